@@ -1,0 +1,75 @@
+//! What can go wrong, and how a job says so.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::{MAX_DEPTH, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
+
+/// Any error that a job returns.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A refused edit, a pool that could not start or a failed run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum Error {
+    #[error("job `{job}` panicked: {message}")]
+    Panicked { job: String, message: String },
+    #[error("job `{job}` failed: {cause}")]
+    Failed { job: String, cause: BoxError },
+    #[error("group `{group}` still repeats after {MAX_REPEATS} rounds; its condition must end")]
+    EndlessRepeat { group: String },
+    #[error("there is no job or group at `{path}`")]
+    UnknownPath { path: String },
+    #[error("`{path}` is already taken; choose another name, or replace it")]
+    DuplicatePath { path: String },
+    #[error("`{path}` is a job, and only a group can hold other entries")]
+    NotAGroup { path: String },
+    #[error("{name:?} cannot name a job or group: a name is not empty and has no `/`")]
+    BadName { name: String },
+    #[error("cycle: `{first}` has to run before `{second}`, but does not stand before it")]
+    Cycle { first: String, second: String },
+    #[error("`{path}` cannot go while `{by}` is ordered against it; remove that first")]
+    StillNamed { path: String, by: String },
+    #[error("`{path}` nests past {MAX_DEPTH} levels, or past {MAX_REPEAT_DEPTH} repeating groups")]
+    TooDeep { path: String },
+    #[error("cannot run on {count} workers; the count must be from 1 to {MAX_WORKERS}")]
+    WorkerCount { count: usize },
+    #[error("cannot start the worker threads: {cause}")]
+    Threads { cause: BoxError },
+}
+
+/// What a job may return: nothing, or a `Result` of nothing.
+pub trait Outcome: sealed::Sealed {
+    /// The outcome, with its error boxed.
+    fn into_result(self) -> Result<(), BoxError>;
+}
+
+impl Outcome for () {
+    fn into_result(self) -> Result<(), BoxError> {
+        Ok(())
+    }
+}
+
+impl<E: Into<BoxError>> Outcome for Result<(), E> {
+    fn into_result(self) -> Result<(), BoxError> {
+        self.map_err(Into::into)
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for () {}
+    impl<E> Sealed for Result<(), E> {}
+}
+
+/// Runs `work`, and turns a panic in it into its message.
+pub fn contain_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let text = payload.downcast_ref::<&str>().copied();
+        let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
+        let message = text.unwrap_or("(the panic carried no text)").to_owned();
+        // A payload may panic again as it drops.
+        std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))).err());
+        message
+    })
+}

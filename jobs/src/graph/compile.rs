@@ -1,0 +1,227 @@
+//! From the serial order and declared access to edges.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::mem;
+
+use super::protocol::Countdown;
+use super::vertex::{Role, Vertex};
+use crate::access::Mode;
+use crate::group::{Kind, Rule, join};
+use crate::{Access, Condition, Entry, Key, Plan};
+
+/// Stands for an order that a job asked for by path. It is numbered for each such request.
+pub(super) const NAMED_ORDER: Key = Key::named("named order");
+
+/// Readers after this many appenders, or the reverse, meet in a junction: n + m edges, not n × m.
+const JUNCTION_FROM: usize = 16;
+
+pub(super) struct Dependency {
+    pub(super) from: u32,
+    pub(super) to: u32,
+    /// `None` for the edges that groups add.
+    pub(super) cause: Option<Key>,
+}
+
+/// The two latest sets of vertices that touched one key. Members of a set may overlap.
+struct Users {
+    mode: Mode,
+    current: Vec<u32>,
+    previous: Vec<u32>,
+}
+
+/// The whole plan, or the body of a repeating group. No edge crosses its border.
+#[derive(Default)]
+struct Scope {
+    head: Option<u32>,
+    users: HashMap<Key, Users>,
+    members: Vec<u32>,
+}
+
+/// What an entry inherits from the groups around it.
+#[derive(Clone)]
+struct Around {
+    path: String,
+    gate: Option<u32>,
+    enabled: bool,
+    named: Access,
+}
+
+struct Compiler<C> {
+    vertices: Vec<Vertex<C>>,
+    dependencies: Vec<Dependency>,
+    /// Named orders as access, by path: the named entry appends to a key that its namer reads.
+    named: HashMap<String, Access>,
+}
+
+/// Returns the vertices, the ones that wait for nothing, and the reason for each edge.
+pub(super) fn compile<C>(plan: &Plan<C>) -> (Vec<Vertex<C>>, Vec<u32>, Vec<Dependency>) {
+    let named = named_orders(plan);
+    let mut compiler = Compiler { vertices: Vec::new(), dependencies: Vec::new(), named };
+    let mut scope = Scope::default();
+    let top = Around { path: String::new(), gate: None, enabled: true, named: Access::new() };
+    compiler.add(plan.root(), &top, &mut scope);
+    let roots = compiler.close(scope, Role::Finish, "");
+    compiler.rank_successors();
+    (compiler.vertices, roots, compiler.dependencies)
+}
+
+fn named_orders<C>(plan: &Plan<C>) -> HashMap<String, Access> {
+    let mut named = HashMap::<String, Access>::new();
+    let mut keys = (0..).map(|number| NAMED_ORDER.numbered(number));
+    for (path, entry) in plan.walk() {
+        for (edge, key) in entry.as_job().into_iter().flat_map(|job| &job.edges).zip(&mut keys) {
+            named.entry(path.clone()).or_default().read(key);
+            named.entry(edge.target().to_owned()).or_default().append(key);
+        }
+    }
+    named
+}
+
+impl<C> Compiler<C> {
+    fn add(&mut self, entry: &Entry<C>, outer: &Around, scope: &mut Scope) {
+        let mut around = Around { path: join(&outer.path, entry.name()), ..outer.clone() };
+        around.enabled &= entry.is_enabled();
+        if let Some(named) = self.named.get(&around.path) {
+            around.named.include(named);
+        }
+        let condition = match &entry.0 {
+            Kind::Job(job) => {
+                let role = if around.enabled { Role::Job(job.clone()) } else { Role::Junction };
+                self.place(role, self.own_access(entry, &around.path), &around, scope);
+                return;
+            }
+            Kind::Group(group) => group.condition.as_ref().filter(|_| around.enabled),
+        };
+        match condition {
+            Some((Rule::RepeatWhile, test)) => return self.add_loop(entry, test, &around, scope),
+            Some((Rule::RunIf, test)) => {
+                let gate = Role::Gate { test: test.clone(), open: Default::default() };
+                let access = self.own_access(entry, &around.path);
+                around.gate = Some(self.place(gate, access, &around, scope));
+            }
+            None => {}
+        }
+        entry.children().for_each(|child| self.add(child, &around, scope));
+    }
+
+    fn add_loop(
+        &mut self,
+        group: &Entry<C>,
+        test: &Condition<C>,
+        around: &Around,
+        scope: &mut Scope,
+    ) {
+        let mut access = Access::new();
+        let parent = around.path.rsplit_once('/').map_or("", |(parent, _)| parent);
+        for (path, entry) in group.walk(parent) {
+            access.include(&self.own_access(entry, &path));
+        }
+        let head = self.place(Role::Junction, access, around, scope);
+
+        let mut inner = Scope { head: Some(head), ..Scope::default() };
+        let inside = Around { gate: None, named: Access::new(), ..around.clone() };
+        group.children().for_each(|child| self.add(child, &inside, &mut inner));
+        let body = self.close(inner, Role::Tail, &around.path);
+        let tail = self.vertices.len() as u32 - 1;
+        self.vertices[tail as usize].successors.push(head);
+        self.vertices[head as usize].role =
+            Role::Head { test: test.clone(), body, tail, round: Default::default() };
+    }
+
+    fn own_access(&self, entry: &Entry<C>, path: &str) -> Access {
+        let mut access = entry.access().cloned().unwrap_or_default();
+        let closure = match &entry.0 {
+            Kind::Job(job) => Some(job.body.key()),
+            Kind::Group(group) => group.condition.as_ref().map(|(_, test)| test.body.key()),
+        };
+        if let Some(closure) = closure {
+            access.write(closure);
+        }
+        if let Some(named) = self.named.get(path) {
+            access.include(named);
+        }
+        access
+    }
+
+    /// Adds a vertex after all that it conflicts with.
+    fn place(&mut self, role: Role<C>, mut access: Access, at: &Around, scope: &mut Scope) -> u32 {
+        access.include(&at.named);
+        for (key, mode) in access.iter() {
+            self.begin_use(key, mode, scope);
+        }
+        let vertex = self.push(role, &at.path, at.gate, scope);
+        for key in access.keys() {
+            if let Some(users) = scope.users.get_mut(&key) {
+                users.previous.iter().for_each(|&from| self.link(from, vertex, Some(key)));
+                users.current.push(vertex);
+            }
+        }
+        if let Some(gate) = at.gate {
+            self.link(gate, vertex, None);
+        }
+        vertex
+    }
+
+    /// Leaves in `previous` what a new user of `key` has to wait for.
+    fn begin_use(&mut self, key: Key, mode: Mode, scope: &mut Scope) {
+        let fresh = Users { mode, current: Vec::new(), previous: Vec::new() };
+        let mut users = scope.users.remove(&key).unwrap_or(fresh);
+        if !users.mode.shares_with(mode) {
+            users.previous = mem::take(&mut users.current);
+            users.mode = mode;
+            if mode != Mode::Write && users.previous.len() >= JUNCTION_FROM {
+                let junction = self.push(Role::Junction, "", None, scope);
+                users.previous.drain(..).for_each(|from| self.link(from, junction, Some(key)));
+                users.previous.push(junction);
+            }
+        }
+        scope.users.insert(key, users);
+    }
+
+    fn push(&mut self, role: Role<C>, path: &str, gate: Option<u32>, scope: &mut Scope) -> u32 {
+        let vertex = self.vertices.len() as u32;
+        scope.members.push(vertex);
+        self.vertices.push(Vertex {
+            role,
+            path: path.to_owned(),
+            successors: Vec::new(),
+            gate,
+            head: scope.head,
+            countdown: Countdown::new(),
+            meter: Default::default(),
+        });
+        vertex
+    }
+
+    fn link(&mut self, from: u32, to: u32, cause: Option<Key>) {
+        self.dependencies.push(Dependency { from, to, cause });
+        // All edges into a vertex are added together, so a repeated one is the last.
+        let successors = &mut self.vertices[from as usize].successors;
+        if successors.last() != Some(&to) {
+            successors.push(to);
+            self.vertices[to as usize].countdown.expect_one_more();
+        }
+    }
+
+    /// Ends a scope with a vertex that follows all of it. Returns the members that start it.
+    fn close(&mut self, mut scope: Scope, role: Role<C>, path: &str) -> Vec<u32> {
+        let end = self.push(role, path, None, &mut scope);
+        for &member in &scope.members {
+            if member != end && self.vertices[member as usize].successors.is_empty() {
+                self.link(member, end, None);
+            }
+        }
+        scope.members.retain(|&member| self.vertices[member as usize].countdown.expects_none());
+        scope.members
+    }
+
+    /// Puts first the successor with the longest chain behind it.
+    fn rank_successors(&mut self) {
+        let mut chain = vec![0; self.vertices.len()];
+        for (index, vertex) in self.vertices.iter_mut().enumerate().rev() {
+            vertex.successors.sort_by_key(|&successor| Reverse(chain[successor as usize]));
+            chain[index] = vertex.successors.first().map_or(0, |&next| chain[next as usize] + 1);
+        }
+    }
+}

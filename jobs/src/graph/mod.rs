@@ -1,0 +1,126 @@
+//! A compiled plan, and running it.
+
+mod compile;
+mod dot;
+mod parallel;
+mod protocol;
+mod step;
+mod vertex;
+
+/// What `protocol` is built from. The loom test builds it from loom's types instead.
+mod sync {
+    pub(super) use crossbeam::queue::ArrayQueue;
+    pub(super) use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, fence};
+}
+
+use std::fmt;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use crate::{Error, Plan, Workers};
+use compile::Dependency;
+use parallel::Queues;
+use step::Pass;
+pub use step::{MAX_REPEATS, Run, Turn};
+use vertex::{Role, Vertex};
+
+/// Waking workers and being woken by them takes some 100 µs, so less work than this stays on the
+/// caller.
+const WORTH_SHARING: Duration = Duration::from_micros(250);
+
+/// Small runs in a row before the workers are left asleep.
+const SMALL_RUNS_TO_REST: u32 = 8;
+
+/// A [`Plan`] compiled for running. Build it when the plan changes, not for each run.
+pub struct Graph<C> {
+    /// In serial order, with `Role::Finish` last.
+    vertices: Vec<Vertex<C>>,
+    roots: Vec<u32>,
+    dependencies: Vec<Dependency>,
+    queues: Queues,
+    small_runs: u32,
+    jitter: Option<Duration>,
+}
+
+/// How long one job took in the last run, over all its calls.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Timing<'a> {
+    /// The job's path.
+    pub path: &'a str,
+    /// How often it ran: 0 if it was skipped, and maybe more than 1 in a repeating group.
+    pub calls: u32,
+    /// From its start to its end.
+    pub elapsed: Duration,
+    /// The time of all threads that worked on it through [`Workers`].
+    pub work: Duration,
+}
+
+impl<C: Sync> Graph<C> {
+    /// Compiles `plan`, in time that grows with the number of its declarations.
+    pub fn new(plan: &Plan<C>) -> Self {
+        let (vertices, roots, dependencies) = compile::compile(plan);
+        let queues = Queues::new(vertices.len());
+        Self { vertices, roots, dependencies, queues, small_runs: 0, jitter: None }
+    }
+
+    /// Runs every job once, as if in serial order, and returns when all have ended.
+    ///
+    /// The caller runs the main-thread jobs and otherwise sleeps. After several runs with too
+    /// little work to share, it runs all jobs itself, until a run grows again.
+    ///
+    /// # Errors
+    ///
+    /// A job that panics or fails skips the jobs that wait for it, except those marked
+    /// [`clean_up`](crate::Job::clean_up). The error is that of the earliest such job in serial
+    /// order, and the graph can run again.
+    pub fn run(&mut self, workers: Workers<'_>, data: &C) -> Result<(), Error> {
+        self.vertices.iter_mut().for_each(|vertex| vertex.meter = Default::default());
+        let resting = self.small_runs >= SMALL_RUNS_TO_REST && self.jitter.is_none();
+        let mut workers = workers.with_jitter(self.jitter);
+        if resting {
+            workers = workers.asleep_until(Instant::now() + WORTH_SHARING);
+        }
+
+        let pass = Pass { vertices: &self.vertices, workers, data, failure: Mutex::new(None) };
+        match workers.pool() {
+            Some(pool) if !resting => parallel::run(&pass, pool, &self.queues, &self.roots),
+            _ => pass.run_in_order(),
+        }
+        let result = pass.into_result();
+
+        let shareable = self.vertices.iter().filter(|vertex| !vertex.needs_main_thread());
+        let work: Duration = shareable.map(|vertex| vertex.meter.work()).sum();
+        self.small_runs = if work < WORTH_SHARING { self.small_runs.saturating_add(1) } else { 0 };
+        result
+    }
+
+    /// Shakes the schedule, to test that results do not depend on it: every run uses the workers,
+    /// and random jobs and chunks first sleep for up to `longest`.
+    pub fn set_jitter(&mut self, longest: Option<Duration>) {
+        self.jitter = longest;
+    }
+
+    /// The timing of each enabled job in the last run, in serial order.
+    pub fn timings(&self) -> impl Iterator<Item = Timing<'_>> {
+        let jobs = self.vertices.iter().filter(|vertex| matches!(vertex.role, Role::Job(_)));
+        jobs.map(|Vertex { path, meter, .. }| Timing {
+            path,
+            calls: meter.calls(),
+            elapsed: meter.elapsed(),
+            work: meter.work(),
+        })
+    }
+
+    /// The graph in Graphviz's DOT language, with the keys that cause each edge as its label.
+    /// Edges that follow from others are left out.
+    pub fn to_dot(&self) -> String {
+        dot::write(&self.vertices, &self.dependencies)
+    }
+}
+
+impl<C> fmt::Debug for Graph<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Graph").field("vertices", &self.vertices.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,166 @@
+//! Running one vertex, which is the same on every thread, and running them all in order.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use super::vertex::{Role, Vertex};
+use crate::job::{Body, Fault};
+use crate::profile::Zone;
+use crate::wide::Account;
+use crate::{Error, MAX_REPEAT_DEPTH, Workers};
+
+/// The most rounds of a repeating group at a time. One more fails the run.
+pub const MAX_REPEATS: u32 = 10_000;
+
+/// A call's place in the serial order of one run, rounds of repeating groups included.
+///
+/// Jobs that append to one key overlap. If each tags what it appends with its turn, the reader
+/// can sort that into the order of a serial run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turn([u32; 2 * MAX_REPEAT_DEPTH + 1]);
+
+/// What a job knows of the run that called it.
+pub struct Run<'a> {
+    workers: Workers<'a>,
+    turn: &'a (dyn Fn() -> Turn + Sync),
+}
+
+impl<'a> Run<'a> {
+    /// The threads that share this job's wide work.
+    pub fn workers(&self) -> Workers<'a> {
+        self.workers
+    }
+
+    /// This call's place in the serial order.
+    pub fn turn(&self) -> Turn {
+        (self.turn)()
+    }
+}
+
+impl std::fmt::Debug for Run<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Run").field("turn", &self.turn()).finish_non_exhaustive()
+    }
+}
+
+/// Where a run goes after a vertex.
+pub(super) enum Next<'a> {
+    /// Each of these has one predecessor fewer to wait for.
+    Successors(&'a [u32]),
+    /// These are ready now: a round's first vertices, or the head after its tail.
+    Ready(&'a [u32]),
+}
+
+/// One run of a graph.
+pub(super) struct Pass<'a, C> {
+    pub(super) vertices: &'a [Vertex<C>],
+    pub(super) workers: Workers<'a>,
+    pub(super) data: &'a C,
+    /// The failure of the earliest vertex so far.
+    pub(super) failure: Mutex<Option<(u32, Error)>>,
+}
+
+impl<'a, C: Sync> Pass<'a, C> {
+    pub(super) fn run_in_order(&self) {
+        let mut index = 0;
+        while let Some(vertex) = self.vertices.get(index as usize) {
+            index = match (self.step(index), &vertex.role) {
+                (Next::Successors(_), Role::Head { tail, .. }) => tail + 1,
+                (Next::Ready(head), Role::Tail) => head[0],
+                _ => index + 1,
+            };
+        }
+    }
+
+    pub(super) fn step(&self, index: u32) -> Next<'a> {
+        let vertex = self.vertex(index);
+        let spoiled = vertex.countdown.take_spoiled();
+        let open = vertex.gate.is_none_or(
+            |gate| matches!(&self.vertex(gate).role, Role::Gate { open, .. } if open.load(Relaxed)),
+        );
+        let decide = |test| if open && !spoiled { self.call(index, test) } else { Some(false) };
+
+        let succeeded = match &vertex.role {
+            Role::Job(job) if open && (!spoiled || job.is_clean_up) => {
+                self.call(index, &job.body).is_some()
+            }
+            Role::Gate { test, open } => {
+                let verdict = decide(&test.body);
+                open.store(verdict == Some(true), Relaxed);
+                verdict.is_some()
+            }
+            Role::Head { test, body, round, .. } => {
+                let verdict = decide(&test.body);
+                if verdict == Some(true) && round.fetch_add(1, Relaxed) < MAX_REPEATS {
+                    return Next::Ready(body);
+                }
+                round.store(0, Relaxed);
+                if verdict == Some(true) {
+                    self.fail(index, Error::EndlessRepeat { group: vertex.path.clone() });
+                }
+                verdict == Some(false)
+            }
+            Role::Job(_) | Role::Junction | Role::Tail | Role::Finish => true,
+        };
+        if spoiled || !succeeded {
+            vertex.successors.iter().for_each(|&next| self.vertex(next).countdown.spoil());
+        }
+        match vertex.role {
+            Role::Tail => Next::Ready(&vertex.successors),
+            _ => Next::Successors(&vertex.successors),
+        }
+    }
+
+    pub(super) fn vertex(&self, index: u32) -> &'a Vertex<C> {
+        &self.vertices[index as usize]
+    }
+
+    pub(super) fn into_result(self) -> Result<(), Error> {
+        let failure = self.failure.into_inner().unwrap_or_else(PoisonError::into_inner);
+        failure.map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// `None` if the closure failed.
+    fn call<T>(&self, index: u32, body: &Body<C, T>) -> Option<T> {
+        let vertex @ Vertex { path, meter, .. } = self.vertex(index);
+        let account = Account { path, location: body.location, meter };
+        let run = Run { workers: self.workers.charging(&account), turn: &|| self.turn(index) };
+        self.workers.shake();
+
+        let _zone = Zone::enter(vertex.name(), path, body.location);
+        let start = Instant::now();
+        let result = body.call(self.data, &run);
+        meter.add_call(start.elapsed());
+
+        let job = || path.clone();
+        let report = |fault| match fault {
+            Fault::Panicked(message) => self.fail(index, Error::Panicked { job: job(), message }),
+            Fault::Failed(cause) => self.fail(index, Error::Failed { job: job(), cause }),
+        };
+        result.map_err(report).ok()
+    }
+
+    #[cold]
+    fn fail(&self, index: u32, error: Error) {
+        let mut failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner);
+        if failure.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
+            *failure = Some((index, error));
+        }
+    }
+
+    /// Head and round of each enclosing repeat, outermost first, and then the vertex itself.
+    fn turn(&self, index: u32) -> Turn {
+        let heads = std::iter::successors(self.vertex(index).head, |&head| self.vertex(head).head);
+        let mut turn = [0; _];
+        let mut end = 2 * heads.clone().count();
+        turn[end] = index;
+        for head in heads {
+            if let Role::Head { round, .. } = &self.vertex(head).role {
+                end -= 2;
+                (turn[end], turn[end + 1]) = (head, round.load(Relaxed));
+            }
+        }
+        Turn(turn)
+    }
+}

@@ -1,0 +1,231 @@
+//! The branches of a plan: named groups of entries, with an optional condition.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+
+use crate::job::Body;
+use crate::{Access, BoxError, Job, Key, Run};
+
+/// A test that decides whether a [`Group`] runs, with what it touches.
+pub struct Condition<C> {
+    pub(crate) body: Body<C, bool>,
+    pub(crate) access: Access,
+}
+
+impl<C> Condition<C> {
+    /// A condition that cannot fail.
+    #[track_caller]
+    pub fn new(mut test: impl FnMut(&C) -> bool + Send + 'static) -> Self {
+        Self::fallible(move |data, _| Ok(test(data)))
+    }
+
+    /// A condition whose error fails the run, as a job's does.
+    #[track_caller]
+    pub fn fallible(
+        test: impl FnMut(&C, &Run<'_>) -> Result<bool, BoxError> + Send + 'static,
+    ) -> Self {
+        Self { body: Body::new(test), access: Access::new() }
+    }
+
+    /// Declares a read.
+    #[must_use]
+    pub fn reads(mut self, key: Key) -> Self {
+        self.access.read(key);
+        self
+    }
+
+    /// Declares all of `access`.
+    #[must_use]
+    pub fn touches(mut self, access: &Access) -> Self {
+        self.access.include(access);
+        self
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rule {
+    RunIf,
+    RepeatWhile,
+}
+
+/// Entries under one name. A group is no barrier, unless it repeats.
+pub struct Group<C> {
+    pub(crate) name: String,
+    pub(crate) entries: IndexMap<String, Entry<C>>,
+    pub(crate) condition: Option<(Rule, Condition<C>)>,
+    pub(crate) enabled: bool,
+    /// A name that `with` was given twice, reported when the group joins a plan.
+    pub(crate) duplicate: Option<String>,
+}
+
+impl<C> Group<C> {
+    /// An empty group.
+    pub fn new(name: impl Into<String>) -> Self {
+        let entries = IndexMap::new();
+        Self { name: name.into(), entries, condition: None, enabled: true, duplicate: None }
+    }
+
+    /// Adds a job or group at the end.
+    #[must_use]
+    pub fn with(mut self, entry: impl Into<Entry<C>>) -> Self {
+        let entry = entry.into();
+        if let Some(earlier) = self.entries.insert(entry.name().to_owned(), entry) {
+            self.duplicate = Some(earlier.name().to_owned());
+        }
+        self
+    }
+
+    /// Runs the group only if `condition` holds. Replaces any earlier condition.
+    #[must_use]
+    pub fn run_if(mut self, condition: Condition<C>) -> Self {
+        self.condition = Some((Rule::RunIf, condition));
+        self
+    }
+
+    /// Runs the group for as long as `condition` holds, up to [`MAX_REPEATS`](crate::MAX_REPEATS)
+    /// times. To other jobs it is one job that touches all that its jobs and its condition do.
+    #[must_use]
+    pub fn repeat_while(mut self, condition: Condition<C>) -> Self {
+        self.condition = Some((Rule::RepeatWhile, condition));
+        self
+    }
+}
+
+/// A job or a group.
+pub struct Entry<C>(pub(crate) Kind<C>);
+
+pub(crate) enum Kind<C> {
+    Job(Job<C>),
+    Group(Group<C>),
+}
+
+impl<C> Entry<C> {
+    /// The last part of its path.
+    pub fn name(&self) -> &str {
+        match &self.0 {
+            Kind::Job(job) => &job.name,
+            Kind::Group(group) => &group.name,
+        }
+    }
+
+    /// Whether it is a group.
+    pub fn is_group(&self) -> bool {
+        matches!(self.0, Kind::Group(_))
+    }
+
+    /// Whether it is switched on, whatever the groups around it are.
+    pub fn is_enabled(&self) -> bool {
+        match &self.0 {
+            Kind::Job(job) => job.enabled,
+            Kind::Group(group) => group.enabled,
+        }
+    }
+
+    /// What a job, or a group's own condition, touches.
+    pub fn access(&self) -> Option<&Access> {
+        match &self.0 {
+            Kind::Job(job) => Some(&job.access),
+            Kind::Group(group) => group.condition.as_ref().map(|(_, test)| &test.access),
+        }
+    }
+
+    /// A group's entries, in order.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        self.as_group().into_iter().flat_map(|group| group.entries.values())
+    }
+
+    /// This entry and all below it, in serial order, with the paths they have under `parent`.
+    pub fn walk(&self, parent: &str) -> impl Iterator<Item = (String, &Self)> + use<'_, C> {
+        let mut pending = vec![(join(parent, self.name()), self)];
+        std::iter::from_fn(move || {
+            let (path, entry) = pending.pop()?;
+            pending.extend(entry.children().rev().map(|child| (join(&path, child.name()), child)));
+            Some((path, entry))
+        })
+    }
+
+    pub(crate) fn as_group(&self) -> Option<&Group<C>> {
+        match &self.0 {
+            Kind::Job(_) => None,
+            Kind::Group(group) => Some(group),
+        }
+    }
+
+    pub(crate) fn as_job(&self) -> Option<&Job<C>> {
+        match &self.0 {
+            Kind::Job(job) => Some(job),
+            Kind::Group(_) => None,
+        }
+    }
+
+    pub(crate) fn rule(&self) -> Option<Rule> {
+        Some(self.as_group()?.condition.as_ref()?.0)
+    }
+}
+
+pub(crate) fn join(parent: &str, name: &str) -> String {
+    if parent.is_empty() { name.to_owned() } else { format!("{parent}/{name}") }
+}
+
+impl<C> From<Job<C>> for Entry<C> {
+    fn from(job: Job<C>) -> Self {
+        Self(Kind::Job(job))
+    }
+}
+
+impl<C> From<Group<C>> for Entry<C> {
+    fn from(group: Group<C>) -> Self {
+        Self(Kind::Group(group))
+    }
+}
+
+// Written out because deriving would ask the same of `C`.
+
+impl<C> Clone for Condition<C> {
+    fn clone(&self) -> Self {
+        Self { body: self.body.clone(), access: self.access.clone() }
+    }
+}
+
+impl<C> Clone for Group<C> {
+    fn clone(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            entries: self.entries.clone(),
+            condition: self.condition.clone(),
+            enabled: self.enabled,
+            duplicate: self.duplicate.clone(),
+        }
+    }
+}
+
+impl<C> Clone for Entry<C> {
+    fn clone(&self) -> Self {
+        match &self.0 {
+            Kind::Job(job) => job.clone().into(),
+            Kind::Group(group) => group.clone().into(),
+        }
+    }
+}
+
+impl<C> fmt::Debug for Condition<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Condition").field(self.body.location).finish()
+    }
+}
+
+impl<C> fmt::Debug for Group<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Group").field(&self.name).field(&self.entries.values()).finish()
+    }
+}
+
+impl<C> fmt::Debug for Entry<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Kind::Job(job) => job.fmt(f),
+            Kind::Group(group) => group.fmt(f),
+        }
+    }
+}

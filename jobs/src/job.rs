@@ -1,0 +1,181 @@
+//! One piece of work and its declarations.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::{Arc, Mutex};
+
+use send_wrapper::SendWrapper;
+
+use crate::{Access, BoxError, Key, Outcome, Run, contain_panic};
+
+type Closure<C, T> = dyn FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send;
+
+/// A user's closure. Clones share it, with all that it captured.
+pub(crate) struct Body<C, T> {
+    closure: Arc<Mutex<Closure<C, T>>>,
+    pub(crate) location: &'static Location<'static>,
+}
+
+pub(crate) enum Fault {
+    Panicked(String),
+    Failed(BoxError),
+}
+
+impl<C, T> Body<C, T> {
+    #[track_caller]
+    pub(crate) fn new(
+        closure: impl FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send + 'static,
+    ) -> Self {
+        Self { closure: Arc::new(Mutex::new(closure)), location: Location::caller() }
+    }
+
+    /// Written by every use of the closure, so that two clones in one plan keep their order.
+    pub(crate) fn key(&self) -> Key {
+        Key::named("closure").numbered(Arc::as_ptr(&self.closure).addr() as u64)
+    }
+
+    pub(crate) fn call(&self, data: &C, run: &Run<'_>) -> Result<T, Fault> {
+        let Ok(mut closure) = self.closure.try_lock() else {
+            return Err(Fault::Failed("it is already running in another graph".into()));
+        };
+        contain_panic(|| closure(data, run)).map_err(Fault::Panicked)?.map_err(Fault::Failed)
+    }
+}
+
+impl<C, T> Clone for Body<C, T> {
+    fn clone(&self) -> Self {
+        Self { closure: Arc::clone(&self.closure), location: self.location }
+    }
+}
+
+/// An order against another entry, asked for by its path.
+#[derive(Clone, Debug)]
+pub(crate) enum Edge {
+    After(String),
+    Before(String),
+}
+
+impl Edge {
+    pub(crate) fn target(&self) -> &str {
+        let (Self::After(path) | Self::Before(path)) = self;
+        path
+    }
+}
+
+/// A named closure over the data `C` that a run borrows, with what it touches.
+///
+/// A clone shares the closure and its captured state.
+pub struct Job<C> {
+    pub(crate) name: String,
+    pub(crate) body: Body<C, ()>,
+    pub(crate) access: Access,
+    pub(crate) edges: Vec<Edge>,
+    pub(crate) on_main_thread: bool,
+    pub(crate) is_clean_up: bool,
+    pub(crate) enabled: bool,
+}
+
+impl<C> Job<C> {
+    /// A job that may run on any thread.
+    #[track_caller]
+    pub fn new<O: Outcome>(
+        name: impl Into<String>,
+        mut work: impl FnMut(&C, &Run<'_>) -> O + Send + 'static,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            body: Body::new(move |data, run| work(data, run).into_result()),
+            access: Access::new(),
+            edges: Vec::new(),
+            on_main_thread: false,
+            is_clean_up: false,
+            enabled: true,
+        }
+    }
+
+    /// A job for the thread that calls [`Graph::run`](crate::Graph::run).
+    ///
+    /// Its closure need not be `Send`, so the job must be made, run and dropped on that thread.
+    #[track_caller]
+    pub fn on_main_thread<O: Outcome>(
+        name: impl Into<String>,
+        work: impl FnMut(&C, &Run<'_>) -> O + 'static,
+    ) -> Self {
+        let mut work = SendWrapper::new(work);
+        Self::new(name, move |data, run| (*work)(data, run)).pinned()
+    }
+
+    /// Keeps a `Send` job on the thread that calls [`Graph::run`](crate::Graph::run).
+    #[must_use]
+    pub fn pinned(mut self) -> Self {
+        self.on_main_thread = true;
+        self
+    }
+
+    /// Declares a read.
+    #[must_use]
+    pub fn reads(mut self, key: Key) -> Self {
+        self.access.read(key);
+        self
+    }
+
+    /// Declares a write.
+    #[must_use]
+    pub fn writes(mut self, key: Key) -> Self {
+        self.access.write(key);
+        self
+    }
+
+    /// Declares an append.
+    #[must_use]
+    pub fn appends(mut self, key: Key) -> Self {
+        self.access.append(key);
+        self
+    }
+
+    /// Declares all of `access`.
+    #[must_use]
+    pub fn touches(mut self, access: &Access) -> Self {
+        self.access.include(access);
+        self
+    }
+
+    /// Waits for the job or group at `path`, which must stand earlier in the plan.
+    #[must_use]
+    pub fn after(mut self, path: impl Into<String>) -> Self {
+        self.edges.push(Edge::After(path.into()));
+        self
+    }
+
+    /// Holds back the job or group at `path`, which must stand later in the plan.
+    #[must_use]
+    pub fn before(mut self, path: impl Into<String>) -> Self {
+        self.edges.push(Edge::Before(path.into()));
+        self
+    }
+
+    /// Runs even when a job that it waits for has failed.
+    #[must_use]
+    pub fn clean_up(mut self) -> Self {
+        self.is_clean_up = true;
+        self
+    }
+}
+
+impl<C> Clone for Job<C> {
+    fn clone(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            body: self.body.clone(),
+            access: self.access.clone(),
+            edges: self.edges.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<C> fmt::Debug for Job<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Job").field(&self.name).finish()
+    }
+}

@@ -1,0 +1,60 @@
+//! An ordered list of jobs that runs as a parallel graph, with the same result.
+//!
+//! Write the jobs in a [`Plan`], in the order one thread would run them: the *serial order*. Each
+//! declares the [`Key`]s that it reads and writes. A [`Graph`] orders two jobs only where they
+//! conflict, and runs the rest side by side on a [`Pool`] or on a host's rayon pool.
+//!
+//! ```
+//! use frameweave_jobs::{Graph, Job, Key, Place, Plan, Pool};
+//! use std::sync::RwLock;
+//!
+//! #[derive(Default)]
+//! struct Data {
+//!     heights: RwLock<Vec<f32>>,
+//!     total: RwLock<f32>,
+//! }
+//! let (heights, total) = (Key::named("heights"), Key::named("total"));
+//!
+//! let fill = Job::new("fill", |data: &Data, _| *data.heights.write().unwrap() = vec![0.5; 9000]);
+//! let sum = Job::new("sum", |data: &Data, run| {
+//!     let heights = data.heights.read().unwrap();
+//!     let add_up = |_, chunk: &[f32]| chunk.iter().sum::<f32>();
+//!     let sum = run.workers().reduce(&heights[..], 1024, add_up, |a, b| a + b);
+//!     *data.total.write().unwrap() = sum.unwrap_or(0.0);
+//! });
+//!
+//! let mut plan = Plan::new();
+//! plan.insert(Place::End(""), fill.writes(heights))?;
+//! plan.insert(Place::End(""), sum.reads(heights).writes(total))?;
+//!
+//! let data = Data::default();
+//! Graph::new(&plan).run(Pool::new(4)?.workers(), &data)?;
+//! assert_eq!(*data.total.read().unwrap(), 4500.0);
+//! # Ok::<(), frameweave_jobs::Error>(())
+//! ```
+//!
+//! Keys carry no data. Jobs get a shared reference, so a wrong declaration can cost determinism
+//! but never memory safety.
+
+#![forbid(unsafe_code)]
+
+mod access;
+mod error;
+mod graph;
+mod group;
+mod job;
+mod plan;
+mod pool;
+pub mod profile;
+mod random;
+mod wide;
+
+pub use access::{Access, Key};
+pub use error::{BoxError, Error, Outcome, contain_panic};
+pub use graph::{Graph, MAX_REPEATS, Run, Timing, Turn};
+pub use group::{Condition, Entry, Group};
+pub use job::Job;
+pub use plan::{MAX_DEPTH, MAX_REPEAT_DEPTH, Place, Plan};
+pub use pool::{MAX_WORKERS, Pool};
+pub use random::Random;
+pub use wide::{Groups, Scratch, SortKey, SortList, Sorter, Split, Workers};

@@ -1,0 +1,122 @@
+//! One thread's list of keyed indices, and its stable radix sort.
+
+use std::mem;
+
+const INDEX_BITS: u32 = 28;
+const DIGIT_BITS: u32 = 11;
+const DIGITS: usize = 1 << DIGIT_BITS;
+
+/// Below this length, clearing the counters costs more than comparing.
+const RADIX_FROM: usize = 256;
+
+/// What a [`Sorter`](crate::Sorter) orders by: a number of up to 36 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SortKey(u64);
+
+impl SortKey {
+    pub(super) const MAX: u64 = u64::MAX >> INDEX_BITS;
+
+    /// A key of 36 bits. Higher bits are dropped.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits & Self::MAX)
+    }
+}
+
+impl From<u32> for SortKey {
+    #[inline]
+    fn from(value: u32) -> Self {
+        Self(value.into())
+    }
+}
+
+impl From<i32> for SortKey {
+    #[inline]
+    fn from(value: i32) -> Self {
+        (value.cast_unsigned() ^ 1 << 31).into()
+    }
+}
+
+/// In the order of [`f32::total_cmp`].
+impl From<f32> for SortKey {
+    #[inline]
+    fn from(value: f32) -> Self {
+        let bits = value.to_bits();
+        if value.is_sign_negative() { !bits } else { bits | 1 << 31 }.into()
+    }
+}
+
+/// A key above an index, in one word.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Item(u64);
+
+impl Item {
+    #[inline]
+    pub(super) fn key(self) -> u64 {
+        self.0 >> INDEX_BITS
+    }
+
+    #[inline]
+    pub(super) fn index(self) -> u32 {
+        self.0 as u32 & (SortList::MAX_INDEX)
+    }
+}
+
+/// The list that one task of [`Sorter::fill`](crate::Sorter::fill) writes to.
+#[derive(Debug, Default)]
+#[repr(align(128))] // Neighbouring lists grow on different threads.
+pub struct SortList {
+    pub(super) items: Vec<Item>,
+    spare: Vec<Item>,
+}
+
+impl SortList {
+    /// The highest index that can be sorted.
+    pub const MAX_INDEX: u32 = (1 << INDEX_BITS) - 1;
+
+    /// Adds an index. Equal keys keep the order in which they were added.
+    ///
+    /// # Panics
+    ///
+    /// If `index` is above [`MAX_INDEX`](Self::MAX_INDEX).
+    #[inline]
+    pub fn push(&mut self, key: impl Into<SortKey>, index: u32) {
+        assert!(index <= Self::MAX_INDEX, "an index to sort must be below 2^28");
+        self.items.push(Item(key.into().0 << INDEX_BITS | u64::from(index)));
+    }
+
+    pub(super) fn sort(&mut self) {
+        if self.items.is_sorted_by_key(|item| item.key()) {
+            return;
+        }
+        if self.items.len() < RADIX_FROM {
+            // A stable sort of so few keeps its buffer on the stack.
+            return self.items.sort_by_key(|item| item.key());
+        }
+        // Bits that all keys share need no pass: a few layers sort in one.
+        let first = self.items[0].0;
+        let varying = self.items.iter().fold(0, |varying, item| varying | (item.0 ^ first));
+        let mut varying = varying >> INDEX_BITS << INDEX_BITS;
+        self.spare.reserve(self.items.capacity().saturating_sub(self.spare.len()));
+        self.spare.resize(self.items.len(), Item::default());
+        while varying != 0 {
+            let shift = varying.trailing_zeros();
+            distribute(&self.items, &mut self.spare, shift);
+            mem::swap(&mut self.items, &mut self.spare);
+            varying &= !((DIGITS as u64 - 1) << shift);
+        }
+    }
+}
+
+/// A stable counting sort by the digit at `shift`.
+fn distribute(from: &[Item], to: &mut [Item], shift: u32) {
+    let digit = |item: Item| (item.0 >> shift) as usize % DIGITS;
+    let mut next = [0_u32; DIGITS];
+    from.iter().for_each(|&item| next[digit(item)] += 1);
+    next.iter_mut().fold(0, |start, count| start + mem::replace(count, start));
+    for &item in from {
+        let place = &mut next[digit(item)];
+        to[*place as usize] = item;
+        *place += 1;
+    }
+}

@@ -1,0 +1,88 @@
+//! A stable parallel sort: a list for each thread, sorted there and merged by output range.
+
+use std::ops::Range;
+
+use super::merge::Merger;
+use super::{Scratch, SortKey, SortList, Workers};
+
+/// Fewer inputs than this are not worth a list of their own.
+const LEAST_PER_LIST: usize = 2048;
+const MERGE_CHUNK: usize = 8192;
+
+/// Sorts indices by key, in parallel, and keeps its memory for the next time.
+///
+/// The sort is stable, so its result is the same however the work was divided.
+///
+/// ```
+/// # use frameweave_jobs::{Sorter, Workers};
+/// let depths = [2.5_f32, -1.0, 2.5, 0.0];
+/// let mut sorter = Sorter::default();
+/// assert_eq!(sorter.sort_by_key(Workers::SERIAL, 4, |index| depths[index]), [1, 3, 0, 2]);
+/// ```
+#[derive(Debug, Default)]
+pub struct Sorter {
+    lists: Vec<SortList>,
+    lists_in_use: usize,
+    mergers: Scratch<Merger>,
+    order: Vec<u32>,
+}
+
+impl Sorter {
+    /// The indices below `count`, in the order of their keys.
+    pub fn sort_by_key<K: Into<SortKey>>(
+        &mut self,
+        workers: Workers<'_>,
+        count: usize,
+        key: impl Fn(usize) -> K + Sync,
+    ) -> &[u32] {
+        self.fill(workers, count, |range, list| {
+            range.for_each(|index| list.push(key(index), index as u32));
+        });
+        self.sort(workers)
+    }
+
+    /// Starts anew: cuts `0..count` into a range for each thread, and has `emit` write each
+    /// range's entries to its own list. What it writes must not depend on where the cuts fall.
+    pub fn fill(
+        &mut self,
+        workers: Workers<'_>,
+        count: usize,
+        emit: impl Fn(Range<usize>, &mut SortList) + Sync,
+    ) {
+        let lists = workers.awake().min(count / LEAST_PER_LIST).max(1);
+        self.lists.resize_with(lists.max(self.lists.len()), SortList::default);
+        self.lists_in_use = lists;
+        workers.for_each(&mut self.lists[..lists], 1, |number, list| {
+            let range = count * number / lists..count * (number + 1) / lists;
+            list[0].items.clear();
+            list[0].items.reserve(range.len());
+            emit(range, &mut list[0]);
+        });
+    }
+
+    /// Sorts and merges what [`fill`](Self::fill) wrote. Equal keys stay in the order written.
+    pub fn sort(&mut self, workers: Workers<'_>) -> &[u32] {
+        let lists = &mut self.lists[..self.lists_in_use];
+        workers.for_each(&mut *lists, 1, |_, list| list[0].sort());
+
+        let room: usize = lists.iter().map(|list| list.items.capacity()).sum();
+        self.order.reserve(room.saturating_sub(self.order.len()));
+        self.order.resize(lists.iter().map(|list| list.items.len()).sum(), 0);
+        if let [only] = lists {
+            self.order.iter_mut().zip(&only.items).for_each(|(index, item)| *index = item.index());
+        } else {
+            for merger in self.mergers.reserve(workers.count()) {
+                merger.reserve(lists.len(), MERGE_CHUNK);
+            }
+            workers.for_each(&mut self.order[..], MERGE_CHUNK, |first, out| {
+                self.mergers.lease(|merger| merger.merge(lists, first, out));
+            });
+        }
+        &self.order
+    }
+
+    /// The result of the last sort.
+    pub fn order(&self) -> &[u32] {
+        &self.order
+    }
+}

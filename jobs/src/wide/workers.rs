@@ -1,0 +1,146 @@
+//! Fixed chunks over any number of threads.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
+
+use super::{Account, Split};
+use crate::Random;
+use crate::profile::Zone;
+
+/// The threads that share some work: a rayon pool, or only the caller.
+///
+/// Chunk boundaries and the order of reductions depend on lengths alone, so results are the same
+/// on any pool and with none. Nothing here allocates.
+///
+/// ```
+/// # use frameweave_jobs::Workers;
+/// # let workers = Workers::SERIAL;
+/// let (mut positions, speeds) = (vec![0.0; 5000], vec![2.0; 5000]);
+/// workers.for_each((&mut positions[..], &speeds[..]), 1024, |first, (positions, speeds)| {
+///     for (offset, (position, speed)) in positions.iter_mut().zip(speeds).enumerate() {
+///         *position = speed * (first + offset) as f32;
+///     }
+/// });
+/// assert_eq!(positions[4000], 8000.0);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Workers<'a> {
+    pool: Option<&'a ThreadPool>,
+    /// A run expected to be small leaves the pool asleep, unless it is still going at this time.
+    asleep_until: Option<Instant>,
+    jitter: Option<Duration>,
+    account: Option<&'a Account<'a>>,
+}
+
+impl<'a> Workers<'a> {
+    /// Everything runs on the calling thread, in serial order.
+    pub const SERIAL: Self = Self { pool: None, asleep_until: None, jitter: None, account: None };
+
+    /// Work runs on a host's own pool.
+    pub fn on(pool: &'a ThreadPool) -> Self {
+        Self { pool: Some(pool), ..Self::SERIAL }
+    }
+
+    /// The number of threads: 1 for [`SERIAL`](Self::SERIAL).
+    pub fn count(self) -> usize {
+        self.pool.map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// Calls `work` on each chunk of `chunk_len` items, with the index of its first item.
+    pub fn for_each<S: Split>(self, items: S, chunk_len: usize, work: impl Fn(usize, S) + Sync) {
+        self.reduce(items, chunk_len, work, |(), ()| ());
+    }
+
+    /// Maps each chunk as [`for_each`](Self::for_each) does, then combines neighbouring results,
+    /// the earlier one on the left, in a fixed tree. `None` if there are no items.
+    pub fn reduce<S: Split, R: Send>(
+        self,
+        items: S,
+        chunk_len: usize,
+        map: impl Fn(usize, S) -> R + Sync,
+        combine: impl Fn(R, R) -> R + Sync,
+    ) -> Option<R> {
+        let (count, chunk_len) = (items.count(), chunk_len.max(1));
+        if count == 0 {
+            return None;
+        }
+        let Some(account) = self.account.filter(|_| self.pool.is_some() && count > chunk_len)
+        else {
+            return Some(self.divide(0, items, chunk_len, &map, &combine));
+        };
+        let timed = |first, chunk| {
+            self.shake();
+            let _zone = Zone::enter("chunk", account.path, account.location);
+            let start = Instant::now();
+            (map(first, chunk), start.elapsed())
+        };
+        let add = |a: (R, Duration), b: (R, Duration)| (combine(a.0, b.0), a.1 + b.1);
+        let start = Instant::now();
+        let (result, busy) = self.divide(0, items, chunk_len, &timed, &add);
+        account.meter.add_wide(busy, start.elapsed());
+        Some(result)
+    }
+
+    fn divide<S: Split, R: Send>(
+        self,
+        first: usize,
+        items: S,
+        chunk_len: usize,
+        map: &(impl Fn(usize, S) -> R + Sync),
+        combine: &(impl Fn(R, R) -> R + Sync),
+    ) -> R {
+        let chunks = items.count().div_ceil(chunk_len);
+        if chunks <= 1 {
+            return map(first, items);
+        }
+        let middle = chunks / 2 * chunk_len;
+        let (left, right) = items.split(middle);
+        let half = |workers: Self, first, half| workers.divide(first, half, chunk_len, map, combine);
+        let (left, right) = match self.awake_pool() {
+            Some(pool) => {
+                let awake = Self { asleep_until: None, ..self };
+                pool.join(|| half(awake, first, left), || half(awake, first + middle, right))
+            }
+            None => (half(self, first, left), half(self, first + middle, right)),
+        };
+        combine(left, right)
+    }
+
+    /// The threads that would take up work now.
+    pub(super) fn awake(self) -> usize {
+        self.awake_pool().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    fn awake_pool(self) -> Option<&'a ThreadPool> {
+        self.pool.filter(|_| self.asleep_until.is_none_or(|until| Instant::now() > until))
+    }
+
+    pub(crate) fn pool(self) -> Option<&'a ThreadPool> {
+        self.pool
+    }
+
+    pub(crate) fn asleep_until(self, until: Instant) -> Self {
+        Self { asleep_until: Some(until), ..self }
+    }
+
+    pub(crate) fn with_jitter(self, jitter: Option<Duration>) -> Self {
+        Self { jitter, ..self }
+    }
+
+    pub(crate) fn charging(self, account: &'a Account<'a>) -> Self {
+        Self { account: Some(account), ..self }
+    }
+
+    /// Sleeps at random, if jitter was asked for.
+    #[inline]
+    pub(crate) fn shake(self) {
+        if let Some(longest) = self.jitter.filter(|longest| !longest.is_zero()) {
+            let mut random = Random::new(RandomState::new().hash_one(()), 0);
+            if random.below(4) == 0 {
+                std::thread::sleep(longest.mul_f32(random.unit()));
+            }
+        }
+    }
+}
