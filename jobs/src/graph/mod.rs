@@ -69,6 +69,9 @@ impl<C: Sync> Graph<C> {
     /// The caller runs the main-thread jobs and otherwise sleeps. After several runs with too
     /// little work to share, it runs all jobs itself, until a run grows again.
     ///
+    /// A job on the caller is outside the pool, so a `par_iter` in it goes to rayon's global pool.
+    /// [`Run::workers`] always stays on `workers`.
+    ///
     /// # Errors
     ///
     /// A job that panics or fails skips the jobs that wait for it, except those marked

@@ -97,7 +97,8 @@ impl<'a> Workers<'a> {
         }
         let middle = chunks / 2 * chunk_len;
         let (left, right) = items.split(middle);
-        let half = |workers: Self, first, half| workers.divide(first, half, chunk_len, map, combine);
+        let half =
+            |workers: Self, first, half| workers.divide(first, half, chunk_len, map, combine);
         let (left, right) = match self.awake_pool() {
             Some(pool) => {
                 let awake = Self { asleep_until: None, ..self };

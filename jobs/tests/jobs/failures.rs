@@ -1,0 +1,99 @@
+//! Panics and errors end a run in order, and leave the graph fit for the next.
+
+use std::panic::panic_any;
+
+use frameweave_jobs::{Condition, Entry, Error, Group, Job, MAX_REPEATS, Workers, contain_panic};
+
+use crate::fixtures::{A, B, Log, in_every_mode, logging, plan_of, times, wakeful};
+
+/// Runs `culprit`, which writes `A`, before jobs that do and do not wait for it.
+fn assert_contained(culprit: impl Into<Entry<Log>>, message: &str) {
+    let rest = Group::new("rest")
+        .with(logging("waits").reads(A).writes(B))
+        .with(logging("waits in turn").reads(B).pinned())
+        .with(logging("clean up").writes(B).clean_up())
+        .with(logging("waits past the clean-up").reads(B))
+        .with(logging("unrelated"));
+    let mut graph = wakeful(&plan_of([culprit.into(), rest.into()]));
+    in_every_mode(|workers| {
+        let log = Log::default();
+        assert_eq!(graph.run(workers, &log).unwrap_err().to_string(), message);
+        let mut ran = log.into_inner().unwrap();
+        ran.sort_unstable();
+        assert_eq!(ran, ["clean up", "unrelated"]);
+    });
+}
+
+fn panicking() -> Job<Log> {
+    Job::new::<()>("bad", |_, _| panic!("boom {}", A)).writes(A)
+}
+
+#[test]
+fn a_panic_names_its_job_and_skips_only_what_waits_for_it() {
+    assert_contained(panicking(), "job `bad` panicked: boom a");
+    assert_contained(panicking().pinned(), "job `bad` panicked: boom a");
+}
+
+#[test]
+fn a_returned_error_is_treated_as_a_panic_is() {
+    assert_contained(Job::new("bad", |_, _| Err("no")).writes(A), "job `bad` failed: no");
+}
+
+#[test]
+fn a_panic_in_a_chunk_fails_its_job() {
+    let job = Job::new("wide", |_, run| {
+        run.workers().for_each(0..64, 1, |first, _| assert!(first != 40, "chunk"));
+    });
+    assert_contained(job.writes(A), "job `wide` panicked: chunk");
+}
+
+#[test]
+fn a_failure_ends_a_repeating_group() {
+    let group = Group::new("loop").repeat_while(Condition::new(|_| true)).with(panicking());
+    assert_contained(group, "job `loop/bad` panicked: boom a");
+}
+
+#[test]
+fn a_failing_condition_skips_its_group() {
+    for rule in [Group::run_if, Group::repeat_while] {
+        let group = Group::new("group").with(logging("member").writes(A));
+        let test = Condition::fallible(|_, _| Err("no".into()));
+        assert_contained(rule(group, test), "job `group` failed: no");
+    }
+}
+
+#[test]
+fn a_repeat_may_reach_the_limit_and_an_endless_one_fails() {
+    let idle = Group::new("loop").with(Job::new("idle", |_, _| ()).writes(A));
+    let full = plan_of([idle.clone().repeat_while(times(MAX_REPEATS))]);
+    wakeful(&full).run(Workers::SERIAL, &Log::default()).unwrap();
+    let message = Error::EndlessRepeat { group: "loop".into() }.to_string();
+    assert_contained(idle.repeat_while(Condition::new(|_| true)), &message);
+}
+
+#[test]
+fn the_run_after_a_panic_is_whole() {
+    in_every_mode(|workers| {
+        let mut calls = 0;
+        let once = Job::new("once", move |_, _| {
+            calls += 1;
+            assert!(calls > 1);
+        });
+        let mut graph = wakeful(&plan_of([once.writes(A), logging("next").reads(A)]));
+        let log = Log::default();
+        assert!(matches!(graph.run(workers, &log), Err(Error::Panicked { .. })));
+        graph.run(workers, &log).unwrap();
+        assert_eq!(*log.lock().unwrap(), ["next"]);
+    });
+}
+
+#[test]
+fn a_payload_that_panics_as_it_drops_is_contained() {
+    struct Bomb;
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            panic!("again");
+        }
+    }
+    assert_eq!(contain_panic::<()>(|| panic_any(Bomb)).unwrap_err(), "(the panic carried no text)");
+}

@@ -1,0 +1,10 @@
+//! The job graph, through its public interface.
+
+mod dot;
+mod failures;
+mod fixtures;
+mod order;
+mod plan;
+mod random_graphs;
+mod threads;
+mod wide;
