@@ -1,0 +1,57 @@
+//! What can go wrong between an image file and the screen.
+
+use std::path::PathBuf;
+
+use crate::{Backend, Image};
+
+/// A result whose error is this crate's.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+pub(crate) const DRIVER_HINT: &str = "to get a picture, install a graphics driver \
+    (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
+
+/// Why an image could not be used, or a frame not drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields mean")]
+pub enum Error {
+    /// An image file is missing, broken or too large.
+    #[error("cannot open the image {}: {cause}", path.display())]
+    OpenImage { path: PathBuf, cause: String },
+    /// An image could not be written.
+    #[error("cannot save the image {}: {cause}", path.display())]
+    SaveImage { path: PathBuf, cause: String },
+    /// An image is empty or too large.
+    #[error("the size is {width}x{height}, but each side must be 1 to {} pixels", Image::MAX_SIDE)]
+    ImageSize { width: u32, height: u32 },
+    /// Pixel data does not match its stated size.
+    #[error("a {width}x{height} RGBA image has {expected} bytes, but {found} were given")]
+    ImageBytes { width: u32, height: u32, expected: usize, found: usize },
+    /// Nothing on this computer can draw with the backend.
+    #[error("no graphics adapter for the backend {backend} ({cause}); {DRIVER_HINT}")]
+    NoAdapter { backend: Backend, cause: String },
+    /// The noop backend was asked for a picture.
+    #[error("the noop backend has no pixels, so it cannot {action}; choose another backend")]
+    NoPixels { action: &'static str },
+    /// A window cannot be drawn to.
+    #[error("cannot draw to the window: {cause}")]
+    Surface { cause: String },
+    /// The instance data would not fit the device's buffers.
+    #[error("{slots} nodes are too many for this graphics device, which holds {limit} at most")]
+    TooManySlots { slots: u64, limit: u64 },
+    /// A write went past the packet's `slots`.
+    #[error("slot {slot} was written, but the packet has only {slots} slots")]
+    SlotOutOfRange { slot: u64, slots: u32 },
+    /// A texture is larger than the device allows.
+    #[error("a texture is {width}x{height}, but this graphics device allows {limit} pixels a side")]
+    TextureTooLarge { width: u32, height: u32, limit: u32 },
+    /// A packet was given to a renderer that it does not write to.
+    #[error("the packet is not attached to this renderer; call `attach` first")]
+    NotAttached,
+    /// A screenshot was asked of a frame that never reached the GPU.
+    #[error("the last frame was not submitted, so there is no picture of it")]
+    NotSubmitted,
+    /// The device reported an error, or was lost.
+    #[error("the graphics device failed: {cause}")]
+    Device { cause: String },
+}

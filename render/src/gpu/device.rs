@@ -1,0 +1,163 @@
+//! Finding a device, and hearing of its failures.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use glam::UVec2;
+use wgpu::Backends;
+
+use crate::{Backend, Error, Image, Result};
+
+/// Some adapters claim far more than they could allocate.
+const MAX_BUFFER_BYTES: u64 = 1 << 30;
+
+/// Errors that wgpu reports through callbacks, kept until a call can return them.
+#[derive(Debug, Default)]
+struct Faults {
+    first: Mutex<Option<String>>,
+    lost: OnceLock<String>,
+}
+
+/// An open device.
+#[derive(Clone, Debug)]
+pub(super) struct Gpu {
+    pub(super) adapter: wgpu::Adapter,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) backend: Backend,
+    pub(super) max_side: u32,
+    pub(super) max_buffer_bytes: u64,
+    faults: Arc<Faults>,
+}
+
+/// Tries `open` on each set of APIs that `backend` stands for. If all fail, the first error counts.
+pub(super) fn search<T>(
+    backend: Backend,
+    open: impl Fn(wgpu::InstanceDescriptor) -> Result<T>,
+) -> Result<T> {
+    let attempt = |backends| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = backends;
+        descriptor.flags = wgpu::InstanceFlags::empty().with_env();
+        descriptor.backend_options.noop.enable = backend == Backend::Noop;
+        open(descriptor)
+    };
+    match backend {
+        // GL is slow to start, so it is only loaded when nothing else works.
+        Backend::Auto => {
+            attempt(Backends::PRIMARY).or_else(|error| attempt(Backends::GL).map_err(|_| error))
+        }
+        Backend::Noop => attempt(Backends::NOOP),
+        Backend::Vulkan => attempt(Backends::VULKAN),
+        Backend::Metal => attempt(Backends::METAL),
+        Backend::Dx12 => attempt(Backends::DX12),
+        Backend::Gl => attempt(Backends::GL),
+    }
+}
+
+impl Gpu {
+    pub(super) fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        backend: Backend,
+    ) -> Result<Self> {
+        let refuse = |cause| Error::NoAdapter { backend, cause };
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|_| refuse("none was found".into()))?;
+        let (info, limits) = (adapter.get_info(), adapter.limits());
+        let abilities = adapter.get_downlevel_capabilities().flags;
+        if !abilities.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+            return Err(refuse(format!("{} has no storage buffers in vertex shaders", info.name)));
+        }
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: limits.clone(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| refuse(format!("{}: {error}", info.name)))?;
+        log::info!("drawing with {} on {}", info.name, info.backend);
+
+        let faults = Arc::<Faults>::default();
+        let (on_error, on_loss) = (faults.clone(), faults.clone());
+        // The default handler panics.
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error.report(error)));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.lost.get_or_init(|| format!("it was lost ({message})"));
+        });
+        let backend = match info.backend {
+            wgpu::Backend::Vulkan => Backend::Vulkan,
+            wgpu::Backend::Metal => Backend::Metal,
+            wgpu::Backend::Dx12 => Backend::Dx12,
+            wgpu::Backend::Gl => Backend::Gl,
+            _ => backend,
+        };
+        let max_side = limits.max_texture_dimension_2d.min(Image::MAX_SIDE);
+        let max_buffer_bytes = MAX_BUFFER_BYTES
+            .min(limits.max_buffer_size)
+            .min(limits.max_storage_buffer_binding_size);
+        Ok(Self { adapter, device, queue, backend, max_side, max_buffer_bytes, faults })
+    }
+
+    /// Keeps an error for the next [`check`](Self::check).
+    pub(super) fn report(&self, error: impl ToString) {
+        self.faults.report(error);
+    }
+
+    /// Returns the first error since the last check. A lost device fails every check.
+    pub(super) fn check(&self) -> Result<()> {
+        let first = self.faults.first.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let cause = self.faults.lost.get().cloned().or(first);
+        cause.map_or(Ok(()), |cause| Err(Error::Device { cause }))
+    }
+
+    /// Runs the callbacks of finished work, after waiting if `how` says so.
+    pub(super) fn poll(&self, how: wgpu::PollType) {
+        if let Err(error) = self.device.poll(how) {
+            self.report(error);
+        }
+    }
+
+    /// Waits for all submitted work.
+    pub(super) fn drain(&self) {
+        self.poll(wgpu::PollType::wait_indefinitely());
+    }
+
+    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: usage.contains(wgpu::BufferUsages::MAP_WRITE),
+        })
+    }
+
+    pub(super) fn texture(
+        &self,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        })
+    }
+}
+
+impl Faults {
+    fn report(&self, error: impl ToString) {
+        let mut first = self.first.lock().unwrap_or_else(PoisonError::into_inner);
+        first.get_or_insert_with(|| error.to_string());
+    }
+}

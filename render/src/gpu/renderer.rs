@@ -1,0 +1,216 @@
+//! Submit: a packet's copies and draws, in one command buffer.
+
+use std::collections::VecDeque;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use frameweave_jobs::Scratch;
+use glam::UVec2;
+use wgpu::TextureUsages;
+
+use super::buffers::{Buffers, check_reach};
+use super::device::{Gpu, search};
+use super::pipeline::Pipeline;
+use super::surface::Surface;
+use super::upload::Uploaded;
+use super::{Staging, readback};
+use crate::error::DRIVER_HINT;
+use crate::writer::Target;
+use crate::{Backend, Error, Image, Packet, Result, Textures};
+
+/// With nothing to pace it, the CPU would otherwise run ahead and stage frames without end.
+const FRAMES_IN_FLIGHT: usize = 3;
+
+/// Draws packets to a window or to a texture.
+#[derive(Debug)]
+pub struct Renderer {
+    surface: Option<Surface>,
+    /// The target when there is no window.
+    offscreen: Option<wgpu::Texture>,
+    size: UVec2,
+    pipeline: Pipeline,
+    buffers: Buffers,
+    textures: Uploaded,
+    staging: Arc<Staging>,
+    /// The blocks of the frame being submitted; kept for its capacity.
+    sent: Vec<wgpu::Buffer>,
+    in_flight: VecDeque<wgpu::SubmissionIndex>,
+    gpu: Gpu,
+}
+
+impl Renderer {
+    /// A renderer that draws to a texture. With no adapter, [`Backend::Auto`] logs a warning and
+    /// falls back to [`Backend::Noop`].
+    pub fn headless(backend: Backend, size: UVec2) -> Result<Self> {
+        match search(backend, |descriptor| {
+            Gpu::open(&wgpu::Instance::new(descriptor), None, backend)
+        }) {
+            Ok(gpu) => Self::new(gpu, None, size),
+            Err(Error::NoAdapter { backend: Backend::Auto, cause }) => {
+                log::warn!(
+                    "no graphics adapter ({cause}), so the noop backend runs and draws nothing; {DRIVER_HINT}"
+                );
+                Self::headless(Backend::Noop, size)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A renderer that draws to a window, with vsync. The window is anything that has
+    /// `raw-window-handle` 0.6's window and display handles.
+    pub fn for_window<W>(window: Arc<W>, backend: Backend, size: UVec2) -> Result<Self>
+    where
+        W: wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle + Debug + Send + Sync + 'static,
+    {
+        if backend == Backend::Noop {
+            return Err(Error::NoPixels { action: "draw to a window" });
+        }
+        let (gpu, surface) = search(backend, |descriptor| {
+            // GL can present only if its instance was made with the display.
+            let descriptor = descriptor.with_display_handle(Box::new(window.clone()));
+            Surface::open(wgpu::Instance::new(descriptor), window.clone(), backend)
+        })?;
+        Self::new(gpu, Some(surface), size)
+    }
+
+    fn new(gpu: Gpu, surface: Option<Surface>, size: UVec2) -> Result<Self> {
+        let format = surface.as_ref().map_or(wgpu::TextureFormat::Rgba8UnormSrgb, Surface::format);
+        let pipeline = Pipeline::new(&gpu.device, format);
+        let mut renderer = Self {
+            surface,
+            offscreen: None,
+            size: UVec2::ZERO,
+            // A binding cannot be empty.
+            buffers: Buffers::new(&gpu, &pipeline.buffer_layout, 1),
+            textures: Uploaded::new(&gpu, &pipeline.texture_layout),
+            pipeline,
+            staging: Staging::new(&gpu),
+            sent: Vec::with_capacity(256),
+            in_flight: VecDeque::with_capacity(FRAMES_IN_FLIGHT),
+            gpu,
+        };
+        renderer.resize(size);
+        renderer.gpu.check()?;
+        Ok(renderer)
+    }
+
+    /// Makes `packet` write to this renderer. Its next [`begin`](Packet::begin) returns true.
+    pub fn attach(&self, packet: &mut Packet) {
+        packet.staging = Some(self.staging.clone());
+        packet.writers = Scratch::default();
+        packet.batches.clear();
+        (packet.fresh, packet.open) = (true, false);
+    }
+
+    /// Sets the target's size in pixels from the next submit on, clamped to the device's limit.
+    /// While a side is 0, frames update the GPU's data and draw nothing.
+    pub fn resize(&mut self, size: UVec2) {
+        let size = size.min(UVec2::splat(self.gpu.max_side));
+        if size != self.size {
+            (self.size, self.offscreen) = (size, None);
+        }
+    }
+
+    /// The backend in use, which is never [`Backend::Auto`].
+    pub fn backend(&self) -> Backend {
+        self.gpu.backend
+    }
+
+    /// Uploads the textures that this renderer does not have yet.
+    pub fn upload(&mut self, textures: &mut Textures) -> Result<()> {
+        self.textures.update(&self.gpu, textures)
+    }
+
+    /// Sends a frame to the GPU, first waiting for the oldest if three are in flight.
+    ///
+    /// After an error the packet counts as not submitted, so the next frame writes all its data.
+    pub fn submit(&mut self, packet: &mut Packet) -> Result<()> {
+        self.check_attached(packet)?;
+        packet.open = true;
+        self.gpu.check()?;
+        for writer in packet.writers.reserve(0) {
+            check_reach(&writer.staged, packet.slots)?;
+        }
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let slots = u64::from(packet.slots).max(packet.visible() as u64);
+        self.buffers.grow(&self.gpu, &self.pipeline.buffer_layout, &mut encoder, slots)?;
+        let target = self.target()?;
+
+        // Copies go out even when nothing is drawn: later frames send only what changes.
+        packet.write(|writer| writer.put(Target::View, 0, &[packet.view_projection]));
+        for writer in packet.writers.reserve(0) {
+            writer.staged.flush(&mut encoder, |target| self.buffers.get(target), &mut self.sent);
+        }
+        if let Some(target) = &target {
+            self.pipeline.draw(&mut encoder, target, &self.buffers, &self.textures, packet);
+        }
+        if self.in_flight.len() == FRAMES_IN_FLIGHT {
+            let submission_index = self.in_flight.pop_front();
+            self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        }
+        self.in_flight.push_back(self.gpu.queue.submit([encoder.finish()]));
+        self.staging.recall(self.sent.drain(..));
+        self.gpu.poll(wgpu::PollType::Poll);
+        self.gpu.check()?;
+        packet.open = false;
+        Ok(())
+    }
+
+    /// Shows the frame last submitted, if there is a window. The next submit returns any failure.
+    pub fn present(&mut self) {
+        if let Some(surface) = &mut self.surface {
+            surface.present(&self.gpu);
+        }
+    }
+
+    /// Draws the packet last submitted again, offscreen, and waits for its pixels.
+    pub fn screenshot(&mut self, packet: &Packet) -> Result<Image> {
+        if self.gpu.backend == Backend::Noop {
+            return Err(Error::NoPixels { action: "take a screenshot" });
+        }
+        self.check_attached(packet)?;
+        if packet.open {
+            return Err(Error::NotSubmitted);
+        }
+        if self.size.min_element() == 0 {
+            return Err(Error::ImageSize { width: self.size.x, height: self.size.y });
+        }
+        let target = self.new_target();
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.pipeline.draw(&mut encoder, &target, &self.buffers, &self.textures, packet);
+        readback::read(&self.gpu, encoder, &target)
+    }
+
+    fn check_attached(&self, packet: &Packet) -> Result<()> {
+        match &packet.staging {
+            Some(staging) if Arc::ptr_eq(staging, &self.staging) => Ok(()),
+            _ => Err(Error::NotAttached),
+        }
+    }
+
+    /// Where this frame is drawn, if anywhere.
+    fn target(&mut self) -> Result<Option<wgpu::Texture>> {
+        if self.size.min_element() == 0 {
+            return Ok(None);
+        }
+        if let Some(surface) = &mut self.surface {
+            return surface.acquire(&self.gpu, self.size);
+        }
+        if self.offscreen.is_none() {
+            self.offscreen = Some(self.new_target());
+        }
+        Ok(self.offscreen.clone())
+    }
+
+    fn new_target(&self) -> wgpu::Texture {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        self.gpu.texture(self.size, self.pipeline.format, usage)
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        // A block waiting to be mapped is held by its own callback, and would leak.
+        self.gpu.drain();
+    }
+}

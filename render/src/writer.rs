@@ -1,0 +1,52 @@
+//! A worker's way into the GPU's buffers.
+
+use bytemuck::Pod;
+
+use crate::{Look, Quad};
+
+/// The buffers that a frame writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Quads,
+    Looks,
+    Order,
+    #[cfg(feature = "gpu")]
+    View,
+}
+
+/// Copies instance data straight into memory that the GPU reads. See [`Packet::write`].
+///
+/// A write that continues the one before it joins it in a single GPU copy, so write a run of
+/// quads and then its looks, rather than taking turns.
+///
+/// [`Packet::write`]: crate::Packet::write
+#[derive(Debug, Default)]
+pub struct Writer {
+    #[cfg(feature = "gpu")]
+    pub(crate) staged: crate::gpu::Staged,
+}
+
+impl Writer {
+    /// Replaces the quads of the slots from `first_slot` on.
+    #[inline]
+    pub fn quads(&mut self, first_slot: u32, quads: &[Quad]) {
+        self.put(Target::Quads, first_slot, quads);
+    }
+
+    /// Replaces the looks of the slots from `first_slot` on.
+    #[inline]
+    pub fn looks(&mut self, first_slot: u32, looks: &[Look]) {
+        self.put(Target::Looks, first_slot, looks);
+    }
+
+    #[inline]
+    #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
+    pub(crate) fn put<T: Pod>(&mut self, target: Target, first: u32, items: &[T]) {
+        #[cfg(feature = "gpu")]
+        self.staged.put(
+            target,
+            u64::from(first) * size_of::<T>() as u64,
+            bytemuck::cast_slice(items),
+        );
+    }
+}

@@ -1,0 +1,11 @@
+//! The render crate, from outside. The pixel tests need a graphics adapter; a software one will do.
+
+mod colors;
+mod draw_list;
+mod images;
+#[cfg(feature = "gpu")]
+mod pixels;
+#[cfg(feature = "gpu")]
+mod stage;
+#[cfg(feature = "gpu")]
+mod submit;
