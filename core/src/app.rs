@@ -1,0 +1,183 @@
+//! What a program holds.
+
+use std::cell::RefMut;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+use frameweave_jobs::{Pool, Timing};
+
+use crate::default_loop::Phase;
+use crate::director::Status;
+use crate::engine::{Engine, Threads};
+use crate::entry::Entry;
+use crate::error::{Error, Result};
+use crate::hash::state_hash;
+use crate::input::{Input, InputEvent};
+use crate::job::{self, JobFn};
+use crate::scene::{NodeId, Scene};
+use crate::visit::Visit;
+
+const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its own jobs";
+
+/// A scene, resources and the loop that runs over them. Its main thread is the one that made it.
+///
+/// Methods that return no `Result` panic if one of the app's own jobs calls them.
+pub struct App {
+    entry: Rc<Entry>,
+}
+
+impl App {
+    /// An empty app with a 1280×720 view, which draws to nothing yet.
+    ///
+    /// It has a worker for each core, or as many as `FRAMEWEAVE_WORKERS` says.
+    pub fn new() -> Self {
+        Self { entry: Rc::new(Entry::new(Engine::new())) }
+    }
+
+    /// Runs one frame, `delta` after the last.
+    ///
+    /// # Errors
+    ///
+    /// A job that panics or fails ends the frame with an error that names it. Jobs that depend on
+    /// it are skipped, and the app can step again.
+    pub fn step(&mut self, delta: Duration) -> Result<Status> {
+        self.entry.enter()?.frame(delta)
+    }
+
+    /// A handle through which hosts and callbacks on this thread can step the app.
+    pub fn handle(&self) -> AppHandle {
+        AppHandle { entry: Rc::downgrade(&self.entry) }
+    }
+
+    /// The scene.
+    pub fn scene(&self) -> impl Deref<Target = Scene> {
+        self.entry.peek().expect(BETWEEN_FRAMES)
+    }
+
+    /// The scene, to change.
+    pub fn scene_mut(&mut self) -> impl DerefMut<Target = Scene> {
+        RefMut::map(self.engine(), |engine| engine.resources.built_in())
+    }
+
+    /// Adds a resource, in place of any of that type.
+    pub fn insert<T: Send + Sync + 'static>(&mut self, resource: T) {
+        self.engine().resources.insert(resource);
+    }
+
+    /// A resource.
+    pub fn get<T: 'static>(&self) -> Result<impl Deref<Target = T>> {
+        self.entry.peek()
+    }
+
+    /// A resource, to change.
+    pub fn get_mut<T: 'static>(&mut self) -> Result<impl DerefMut<Target = T>> {
+        let mut engine = self.entry.enter()?;
+        engine.resources.get_mut::<T>()?;
+        Ok(RefMut::map(engine, |engine| engine.resources.built_in()))
+    }
+
+    /// Adds a job after the phase's earlier ones. Its resources must exist already.
+    #[track_caller]
+    pub fn add_job<P>(
+        &mut self,
+        phase: Phase,
+        name: &str,
+        work: impl JobFn<P> + Send,
+    ) -> Result<()> {
+        let mut engine = self.entry.enter()?;
+        job::check(name, &work, &engine.resources)?;
+        engine.add_job(phase.place(), job::job(name, work))
+    }
+
+    /// Adds a job that runs on the main thread, and so need not be `Send`.
+    #[track_caller]
+    pub fn add_main_thread_job<P>(
+        &mut self,
+        phase: Phase,
+        name: &str,
+        work: impl JobFn<P>,
+    ) -> Result<()> {
+        let mut engine = self.entry.enter()?;
+        job::check(name, &work, &engine.resources)?;
+        engine.add_job(phase.place(), job::main_thread_job(name, work))
+    }
+
+    /// Queues input for the next frame, as the window does.
+    pub fn send_input(&mut self, event: InputEvent) {
+        self.engine().resources.built_in::<Input>().queue(event);
+    }
+
+    /// Shares the following frames among `count` threads.
+    pub fn set_workers(&mut self, count: usize) -> Result<()> {
+        self.entry.enter()?.threads = Threads::Pool(Pool::new(count)?);
+        Ok(())
+    }
+
+    /// Runs the following frames in serial order on this thread, with no pool.
+    pub fn set_serial(&mut self) {
+        self.engine().threads = Threads::Serial;
+    }
+
+    /// The number of workers, or 0 in serial mode. Fails if `FRAMEWEAVE_WORKERS` is bad.
+    pub fn workers(&self) -> Result<usize> {
+        self.entry.worker_count()
+    }
+
+    /// Shakes the schedule, to test that results do not depend on it: every frame uses the
+    /// workers, and random jobs and chunks first sleep for up to `longest`.
+    pub fn set_jitter(&mut self, longest: Option<Duration>) {
+        self.engine().jitter = longest;
+    }
+
+    /// Calls `each` with every job's timing in the last frame, in serial order.
+    pub fn timings(&self, each: impl FnMut(Timing<'_>)) {
+        self.entry.timings(each).expect(BETWEEN_FRAMES);
+    }
+
+    /// A hash of the live nodes, their world transforms and colours, and the last draw order.
+    pub fn state_hash(&self) -> u64 {
+        state_hash(&self.scene(), self.visit().list.order())
+    }
+
+    /// The nodes that the last frame drew, from back to front, less those despawned since.
+    pub fn draw_order(&self) -> Vec<NodeId> {
+        let (scene, visit) = (self.scene(), self.visit());
+        let ids = visit.list.order().iter().map(|&slot| scene.slots.id(slot));
+        ids.filter(|&id| scene.contains(id)).collect()
+    }
+
+    fn visit(&self) -> impl Deref<Target = Visit> {
+        self.entry.peek().expect(BETWEEN_FRAMES)
+    }
+
+    pub(crate) fn engine(&mut self) -> RefMut<'_, Engine> {
+        self.entry.enter().expect(BETWEEN_FRAMES)
+    }
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App").finish_non_exhaustive()
+    }
+}
+
+/// A way to step an [`App`] from elsewhere on its main thread. It does not keep the app alive.
+#[derive(Clone, Debug)]
+pub struct AppHandle {
+    entry: Weak<Entry>,
+}
+
+impl AppHandle {
+    /// As [`App::step`]. Inside a frame it returns [`Error::Reentrant`], and that frame goes on.
+    pub fn step(&self, delta: Duration) -> Result<Status> {
+        self.entry.upgrade().ok_or(Error::AppDropped)?.enter()?.frame(delta)
+    }
+}

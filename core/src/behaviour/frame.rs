@@ -1,0 +1,75 @@
+//! What a behaviour sees beyond its own node.
+
+use std::any::{Any, TypeId, type_name};
+use std::cell::Cell;
+
+use atomic_refcell::AtomicRef;
+use glam::Affine3A;
+
+use crate::commands::Commands;
+use crate::input::Input;
+use crate::scene::{NodeId, Scene};
+use crate::time::Time;
+
+pub(super) type Borrowed<'a> = AtomicRef<'a, Box<dyn Any + Send + Sync>>;
+
+/// The frame as a [`Behaviour`](crate::Behaviour) sees it: all read-only, or deferred.
+#[derive(Debug)]
+pub struct Frame<'a> {
+    pub(super) time: &'a Time,
+    pub(super) input: &'a Input,
+    pub(super) scene: &'a Scene,
+    pub(super) declared: &'a [Borrowed<'a>],
+    pub(super) commands: Commands<'a>,
+    pub(super) bucket_type: TypeId,
+    pub(super) is_unwritten: Cell<bool>,
+}
+
+impl<'a> Frame<'a> {
+    /// The clock.
+    #[inline]
+    pub fn time(&self) -> &Time {
+        self.time
+    }
+
+    /// Keyboard and mouse.
+    #[inline]
+    pub fn input(&self) -> &Input {
+        self.input
+    }
+
+    /// A resource.
+    ///
+    /// # Panics
+    ///
+    /// If [`Behaviour::reads`](crate::Behaviour::reads) does not declare it.
+    #[inline]
+    #[track_caller]
+    pub fn get<T: 'static>(&self) -> &T {
+        match self.declared.iter().find_map(|resource| resource.downcast_ref()) {
+            Some(resource) => resource,
+            None => panic!("`{}` is read, but not declared in `reads`", type_name::<T>()),
+        }
+    }
+
+    /// Any node's place in the world as of the last transform update, unless it is gone.
+    #[inline]
+    pub fn world(&self, node: NodeId) -> Option<Affine3A> {
+        self.scene.world(node).ok()
+    }
+
+    /// For spawning, despawning and changing other nodes.
+    #[inline]
+    pub fn commands(&self) -> &Commands<'a> {
+        &self.commands
+    }
+
+    /// Called by the trait's default methods, so that a bucket with no code leaves the graph.
+    /// The type is checked because one behaviour may forward to another's default.
+    #[inline]
+    pub(super) fn note_unwritten<B: ?Sized + 'static>(&self) {
+        if TypeId::of::<B>() == self.bucket_type {
+            self.is_unwritten.set(true);
+        }
+    }
+}

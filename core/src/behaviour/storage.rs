@@ -1,0 +1,108 @@
+//! One column for each behaviour type, paged like the node columns.
+//!
+//! A chunk of behaviours then owns a contiguous run of its nodes' rows, and stays in slot order
+//! however nodes come and go.
+
+use std::any::{Any, TypeId};
+
+use atomic_refcell::{AtomicRefCell, AtomicRefMut};
+
+use super::Behaviour;
+use super::bucket::{Bucket, buckets_of};
+use crate::scene::page_and_bit;
+
+pub(super) struct Page<B> {
+    pub(super) nodes: u64,
+    /// Added during the running frame.
+    pub(super) newcomers: u64,
+    /// One for each bit of `nodes`, in order.
+    pub(super) states: Vec<B>,
+}
+
+impl<B> Page<B> {
+    #[inline]
+    pub(super) fn index_of(&self, bit: u64) -> usize {
+        (self.nodes & (bit - 1)).count_ones() as usize
+    }
+}
+
+pub(super) struct Pages<B> {
+    pub(super) pages: Vec<Page<B>>,
+    with_newcomers: Vec<usize>,
+}
+
+trait AnyPages: Any + Send + Sync {
+    fn remove(&mut self, slot: u32);
+    fn start_newcomers(&mut self);
+}
+
+impl<B: Behaviour> AnyPages for Pages<B> {
+    fn remove(&mut self, slot: u32) {
+        let (page, bit) = page_and_bit(slot);
+        if let Some(page) = self.pages.get_mut(page).filter(|page| page.nodes & bit != 0) {
+            page.nodes &= !bit;
+            page.states.remove(page.index_of(bit));
+        }
+    }
+
+    fn start_newcomers(&mut self) {
+        self.with_newcomers.drain(..).for_each(|page| self.pages[page].newcomers = 0);
+    }
+}
+
+/// All of a scene's behaviours.
+#[derive(Default)]
+pub(crate) struct Behaviours {
+    columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
+    /// The buckets of types that the loop has yet to hear of.
+    pub(super) unscheduled: Vec<fn() -> [Bucket; 3]>,
+}
+
+impl Behaviours {
+    pub(crate) fn insert<B: Behaviour>(&mut self, slot: u32, behaviour: B) {
+        if self.cell::<B>().is_none() {
+            let empty = Pages::<B> { pages: Vec::new(), with_newcomers: Vec::new() };
+            self.columns.push((TypeId::of::<B>(), AtomicRefCell::new(Box::new(empty))));
+            self.unscheduled.push(buckets_of::<B>);
+        }
+        let mut column = self.borrow_mut::<B>().expect("the column was just made");
+        let Pages { pages, with_newcomers } = &mut *column;
+        let (number, bit) = page_and_bit(slot);
+        let empty = || Page { nodes: 0, newcomers: 0, states: Vec::new() };
+        pages.resize_with(pages.len().max(number + 1), empty);
+
+        let page = &mut pages[number];
+        if page.newcomers == 0 {
+            with_newcomers.push(number);
+        }
+        page.newcomers |= bit;
+        let index = page.index_of(bit);
+        if page.nodes & bit == 0 {
+            page.nodes |= bit;
+            page.states.insert(index, behaviour);
+        } else {
+            page.states[index] = behaviour;
+        }
+    }
+
+    pub(crate) fn remove_all(&mut self, slot: u32) {
+        self.columns.iter_mut().for_each(|(_, pages)| pages.get_mut().remove(slot));
+    }
+
+    pub(crate) fn start_newcomers(&mut self) {
+        self.columns.iter_mut().for_each(|(_, pages)| pages.get_mut().start_newcomers());
+    }
+
+    pub(crate) fn has_unscheduled(&self) -> bool {
+        !self.unscheduled.is_empty()
+    }
+
+    pub(super) fn borrow_mut<B: Behaviour>(&self) -> Option<AtomicRefMut<'_, Pages<B>>> {
+        let pages = self.cell::<B>()?.borrow_mut();
+        AtomicRefMut::filter_map(pages, |pages| (&mut **pages as &mut dyn Any).downcast_mut())
+    }
+
+    fn cell<B: Behaviour>(&self) -> Option<&AtomicRefCell<Box<dyn AnyPages>>> {
+        self.columns.iter().find(|(id, _)| *id == TypeId::of::<B>()).map(|(_, pages)| pages)
+    }
+}

@@ -1,0 +1,85 @@
+//! How parallel jobs ask for changes to the scene.
+
+use std::cell::Cell;
+use std::fmt;
+
+use frameweave_jobs::{Key, Run};
+
+use crate::error::Result;
+use crate::outbox::{Outbox, Posting, Tray};
+use crate::param::{Needs, Param, Read};
+use crate::resources::Resources;
+use crate::scene::{NodeEdit, NodeId, Scene};
+
+/// Changes to the scene that wait for the next "apply changes" job, which makes them in serial
+/// order. Jobs that take this parameter overlap each other.
+///
+/// A node may be gone by then, despawned by someone else. A change to it is then dropped.
+pub struct Commands<'a> {
+    outbox: Read<'a, Outbox>,
+    tray: &'a Tray,
+    run: &'a Run<'a>,
+    chunk: usize,
+    count: Cell<usize>,
+}
+
+impl<'a> Commands<'a> {
+    pub(crate) fn for_chunk(
+        tray: &'a Tray,
+        resources: &'a Resources,
+        run: &'a Run<'a>,
+        chunk: usize,
+    ) -> Result<Self> {
+        Ok(Self { outbox: Read::from(resources)?, tray, run, chunk, count: Cell::new(0) })
+    }
+
+    /// Spawns a node at the top level, for `build` to fill in.
+    pub fn spawn(&self, build: impl FnOnce(NodeEdit<'_>) + Send + 'static) {
+        self.edit(move |scene| build(scene.spawn()));
+    }
+
+    /// Spawns a child of `parent`, for `build` to fill in.
+    pub fn spawn_under(&self, parent: NodeId, build: impl FnOnce(NodeEdit<'_>) + Send + 'static) {
+        self.edit(move |scene| scene.spawn_under(parent).map_or((), build));
+    }
+
+    /// Despawns a node and its descendants.
+    pub fn despawn(&self, node: NodeId) {
+        self.edit(move |scene| scene.despawn(node).unwrap_or(()));
+    }
+
+    /// Makes any other change.
+    pub fn edit(&self, change: impl FnOnce(&mut Scene) + Send + 'static) {
+        self.tray.lock().push(change);
+        self.count.set(self.count.get() + 1);
+    }
+}
+
+impl Drop for Commands<'_> {
+    fn drop(&mut self) {
+        let (chunk, count) = (self.chunk, self.count.get());
+        if count > 0 {
+            let (turn, tray) = (self.run.turn(), self.tray.clone());
+            self.outbox.post(Posting { turn, chunk, tray, count });
+        }
+    }
+}
+
+impl Param for Commands<'_> {
+    type State = Tray;
+    type Item<'a> = Commands<'a>;
+
+    fn declare(needs: &mut Needs) {
+        needs.access.append(Key::of::<Outbox>());
+    }
+
+    fn fetch<'a>(tray: &'a Tray, from: &'a Resources, run: &'a Run<'a>) -> Result<Commands<'a>> {
+        Commands::for_chunk(tray, from, run, 0)
+    }
+}
+
+impl fmt::Debug for Commands<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Commands").field("count", &self.count.get()).finish_non_exhaustive()
+    }
+}

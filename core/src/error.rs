@@ -1,0 +1,41 @@
+//! What can go wrong.
+
+use frameweave_jobs::{Key, MAX_WORKERS};
+
+use crate::scene::{NodeId, Scene};
+
+/// A result whose error is, by default, this crate's.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refused call or a failed frame. The app can go on after either.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum Error {
+    /// A job panicked or failed, an edit of the loop was refused, or workers could not start.
+    #[error(transparent)]
+    Jobs(#[from] frameweave_jobs::Error),
+    /// An image or the GPU failed.
+    #[error(transparent)]
+    Render(#[from] frameweave_render::Error),
+    #[error("cannot run in a window: {cause}")]
+    Window { cause: String },
+    #[error("the app is in use: a frame cannot start inside another, or while data is borrowed")]
+    Reentrant,
+    #[error("the app behind this handle has been dropped")]
+    AppDropped,
+    #[error("there is no resource `{resource}`; add it first with `App::insert`")]
+    MissingResource { resource: Key },
+    #[error("job `{job}` asks for `{resource}` twice, and one of them writes; ask for it once")]
+    ConflictingParameters { job: String, resource: Key },
+    #[error("{node} has been despawned, or never was in this scene")]
+    StaleNode { node: NodeId },
+    #[error("{node} cannot go under {parent}, which is itself or one of its descendants")]
+    ParentCycle { node: NodeId, parent: NodeId },
+    #[error("a node was not spawned: a scene holds at most {} nodes", Scene::MAX_NODES)]
+    TooManyNodes,
+    #[error("FRAMEWEAVE_WORKERS is {value:?}; it must be a number from 1 to {MAX_WORKERS}")]
+    WorkersVariable { value: String },
+    #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
+    NoRenderer,
+}

@@ -1,0 +1,78 @@
+//! Write the frame as an ordered loop; it runs on every core, with the same result bit for bit.
+//!
+//! An [`App`] holds a [`Scene`], typed resources and a loop of jobs in seven [`Phase`]s. Give
+//! nodes a [`Behaviour`], or add jobs whose parameters say what they touch. Jobs that touch
+//! different things overlap, and the result is always that of running them in order.
+//!
+//! ```
+//! use frameweave::prelude::*;
+//! use std::time::Duration;
+//!
+//! struct Drift(Vec2);
+//!
+//! impl Behaviour for Drift {
+//!     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
+//!         node.set_position(node.position() + self.0 * frame.time().delta());
+//!     }
+//! }
+//!
+//! let mut app = App::new();
+//! let node = app.scene_mut().spawn().behaviour(Drift(Vec2::new(8.0, 0.0))).id();
+//! app.step(Duration::from_millis(250))?;
+//! assert_eq!(app.scene().world(node)?.translation.x, 2.0);
+//! # Ok::<(), Error>(())
+//! ```
+
+mod app;
+mod behaviour;
+mod camera;
+mod commands;
+mod default_loop;
+mod director;
+mod engine;
+mod entry;
+mod error;
+mod hash;
+mod input;
+mod job;
+mod outbox;
+mod param;
+mod resources;
+mod scene;
+mod stats;
+#[cfg(feature = "gpu")]
+mod submit;
+#[cfg(feature = "gpu")]
+mod target;
+mod time;
+mod transform;
+mod visit;
+#[cfg(feature = "window")]
+mod window;
+
+pub use glam;
+pub use prelude::*;
+
+/// Everything that a program needs, for one `use`.
+pub mod prelude {
+    pub use frameweave_jobs::{Groups, Random, Scratch, Sorter, Timing, Workers};
+    pub use frameweave_render::{Backend, Color, Image, TextureId, Textures};
+    pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
+
+    pub use crate::app::{App, AppHandle};
+    pub use crate::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
+    pub use crate::camera::{Camera, Viewport};
+    pub use crate::commands::Commands;
+    pub use crate::default_loop::Phase;
+    pub use crate::director::{Director, Status};
+    pub use crate::error::{Error, Result};
+    pub use crate::input::{Button, Control, Input, InputEvent, Key};
+    pub use crate::job::JobFn;
+    pub use crate::param::{Read, Write};
+    pub use crate::scene::{NodeEdit, NodeId, Scene, Sprite};
+    pub use crate::stats::Stats;
+    pub use crate::time::Time;
+    pub use crate::transform::Transform;
+    #[cfg(feature = "window")]
+    pub use crate::window::Window;
+}

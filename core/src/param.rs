@@ -1,0 +1,131 @@
+//! A job's parameters, which are also its access.
+
+use std::any::{Any, TypeId};
+use std::ops::{Deref, DerefMut};
+
+use atomic_refcell::{AtomicRef, AtomicRefMut};
+use frameweave_jobs::{Access, Run, Workers};
+
+use crate::error::Result;
+use crate::resources::{ResourceId, Resources};
+use crate::scene::{Scene, keys};
+
+#[expect(unreachable_pub, reason = "these appear in a sealed trait")]
+mod sealed {
+    use super::{Access, ResourceId, Resources, Result, Run};
+
+    /// What some parameters touch, and the resources that must exist for them.
+    #[derive(Debug, Default)]
+    pub struct Needs {
+        pub(crate) access: Access,
+        pub(crate) resources: Vec<ResourceId>,
+    }
+
+    /// A type that a job can ask for.
+    pub trait Param {
+        /// Kept from call to call.
+        type State: Default + Send + 'static;
+        type Item<'a>;
+
+        fn declare(needs: &mut Needs);
+
+        fn fetch<'a>(
+            state: &'a Self::State,
+            resources: &'a Resources,
+            run: &'a Run<'a>,
+        ) -> Result<Self::Item<'a>>;
+    }
+}
+pub(crate) use sealed::{Needs, Param};
+
+impl Needs {
+    pub(crate) fn read<T: 'static>(&mut self) {
+        let resource = ResourceId::of::<T>();
+        self.access.read(resource.key);
+        self.resources.push(resource);
+    }
+}
+
+/// A job's shared borrow of a resource, or of the [`Scene`]. Readers overlap each other.
+#[derive(Debug)]
+pub struct Read<'a, T>(AtomicRef<'a, T>);
+
+/// A job's exclusive borrow of a resource, or of the [`Scene`].
+#[derive(Debug)]
+pub struct Write<'a, T>(AtomicRefMut<'a, T>);
+
+impl<'a, T: 'static> Read<'a, T> {
+    pub(crate) fn from(resources: &'a Resources) -> Result<Self> {
+        let id = ResourceId::of::<T>();
+        let cell = resources.cell(id)?.borrow();
+        let value = AtomicRef::filter_map(cell, |value| <dyn Any>::downcast_ref(&**value));
+        value.map(Self).ok_or_else(|| id.missing())
+    }
+}
+
+impl<T: Send + Sync + 'static> Param for Read<'_, T> {
+    type State = ();
+    type Item<'a> = Read<'a, T>;
+
+    fn declare(needs: &mut Needs) {
+        needs.read::<T>();
+        // Buckets write single columns of a scene that they share.
+        if TypeId::of::<T>() == TypeId::of::<Scene>() {
+            keys::COLUMNS.into_iter().fold(&mut needs.access, Access::read);
+        }
+    }
+
+    fn fetch<'a>((): &(), resources: &'a Resources, _: &Run<'_>) -> Result<Read<'a, T>> {
+        Read::from(resources)
+    }
+}
+
+impl<T: Send + Sync + 'static> Param for Write<'_, T> {
+    type State = ();
+    type Item<'a> = Write<'a, T>;
+
+    fn declare(needs: &mut Needs) {
+        needs.read::<T>();
+        needs.access.write(ResourceId::of::<T>().key);
+    }
+
+    fn fetch<'a>((): &(), resources: &'a Resources, _: &Run<'_>) -> Result<Write<'a, T>> {
+        let id = ResourceId::of::<T>();
+        let cell = resources.cell(id)?.borrow_mut();
+        let value = AtomicRefMut::filter_map(cell, |value| <dyn Any>::downcast_mut(&mut **value));
+        value.map(Write).ok_or_else(|| id.missing())
+    }
+}
+
+impl Param for Workers<'_> {
+    type State = ();
+    type Item<'a> = Workers<'a>;
+
+    fn declare(_: &mut Needs) {}
+
+    fn fetch<'a>((): &(), _: &Resources, run: &'a Run<'a>) -> Result<Workers<'a>> {
+        Ok(run.workers())
+    }
+}
+
+impl<T> Deref for Read<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Deref for Write<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Write<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}

@@ -1,0 +1,76 @@
+//! Setting up or changing one node, with the whole scene at hand.
+
+use frameweave_render::Color;
+use glam::Vec2;
+
+use super::{NodeId, Scene, Sprite};
+use crate::behaviour::Behaviour;
+use crate::transform::Transform;
+
+/// One node of a mutably borrowed [`Scene`]. Each call takes effect at once.
+#[derive(Debug)]
+pub struct NodeEdit<'a> {
+    pub(super) scene: &'a mut Scene,
+    pub(super) id: NodeId,
+}
+
+impl NodeEdit<'_> {
+    /// The node's id.
+    pub fn id(&self) -> NodeId {
+        self.id
+    }
+
+    /// Sets the x and y of its translation.
+    pub fn at(self, position: Vec2) -> Self {
+        self.change(|scene, slot| {
+            let translation = &mut scene.transforms.get_mut().edit(slot).translation;
+            *translation = position.extend(translation.z);
+        })
+    }
+
+    /// Sets its place under its parent.
+    pub fn transform(self, transform: Transform) -> Self {
+        self.change(|scene, slot| *scene.transforms.get_mut().edit(slot) = transform)
+    }
+
+    /// Sets what it draws.
+    pub fn sprite(self, sprite: Sprite) -> Self {
+        self.change(|scene, slot| *scene.sprites.get_mut().edit(slot) = Some(sprite))
+    }
+
+    /// Multiplies its colour and opacity, and those of its descendants.
+    pub fn tint(self, tint: Color) -> Self {
+        self.change(|scene, slot| scene.styles.get_mut().edit(slot).tint = tint)
+    }
+
+    /// Shows or hides it and its descendants. Their behaviours run either way.
+    pub fn visible(self, visible: bool) -> Self {
+        self.change(|scene, slot| scene.styles.get_mut().edit(slot).visible = visible)
+    }
+
+    /// Orders it against the whole scene: higher is drawn later. Children do not inherit it.
+    pub fn global_z(self, z: f32) -> Self {
+        self.change(|scene, slot| *scene.global_z.get_mut().edit(slot) = z)
+    }
+
+    /// Orders it among its siblings; below 0 is behind its parent. With a new value, it goes after
+    /// the siblings that already have that value.
+    pub fn local_z(self, z: i32) -> Self {
+        self.change(|scene, slot| {
+            scene.tree.relink(slot, scene.tree.parent(slot), z);
+        })
+    }
+
+    /// Gives it a behaviour, in place of any that it has of that type.
+    pub fn behaviour<B: Behaviour>(self, behaviour: B) -> Self {
+        self.change(|scene, slot| scene.behaviours.insert(slot, behaviour))
+    }
+
+    /// Does nothing for a node that is despawned, or that a full scene refused.
+    fn change(self, change: impl FnOnce(&mut Scene, u32)) -> Self {
+        if let Ok(slot) = self.scene.slots.living(self.id) {
+            change(self.scene, slot);
+        }
+        self
+    }
+}

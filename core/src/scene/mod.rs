@@ -1,0 +1,213 @@
+//! The tree of nodes, stored as dense columns.
+
+mod column;
+mod edit;
+mod levels;
+mod order;
+mod siblings;
+mod slots;
+mod sprite;
+mod tree;
+
+use std::fmt;
+
+use atomic_refcell::AtomicRefCell;
+use frameweave_jobs::Workers;
+use glam::Affine3A;
+
+use crate::behaviour::Behaviours;
+use crate::camera::Camera;
+use crate::error::{Error, Result};
+use crate::transform::{Transform, WorldMatrix};
+pub(crate) use column::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
+pub use edit::NodeEdit;
+pub(crate) use order::BLOCK;
+use siblings::NONE;
+pub use slots::NodeId;
+use slots::Slots;
+pub use sprite::Sprite;
+pub(crate) use sprite::Style;
+use tree::Tree;
+
+/// The keys of the columns that can be written while the scene is shared.
+pub(crate) mod keys {
+    use frameweave_jobs::Key;
+
+    pub(crate) const COLUMNS: [Key; 3] =
+        [Key::named("transforms"), Key::named("appearance"), Key::named("global z")];
+}
+
+/// A tree of nodes and the camera that looks at them.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # let mut app = App::new();
+/// let mut scene = app.scene_mut();
+/// let ship = scene.spawn().sprite(Sprite::solid(Color::WHITE, 32.0)).id();
+/// let flame = scene.spawn_under(ship)?.at(Vec2::new(0.0, -20.0)).local_z(-1).id();
+/// scene.despawn(ship)?;
+/// assert!(!scene.contains(flame));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Default)]
+pub struct Scene {
+    pub(crate) slots: Slots,
+    pub(crate) tree: Tree,
+    pub(crate) transforms: AtomicRefCell<Column<Transform>>,
+    pub(crate) sprites: AtomicRefCell<Column<Option<Sprite>>>,
+    pub(crate) styles: AtomicRefCell<Column<Style>>,
+    pub(crate) global_z: AtomicRefCell<Column<f32>>,
+    pub(crate) behaviours: Behaviours,
+    /// As of the last transform update, like `inherited`.
+    pub(crate) worlds: Vec<WorldMatrix>,
+    pub(crate) inherited: Vec<Style>,
+    camera: Camera,
+    in_frame: bool,
+    refused_a_node: bool,
+}
+
+impl Scene {
+    /// The most nodes that a scene holds.
+    pub const MAX_NODES: usize = 1 << 24;
+
+    /// Adds a node at the top level. A full scene adds none, and the next frame fails to say so.
+    pub fn spawn(&mut self) -> NodeEdit<'_> {
+        let id = self.add(NONE);
+        self.refused_a_node |= id.is_none();
+        NodeEdit { scene: self, id: id.unwrap_or(NodeId::NEVER) }
+    }
+
+    /// Adds a child of `parent`.
+    pub fn spawn_under(&mut self, parent: NodeId) -> Result<NodeEdit<'_>> {
+        let id = self.add(self.slots.living(parent)?).ok_or(Error::TooManyNodes)?;
+        Ok(NodeEdit { scene: self, id })
+    }
+
+    /// Changes a node.
+    pub fn edit(&mut self, node: NodeId) -> Result<NodeEdit<'_>> {
+        self.slots.readable(node)?;
+        Ok(NodeEdit { scene: self, id: node })
+    }
+
+    /// Removes a node and its descendants. During a frame their ids can be read until it ends.
+    pub fn despawn(&mut self, node: NodeId) -> Result<()> {
+        let slot = self.slots.readable(node)?;
+        if self.contains(node) {
+            for &slot in self.tree.remove(slot) {
+                self.slots.despawn(slot);
+                self.sprites.get_mut().edit(slot).take();
+            }
+        }
+        if !self.in_frame {
+            self.release();
+        }
+        Ok(())
+    }
+
+    /// Moves a node under `parent`, or to the top level. It keeps its local transform.
+    pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) -> Result<()> {
+        let slot = self.slots.living(node)?;
+        let parent_slot = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
+        if !self.tree.relink(slot, parent_slot, self.tree.siblings.local_z(slot)) {
+            return Err(Error::ParentCycle { node, parent: self.slots.id(parent_slot) });
+        }
+        self.transforms.get_mut().edit(slot);
+        self.styles.get_mut().edit(slot);
+        Ok(())
+    }
+
+    /// Whether the node exists and has not been despawned.
+    pub fn contains(&self, node: NodeId) -> bool {
+        self.slots.living(node).is_ok()
+    }
+
+    /// The number of nodes.
+    pub fn len(&self) -> usize {
+        self.slots.live_count
+    }
+
+    /// Whether there are no nodes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A node's place under its parent.
+    pub fn transform(&self, node: NodeId) -> Result<Transform> {
+        Ok(self.transforms.borrow().values[self.slots.readable(node)? as usize])
+    }
+
+    /// A node's place in the world, as of the last transform update.
+    #[inline]
+    pub fn world(&self, node: NodeId) -> Result<Affine3A> {
+        Ok(self.worlds[self.slots.readable(node)? as usize].unpack())
+    }
+
+    /// The camera.
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// The camera, to move.
+    pub fn camera_mut(&mut self) -> &mut Camera {
+        &mut self.camera
+    }
+
+    fn add(&mut self, parent: u32) -> Option<NodeId> {
+        let slot = self.slots.allocate(Self::MAX_NODES)?;
+        if slot as usize == self.worlds.len() {
+            self.transforms.get_mut().add_page();
+            self.sprites.get_mut().add_page();
+            self.styles.get_mut().add_page();
+            self.global_z.get_mut().add_page();
+            self.worlds.resize(slot as usize + PAGE, WorldMatrix::default());
+            self.inherited.resize(slot as usize + PAGE, Style::default());
+        }
+        *self.transforms.get_mut().edit(slot) = Transform::IDENTITY;
+        *self.styles.get_mut().edit(slot) = Style::default();
+        *self.global_z.get_mut().edit(slot) = 0.0;
+        self.worlds[slot as usize] = WorldMatrix::default();
+        self.tree.add(slot, parent);
+        Some(self.slots.id(slot))
+    }
+
+    /// Brings world matrices and inherited styles up to date, and leaves dirty all that changed.
+    pub(crate) fn propagate(&mut self, workers: Workers<'_>) {
+        let (levels, parents) = (&mut self.tree.levels, &self.tree.siblings.parents);
+        let Column { values, dirty } = self.transforms.get_mut();
+        levels.propagate(workers, parents, dirty, &mut self.worlds, |slot, parent| {
+            let local = values[slot].to_affine();
+            WorldMatrix::pack(parent.map_or(local, |parent| parent.unpack() * local))
+        });
+        let Column { values, dirty } = self.styles.get_mut();
+        levels.propagate(workers, parents, dirty, &mut self.inherited, |slot, parent| {
+            parent.map_or(values[slot], |parent| values[slot].under(parent))
+        });
+    }
+
+    pub(crate) fn begin_frame(&mut self) {
+        self.in_frame = true;
+        self.behaviours.start_newcomers();
+    }
+
+    pub(crate) fn end_frame(&mut self) -> Result<()> {
+        self.in_frame = false;
+        self.release();
+        if std::mem::take(&mut self.refused_a_node) { Err(Error::TooManyNodes) } else { Ok(()) }
+    }
+
+    /// Frees the despawned nodes.
+    pub(crate) fn release(&mut self) {
+        while let Some(&slot) = self.slots.despawned.last() {
+            // Dropping a behaviour may panic. The slot is then still listed for the next call.
+            self.behaviours.remove_all(slot);
+            self.slots.despawned.pop();
+            self.slots.free(slot);
+        }
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene").field("nodes", &self.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,163 @@
+//! All nodes in tree order, as a linked list of small blocks.
+//!
+//! An edit touches one or two blocks, and the visit reads the order without walking the tree.
+
+use std::iter::successors;
+
+use super::siblings::NONE;
+
+pub(crate) const BLOCK: usize = 64;
+
+#[derive(Clone, Debug)]
+struct Block {
+    slots: [u32; BLOCK],
+    len: usize,
+    previous: u32,
+    next: u32,
+}
+
+impl Block {
+    const EMPTY: Self = Self { slots: [NONE; BLOCK], len: 0, previous: NONE, next: NONE };
+}
+
+/// Block 0 is always the first, and the only one that may be empty.
+#[derive(Debug)]
+pub(crate) struct TreeOrder {
+    blocks: Vec<Block>,
+    free: Vec<u32>,
+    block_of: Vec<u32>,
+    /// Rises with every edit.
+    pub(crate) version: u64,
+}
+
+/// A gap between two nodes of the order.
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    block: u32,
+    offset: usize,
+}
+
+impl Gap {
+    pub(super) const FIRST: Self = Self { block: 0, offset: 0 };
+}
+
+impl Default for TreeOrder {
+    fn default() -> Self {
+        Self { blocks: vec![Block::EMPTY], free: Vec::new(), block_of: Vec::new(), version: 0 }
+    }
+}
+
+impl TreeOrder {
+    /// The numbers of the blocks, in order.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = u32> {
+        self.blocks_from(0)
+    }
+
+    #[inline]
+    pub(crate) fn slots(&self, block: u32) -> &[u32] {
+        let block = &self.blocks[block as usize];
+        &block.slots[..block.len]
+    }
+
+    pub(super) fn before(&self, slot: u32) -> Gap {
+        let block = self.block_of[slot as usize];
+        let offset = self.slots(block).iter().rposition(|&other| other == slot);
+        Gap { block, offset: offset.expect("a live node is in its block") }
+    }
+
+    pub(super) fn after(&self, slot: u32) -> Gap {
+        let gap = self.before(slot);
+        Gap { offset: gap.offset + 1, ..gap }
+    }
+
+    /// The nodes from `first` to `last`, both included.
+    pub(super) fn range(&self, first: u32, last: u32) -> impl Iterator<Item = u32> {
+        let Gap { block, offset } = self.before(first);
+        let onward = self.blocks_from(block).flat_map(|block| self.slots(block)).skip(offset);
+        onward.copied().take_while(move |&slot| slot != last).chain([last])
+    }
+
+    /// Returns the gap after the new node.
+    pub(super) fn insert(&mut self, mut gap: Gap, slot: u32) -> Gap {
+        if self.at(gap.block).len == BLOCK {
+            // Appending leaves the old block full; anything else leaves room in both.
+            let keep = if gap.offset == BLOCK { BLOCK } else { BLOCK / 2 };
+            let new = self.add_block_after(gap.block);
+            self.move_tail(gap.block, keep, new);
+            if gap.offset >= keep {
+                gap = Gap { block: new, offset: gap.offset - keep };
+            }
+        }
+        let block = self.at(gap.block);
+        block.slots.copy_within(gap.offset..block.len, gap.offset + 1);
+        block.slots[gap.offset] = slot;
+        block.len += 1;
+        self.block_of.resize(self.block_of.len().max(slot as usize + 1), NONE);
+        self.block_of[slot as usize] = gap.block;
+        self.version += 1;
+        Gap { offset: gap.offset + 1, ..gap }
+    }
+
+    pub(super) fn remove(&mut self, slot: u32) {
+        let gap = self.before(slot);
+        let block = self.at(gap.block);
+        block.slots.copy_within(gap.offset + 1..block.len, gap.offset);
+        block.len -= 1;
+        let (previous, next) = (block.previous, block.next);
+        self.version += 1;
+        self.merge_if_small(gap.block, next);
+        self.merge_if_small(previous, gap.block);
+    }
+
+    fn merge_if_small(&mut self, first: u32, second: u32) {
+        if first == NONE || second == NONE {
+            return;
+        }
+        let (kept, moved) = (self.at(first).len, self.at(second).len);
+        if moved == 0 || kept + moved <= BLOCK / 2 {
+            self.move_tail(second, 0, first);
+            let next = self.at(second).next;
+            self.join(first, next);
+            self.free.push(second);
+        }
+    }
+
+    /// Moves the nodes of `from` that follow the first `keep` to the end of `to`.
+    fn move_tail(&mut self, from: u32, keep: usize, to: u32) {
+        let Block { slots, len, .. } = *self.at(from);
+        self.at(from).len = keep;
+        for &slot in &slots[keep..len] {
+            let block = self.at(to);
+            block.slots[block.len] = slot;
+            block.len += 1;
+            self.block_of[slot as usize] = to;
+        }
+    }
+
+    fn add_block_after(&mut self, block: u32) -> u32 {
+        let new = self.free.pop().unwrap_or_else(|| {
+            self.blocks.push(Block::EMPTY);
+            self.blocks.len() as u32 - 1
+        });
+        let next = self.at(block).next;
+        self.join(block, new);
+        self.join(new, next);
+        new
+    }
+
+    fn join(&mut self, first: u32, second: u32) {
+        self.at(first).next = second;
+        if second != NONE {
+            self.at(second).previous = first;
+        }
+    }
+
+    fn blocks_from(&self, block: u32) -> impl Iterator<Item = u32> {
+        let next = |&block: &u32| Some(self.blocks[block as usize].next).filter(|&b| b != NONE);
+        successors(Some(block), next)
+    }
+
+    fn at(&mut self, block: u32) -> &mut Block {
+        &mut self.blocks[block as usize]
+    }
+}

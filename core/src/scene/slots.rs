@@ -1,0 +1,82 @@
+//! Generational ids over reusable slots.
+
+use std::fmt;
+
+use super::column::{PAGE, page_and_bit};
+use crate::error::{Error, Result};
+
+/// Names one node. Once that node is freed, the id never names another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+impl NodeId {
+    pub(super) const NEVER: Self = Self { slot: u32::MAX, generation: 0 };
+}
+
+impl fmt::Display for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "node {}v{}", self.slot, self.generation)
+    }
+}
+
+/// A slot is live, then despawned but still readable, then free.
+#[derive(Debug, Default)]
+pub(crate) struct Slots {
+    generations: Vec<u32>,
+    /// A word for each page.
+    pub(crate) live: Vec<u64>,
+    pub(super) live_count: usize,
+    pub(super) despawned: Vec<u32>,
+    free: Vec<u32>,
+}
+
+impl Slots {
+    pub(super) fn allocate(&mut self, limit: usize) -> Option<u32> {
+        let slot = self.free.pop().or_else(|| {
+            let slot = Some(self.generations.len()).filter(|&slot| slot < limit)?;
+            self.generations.push(0);
+            self.live.resize(slot / PAGE + 1, 0);
+            Some(slot as u32)
+        })?;
+        let (page, bit) = page_and_bit(slot);
+        self.live[page] |= bit;
+        self.live_count += 1;
+        Some(slot)
+    }
+
+    pub(super) fn despawn(&mut self, slot: u32) {
+        let (page, bit) = page_and_bit(slot);
+        self.live[page] &= !bit;
+        self.live_count -= 1;
+        self.despawned.push(slot);
+    }
+
+    pub(super) fn free(&mut self, slot: u32) {
+        let generation = &mut self.generations[slot as usize];
+        *generation += 1;
+        // A slot that has run out of generations is retired, so that ids never repeat.
+        if *generation != u32::MAX {
+            self.free.push(slot);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn id(&self, slot: u32) -> NodeId {
+        NodeId { slot, generation: self.generations[slot as usize] }
+    }
+
+    /// The slot of a live node, or of one despawned in this frame.
+    #[inline]
+    pub(crate) fn readable(&self, node: NodeId) -> Result<u32> {
+        let is_current = self.generations.get(node.slot as usize) == Some(&node.generation);
+        if is_current { Ok(node.slot) } else { Err(Error::StaleNode { node }) }
+    }
+
+    pub(super) fn living(&self, node: NodeId) -> Result<u32> {
+        let (page, bit) = page_and_bit(self.readable(node)?);
+        if self.live[page] & bit != 0 { Ok(node.slot) } else { Err(Error::StaleNode { node }) }
+    }
+}

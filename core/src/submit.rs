@@ -1,0 +1,24 @@
+//! The jobs that talk to the GPU. They read the frame packet, never the scene.
+
+use frameweave_render::{Packet, Renderer, Textures};
+
+use crate::error::Result;
+use crate::param::Write;
+
+/// `None` until the app is given something to draw to.
+#[derive(Default)]
+pub(crate) struct Gpu(pub(crate) Option<Renderer>);
+
+pub(crate) fn upload(mut gpu: Write<Gpu>, mut textures: Write<Textures>) -> Result<()> {
+    Ok(gpu.0.as_mut().map_or(Ok(()), |renderer| renderer.upload(&mut textures))?)
+}
+
+pub(crate) fn submit(mut gpu: Write<Gpu>, mut packet: Write<Packet>) -> Result<()> {
+    Ok(gpu.0.as_mut().map_or(Ok(()), |renderer| renderer.submit(&mut packet))?)
+}
+
+pub(crate) fn present(mut gpu: Write<Gpu>) {
+    if let Some(renderer) = &mut gpu.0 {
+        renderer.present();
+    }
+}
