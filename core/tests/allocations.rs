@@ -1,0 +1,92 @@
+//! A steady frame allocates nothing of ours. The count is of the whole process, so this is one
+//! test in a binary of its own.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use frameweave::prelude::*;
+
+/// Relaxed is enough: a frame's end orders its workers' counts before the reader.
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+// SAFETY: every call goes to `System` unchanged. The default `realloc` goes through `alloc`.
+#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Relaxed);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: `pointer` came from `System`, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+const FRAMES: usize = 40;
+
+struct Orbit;
+
+impl Behaviour for Orbit {
+    fn fixed_update(&mut self, node: &mut NodeMut, frame: &Frame) {
+        node.rotate_z(frame.time().delta());
+    }
+
+    fn update(&mut self, node: &mut NodeMut, _: &Frame) {
+        node.set_position(Vec2::from_angle(0.1).rotate(node.position()));
+        node.set_global_z(node.position().y);
+    }
+}
+
+/// The allocations in each of `FRAMES` frames, after as many to warm up.
+fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
+    let mut app = App::new();
+    if workers == 0 {
+        app.set_serial();
+    } else {
+        app.set_workers(workers).unwrap();
+        // Makes small frames use the pool too.
+        app.set_jitter(Some(Duration::from_micros(1)));
+    }
+    for index in 0..nodes / 2 {
+        let at = Vec2::splat(Random::new(1, index).range(-100.0..100.0));
+        let sprite = Sprite::solid(Color::RED, 4.0);
+        let mut scene = app.scene_mut();
+        let parent = scene.spawn().at(at).sprite(sprite).behaviour(Orbit).id();
+        scene.spawn_under(parent).unwrap().at(at).sprite(sprite).behaviour(Orbit);
+    }
+    for job in 0..jobs {
+        app.add_job(Phase::Update, &format!("job {job}"), |_: Read<Input>, _: Commands| {})
+            .unwrap();
+    }
+    let mut frame = |index: usize| {
+        let before = ALLOCATIONS.load(Relaxed);
+        app.send_input(InputEvent::Key { key: Key::Space, pressed: index.is_multiple_of(2) });
+        app.step(Duration::from_millis(20)).unwrap();
+        ALLOCATIONS.load(Relaxed) - before
+    };
+    let _warm_up: [_; FRAMES] = std::array::from_fn(&mut frame);
+    std::array::from_fn(frame)
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
+    let scenes = [(100, 1), (20_000, 1), (100, 200)];
+    for (nodes, jobs) in scenes {
+        assert_eq!(allocations(0, nodes, jobs), [0; FRAMES], "{nodes} nodes, {jobs} jobs");
+    }
+    // rayon allocates a few times to hand a frame to its pool, and now and then for its queue.
+    const RAYONS: usize = 4;
+    for (nodes, jobs) in scenes {
+        let counts = allocations(3, nodes, jobs);
+        let total: usize = counts.iter().sum();
+        assert!(total <= RAYONS * FRAMES, "{nodes} nodes, {jobs} jobs: {counts:?}");
+    }
+}
