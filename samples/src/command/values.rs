@@ -1,0 +1,72 @@
+//! Parsers for the values of flags. What they refuse is a usage error, before any work starts.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use frameweave::{Backend, Scene, UVec2};
+use frameweave_samples::Sample;
+
+/// The most threads that a pool may have.
+const MAX_WORKERS: usize = 1024;
+/// The largest texture that every adapter can draw to.
+const MAX_SIDE: u32 = 8192;
+
+const BACKENDS: [(&str, Backend); 6] = [
+    ("auto", Backend::Auto),
+    ("noop", Backend::Noop),
+    ("vulkan", Backend::Vulkan),
+    ("metal", Backend::Metal),
+    ("dx12", Backend::Dx12),
+    ("gl", Backend::Gl),
+];
+
+pub(super) fn sample() -> impl TypedValueParser<Value = &'static Sample> {
+    PossibleValuesParser::new(Sample::ALL.iter().map(|sample| sample.name))
+        .try_map(|name| Sample::named(&name).ok_or("no such sample"))
+}
+
+pub(super) fn backend() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(BACKENDS.map(|(name, _)| name)).try_map(|name| {
+        BACKENDS.iter().find(|known| known.0 == name).map(|known| known.1).ok_or("no such backend")
+    })
+}
+
+pub(super) fn nodes(text: &str) -> Result<usize, String> {
+    within(text, 0..=Scene::MAX_NODES)
+}
+
+pub(super) fn workers(text: &str) -> Result<usize, String> {
+    within(text, 1..=MAX_WORKERS)
+}
+
+pub(super) fn frames(text: &str) -> Result<u32, String> {
+    within(text, 1..=u32::MAX)
+}
+
+pub(super) fn fps(text: &str) -> Result<f64, String> {
+    within(text, 0.1..=100_000.0)
+}
+
+pub(super) fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text| within(text, 1..=MAX_SIDE).ok();
+    text.split_once('x')
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)))
+        .ok_or_else(|| format!("expected a size such as 1280x720, each side from 1 to {MAX_SIDE}"))
+}
+
+pub(super) fn png(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("expected a file name that ends in .png")
+}
+
+fn within<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
+where
+    T: FromStr + PartialOrd + Display,
+{
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+}

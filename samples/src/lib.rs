@@ -1,0 +1,25 @@
+//! The scenes that the `frameweave` command, the tests and the benchmarks share.
+//!
+//! Each uses only Frameweave's public API, so each is also an example.
+//!
+//! ```
+//! use frameweave_samples::{FRAME, Sample, Settings};
+//!
+//! let swarm = Sample::named("swarm").unwrap();
+//! let mut app = swarm.build(&Settings { nodes: Some(1000), ..Settings::default() })?;
+//! app.step(FRAME)?;
+//! assert_eq!(app.scene().len(), 1000);
+//! # Ok::<(), frameweave::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod boids;
+mod churn;
+mod forest;
+mod galaxy;
+mod sample;
+mod setup;
+mod swarm;
+
+pub use sample::{FRAME, Sample, Settings, VIEW};

@@ -1,0 +1,82 @@
+//! The list of samples, and what can be chosen about one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use frameweave::{App, Image, Result, UVec2};
+
+use crate::setup::Setup;
+use crate::{boids, churn, forest, galaxy, swarm};
+
+/// The size of the view that the scenes are laid out for.
+pub const VIEW: UVec2 = UVec2::new(1280, 720);
+
+/// The step of a run that has no clock: 1/60 s.
+pub const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+/// What can be chosen about a sample.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The number of nodes, if not the sample's own.
+    pub nodes: Option<usize>,
+    /// The seed of every random choice.
+    pub seed: u64,
+    /// An image to draw in place of the sample's first texture.
+    pub texture: Option<PathBuf>,
+}
+
+/// A named scene.
+#[derive(Debug)]
+pub struct Sample {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// What it shows, in a line.
+    pub about: &'static str,
+    /// Its number of nodes, unless [`Settings`] gives another.
+    pub nodes: usize,
+    /// What the mouse and keys do. Benchmark scenes take no input.
+    pub controls: Option<&'static str>,
+    populate: fn(&mut App, &mut Setup) -> Result<()>,
+}
+
+impl Sample {
+    /// Every sample, the default one first.
+    pub const ALL: &[Self] = &[
+        Self {
+            controls: Some(galaxy::CONTROLS),
+            ..Self::new("galaxy", 30_000, "A spiral galaxy for mouse and keys", galaxy::galaxy)
+        },
+        Self::new("swarm", 100_000, "Flat; all move; four layers and textures", swarm::swarm),
+        Self::new("ysort", 100_000, "Flat; all move, and are sorted by height", swarm::ysort),
+        Self::new("forest", 100_000, "Trees of 341 nodes; every node spins", forest::forest),
+        Self::new("still", 100_000, "swarm, with every 100th node moving", swarm::still),
+        Self::new("map", 1_000_000, "swarm over 100 views, under a panning camera", swarm::map),
+        Self::new("churn", 100_000, "forest, with 1% replaced each frame", churn::churn),
+        Self::new("boids", 100_000, "Flocking over a neighbour grid, in user jobs", boids::boids),
+        Self::new("empty", 0, "No nodes: the cost of the loop itself", |_, _| Ok(())),
+    ];
+
+    const fn new(
+        name: &'static str,
+        nodes: usize,
+        about: &'static str,
+        populate: fn(&mut App, &mut Setup) -> Result<()>,
+    ) -> Self {
+        Self { name, about, nodes, controls: None, populate }
+    }
+
+    /// The sample of that name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|sample| sample.name == name)
+    }
+
+    /// An app that holds this scene and has not yet run a frame.
+    pub fn build(&self, settings: &Settings) -> Result<App> {
+        let image = settings.texture.as_ref().map(Image::open).transpose()?;
+        let mut setup =
+            Setup { nodes: settings.nodes.unwrap_or(self.nodes), seed: settings.seed, image };
+        let mut app = App::new();
+        (self.populate)(&mut app, &mut setup)?;
+        Ok(app)
+    }
+}

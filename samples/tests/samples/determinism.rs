@@ -1,0 +1,54 @@
+//! Every frame of every sample hashes alike, however it is scheduled.
+
+use std::time::Duration;
+
+use frameweave::prelude::*;
+use frameweave_samples::{FRAME, Sample};
+
+use crate::build;
+
+/// Enough for several chunks and sort lists, with a short one at the end.
+const NODES: usize = 9001;
+
+fn hashes(name: &str, workers: Option<usize>, jitter: Option<Duration>) -> Vec<u64> {
+    let mut app = build(name, NODES);
+    match workers {
+        Some(workers) => app.set_workers(workers).unwrap(),
+        None => app.set_serial(),
+    }
+    app.set_jitter(jitter);
+    let mut inputs = [
+        InputEvent::CursorMoved(Vec2::new(500.0, 300.0)),
+        InputEvent::Button { button: Button::Left, pressed: true },
+        InputEvent::Key { key: Key::Space, pressed: true },
+        InputEvent::Wheel(Vec2::Y),
+    ]
+    .into_iter();
+    let frame = |_| {
+        inputs.next().into_iter().for_each(|event| app.send_input(event));
+        app.step(FRAME).unwrap();
+        app.state_hash()
+    };
+    (0..12).map(frame).collect()
+}
+
+fn matches_serial_mode(jitter: Option<Duration>) {
+    for Sample { name, .. } in Sample::ALL {
+        let serial = hashes(name, None, None);
+        let changes = serial[1..].windows(2).all(|pair| pair[0] != pair[1]);
+        assert!(changes || *name == "empty", "{name} stands still, so its hash proves nothing");
+        for workers in [1, 2, 3, 8, 16] {
+            assert_eq!(hashes(name, Some(workers), jitter), serial, "{name} on {workers} workers");
+        }
+    }
+}
+
+#[test]
+fn every_frame_matches_serial_mode_on_any_worker_count() {
+    matches_serial_mode(None);
+}
+
+#[test]
+fn every_frame_matches_serial_mode_under_random_delays() {
+    matches_serial_mode(Some(Duration::from_micros(300)));
+}

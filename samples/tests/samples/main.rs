@@ -1,0 +1,27 @@
+//! The samples and the `frameweave` command, used as a user would.
+
+mod command;
+mod determinism;
+mod scenes;
+#[cfg(target_os = "linux")]
+mod window;
+
+use std::process::Command;
+
+use frameweave::App;
+use frameweave_samples::{Sample, Settings};
+
+fn build(name: &str, nodes: usize) -> App {
+    let settings = Settings { nodes: Some(nodes), ..Settings::default() };
+    Sample::named(name).unwrap().build(&settings).unwrap()
+}
+
+/// The binary with these space-separated arguments, cut off from any display.
+fn frameweave(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_frameweave"));
+    command.args(arguments.split_whitespace());
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "FRAMEWEAVE_WORKERS"] {
+        command.env_remove(name);
+    }
+    command
+}
