@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use frameweave_jobs::{Key, Run, Split};
 use smallvec::SmallVec;
 
-use super::frame::Borrowed;
+use super::frame::{Borrowed, Stage};
 use super::storage::{Page, Pages};
 use super::{Behaviour, Columns, Frame, NodeMut, Reads};
 use crate::commands::Commands;
@@ -38,16 +38,17 @@ pub(super) struct Bucket {
 /// The fixed, normal and late bucket of `B`.
 pub(super) fn buckets_of<B: Behaviour>() -> [Bucket; 3] {
     [
-        bucket::<B, true>(|state, node, frame| state.fixed_update(node, frame)),
-        bucket::<B, false>(|state, node, frame| state.update(node, frame)),
-        bucket::<B, false>(|state, node, frame| state.late_update(node, frame)),
+        bucket::<B>(Stage::Fixed, |state, node, frame| state.fixed_update(node, frame)),
+        bucket::<B>(Stage::Normal, |state, node, frame| state.update(node, frame)),
+        bucket::<B>(Stage::Late, |state, node, frame| state.late_update(node, frame)),
     ]
 }
 
 trait Method<B>: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static {}
 impl<B, F: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static> Method<B> for F {}
 
-fn bucket<B: Behaviour, const IS_FIXED: bool>(
+fn bucket<B: Behaviour>(
+    stage: Stage,
     method: impl Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static,
 ) -> Bucket {
     let mut reads = Reads(Needs::default());
@@ -70,7 +71,7 @@ fn bucket<B: Behaviour, const IS_FIXED: bool>(
 
     let is_unwritten = Arc::new(AtomicBool::new(false));
     let mut runner = Runner { declared, trays: Vec::new(), is_unwritten: is_unwritten.clone() };
-    let work = move |from: &Resources, run: &Run<'_>| runner.run(from, run, IS_FIXED, &method);
+    let work = move |from: &Resources, run: &Run<'_>| runner.run(from, run, stage, &method);
     Bucket {
         type_name: Key::of::<B>().to_string(),
         priority: B::PRIORITY,
@@ -91,7 +92,7 @@ impl Runner {
         &mut self,
         from: &Resources,
         run: &Run<'_>,
-        includes_newcomers: bool,
+        stage: Stage,
         method: &impl Method<B>,
     ) -> Result<()> {
         let scene = &*Read::<Scene>::from(from)?;
@@ -117,9 +118,9 @@ impl Runner {
         self.trays.resize_with(self.trays.len().max(count.div_ceil(chunk_len)), Tray::default);
         let run_chunk = |first: usize, chunk: Chunk<'_, B>| {
             let commands = Commands::for_chunk(&self.trays[first / chunk_len], from, run, first)?;
-            let (bucket_type, is_unwritten) = (TypeId::of::<B>(), Cell::new(false));
-            let frame = Frame { time, input, scene, declared, commands, bucket_type, is_unwritten };
-            chunk.run(first, &frame, includes_newcomers, method);
+            let (bucket, is_unwritten) = ((TypeId::of::<B>(), stage), Cell::new(false));
+            let frame = Frame { time, input, scene, declared, commands, bucket, is_unwritten };
+            chunk.run(first, &frame, stage == Stage::Fixed, method);
             Ok(frame.is_unwritten.get())
         };
         let either = |a: Result<bool>, b: Result<bool>| Ok(a? | b?);

@@ -13,6 +13,14 @@ use crate::time::Time;
 
 pub(super) type Borrowed<'a> = AtomicRef<'a, Box<dyn Any + Send + Sync>>;
 
+/// Which of a behaviour's methods a bucket runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    Fixed,
+    Normal,
+    Late,
+}
+
 /// The frame as a [`Behaviour`](crate::Behaviour) sees it: all read-only, or deferred.
 #[derive(Debug)]
 pub struct Frame<'a> {
@@ -21,7 +29,7 @@ pub struct Frame<'a> {
     pub(super) scene: &'a Scene,
     pub(super) declared: &'a [Borrowed<'a>],
     pub(super) commands: Commands<'a>,
-    pub(super) bucket_type: TypeId,
+    pub(super) bucket: (TypeId, Stage),
     pub(super) is_unwritten: Cell<bool>,
 }
 
@@ -65,10 +73,10 @@ impl<'a> Frame<'a> {
     }
 
     /// Called by the trait's default methods, so that a bucket with no code leaves the graph.
-    /// The type is checked because one behaviour may forward to another's default.
+    /// Type and stage are checked because a written method may forward to some default.
     #[inline]
-    pub(super) fn note_unwritten<B: ?Sized + 'static>(&self) {
-        if TypeId::of::<B>() == self.bucket_type {
+    pub(super) fn note_unwritten<B: ?Sized + 'static>(&self, stage: Stage) {
+        if (TypeId::of::<B>(), stage) == self.bucket {
             self.is_unwritten.set(true);
         }
     }

@@ -8,6 +8,7 @@ mod storage;
 
 use crate::param::Needs;
 pub use frame::Frame;
+use frame::Stage;
 pub use node::NodeMut;
 pub(crate) use scheduler::Scheduler;
 pub(crate) use storage::Behaviours;
@@ -31,17 +32,17 @@ pub trait Behaviour: Send + Sync + 'static {
 
     /// Runs in each fixed step.
     fn fixed_update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
-        frame.note_unwritten::<Self>();
+        frame.note_unwritten::<Self>(Stage::Fixed);
     }
 
     /// Runs once a frame.
     fn update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
-        frame.note_unwritten::<Self>();
+        frame.note_unwritten::<Self>(Stage::Normal);
     }
 
     /// Runs once a frame, after every `update`.
     fn late_update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
-        frame.note_unwritten::<Self>();
+        frame.note_unwritten::<Self>(Stage::Late);
     }
 }
 

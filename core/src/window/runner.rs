@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use frameweave_jobs::contain_panic;
-use frameweave_render::{Packet, Renderer};
+use frameweave_render::Renderer;
 use glam::UVec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -18,7 +18,6 @@ use winit::window::{Window as OsWindow, WindowId};
 use super::interrupt::Interrupts;
 use super::limiter::Limiter;
 use super::{Window, failure, translate};
-use crate::submit::Gpu;
 use crate::{App, Director, Result, Status};
 
 thread_local! {
@@ -185,8 +184,7 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The renderer's surface would keep the window on the screen.
         if self.open.take().is_some() {
-            self.app.insert(Packet::default());
-            self.app.insert(Gpu::default());
+            self.app.detach();
         }
     }
 }

@@ -136,3 +136,20 @@ fn other_nodes_are_seen_as_of_the_last_transform_update() {
         assert_eq!([position(&app, leader).x, position(&app, follower).x], [5.0, 4.0]);
     }
 }
+
+#[test]
+fn a_method_that_calls_an_unwritten_one_keeps_running() {
+    struct Forwards(Log<()>);
+    impl Behaviour for Forwards {
+        fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
+            self.0.push(());
+            self.late_update(node, frame);
+        }
+    }
+    for mut app in every_mode() {
+        let calls = Log::new();
+        app.scene_mut().spawn().behaviour(Forwards(calls.clone()));
+        run(&mut app, 3);
+        assert_eq!(calls.take().len(), 3);
+    }
+}
