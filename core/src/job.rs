@@ -19,7 +19,6 @@ pub trait JobFn<Params>: Call<Params, Output: Outcome> {}
 
 impl<Params, F: Call<Params, Output: Outcome>> JobFn<Params> for F {}
 
-#[expect(unreachable_pub, reason = "it seals a public trait")]
 mod sealed {
     use super::{Needs, Resources, Result, Run};
 

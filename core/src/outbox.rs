@@ -50,7 +50,6 @@ impl Changes {
 
 /// The queue of one job or chunk. It always serves the same one, so its size settles.
 #[derive(Clone, Default)]
-#[expect(unreachable_pub, reason = "it appears in a sealed trait")]
 pub struct Tray(Arc<Mutex<Changes>>);
 
 impl Tray {

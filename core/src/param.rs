@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::resources::{ResourceId, Resources};
 use crate::scene::{Scene, keys};
 
-#[expect(unreachable_pub, reason = "these appear in a sealed trait")]
 mod sealed {
     use super::{Access, ResourceId, Resources, Result, Run};
 

@@ -13,7 +13,6 @@ pub(crate) type AnyCell = AtomicRefCell<Box<dyn Any + Send + Sync>>;
 /// The graph keeps conflicting borrows apart. The cells check that again, so that safety does not
 /// rest on the graph.
 #[derive(Default)]
-#[expect(unreachable_pub, reason = "it appears in sealed traits")]
 pub struct Resources(HashMap<TypeId, AnyCell>);
 
 impl Resources {
