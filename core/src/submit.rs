@@ -10,11 +10,15 @@ use crate::param::Write;
 pub(crate) struct Gpu(pub(crate) Option<Renderer>);
 
 pub(crate) fn upload(mut gpu: Write<Gpu>, mut textures: Write<Textures>) -> Result<()> {
-    Ok(gpu.0.as_mut().map_or(Ok(()), |renderer| renderer.upload(&mut textures))?)
+    match &mut gpu.0 {
+        Some(renderer) => renderer.upload(&mut textures)?,
+        None => textures.skip_uploads(),
+    }
+    Ok(())
 }
 
 pub(crate) fn submit(mut gpu: Write<Gpu>, mut packet: Write<Packet>) -> Result<()> {
-    Ok(gpu.0.as_mut().map_or(Ok(()), |renderer| renderer.submit(&mut packet))?)
+    Ok(gpu.0.as_mut().map_or(Ok(()), |renderer| renderer.submit(std::slice::from_mut(&mut *packet)))?)
 }
 
 pub(crate) fn present(mut gpu: Write<Gpu>) {

@@ -1,6 +1,6 @@
 //! Giving an app something to draw to, and reading it back.
 
-use frameweave_render::{Backend, Image, Packet, Renderer};
+use frameweave_render::{Backend, Image, Packet, Renderer, Textures};
 use glam::UVec2;
 
 use crate::app::App;
@@ -25,7 +25,10 @@ impl App {
     pub fn screenshot(&mut self) -> Result<Image> {
         let resources = &mut self.engine().resources;
         let mut renderer = resources.built_in::<Gpu>().0.take().ok_or(Error::NoRenderer)?;
-        let image = renderer.screenshot(resources.built_in::<Packet>());
+        let mut textures = std::mem::take(resources.built_in::<Textures>());
+        let packets = std::slice::from_ref(resources.built_in::<Packet>());
+        let image = renderer.screenshot(&mut textures, packets);
+        *resources.built_in::<Textures>() = textures;
         resources.built_in::<Gpu>().0 = Some(renderer);
         Ok(image?)
     }

@@ -45,6 +45,9 @@ pub enum Error {
     /// A texture is larger than the device allows.
     #[error("a texture is {width}x{height}, but this graphics device allows {limit} pixels a side")]
     TextureTooLarge { width: u32, height: u32, limit: u32 },
+    /// A texture id is stale, or cannot be changed.
+    #[error("texture {id} cannot be changed: it was released, is built in or is of another store")]
+    NoTexture { id: u32 },
     /// A packet was given to a renderer that it does not write to.
     #[error("the packet is not attached to this renderer; call `attach` first")]
     NotAttached,

@@ -23,6 +23,9 @@ pub struct Packet {
     pub(crate) writers: Scratch<Writer>,
     #[cfg(feature = "gpu")]
     pub(crate) staging: Option<std::sync::Arc<crate::gpu::Staging>>,
+    /// Made by the first submit.
+    #[cfg(feature = "gpu")]
+    pub(crate) buffers: Option<crate::gpu::Buffers>,
     /// The renderer is new, and has none of the data written so far.
     pub(crate) fresh: bool,
     /// A frame has begun and is not yet submitted.
@@ -41,6 +44,8 @@ impl Default for Packet {
             writers: Scratch::default(),
             #[cfg(feature = "gpu")]
             staging: None,
+            #[cfg(feature = "gpu")]
+            buffers: None,
             fresh: false,
             open: false,
             needs_order: false,
@@ -49,6 +54,16 @@ impl Default for Packet {
 }
 
 impl Packet {
+    /// A new, empty packet for the same renderer, if any. Each packet has slots of its own.
+    pub fn sibling(&self) -> Self {
+        Self {
+            #[cfg(feature = "gpu")]
+            staging: self.staging.clone(),
+            fresh: true,
+            ..Self::default()
+        }
+    }
+
     /// Starts a frame. Returns true if every slot must be written again, because the renderer is
     /// new or the last frame was never submitted. With no renderer it returns false.
     pub fn begin(&mut self) -> bool {

@@ -1,13 +1,15 @@
 //! The images that sprites can show.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::UVec2;
 
-use crate::Image;
+use crate::{Error, Image, Result};
 
 /// Names an image in [`Textures`]. The default is [`WHITE`](Self::WHITE).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TextureId(u32);
 
 impl TextureId {
@@ -22,24 +24,119 @@ impl TextureId {
 }
 
 /// A store of images. They stay in memory, so that a new renderer can upload them again.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Textures {
-    /// Shared with the renderer, which tells by address whether it has uploaded these already.
-    pub(crate) images: Vec<Arc<Image>>,
+    /// `None` while only reserved.
+    pub(crate) images: BTreeMap<TextureId, Option<Arc<Image>>>,
+    last: u32,
+    released: Vec<TextureId>,
+    /// Changes that the renderer has not seen, oldest first.
+    pub(crate) waiting: VecDeque<TextureId>,
+    pub(crate) freed: Vec<TextureId>,
+    /// Shared with the renderer that is up to date but for those changes.
+    pub(crate) link: Option<Arc<()>>,
+    /// The texture that is partly uploaded.
+    pub(crate) partial: Option<TextureId>,
+    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+    pub(crate) budget: (Duration, usize),
+    pub(crate) uploaded: usize,
+}
+
+impl Default for Textures {
+    fn default() -> Self {
+        Self {
+            images: BTreeMap::new(),
+            last: 0,
+            released: Vec::new(),
+            waiting: VecDeque::new(),
+            freed: Vec::new(),
+            link: None,
+            partial: None,
+            budget: (Duration::from_millis(2), 16 << 20),
+            uploaded: 0,
+        }
+    }
 }
 
 impl Textures {
-    /// Adds an image. Sprites that use it appear once it is uploaded.
+    /// Adds an image. Sprites that use it appear once it is wholly uploaded.
     pub fn add(&mut self, image: Image) -> TextureId {
-        self.images.push(Arc::new(image));
-        TextureId(self.images.len() as u32)
+        let id = self.reserve();
+        self.images.insert(id, Some(Arc::new(image)));
+        self.waiting.push_back(id);
+        id
     }
 
-    /// A texture's size in pixels, if it is in this store.
-    pub fn size(&self, id: TextureId) -> Option<UVec2> {
-        match id.0.checked_sub(1) {
-            Some(index) => self.images.get(index as usize).map(|image| image.size()),
-            None => Some(UVec2::ONE),
+    /// An id whose sprites are not drawn until [`replace`](Self::replace) gives it an image.
+    pub fn reserve(&mut self) -> TextureId {
+        self.last += 1;
+        self.images.insert(TextureId(self.last), None);
+        TextureId(self.last)
+    }
+
+    /// Changes a texture's image. The old one shows until the new one is wholly uploaded.
+    pub fn replace(&mut self, id: TextureId, image: Image) -> Result<()> {
+        *self.entry(id)? = Some(Arc::new(image));
+        if !self.waiting.contains(&id) {
+            self.waiting.push_back(id);
         }
+        Ok(())
+    }
+
+    /// Frees a texture at the end of the frame. Its id is never used again.
+    pub fn release(&mut self, id: TextureId) -> Result<()> {
+        self.entry(id)?;
+        self.released.push(id);
+        Ok(())
+    }
+
+    /// Frees the released textures. The GPU's copies go with the next upload.
+    pub fn end_frame(&mut self) {
+        if self.released.is_empty() {
+            return;
+        }
+        for id in self.released.drain(..) {
+            self.images.remove(&id);
+            self.partial.take_if(|partial| *partial == id);
+            if self.link.is_some() {
+                self.freed.push(id);
+            }
+        }
+        self.waiting.retain(|id| self.images.contains_key(id));
+    }
+
+    /// Limits each frame's uploads; the default is 2 ms and 16 MB. One row goes in any case.
+    pub fn set_upload_budget(&mut self, time: Duration, bytes: usize) {
+        self.budget = (time, bytes);
+    }
+
+    /// Whether any image is not yet wholly uploaded.
+    pub fn is_uploading(&self) -> bool {
+        self.partial.is_some() || !self.waiting.is_empty()
+    }
+
+    /// The bytes of pixels uploaded in the last frame.
+    pub fn uploaded_bytes(&self) -> usize {
+        self.uploaded
+    }
+
+    /// Stands in for the upload of a frame with no renderer, so that nothing waits for ever.
+    /// A later renderer still gets every image.
+    pub fn skip_uploads(&mut self) {
+        self.waiting.clear();
+        self.freed.clear();
+        (self.link, self.partial, self.uploaded) = (None, None, 0);
+    }
+
+    /// A texture's size in pixels, if it is in this store and has an image.
+    pub fn size(&self, id: TextureId) -> Option<UVec2> {
+        if id == TextureId::WHITE {
+            return Some(UVec2::ONE);
+        }
+        self.images.get(&id)?.as_deref().map(Image::size)
+    }
+
+    fn entry(&mut self, id: TextureId) -> Result<&mut Option<Arc<Image>>> {
+        self.images.get_mut(&id).ok_or(Error::NoTexture { id: id.0 })
     }
 }

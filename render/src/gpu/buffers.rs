@@ -12,7 +12,7 @@ const LOOK: u64 = size_of::<Look>() as u64;
 const INDEX: u64 = size_of::<u32>() as u64;
 
 #[derive(Debug)]
-pub(super) struct Buffers {
+pub(crate) struct Buffers {
     capacity: u64,
     view: wgpu::Buffer,
     quads: wgpu::Buffer,

@@ -9,5 +9,6 @@ mod staging;
 mod surface;
 mod upload;
 
+pub(crate) use buffers::Buffers;
 pub use renderer::Renderer;
 pub(crate) use staging::{Staged, Staging};

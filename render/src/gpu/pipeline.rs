@@ -2,10 +2,9 @@
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-use super::buffers::Buffers;
 use super::upload::Uploaded;
-use crate::Packet;
 use crate::writer::Target;
+use crate::{Color, Packet};
 
 #[derive(Debug)]
 pub(super) struct Pipeline {
@@ -75,12 +74,12 @@ impl Pipeline {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::Texture,
-        buffers: &Buffers,
         textures: &Uploaded,
-        packet: &Packet,
+        packets: &[Packet],
     ) {
         let view = wgpu::TextureViewDescriptor { format: Some(self.format), ..Default::default() };
-        let [r, g, b, a] = packet.clear.linear().map(f64::from);
+        let [r, g, b, a] =
+            packets.first().map_or(Color::BLACK, |first| first.clear).linear().map(f64::from);
         let clear = wgpu::Color { r: r * a, g: g * a, b: b * a, a };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("sprites"),
@@ -96,16 +95,19 @@ impl Pipeline {
             ..Default::default()
         });
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &buffers.bindings, &[]);
-        pass.set_vertex_buffer(0, buffers.get(Target::Order).slice(..));
-        let mut start = 0;
-        for batch in &packet.batches {
-            // A texture added since the last upload appears with the next.
-            if let Some(texture) = textures.get(batch.texture) {
-                pass.set_bind_group(1, texture, &[]);
-                pass.draw(0..4, start..batch.end);
+        for packet in packets {
+            let Some(buffers) = &packet.buffers else { continue };
+            pass.set_bind_group(0, &buffers.bindings, &[]);
+            pass.set_vertex_buffer(0, buffers.get(Target::Order).slice(..));
+            let mut start = 0;
+            for batch in &packet.batches {
+                // A texture that is reserved, freed or not yet whole is left out.
+                if let Some(texture) = textures.get(batch.texture) {
+                    pass.set_bind_group(1, texture, &[]);
+                    pass.draw(0..4, start..batch.end);
+                }
+                start = batch.end;
             }
-            start = batch.end;
         }
     }
 }

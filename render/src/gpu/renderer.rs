@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Debug;
 use std::sync::Arc;
+use std::time::Duration;
 
 use frameweave_jobs::Scratch;
 use glam::UVec2;
@@ -29,7 +30,6 @@ pub struct Renderer {
     offscreen: Option<wgpu::Texture>,
     size: UVec2,
     pipeline: Pipeline,
-    buffers: Buffers,
     textures: Uploaded,
     staging: Arc<Staging>,
     /// The blocks of the frame being submitted; kept for its capacity.
@@ -80,8 +80,6 @@ impl Renderer {
             surface,
             offscreen: None,
             size: UVec2::ZERO,
-            // A binding cannot be empty.
-            buffers: Buffers::new(&gpu, &pipeline.buffer_layout, 1),
             textures: Uploaded::new(&gpu, &pipeline.texture_layout),
             pipeline,
             staging: Staging::new(&gpu),
@@ -99,6 +97,7 @@ impl Renderer {
         packet.staging = Some(self.staging.clone());
         packet.writers = Scratch::default();
         packet.batches.clear();
+        packet.buffers = None;
         (packet.fresh, packet.open) = (true, false);
     }
 
@@ -116,33 +115,47 @@ impl Renderer {
         self.gpu.backend
     }
 
-    /// Uploads the textures that this renderer does not have yet.
+    /// Uploads the textures that this renderer does not have yet, as far as a frame's budget goes.
     pub fn upload(&mut self, textures: &mut Textures) -> Result<()> {
-        self.textures.update(&self.gpu, textures)
+        textures.uploaded = 0;
+        textures.uploaded =
+            self.textures.update(&self.gpu, &self.staging, textures, textures.budget)?;
+        Ok(())
     }
 
     /// Sends a frame to the GPU, first waiting for the oldest if three are in flight.
     ///
-    /// After an error the packet counts as not submitted, so the next frame writes all its data.
-    pub fn submit(&mut self, packet: &mut Packet) -> Result<()> {
-        self.check_attached(packet)?;
-        packet.open = true;
+    /// The packets are drawn in order, each with its own view, over the first one's `clear`. A
+    /// packet that is left out keeps its data.
+    ///
+    /// After an error no packet counts as submitted, so the next frame writes all their data.
+    pub fn submit(&mut self, packets: &mut [Packet]) -> Result<()> {
+        packets.iter_mut().for_each(|packet| packet.open = true);
         self.gpu.check()?;
-        for writer in packet.writers.reserve(0) {
-            check_reach(&writer.staged, packet.slots)?;
-        }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let slots = u64::from(packet.slots).max(packet.visible() as u64);
-        self.buffers.grow(&self.gpu, &self.pipeline.buffer_layout, &mut encoder, slots)?;
+        for packet in &mut *packets {
+            self.check_attached(packet)?;
+            for writer in packet.writers.reserve(0) {
+                check_reach(&writer.staged, packet.slots)?;
+            }
+            let slots = u64::from(packet.slots).max(packet.visible() as u64);
+            let layout = &self.pipeline.buffer_layout;
+            // A binding cannot be empty.
+            let buffers = packet.buffers.get_or_insert_with(|| Buffers::new(&self.gpu, layout, 1));
+            buffers.grow(&self.gpu, layout, &mut encoder, slots)?;
+        }
         let target = self.target()?;
 
         // Copies go out even when nothing is drawn: later frames send only what changes.
-        packet.write(|writer| writer.put(Target::View, 0, &[packet.view_projection]));
-        for writer in packet.writers.reserve(0) {
-            writer.staged.flush(&mut encoder, |target| self.buffers.get(target), &mut self.sent);
+        for packet in &mut *packets {
+            packet.write(|writer| writer.put(Target::View, 0, &[packet.view_projection]));
+            let Some(buffers) = &packet.buffers else { continue };
+            for writer in packet.writers.reserve(0) {
+                writer.staged.flush(&mut encoder, |target| buffers.get(target), &mut self.sent);
+            }
         }
         if let Some(target) = &target {
-            self.pipeline.draw(&mut encoder, target, &self.buffers, &self.textures, packet);
+            self.pipeline.draw(&mut encoder, target, &self.textures, packets);
         }
         if self.in_flight.len() == FRAMES_IN_FLIGHT {
             let submission_index = self.in_flight.pop_front();
@@ -150,9 +163,10 @@ impl Renderer {
         }
         self.in_flight.push_back(self.gpu.queue.submit([encoder.finish()]));
         self.staging.recall(self.sent.drain(..));
+        self.staging.end_frame();
         self.gpu.poll(wgpu::PollType::Poll);
         self.gpu.check()?;
-        packet.open = false;
+        packets.iter_mut().for_each(|packet| packet.open = false);
         Ok(())
     }
 
@@ -163,13 +177,19 @@ impl Renderer {
         }
     }
 
-    /// Draws the packet last submitted again, offscreen, and waits for its pixels.
-    pub fn screenshot(&mut self, packet: &Packet) -> Result<Image> {
+    /// Finishes all uploads, draws submitted packets again, offscreen, and waits for the pixels.
+    pub fn screenshot(&mut self, textures: &mut Textures, packets: &[Packet]) -> Result<Image> {
+        self.textures.update(&self.gpu, &self.staging, textures, (Duration::MAX, usize::MAX))?;
+        self.snapshot(packets)
+    }
+
+    /// As [`screenshot`](Self::screenshot), but with only the textures that are already whole.
+    pub fn snapshot(&mut self, packets: &[Packet]) -> Result<Image> {
         if self.gpu.backend == Backend::Noop {
             return Err(Error::NoPixels { action: "take a screenshot" });
         }
-        self.check_attached(packet)?;
-        if packet.open {
+        packets.iter().try_for_each(|packet| self.check_attached(packet))?;
+        if packets.iter().any(|packet| packet.open) {
             return Err(Error::NotSubmitted);
         }
         if self.size.min_element() == 0 {
@@ -177,7 +197,7 @@ impl Renderer {
         }
         let target = self.new_target();
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.pipeline.draw(&mut encoder, &target, &self.buffers, &self.textures, packet);
+        self.pipeline.draw(&mut encoder, &target, &self.textures, packets);
         readback::read(&self.gpu, encoder, &target)
     }
 

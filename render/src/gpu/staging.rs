@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 use super::device::Gpu;
 use crate::writer::Target;
 
-const BLOCK_BYTES: usize = 1 << 20;
+pub(super) const BLOCK_BYTES: usize = 1 << 20;
 /// A block unused for this many frames is freed, so that one busy frame is not paid for for ever.
 const IDLE_FRAMES: u64 = 60;
 
@@ -34,7 +34,7 @@ impl Staging {
         Arc::new(Self { gpu: gpu.clone(), free: Mutex::new(free) })
     }
 
-    /// Takes back each of a submitted frame's blocks when the GPU has read it, and frees idle ones.
+    /// Takes back each of a submitted frame's blocks when the GPU has read it.
     pub(super) fn recall(self: &Arc<Self>, blocks: impl Iterator<Item = wgpu::Buffer>) {
         for block in blocks {
             let pool = Arc::downgrade(self);
@@ -44,12 +44,16 @@ impl Staging {
                 }
             });
         }
+    }
+
+    /// Frees the blocks that have long been idle.
+    pub(super) fn end_frame(&self) {
         let Free { blocks, frame } = &mut *self.lock();
         *frame += 1;
         blocks.retain(|(_, returned)| *frame - returned <= IDLE_FRAMES);
     }
 
-    fn take(&self) -> Option<(wgpu::Buffer, wgpu::BufferViewMut)> {
+    pub(super) fn take(&self) -> Option<(wgpu::Buffer, wgpu::BufferViewMut)> {
         let reused = self.lock().blocks.pop().map(|(block, _)| block);
         let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
         let block = reused.unwrap_or_else(|| self.gpu.buffer("staging", BLOCK_BYTES as u64, usage));

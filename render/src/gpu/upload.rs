@@ -1,12 +1,14 @@
 //! Images on the GPU.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use wgpu::{BindingResource, TextureUsages};
 
 use super::device::Gpu;
+use super::staging::{BLOCK_BYTES, Staging};
 use crate::color::{from_byte, to_byte, to_linear, to_srgb};
 use crate::{Error, Image, Result, TextureId, Textures};
 
@@ -16,14 +18,28 @@ static PREMULTIPLIED: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
     (0..=255).map(|alpha| std::array::from_fn(|srgb| scale(srgb as u8, alpha))).collect()
 });
 
+/// The clock is read after each slice of at most this many bytes.
+const SLICE_BYTES: usize = 64 << 10;
+
+/// An image on its way into a texture that nothing draws yet.
+#[derive(Debug)]
+struct Partial {
+    id: TextureId,
+    image: Arc<Image>,
+    texture: wgpu::Texture,
+    row: u32,
+}
+
 #[derive(Debug)]
 pub(super) struct Uploaded {
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    /// By texture id.
-    bindings: Vec<wgpu::BindGroup>,
-    /// The newest image uploaded. A store that lacks it is another store.
-    newest: Option<Arc<Image>>,
+    bindings: BTreeMap<TextureId, wgpu::BindGroup>,
+    /// A store that lacks it is another store, or has served another renderer since.
+    link: Arc<()>,
+    partial: Option<Partial>,
+    /// One row, premultiplied here because mapped memory is slow to read.
+    row: Vec<u8>,
 }
 
 impl Uploaded {
@@ -33,65 +49,154 @@ impl Uploaded {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let mut this = Self { layout: layout.clone(), sampler, bindings: Vec::new(), newest: None };
-        this.push(gpu, UVec2::ONE, &[255; 4]);
+        // Built now, so that no frame's budget pays for it.
+        LazyLock::force(&PREMULTIPLIED);
+        let mut this = Self {
+            layout: layout.clone(),
+            sampler,
+            bindings: BTreeMap::new(),
+            link: Arc::default(),
+            partial: None,
+            row: Vec::with_capacity(SLICE_BYTES),
+        };
+        let white = new_texture(gpu, UVec2::ONE);
+        gpu.queue.write_texture(white.as_image_copy(), &[255; 4], Default::default(), white.size());
+        this.show(gpu, TextureId::WHITE, &white);
         this
     }
 
     pub(super) fn get(&self, id: TextureId) -> Option<&wgpu::BindGroup> {
-        self.bindings.get(id.bits() as usize)
+        self.bindings.get(&id)
     }
 
-    /// Uploads the images that are new since the last call.
-    pub(super) fn update(&mut self, gpu: &Gpu, textures: &Textures) -> Result<()> {
-        let stored =
-            self.bindings.len().checked_sub(2).and_then(|index| textures.images.get(index));
-        if stored.map(Arc::as_ptr) != self.newest.as_ref().map(Arc::as_ptr) {
-            self.bindings.truncate(1);
-            self.newest = None;
+    /// Uploads waiting images until the budget is spent, and returns the bytes sent.
+    pub(super) fn update(
+        &mut self,
+        gpu: &Gpu,
+        staging: &Arc<Staging>,
+        textures: &mut Textures,
+        (time, bytes): (Duration, usize),
+    ) -> Result<usize> {
+        let start = Instant::now();
+        self.follow(textures);
+        let (mut sent, mut spent) = (0, false);
+        while !spent && self.next(gpu, textures)? {
+            let Some((block, mut view)) = staging.take() else { break };
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            let (mut used, mut more) = (0, Ok(true));
+            while let Some(partial) = &mut self.partial {
+                let size = partial.image.size();
+                let width = size.x as usize * 4;
+                let pitch = width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+                let allowed = (bytes.saturating_sub(sent) / width).max(usize::from(sent == 0));
+                let room = SLICE_BYTES.min(BLOCK_BYTES - used) / pitch;
+                let rows = allowed.min(room).min((size.y - partial.row) as usize);
+                spent = allowed == 0 || (sent > 0 && start.elapsed() >= time);
+                if spent || rows == 0 {
+                    break;
+                }
+                let source = partial.image.bytes[partial.row as usize * width..].chunks(width);
+                for (index, row) in source.take(rows).enumerate() {
+                    let at = used + index * pitch;
+                    view.slice(at..at + width).copy_from_slice(premultiply(row, &mut self.row));
+                }
+                let layout = wgpu::TexelCopyBufferLayout {
+                    offset: used as u64,
+                    bytes_per_row: Some(pitch as u32),
+                    rows_per_image: None,
+                };
+                let mut to = partial.texture.as_image_copy();
+                to.origin.y = partial.row;
+                let extent = wgpu::Extent3d { height: rows as u32, ..partial.texture.size() };
+                encoder.copy_buffer_to_texture(
+                    wgpu::TexelCopyBufferInfo { buffer: &block, layout },
+                    to,
+                    extent,
+                );
+                partial.row += rows as u32;
+                (used, sent) = (used + rows * pitch, sent + rows * width);
+                if let Some(whole) = self.partial.take_if(|partial| partial.row == size.y) {
+                    self.show(gpu, whole.id, &whole.texture);
+                    more = self.next(gpu, textures);
+                }
+            }
+            drop(view);
+            block.unmap();
+            gpu.queue.submit([encoder.finish()]);
+            staging.recall(std::iter::once(block));
+            more?;
         }
-        for image in textures.images.iter().skip(self.bindings.len() - 1) {
+        gpu.check().map(|()| sent)
+    }
+
+    /// Drops what the store has freed, or everything if it is not the store last seen.
+    fn follow(&mut self, textures: &mut Textures) {
+        if !textures.link.as_ref().is_some_and(|link| Arc::ptr_eq(link, &self.link)) {
+            textures.skip_uploads();
+            textures.waiting.extend(textures.images.keys());
+            self.link = Arc::default();
+            textures.link = Some(self.link.clone());
+            self.bindings.retain(|id, _| *id == TextureId::WHITE);
+        }
+        for id in textures.freed.drain(..) {
+            self.bindings.remove(&id);
+        }
+        self.partial.take_if(|partial| Some(partial.id) != textures.partial);
+    }
+
+    /// Starts an image if none is under way, and tells whether one now is. One that is replaced
+    /// meanwhile is still finished, or a texture replaced every frame would never show.
+    fn next(&mut self, gpu: &Gpu, textures: &mut Textures) -> Result<bool> {
+        while self.partial.is_none() {
+            textures.partial = None;
+            let Some(id) = textures.waiting.pop_front() else { return Ok(false) };
+            let Some(Some(image)) = textures.images.get(&id).cloned() else { continue };
             let (size, limit) = (image.size(), gpu.max_side);
-            self.newest = Some(image.clone());
             if size.max_element() > limit {
-                // A blank keeps its id, so that the error comes once and later images still load.
-                self.push(gpu, UVec2::ONE, &[0; 4]);
                 return Err(Error::TextureTooLarge { width: size.x, height: size.y, limit });
             }
-            self.push(gpu, size, &premultiply(&image.bytes));
+            self.partial = Some(Partial { id, image, texture: new_texture(gpu, size), row: 0 });
+            textures.partial = Some(id);
         }
-        gpu.check()
+        Ok(true)
     }
 
-    fn push(&mut self, gpu: &Gpu, size: UVec2, bytes: &[u8]) {
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        let texture = gpu.texture(size, wgpu::TextureFormat::Rgba8UnormSrgb, usage);
-        let rows =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 4), ..Default::default() };
-        gpu.queue.write_texture(texture.as_image_copy(), bytes, rows, texture.size());
+    fn show(&mut self, gpu: &Gpu, id: TextureId, texture: &wgpu::Texture) {
         let view = texture.create_view(&Default::default());
-        self.bindings.push(gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.layout,
-            entries: &[
-                wgpu::BindGroupEntry { binding: 0, resource: BindingResource::TextureView(&view) },
-                wgpu::BindGroupEntry {
-                    binding: 1,
-                    resource: BindingResource::Sampler(&self.sampler),
-                },
-            ],
-        }));
+        self.bindings.insert(
+            id,
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.layout,
+                entries: &[
+                    wgpu::BindGroupEntry {
+                        binding: 0,
+                        resource: BindingResource::TextureView(&view),
+                    },
+                    wgpu::BindGroupEntry {
+                        binding: 1,
+                        resource: BindingResource::Sampler(&self.sampler),
+                    },
+                ],
+            }),
+        );
     }
 }
 
+fn new_texture(gpu: &Gpu, size: UVec2) -> wgpu::Texture {
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    gpu.texture(size, wgpu::TextureFormat::Rgba8UnormSrgb, usage)
+}
+
 /// Done before filtering, or the colour of invisible texels would show as a fringe.
-fn premultiply(bytes: &[u8]) -> Cow<'_, [u8]> {
+fn premultiply<'a>(bytes: &'a [u8], copy: &'a mut Vec<u8>) -> &'a [u8] {
     if bytes.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 255) {
-        return bytes.into();
+        return bytes;
     }
-    let (mut bytes, table) = (bytes.to_vec(), &*PREMULTIPLIED);
-    for [color @ .., alpha] in bytes.as_chunks_mut::<4>().0 {
+    let table = &*PREMULTIPLIED;
+    bytes.clone_into(copy);
+    for [color @ .., alpha] in copy.as_chunks_mut::<4>().0 {
         *color = color.map(|srgb| table[usize::from(*alpha)][usize::from(srgb)]);
     }
-    bytes.into()
+    copy
 }

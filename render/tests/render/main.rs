@@ -8,4 +8,6 @@ mod pixels;
 #[cfg(feature = "gpu")]
 mod stage;
 #[cfg(feature = "gpu")]
+mod streaming;
+#[cfg(feature = "gpu")]
 mod submit;

@@ -146,7 +146,12 @@ fn a_frame_of_zero_size_still_delivers_its_writes() {
     stage.set(0, whole_view(), tinted(Color::RED), PLAIN);
     stage.order(&[0]);
     stage.submit().unwrap();
-    assert!(stage.renderer.screenshot(&stage.packet).is_err());
+    assert!(
+        stage
+            .renderer
+            .screenshot(&mut stage.textures, std::slice::from_ref(&stage.packet))
+            .is_err()
+    );
     assert!(!stage.packet.begin());
     stage.renderer.resize(UVec2::new(u32::MAX, 2));
     let image = stage.shoot();

@@ -83,13 +83,16 @@ impl Stage {
     pub(crate) fn submit(&mut self) -> frameweave_render::Result<()> {
         self.finish();
         self.renderer.upload(&mut self.textures)?;
-        self.renderer.submit(&mut self.packet)
+        self.renderer.submit(std::slice::from_mut(&mut self.packet))
     }
 
     /// Ends the frame, takes its picture and begins the next.
     pub(crate) fn shoot(&mut self) -> Image {
         self.submit().unwrap();
-        let image = self.renderer.screenshot(&self.packet).unwrap();
+        let image = self
+            .renderer
+            .screenshot(&mut self.textures, std::slice::from_ref(&self.packet))
+            .unwrap();
         assert!(!self.packet.begin());
         image
     }
