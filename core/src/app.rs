@@ -25,7 +25,7 @@ const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its ow
 ///
 /// Methods that return no `Result` panic if one of the app's own jobs calls them.
 pub struct App {
-    entry: Rc<Entry>,
+    pub(crate) entry: Rc<Entry>,
 }
 
 impl App {
@@ -43,7 +43,7 @@ impl App {
     /// A job that panics or fails ends the frame with an error that names it. Jobs that depend on
     /// it are skipped, and the app can step again.
     pub fn step(&mut self, delta: Duration) -> Result<Status> {
-        self.entry.enter()?.frame(delta)
+        self.entry.enter()?.frame(Some(delta))
     }
 
     /// A handle through which hosts and callbacks on this thread can step the app.
@@ -176,8 +176,13 @@ pub struct AppHandle {
 }
 
 impl AppHandle {
+    /// As [`App::tick`]. Inside a frame it returns [`Error::Reentrant`].
+    pub fn tick(&self) -> Result<Status> {
+        self.entry.upgrade().ok_or(Error::AppDropped)?.enter()?.frame(None)
+    }
+
     /// As [`App::step`]. Inside a frame it returns [`Error::Reentrant`], and that frame goes on.
     pub fn step(&self, delta: Duration) -> Result<Status> {
-        self.entry.upgrade().ok_or(Error::AppDropped)?.enter()?.frame(delta)
+        self.entry.upgrade().ok_or(Error::AppDropped)?.enter()?.frame(Some(delta))
     }
 }

@@ -29,6 +29,7 @@ pub(crate) enum Threads {
 
 pub(crate) struct Engine {
     pub(crate) resources: Resources,
+    pub(crate) pacer: crate::pacing::Pacer,
     pub(crate) threads: Threads,
     pub(crate) jitter: Option<Duration>,
     plan: Plan<Resources>,
@@ -55,6 +56,7 @@ impl Engine {
         resources.insert(crate::submit::Gpu::default());
         Self {
             resources,
+            pacer: crate::pacing::Pacer::new(),
             threads: Threads::Unchosen,
             jitter: None,
             plan: default_loop(),
@@ -70,13 +72,14 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) fn frame(&mut self, delta: Duration) -> Result<Status> {
+    pub(crate) fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
         if self.resources.built_in::<Director>().is_ending() {
             return Ok(Status::Ended);
         }
         if matches!(self.threads, Threads::Unchosen) {
             self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
         }
+        let delta = delta.unwrap_or_else(|| self.pacer.next_delta());
         self.resources.built_in::<Time>().set_next_delta(delta);
         let scene = self.resources.built_in::<Scene>();
         self.graph_is_outdated |= self.scheduler.sync(&mut scene.behaviours, &mut self.plan)?;

@@ -36,6 +36,7 @@ mod hash;
 mod input;
 mod job;
 mod outbox;
+mod pacing;
 mod param;
 mod resources;
 mod scene;
@@ -66,8 +67,9 @@ pub mod prelude {
     pub use crate::default_loop::Phase;
     pub use crate::director::{Director, Status};
     pub use crate::error::{Error, Result};
-    pub use crate::input::{Button, Control, Input, InputEvent, Key};
+    pub use crate::input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
     pub use crate::job::JobFn;
+    pub use crate::pacing::Clock;
     pub use crate::param::{Read, Write};
     pub use crate::scene::{NodeEdit, NodeId, Scene, Sprite};
     pub use crate::stats::Stats;

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Button, Key};
 
-/// One change of the keyboard or mouse, for [`App::send_input`](crate::App::send_input).
+/// One change of the keyboard, mouse or touch screen, for [`App::send_input`](crate::App::send_input).
 ///
 /// Pressing what is held, releasing what is not, and non-finite numbers are ignored.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,4 +32,37 @@ pub enum InputEvent {
     Wheel(Vec2),
     /// The window lost focus, which releases all that is held.
     FocusLost,
+    /// A character was typed. Control characters are ignored: use their keys.
+    Text(char),
+    /// A finger changed. Only a press starts a touch, and at most 32 are down.
+    Touch {
+        /// The same for as long as the finger is down.
+        id: u64,
+        /// What it did.
+        phase: PointerPhase,
+        /// Pixels from the view's top left.
+        position: Vec2,
+    },
+}
+
+/// What a pointer did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PointerPhase {
+    /// It went down.
+    Pressed,
+    /// It moved.
+    Moved,
+    /// It went up.
+    Released,
+    /// It was taken away, as by a loss of focus.
+    Cancelled,
+}
+
+/// A finger that is down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    /// The id in its events.
+    pub id: u64,
+    /// Pixels from the view's top left.
+    pub position: Vec2,
 }

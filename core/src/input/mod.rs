@@ -2,8 +2,9 @@
 
 mod control;
 mod event;
+mod log;
 mod state;
 
 pub use control::{Button, Control, Key};
-pub use event::InputEvent;
+pub use event::{InputEvent, PointerPhase, Touch};
 pub use state::Input;

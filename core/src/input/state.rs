@@ -1,14 +1,17 @@
 //! The input that a frame sees.
 
-use std::mem::take;
+use std::mem::{swap, take};
 
 use glam::Vec2;
 
-use super::{Control, InputEvent};
+use super::log::Log;
+use super::{Control, InputEvent, PointerPhase, Touch};
+
+const MAX_TOUCHES: usize = 32;
 
 /// The keyboard and mouse, as they stood when the frame began.
 ///
-/// In a fixed step, edges, motion and wheel are those since the last fixed step, so steps miss
+/// In a fixed step, edges, motion, wheel, text and events are those since the last fixed step, so steps miss
 /// nothing and see nothing twice, however many a frame has.
 #[derive(Debug, Default)]
 pub struct Input {
@@ -23,6 +26,14 @@ pub struct Input {
     unstepped_changes: Changes,
     /// What the running fixed step sees in place of the frame's changes.
     step_changes: Option<Changes>,
+
+    next_held: Vec<Control>,
+    next_touches: Vec<Touch>,
+    touches: Vec<Touch>,
+    next_log: Log,
+    frame_log: Log,
+    unstepped_log: Log,
+    step_log: Log,
 }
 
 /// What lasts until an event changes it.
@@ -77,27 +88,56 @@ impl Input {
         self.changes().wheel
     }
 
+    /// The characters typed since the last frame.
+    pub fn text(&self) -> &str {
+        &self.log().text
+    }
+
+    /// The fingers that are down, oldest first.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+
+    /// The events that took effect since the last frame, in order. A loss of focus is followed
+    /// by the cancels and releases it causes. Past 1024, only those that end something are kept.
+    pub fn events(&self) -> &[InputEvent] {
+        &self.log().events
+    }
+
     /// Takes in an event, which shows from the next [`sync`](Self::sync).
     pub(crate) fn queue(&mut self, event: InputEvent) {
-        match event {
-            InputEvent::Key { key, pressed } => self.switch(Control::Key(key).bit(), pressed),
-            InputEvent::Button { button, pressed } => {
-                self.switch(Control::Button(button).bit(), pressed)
-            }
-            InputEvent::FocusLost => self.switch(u128::MAX, false),
+        let is_effective = match event {
+            InputEvent::Key { key, pressed } => self.switch(Control::Key(key), pressed),
+            InputEvent::Button { button, pressed } => self.switch(Control::Button(button), pressed),
+            InputEvent::FocusLost => return self.lose_focus(),
             InputEvent::CursorMoved(to) if to.is_finite() => {
                 let from = self.next_levels.cursor.replace(to);
                 self.next_changes.motion += to - from.unwrap_or(to);
+                true
             }
-            InputEvent::CursorLeft => self.next_levels.cursor = None,
-            InputEvent::Wheel(by) if by.is_finite() => self.next_changes.wheel += by,
-            InputEvent::CursorMoved(_) | InputEvent::Wheel(_) => {}
+            InputEvent::CursorLeft => self.next_levels.cursor.take().is_some(),
+            InputEvent::Wheel(by) if by.is_finite() => {
+                self.next_changes.wheel += by;
+                true
+            }
+            InputEvent::CursorMoved(_) | InputEvent::Wheel(_) => false,
+            InputEvent::Text(character) => !character.is_control(),
+            InputEvent::Touch { id, phase, position } => {
+                position.is_finite() && self.touch(Touch { id, position }, phase)
+            }
+        };
+        if is_effective {
+            self.next_log.push(event);
         }
     }
 
     /// Freezes the input for a new frame.
     pub(crate) fn sync(&mut self, to_world: impl Fn(Vec2) -> Vec2) {
         self.levels = self.next_levels;
+        self.touches.clone_from(&self.next_touches);
+        swap(&mut self.frame_log, &mut self.next_log);
+        self.next_log.clear();
+        self.frame_log.events.iter().for_each(|&event| self.unstepped_log.push(event));
         self.cursor_world = self.levels.cursor.map(to_world);
         self.frame_changes = take(&mut self.next_changes);
         self.unstepped_changes.pressed |= self.frame_changes.pressed;
@@ -110,6 +150,8 @@ impl Input {
 
     /// Shows the changes since the last fixed step.
     pub(crate) fn begin_fixed_step(&mut self) {
+        swap(&mut self.step_log, &mut self.unstepped_log);
+        self.unstepped_log.clear();
         self.step_changes = Some(take(&mut self.unstepped_changes));
     }
 
@@ -122,11 +164,48 @@ impl Input {
         self.step_changes.as_ref().unwrap_or(&self.frame_changes)
     }
 
-    fn switch(&mut self, controls: u128, pressed: bool) {
-        let before = self.next_levels.held;
-        let after = if pressed { before | controls } else { before & !controls };
-        self.next_changes.pressed |= after & !before;
-        self.next_changes.released |= before & !after;
-        self.next_levels.held = after;
+    fn log(&self) -> &Log {
+        if self.step_changes.is_some() { &self.step_log } else { &self.frame_log }
+    }
+
+    fn switch(&mut self, control: Control, pressed: bool) -> bool {
+        if (self.next_levels.held & control.bit() != 0) == pressed {
+            return false;
+        }
+        self.next_levels.held ^= control.bit();
+        if pressed {
+            self.next_changes.pressed |= control.bit();
+            self.next_held.push(control);
+        } else {
+            self.next_changes.released |= control.bit();
+            self.next_held.retain(|held| held.bit() != control.bit());
+        }
+        true
+    }
+
+    fn touch(&mut self, touch: Touch, phase: PointerPhase) -> bool {
+        let touches = &mut self.next_touches;
+        match (phase, touches.iter().position(|down| down.id == touch.id)) {
+            (PointerPhase::Pressed, None) if touches.len() < MAX_TOUCHES => touches.push(touch),
+            (PointerPhase::Moved, Some(index)) => touches[index] = touch,
+            (PointerPhase::Released | PointerPhase::Cancelled, Some(index)) => {
+                touches.remove(index);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn lose_focus(&mut self) {
+        self.next_log.push(InputEvent::FocusLost);
+        while let Some(&Touch { id, position }) = self.next_touches.first() {
+            self.queue(InputEvent::Touch { id, phase: PointerPhase::Cancelled, position });
+        }
+        while let Some(&control) = self.next_held.first() {
+            self.queue(match control {
+                Control::Key(key) => InputEvent::Key { key, pressed: false },
+                Control::Button(button) => InputEvent::Button { button, pressed: false },
+            });
+        }
     }
 }

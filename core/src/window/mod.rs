@@ -1,7 +1,6 @@
 //! Runs an app in a window: wait, read the clock, read input, work.
 
 mod interrupt;
-mod limiter;
 mod options;
 mod runner;
 mod translate;

@@ -16,9 +16,12 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window as OsWindow, WindowId};
 
 use super::interrupt::Interrupts;
-use super::limiter::Limiter;
 use super::{Window, failure, translate};
 use crate::{App, Director, Result, Status};
+
+const UNKNOWN_MONITOR_FPS: f64 = 60.0;
+/// A backstop runs a little fast, so that vsync sets the pace wherever it works.
+const BACKSTOP_MARGIN: f64 = 1.02;
 
 thread_local! {
     /// winit makes one event loop per process, so it is kept for the next run.
@@ -89,15 +92,22 @@ struct Runner<'a, F> {
 
 struct Open {
     window: Arc<OsWindow>,
-    limiter: Limiter,
+    due: Instant,
+    /// Whether the window may be on another monitor.
+    moved: bool,
     /// The last size reported since the last frame.
     resized: Option<UVec2>,
 }
 
 impl Open {
-    fn follow_monitor(&mut self, fps: Option<f64>) {
-        let monitor = self.window.current_monitor();
-        self.limiter.set_rate(fps, monitor.and_then(|monitor| monitor.refresh_rate_millihertz()));
+    fn follow_monitor(&self, app: &mut App) -> Result<()> {
+        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+        let hertz = rate.map(|rate| f64::from(rate) / 1000.0).filter(|hz| (1.0..1e6).contains(hz));
+        let backstop = hertz.map_or(UNKNOWN_MONITOR_FPS, |hertz| hertz * BACKSTOP_MARGIN);
+        app.engine().pacer.backstop = Some(Duration::from_secs_f64(backstop.recip()));
+        // Under a limit of the user's, frames do not keep the display's cadence.
+        let is_limited = app.engine().pacer.limit.is_some();
+        app.set_refresh_rate(hertz.filter(|_| !is_limited))
     }
 }
 
@@ -110,8 +120,11 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
         let size = pixels(window.inner_size());
         self.app.attach(Renderer::for_window(window.clone(), backend, size)?);
-        let open = Open { window, limiter: Limiter::new(Instant::now()), resized: Some(size) };
-        self.open.insert(open).follow_monitor(fps);
+        if fps.is_some() {
+            self.app.set_frame_limit(fps)?;
+        }
+        self.app.engine().pacer.reset();
+        self.open = Some(Open { window, due: Instant::now(), moved: true, resized: Some(size) });
         Ok(Status::Running)
     }
 
@@ -121,23 +134,27 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
         let now = Instant::now();
         if self.ending {
             self.app.get_mut::<Director>()?.end();
-        } else if now < open.limiter.due() {
+        } else if now < open.due {
             return Ok(Status::Running);
         }
-        let delta = open.limiter.start_frame(now);
-        event_loop.set_control_flow(ControlFlow::WaitUntil(open.limiter.due()));
+        if std::mem::take(&mut open.moved) {
+            open.follow_monitor(self.app)?;
+        }
         if let Some(size) = open.resized.take() {
             self.app.resize(size);
         }
-        let status = self.app.step(delta)?;
-        if status == Status::Running {
+        let status = if self.ending { self.app.step(Duration::ZERO) } else { self.app.tick() }?;
+        if status != Status::Ended {
             (self.after_frame)(self.app, now.elapsed());
         }
+        let wait = self.app.engine().pacer.wait();
+        open.due = Instant::now() + wait;
+        event_loop.set_control_flow(ControlFlow::WaitUntil(open.due));
         Ok(status)
     }
 
-    fn exit_unless_running(&mut self, event_loop: &ActiveEventLoop, status: Result<Status>) {
-        if !matches!(status, Ok(Status::Running)) {
+    fn exit_if_over(&mut self, event_loop: &ActiveEventLoop, status: Result<Status>) {
+        if matches!(status, Ok(Status::Ended) | Err(_)) {
             self.result = status.map(drop);
             event_loop.exit();
         }
@@ -148,7 +165,7 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.open.is_none() {
             let status = self.open_window(event_loop);
-            self.exit_unless_running(event_loop, status);
+            self.exit_if_over(event_loop, status);
         }
     }
 
@@ -159,13 +176,14 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.ending = true,
             WindowEvent::Resized(size) => {
                 open.resized = Some(pixels(size));
-                open.follow_monitor(self.options.fps);
+                open.moved = true;
             }
-            WindowEvent::Moved(_) => open.follow_monitor(self.options.fps),
+            WindowEvent::Moved(_) => open.moved = true,
             event => {
                 if let Some(input) = translate::input_event(&event) {
                     self.app.send_input(input);
                 }
+                translate::text(&event).for_each(|input| self.app.send_input(input));
             }
         }
     }
@@ -177,7 +195,7 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if !event_loop.exiting() {
             let status = self.run_due_frame(event_loop);
-            self.exit_unless_running(event_loop, status);
+            self.exit_if_over(event_loop, status);
         }
     }
 
@@ -185,6 +203,8 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
         // The renderer's surface would keep the window on the screen.
         if self.open.take().is_some() {
             self.app.detach();
+            let pacer = &mut self.app.engine().pacer;
+            (pacer.backstop, pacer.refresh) = (None, None);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! From winit's events to ours.
 
 use glam::Vec2;
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-use crate::input::{Button, InputEvent, Key};
+use crate::input::{Button, InputEvent, Key, PointerPhase};
 
 /// How far a touchpad scrolls to equal one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
@@ -36,9 +36,32 @@ pub(super) fn input_event(event: &WindowEvent) -> Option<InputEvent> {
                 Vec2::new(by.x as f32, by.y as f32) / PIXELS_PER_NOTCH
             }
         }),
+        WindowEvent::Touch(touch) => InputEvent::Touch {
+            id: touch.id,
+            phase: match touch.phase {
+                TouchPhase::Started => PointerPhase::Pressed,
+                TouchPhase::Moved => PointerPhase::Moved,
+                TouchPhase::Ended => PointerPhase::Released,
+                TouchPhase::Cancelled => PointerPhase::Cancelled,
+            },
+            position: Vec2::new(touch.location.x as f32, touch.location.y as f32),
+        },
         WindowEvent::Focused(false) => InputEvent::FocusLost,
         _ => return None,
     })
+}
+
+/// The characters that `event` types.
+pub(super) fn text(event: &WindowEvent) -> impl Iterator<Item = InputEvent> {
+    let text = match event {
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+            if event.state.is_pressed() =>
+        {
+            event.text.as_deref()
+        }
+        _ => None,
+    };
+    text.unwrap_or_default().chars().map(InputEvent::Text)
 }
 
 fn key(code: KeyCode) -> Option<Key> {

@@ -7,10 +7,12 @@ mod frame_entry;
 mod input;
 mod nodes;
 mod overlap;
+mod pacing;
 #[cfg(feature = "gpu")]
 mod pixels;
 mod random_trees;
 mod time;
+mod touch;
 mod warnings;
 #[cfg(feature = "window")]
 mod window;
