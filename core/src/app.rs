@@ -8,16 +8,21 @@ use std::time::Duration;
 
 use frameweave_jobs::{Pool, Timing};
 
+use crate::compiler::{Extent, list_resources};
 use crate::default_loop::Phase;
 use crate::director::Status;
 use crate::engine::{Engine, Threads};
 use crate::entry::Entry;
 use crate::error::{Error, Result};
+use crate::events::{ListenerId, Priority};
 use crate::hash::state_hash;
 use crate::input::{Input, InputEvent};
-use crate::job::{self, JobFn};
+use crate::main_loop::{Job, Loop};
+use crate::remote::Remote;
 use crate::scene::{NodeId, Scene};
-use crate::visit::Visit;
+use crate::signature::{JobFn, ListenerFn, Params};
+use crate::stack::Stack;
+use crate::timers::{Timer, TimerId};
 
 const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its own jobs";
 
@@ -46,6 +51,23 @@ impl App {
         self.entry.enter()?.frame(Some(delta))
     }
 
+    /// Runs exactly `count` fixed steps and nothing else: no clock, cap, updates or drawing.
+    /// Resources can be borrowed between calls.
+    pub fn run_fixed_steps(&mut self, count: u64) -> Result<Status> {
+        let mut engine = self.entry.enter()?;
+        for _ in 0..count {
+            if engine.fixed_step()? == Status::Ended {
+                return Ok(Status::Ended);
+            }
+        }
+        Ok(Status::Running)
+    }
+
+    /// A handle for other threads.
+    pub fn remote(&self) -> Remote {
+        self.entry.peek::<Remote>().expect(BETWEEN_FRAMES).clone()
+    }
+
     /// A handle through which hosts and callbacks on this thread can step the app.
     pub fn handle(&self) -> AppHandle {
         AppHandle { entry: Rc::downgrade(&self.entry) }
@@ -63,7 +85,9 @@ impl App {
 
     /// Adds a resource, in place of any of that type.
     pub fn insert<T: Send + Sync + 'static>(&mut self, resource: T) {
-        self.engine().resources.insert(resource);
+        let resources = &mut self.engine().resources;
+        resources.insert(resource);
+        list_resources(resources);
     }
 
     /// A resource.
@@ -80,28 +104,49 @@ impl App {
 
     /// Adds a job after the phase's earlier ones. Its resources must exist already.
     #[track_caller]
-    pub fn add_job<P>(
+    pub fn add_job<P: Params>(
         &mut self,
         phase: Phase,
         name: &str,
         work: impl JobFn<P> + Send,
     ) -> Result<()> {
-        let mut engine = self.entry.enter()?;
-        job::check(name, &work, &engine.resources)?;
-        engine.add_job(phase.place(), job::job(name, work))
+        self.get_mut::<Loop>()?.add(phase, Job::new(name, work))
     }
 
     /// Adds a job that runs on the main thread, and so need not be `Send`.
     #[track_caller]
-    pub fn add_main_thread_job<P>(
+    pub fn add_main_thread_job<P: Params>(
         &mut self,
         phase: Phase,
         name: &str,
         work: impl JobFn<P>,
     ) -> Result<()> {
-        let mut engine = self.entry.enter()?;
-        job::check(name, &work, &engine.resources)?;
-        engine.add_job(phase.place(), job::main_thread_job(name, work))
+        self.get_mut::<Loop>()?.add(phase, Job::on_main_thread(name, work))
+    }
+
+    /// As [`Scene::add_timer`], but the timer outlasts scenes unless it is on a node.
+    #[track_caller]
+    pub fn add_timer<P: Params>(
+        &mut self,
+        timer: Timer,
+        work: impl JobFn<P> + Send,
+    ) -> Result<TimerId> {
+        self.scene_mut().add_timer_of(None, timer, work)
+    }
+
+    /// As [`Scene::listen`], but the listener outlasts scenes unless it is on a node.
+    #[track_caller]
+    pub fn listen<E: 'static, P: Params>(
+        &mut self,
+        priority: impl Into<Priority>,
+        work: impl ListenerFn<E, P>,
+    ) -> Result<ListenerId> {
+        self.scene_mut().listen_as(None, priority.into(), work)
+    }
+
+    /// The next frame's job graph in Graphviz's DOT language, each edge labelled with its cause.
+    pub fn graph_dot(&mut self) -> Result<String> {
+        Ok(self.entry.enter()?.next_graph(Extent::WholeFrame)?.to_dot())
     }
 
     /// Queues input for the next frame, as the window does.
@@ -138,17 +183,17 @@ impl App {
 
     /// A hash of the live nodes, their world transforms and colours, and the last draw order.
     pub fn state_hash(&self) -> u64 {
-        state_hash(&self.scene(), self.visit().list.order())
+        state_hash(&self.scene(), self.stack().top_order())
     }
 
     /// The nodes that the last frame drew, from back to front, less those despawned since.
     pub fn draw_order(&self) -> Vec<NodeId> {
-        let (scene, visit) = (self.scene(), self.visit());
-        let ids = visit.list.order().iter().map(|&slot| scene.slots.id(slot));
+        let (scene, stack) = (self.scene(), self.stack());
+        let ids = stack.top_order().iter().map(|&slot| scene.slots.id(slot));
         ids.filter(|&id| scene.contains(id)).collect()
     }
 
-    fn visit(&self) -> impl Deref<Target = Visit> {
+    fn stack(&self) -> impl Deref<Target = Stack> {
         self.entry.peek().expect(BETWEEN_FRAMES)
     }
 

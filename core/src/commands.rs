@@ -7,12 +7,13 @@ use frameweave_jobs::{Key, Run};
 
 use crate::error::Result;
 use crate::outbox::{Outbox, Posting, Tray};
-use crate::param::{Needs, Param, Read};
+use crate::param::{Needs, Param, Read, Source};
 use crate::resources::Resources;
 use crate::scene::{NodeEdit, NodeId, Scene};
 
 /// Changes to the scene that wait for the next "apply changes" job, which makes them in serial
-/// order. Jobs that take this parameter overlap each other.
+/// order. Jobs that take this parameter overlap each other. The changes of a timer, listener or
+/// posted closure are made as soon as it returns.
 ///
 /// A node may be gone by then, despawned by someone else. A change to it is then dropped.
 pub struct Commands<'a> {
@@ -48,9 +49,14 @@ impl<'a> Commands<'a> {
         self.edit(move |scene| scene.despawn(node).unwrap_or(()));
     }
 
+    /// Sends an event to its listeners and to the jobs that read [`Events`](crate::Events).
+    pub fn send<E: Send + Sync + 'static>(&self, event: E) {
+        self.edit(move |scene| scene.send(event));
+    }
+
     /// Makes any other change.
     pub fn edit(&self, change: impl FnOnce(&mut Scene) + Send + 'static) {
-        self.tray.lock().push(change);
+        self.tray.push(change);
         self.count.set(self.count.get() + 1);
     }
 }
@@ -73,8 +79,8 @@ impl Param for Commands<'_> {
         needs.access.append(Key::of::<Outbox>());
     }
 
-    fn fetch<'a>(tray: &'a Tray, from: &'a Resources, run: &'a Run<'a>) -> Result<Commands<'a>> {
-        Commands::for_chunk(tray, from, run, 0)
+    fn fetch<'a>(tray: &'a Tray, source: Source<'a>) -> Result<Commands<'a>> {
+        Commands::for_chunk(tray, source.resources, source.run, 0)
     }
 }
 

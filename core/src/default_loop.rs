@@ -1,19 +1,32 @@
 //! The frame, written out in serial order.
 
-use frameweave_jobs::{Group, Place, Plan, Workers};
+use frameweave_jobs::{Condition, Group, Key, Place, Plan, Workers};
+use frameweave_render::Textures;
 
 use crate::camera::Viewport;
+use crate::director::Director;
+use crate::error::Result;
+use crate::events::{
+    AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, EventLog, dispatcher, send_input_events,
+};
 use crate::input::Input;
-use crate::job::{condition, job};
-use crate::outbox::Outbox;
+use crate::job::{GraphJob, condition, job};
 use crate::param::{Read, Write};
 use crate::resources::Resources;
-use crate::scene::Scene;
+use crate::scene::{Scene, keys};
+use crate::stack::{ActiveScene, Packets, Stack, exit_scene, switch_scenes};
 #[cfg(feature = "gpu")]
 use crate::submit;
 use crate::time::Time;
-use crate::visit::Visit;
-use crate::{stats, visit};
+use crate::{remote, stats, timers, visit};
+
+/// Without these, requests would pile up for ever.
+pub(crate) const ESSENTIAL: [&str; 4] = [
+    "EarlyUpdate/posted closures",
+    "PostLateUpdate/apply changes",
+    "PostLateUpdate/scene switch",
+    "PostLateUpdate/release pool",
+];
 
 /// A part of the frame. Phases are no barriers: a job waits only for those it conflicts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,13 +34,13 @@ use crate::{stats, visit};
 pub enum Phase {
     /// After time and input are fixed for the frame.
     Initialization,
-    /// Before the fixed steps.
+    /// After posted closures and input events.
     EarlyUpdate,
     /// In each fixed step, after its behaviours.
     FixedUpdate,
     /// After the fixed steps.
     PreUpdate,
-    /// After the behaviours' `update`.
+    /// After the behaviours' `update`, and before the timers.
     Update,
     /// After the behaviours' `late_update`.
     PreLateUpdate,
@@ -36,83 +49,149 @@ pub enum Phase {
 }
 
 impl Phase {
-    /// Where a user's job goes.
-    pub(crate) fn place(self) -> Place<'static> {
-        match self {
-            Self::Initialization => Place::End("Initialization"),
-            Self::EarlyUpdate => Place::End("EarlyUpdate"),
-            Self::FixedUpdate => Place::Before("FixedUpdate/apply changes"),
-            Self::PreUpdate => Place::End("PreUpdate"),
-            Self::Update => Place::Before("Update/apply changes"),
-            Self::PreLateUpdate => Place::End("PreLateUpdate"),
-            Self::PostLateUpdate => Place::Before("PostLateUpdate/visit"),
-        }
+    /// Where a user's job goes: before the built-in that should see its work, if that is there.
+    pub(crate) fn place(self, plan: &Plan<Resources>) -> Place<'static> {
+        let (group, built_in) = match self {
+            Self::Initialization => ("Initialization", None),
+            Self::EarlyUpdate => ("EarlyUpdate", None),
+            Self::FixedUpdate => ("FixedUpdate", Some("FixedUpdate/apply changes")),
+            Self::PreUpdate => ("PreUpdate", None),
+            Self::Update => ("Update", Some("Update/timers")),
+            Self::PreLateUpdate => ("PreLateUpdate", None),
+            Self::PostLateUpdate => ("PostLateUpdate", Some("PostLateUpdate/visit")),
+        };
+        built_in.filter(|path| plan.get(path).is_some()).map_or(Place::End(group), Place::Before)
     }
 }
 
 /// The small jobs at either end are pinned, so that a frame crosses to the pool once and back once.
 pub(crate) fn default_loop() -> Plan<Resources> {
     let initialization = Group::new("Initialization")
-        .with(job("time", |mut time: Write<Time>| time.advance()).pinned())
+        .with(advance_time().pinned())
         .with(job("sync input", sync_input).pinned());
     #[cfg(feature = "gpu")]
     let initialization = initialization.with(job("upload", submit::upload).pinned());
 
+    let early_update = Group::new("EarlyUpdate")
+        .with(dispatcher("posted closures", remote::run_posted).writes(keys::EVERYTHING).pinned())
+        .with(
+            dispatcher("input events", send_input_events)
+                .reads(Key::of::<Input>())
+                .reads(Key::of::<Viewport>())
+                .pinned(),
+        );
+
     let fixed_update = Group::new("FixedUpdate")
         .repeat_while(condition(next_fixed_step))
         .with(Group::new("buckets"))
-        .with(job("apply changes", apply_changes))
+        .with(apply_changes())
         .with(job("transforms", update_transforms));
 
-    let update =
-        Group::new("Update").with(Group::new("buckets")).with(job("apply changes", apply_changes));
+    let update = Group::new("Update")
+        .run_if(not_paused())
+        .with(dispatcher("BeforeUpdate", |dispatch| dispatch.send(BeforeUpdate)))
+        .with(Group::new("buckets"))
+        .with(dispatcher("timers", timers::fire_timers).reads(Key::of::<Time>()))
+        .with(apply_changes())
+        .with(dispatcher("AfterUpdate", |dispatch| dispatch.send(AfterUpdate)));
 
     let post_late_update = Group::new("PostLateUpdate")
-        .with(job("apply changes", apply_changes))
-        .with(job("transforms", update_transforms))
+        .with(apply_changes())
+        .with(scene_switch())
+        .with(job("transforms", update_drawn_transforms))
         .with(job("visit", visit::visit))
+        .with(dispatcher("AfterVisit", |dispatch| dispatch.send(AfterVisit)))
         .with(job("sort and merge", visit::sort_and_merge));
     #[cfg(feature = "gpu")]
-    let post_late_update = post_late_update
-        .with(job("submit", submit::submit).pinned())
-        .with(job("present", submit::present).pinned());
+    let post_late_update = post_late_update.with(job("submit", submit::submit).pinned());
+    let after_draw = dispatcher("AfterDraw", |dispatch| dispatch.send(AfterDraw));
+    let post_late_update = post_late_update.with(after_draw.writes(Key::of::<Packets>()).pinned());
+    #[cfg(feature = "gpu")]
+    let post_late_update =
+        post_late_update.with(job("present", submit::present).reads(Key::of::<Packets>()).pinned());
     let post_late_update = post_late_update
         .with(job("stats", stats::record).pinned())
-        .with(job("release pool", |mut scene: Write<Scene>| scene.end_frame()).clean_up());
+        .with(job("release pool", release_pool).clean_up().pinned());
 
-    let mut plan = Plan::new();
-    for phase in [
+    plan_of([
         initialization,
-        Group::new("EarlyUpdate"),
+        early_update,
         fixed_update,
         Group::new("PreUpdate"),
         update,
-        Group::new("PreLateUpdate").with(Group::new("buckets")),
+        Group::new("PreLateUpdate").run_if(not_paused()).with(Group::new("buckets")),
         post_late_update,
-    ] {
-        plan.insert(Place::End(""), phase).expect("the default loop is valid");
+    ])
+}
+
+/// What runs in place of a frame when the app ends or restarts.
+pub(crate) fn closing_loop() -> Plan<Resources> {
+    plan_of([Group::new("Closing").with(dispatcher("scene exit", exit_scene)).with(scene_switch())])
+}
+
+/// Draws the scenes as they stand, for a new target.
+#[cfg(feature = "gpu")]
+pub(crate) fn redraw_loop() -> Plan<Resources> {
+    let redraw = Group::new("Redraw")
+        .with(job("visit", visit::visit))
+        .with(job("sort and merge", visit::sort_and_merge))
+        .with(job("submit", submit::submit));
+    plan_of([redraw])
+}
+
+/// Whether an entry has a part in a batch of fixed steps.
+pub(crate) fn runs_in_batch(path: &str) -> bool {
+    let others = [
+        "Initialization",
+        "Initialization/sync input",
+        "PostLateUpdate",
+        "PostLateUpdate/release pool",
+    ];
+    path.split('/').next() == Some("FixedUpdate") || others.contains(&path)
+}
+
+fn plan_of<const N: usize>(phases: [Group<Resources>; N]) -> Plan<Resources> {
+    let mut plan = Plan::new();
+    for phase in phases {
+        plan.insert(Place::End(""), phase).expect("the built-in loops are valid");
     }
     plan
+}
+
+fn advance_time() -> GraphJob {
+    let advance = |from: &Resources| {
+        Write::<Time>::from(from)
+            .map(|mut time| time.advance(from.mode.paused, from.mode.simulates()))
+    };
+    GraphJob::new("time", move |from, _| advance(from))
+        .writes(Key::of::<Time>())
+        .reads(keys::EVERYTHING)
 }
 
 fn sync_input(mut input: Write<Input>, scene: Read<Scene>, viewport: Read<Viewport>) {
     input.sync(|pixel| scene.camera().screen_to_world(pixel, &viewport));
 }
 
+fn not_paused() -> Condition<Resources> {
+    Condition::new(|from: &Resources| !from.mode.paused)
+}
+
 /// A step must do the same wherever the frames fall. So each frees what the last one despawned,
-/// and a new behaviour type puts off further steps to the next frame, whose graph has its bucket.
+/// and one that needs a new graph puts off further steps to the next frame, which will have it.
 fn next_fixed_step(
     mut time: Write<Time>,
     mut input: Write<Input>,
     mut scene: Write<Scene>,
+    workers: Workers,
 ) -> bool {
-    let follows_a_step = time.in_fixed_step();
-    let steps = !scene.behaviours.has_unscheduled() && time.enter_fixed_step();
+    let follows_a_step = time.steps_this_frame() > 0;
+    let steps = !(follows_a_step && scene.has_outgrown_graph()) && time.enter_fixed_step();
     if steps {
         input.begin_fixed_step();
         if follows_a_step {
             scene.release();
         }
+        scene.remember_transforms(workers);
     } else {
         time.leave_fixed_steps();
         input.end_fixed_steps();
@@ -120,11 +199,44 @@ fn next_fixed_step(
     steps
 }
 
-fn apply_changes(mut outbox: Write<Outbox>, mut scene: Write<Scene>) {
-    outbox.apply(&mut scene);
+#[track_caller]
+fn apply_changes() -> GraphJob {
+    dispatcher("apply changes", |dispatch| dispatch.settle())
 }
 
-fn update_transforms(mut scene: Write<Scene>, mut visit: Write<Visit>, workers: Workers) {
+fn scene_switch() -> GraphJob {
+    let written =
+        [Key::of::<Director>(), Key::of::<Stack>(), Key::of::<Packets>(), Key::of::<ActiveScene>()];
+    written.into_iter().fold(dispatcher("scene switch", switch_scenes), GraphJob::writes)
+}
+
+fn update_transforms(mut scene: Write<Scene>, mut stack: Write<Stack>, workers: Workers) {
     scene.propagate(workers);
-    visit::collect_changes(&mut scene, &mut visit);
+    visit::collect_changes(&mut scene, stack.top_visit());
+}
+
+fn update_drawn_transforms(
+    mut scene: Write<Scene>,
+    mut stack: Write<Stack>,
+    time: Read<Time>,
+    workers: Workers,
+) {
+    scene.propagate(workers);
+    scene.interpolate(workers, time.step_fraction());
+    visit::collect_changes(&mut scene, stack.top_visit());
+    visit::collect_blended(&mut scene, stack.top_visit());
+}
+
+fn release_pool(
+    mut scene: Write<Scene>,
+    mut textures: Write<Textures>,
+    mut events: Write<EventLog>,
+    time: Read<Time>,
+) -> Result<()> {
+    textures.end_frame();
+    // Events wait for the next fixed step, if one is coming, since a job there may read them.
+    if !time.awaits_a_step() {
+        events.age();
+    }
+    scene.end_frame()
 }

@@ -1,24 +1,28 @@
 //! The loop, its data and its threads, and one frame of them.
 
 use std::num::NonZero;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, MAX_WORKERS, Place, Plan, Pool, Timing, Workers, profile};
-use frameweave_render::{Packet, Textures};
+use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
+use frameweave_render::Textures;
 
-use crate::behaviour::Scheduler;
 use crate::camera::Viewport;
-use crate::default_loop::default_loop;
-use crate::director::{Director, Status};
+use crate::compiler::{Compiler, Extent, list_resources};
+use crate::default_loop::closing_loop;
+use crate::director::{Closing, Director, Mode, Status};
 use crate::error::{Error, Result};
+use crate::events::EventLog;
 use crate::input::Input;
-use crate::job::Job;
+use crate::main_loop::Loop;
 use crate::outbox::Outbox;
+use crate::pacing::Pacer;
+use crate::remote::Remote;
 use crate::resources::Resources;
 use crate::scene::Scene;
+use crate::stack::{ActiveScene, Packets, SceneId, Stack};
 use crate::stats::Stats;
+use crate::tasks::Tasks;
 use crate::time::Time;
-use crate::visit::Visit;
 
 pub(crate) enum Threads {
     /// The default, started by the first frame unless another is chosen before.
@@ -29,74 +33,142 @@ pub(crate) enum Threads {
 
 pub(crate) struct Engine {
     pub(crate) resources: Resources,
-    pub(crate) pacer: crate::pacing::Pacer,
+    pub(crate) pacer: Pacer,
     pub(crate) threads: Threads,
     pub(crate) jitter: Option<Duration>,
-    plan: Plan<Resources>,
+    compiler: Compiler,
     graph: Graph<Resources>,
-    graph_is_outdated: bool,
-    scheduler: Scheduler,
+    remote: Remote,
+    was_paused: bool,
+    has_ended: bool,
 }
 
 impl Engine {
     pub(crate) fn new() -> Self {
         profile::name_thread("main");
-        let mut resources = Resources::default();
+        let (mut resources, remote) = (Resources::default(), Remote::new());
         resources.insert(Time::default());
         resources.insert(Input::default());
-        resources.insert(Director::default());
+        resources.insert(Director::new());
+        resources.insert(Loop::default());
+        resources.insert(remote.clone());
+        resources.insert(Tasks::new(remote.clone()));
         resources.insert(Viewport::default());
-        resources.insert(Scene::default());
+        resources.insert(Scene::new(SceneId::default()));
+        resources.insert(ActiveScene::default());
+        resources.insert(Stack::default());
         resources.insert(Outbox::default());
-        resources.insert(Visit::default());
+        resources.insert(EventLog::default());
         resources.insert(Textures::default());
-        resources.insert(Packet::default());
+        resources.insert(Packets::default());
         resources.insert(Stats::default());
         #[cfg(feature = "gpu")]
         resources.insert(crate::submit::Gpu::default());
+        list_resources(&mut resources);
         Self {
             resources,
-            pacer: crate::pacing::Pacer::new(),
+            pacer: Pacer::new(),
             threads: Threads::Unchosen,
             jitter: None,
-            plan: default_loop(),
+            compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
-            graph_is_outdated: true,
-            scheduler: Scheduler::default(),
+            remote,
+            was_paused: false,
+            has_ended: false,
         }
     }
 
-    pub(crate) fn add_job(&mut self, place: Place<'_>, job: Job) -> Result<()> {
-        self.plan.insert(place, job)?;
-        self.graph_is_outdated = true;
-        Ok(())
-    }
-
+    /// With no `delta`, waits for the limiter and reads the clock.
     pub(crate) fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
-        if self.resources.built_in::<Director>().is_ending() {
+        if self.obey_director()? == Status::Ended {
             return Ok(Status::Ended);
         }
-        if matches!(self.threads, Threads::Unchosen) {
-            self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
+        let Some(mode) = self.resources.built_in::<Director>().next_mode() else {
+            if delta.is_none() {
+                self.pacer.idle();
+            }
+            self.pacer.reset();
+            return Ok(Status::Stopped);
+        };
+        // A single step leaves the director paused, and gets the time since the last frame.
+        let is_paused = self.resources.built_in::<Director>().is_paused();
+        if std::mem::replace(&mut self.was_paused, is_paused) && !is_paused {
+            self.pacer.reset();
         }
         let delta = delta.unwrap_or_else(|| self.pacer.next_delta());
         self.resources.built_in::<Time>().set_next_delta(delta);
-        let scene = self.resources.built_in::<Scene>();
-        self.graph_is_outdated |= self.scheduler.sync(&mut scene.behaviours, &mut self.plan)?;
-        scene.begin_frame();
-        if std::mem::take(&mut self.graph_is_outdated) {
-            self.graph = Graph::new(&self.plan);
+
+        let start = Instant::now();
+        let result = self.run(mode, Extent::WholeFrame);
+        self.resources.built_in::<Stats>().frame_time = start.elapsed();
+        profile::mark_frame();
+        result.map(|()| Status::Running)
+    }
+
+    pub(crate) fn fixed_step(&mut self) -> Result<Status> {
+        if self.obey_director()? == Status::Ended {
+            return Ok(Status::Ended);
         }
+        self.resources.built_in::<Time>().advance_one_step();
+        self.run(Mode { playing: true, paused: false }, Extent::FixedStep).map(|()| Status::Running)
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn redraw_if_ended(&mut self) -> Result<()> {
+        if self.has_ended {
+            Graph::new(&crate::default_loop::redraw_loop())
+                .run(Workers::SERIAL, &self.resources)?;
+        }
+        Ok(())
+    }
+
+    /// The graph that the next frame would run.
+    pub(crate) fn next_graph(&mut self, extent: Extent) -> Result<&Graph<Resources>> {
+        if let Some(graph) = self.compiler.prepare(&mut self.resources, extent)? {
+            self.graph = graph;
+        }
+        Ok(&self.graph)
+    }
+
+    fn run(&mut self, mode: Mode, extent: Extent) -> Result<()> {
+        if matches!(self.threads, Threads::Unchosen) {
+            self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
+        }
+        // Later scenes enter at the scene switch; this is for the first.
+        let scene = self.resources.built_in::<Scene>();
+        contain_panic(|| scene.enter()).map_err(|message| Error::SceneCode { message })?;
+        self.next_graph(extent)?;
+        self.resources.built_in::<Scene>().begin_frame();
+        self.resources.mode = mode;
 
         let workers = match &self.threads {
             Threads::Pool(pool) => pool.workers(),
             Threads::Unchosen | Threads::Serial => Workers::SERIAL,
         };
         self.graph.set_jitter(self.jitter);
-        let result = self.graph.run(workers, &self.resources);
-        profile::mark_frame();
-        result?;
-        Ok(Status::Running)
+        Ok(self.graph.run(workers, &self.resources)?)
+    }
+
+    /// Ends or restarts the app, if that was asked for.
+    fn obey_director(&mut self) -> Result<Status> {
+        let depth = self.resources.built_in::<Stack>().visits.len();
+        let director = self.resources.built_in::<Director>();
+        self.remote.instruct(director);
+        if let Some(closing) = director.closing.take().filter(|_| !self.has_ended) {
+            *director = Director::new();
+            match closing {
+                // The last scene stays, exited, for the host to look at.
+                Closing::End => (director.kept, self.has_ended) = (depth, true),
+                Closing::Restart(arrival) => {
+                    (director.kept, director.arrivals) = (0, vec![arrival]);
+                    self.resources.built_in::<Time>().restart();
+                    self.pacer.reset();
+                }
+            }
+            self.remote.drop_posted(self.has_ended);
+            Graph::new(&closing_loop()).run(Workers::SERIAL, &self.resources)?;
+        }
+        Ok(if self.has_ended { Status::Ended } else { Status::Running })
     }
 
     pub(crate) fn worker_count(&self) -> Result<usize> {

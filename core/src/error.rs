@@ -1,8 +1,12 @@
 //! What can go wrong.
 
-use frameweave_jobs::{Key, MAX_WORKERS};
+use std::panic::Location;
+use std::time::Duration;
+
+use frameweave_jobs::{BoxError, Key, MAX_WORKERS};
 
 use crate::scene::{NodeId, Scene};
+use crate::timers::MAX_FIRINGS;
 
 /// A result whose error is, by default, this crate's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -34,6 +38,22 @@ pub enum Error {
     ParentCycle { node: NodeId, parent: NodeId },
     #[error("a node was not spawned: a scene holds at most {} nodes", Scene::MAX_NODES)]
     TooManyNodes,
+    #[error(
+        "{node} cannot keep its place: it or its new parent is scaled to nothing, or not finite"
+    )]
+    FlatTransform { node: NodeId },
+    #[error("{what} cannot be {value}; it must be from {least} to {most}")]
+    OutOfRange { what: &'static str, value: f64, least: f64, most: f64 },
+    #[error("the frame cannot do without `{path}`; it must stay in the loop, enabled")]
+    EssentialJob { path: &'static str },
+    #[error("the closure added at {added_at} failed: {cause}")]
+    Callback { added_at: &'static Location<'static>, cause: BoxError },
+    #[error("a scene's code panicked: {message}")]
+    SceneCode { message: String },
+    #[error("a timer with an interval of {interval:?} was due over {MAX_FIRINGS} times in a frame")]
+    TimerTooFast { interval: Duration },
+    #[error("one event led to over {limit} others; its listeners must stop sending")]
+    EndlessEvents { limit: usize },
     #[error("FRAMEWEAVE_WORKERS is {value:?}; it must be a number from 1 to {MAX_WORKERS}")]
     WorkersVariable { value: String },
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]

@@ -25,27 +25,38 @@
 
 mod app;
 mod behaviour;
+mod callback;
 mod camera;
+mod columns;
 mod commands;
+mod compiler;
 mod default_loop;
 mod director;
 mod engine;
 mod entry;
 mod error;
+mod events;
 mod hash;
 mod input;
 mod job;
+mod lanes;
+mod main_loop;
 mod outbox;
 mod pacing;
 mod param;
+mod remote;
 mod resources;
 mod scene;
+mod signature;
+mod stack;
 mod stats;
 #[cfg(feature = "gpu")]
 mod submit;
 #[cfg(feature = "gpu")]
 mod target;
+mod tasks;
 mod time;
+mod timers;
 mod transform;
 mod visit;
 #[cfg(feature = "window")]
@@ -56,24 +67,37 @@ pub use prelude::*;
 
 /// Everything that a program needs, for one `use`.
 pub mod prelude {
-    pub use frameweave_jobs::{Groups, Random, Scratch, Sorter, Timing, Workers};
+    pub use frameweave_jobs::{
+        Groups, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers,
+    };
     pub use frameweave_render::{Backend, Color, Image, TextureId, Textures};
     pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 
     pub use crate::app::{App, AppHandle};
     pub use crate::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
     pub use crate::camera::{Camera, Viewport};
+    pub use crate::columns::{
+        Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, Worlds,
+    };
     pub use crate::commands::Commands;
     pub use crate::default_loop::Phase;
     pub use crate::director::{Director, Status};
     pub use crate::error::{Error, Result};
+    pub use crate::events::{
+        AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, Events, ListenerId, Pointer,
+        PointerId, Priority,
+    };
     pub use crate::input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
-    pub use crate::job::JobFn;
+    pub use crate::main_loop::{Entry, Group, Job, Loop};
     pub use crate::pacing::Clock;
     pub use crate::param::{Read, Write};
-    pub use crate::scene::{NodeEdit, NodeId, Scene, Sprite};
+    pub use crate::remote::Remote;
+    pub use crate::scene::{NodeEdit, NodeId, Scene, Sprite, Style};
+    pub use crate::signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
     pub use crate::stats::Stats;
+    pub use crate::tasks::{Task, Tasks, TextureLoaded};
     pub use crate::time::Time;
+    pub use crate::timers::{Timer, TimerId};
     pub use crate::transform::Transform;
     #[cfg(feature = "window")]
     pub use crate::window::Window;

@@ -7,14 +7,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use frameweave_jobs::Turn;
 
+use crate::lanes::{Lane, Lanes};
 use crate::scene::Scene;
 
-/// The changes of one closure type, stored unboxed.
-trait Lane: Any + Send {
+/// The changes of one closure type.
+trait ChangeLane: Any + Send {
     fn apply_next(&mut self, scene: &mut Scene);
 }
 
-impl<F: FnOnce(&mut Scene) + Send + 'static> Lane for VecDeque<F> {
+impl<F: FnOnce(&mut Scene) + Send + 'static> ChangeLane for VecDeque<F> {
     fn apply_next(&mut self, scene: &mut Scene) {
         if let Some(change) = self.pop_front() {
             change(scene);
@@ -22,39 +23,21 @@ impl<F: FnOnce(&mut Scene) + Send + 'static> Lane for VecDeque<F> {
     }
 }
 
-/// A queue of closures of any type, which stops allocating once it has seen its busiest frame.
-#[derive(Default)]
-pub(crate) struct Changes {
-    lanes: Vec<Box<dyn Lane>>,
-    order: VecDeque<u32>,
-}
-
-impl Changes {
-    pub(crate) fn push<F: FnOnce(&mut Scene) + Send + 'static>(&mut self, change: F) {
-        for (lane, number) in self.lanes.iter_mut().zip(0..) {
-            if let Some(lane) = (&mut **lane as &mut dyn Any).downcast_mut::<VecDeque<F>>() {
-                lane.push_back(change);
-                return self.order.push_back(number);
-            }
-        }
-        self.order.push_back(self.lanes.len() as u32);
-        self.lanes.push(Box::new(VecDeque::from([change])));
-    }
-
-    fn apply_next(&mut self, scene: &mut Scene) {
-        if let Some(lane) = self.order.pop_front() {
-            self.lanes[lane as usize].apply_next(scene);
-        }
+impl Lane for dyn ChangeLane {
+    fn as_any(&mut self) -> &mut dyn Any {
+        self
     }
 }
+
+type Changes = Lanes<dyn ChangeLane>;
 
 /// The queue of one job or chunk. It always serves the same one, so its size settles.
 #[derive(Clone, Default)]
 pub struct Tray(Arc<Mutex<Changes>>);
 
 impl Tray {
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Changes> {
-        lock(&self.0)
+    pub(crate) fn push(&self, change: impl FnOnce(&mut Scene) + Send + 'static) {
+        lock(&self.0).push(change, |lane| lane);
     }
 }
 
@@ -80,10 +63,12 @@ impl Outbox {
         let postings = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         postings.sort_unstable_by_key(|posting| Reverse((posting.turn, posting.chunk)));
         while let Some(Posting { tray, count, .. }) = postings.last_mut() {
-            let mut changes = tray.lock();
+            let mut changes = lock(&tray.0);
             while *count > 0 {
                 *count -= 1;
-                changes.apply_next(scene);
+                if let Some(lane) = changes.next_lane() {
+                    lane.apply_next(scene);
+                }
             }
             drop(changes);
             postings.pop();

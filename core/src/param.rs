@@ -11,7 +11,7 @@ use crate::resources::{ResourceId, Resources};
 use crate::scene::{Scene, keys};
 
 mod sealed {
-    use super::{Access, ResourceId, Resources, Result, Run};
+    use super::{Access, ResourceId, Resources, Result, Run, Scene};
 
     /// What some parameters touch, and the resources that must exist for them.
     #[derive(Debug, Default)]
@@ -20,24 +20,54 @@ mod sealed {
         pub(crate) resources: Vec<ResourceId>,
     }
 
+    /// Where parameters come from.
+    #[derive(Clone, Copy)]
+    pub struct Source<'a> {
+        pub(crate) resources: &'a Resources,
+        pub(crate) run: &'a Run<'a>,
+        pub(crate) scene: Option<&'a Scene>,
+    }
+
     /// A type that a job can ask for.
     pub trait Param {
+        /// Whether it borrows a part of the scene, which its caller then keeps borrowed.
+        const SHARES_SCENE: bool = false;
         /// Kept from call to call.
         type State: Default + Send + 'static;
         type Item<'a>;
 
         fn declare(needs: &mut Needs);
 
-        fn fetch<'a>(
-            state: &'a Self::State,
-            resources: &'a Resources,
-            run: &'a Run<'a>,
-        ) -> Result<Self::Item<'a>>;
+        fn fetch<'a>(state: &'a Self::State, source: Source<'a>) -> Result<Self::Item<'a>>;
     }
 }
-pub(crate) use sealed::{Needs, Param};
+pub(crate) use sealed::{Needs, Param, Source};
+
+impl<'a> Source<'a> {
+    pub(crate) fn shared_scene(self) -> &'a Scene {
+        self.scene.expect("the parameter says that it shares the scene")
+    }
+}
 
 impl Needs {
+    pub(crate) fn of<P: Param>() -> Self {
+        let mut needs = Self::default();
+        P::declare(&mut needs);
+        needs
+    }
+
+    pub(crate) fn of_any_job() -> Self {
+        let mut needs = Self::default();
+        needs.access.read(keys::EVERYTHING);
+        needs
+    }
+
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.access.include(&other.access);
+        self.resources.extend(other.resources);
+        self
+    }
+
     pub(crate) fn read<T: 'static>(&mut self) {
         let resource = ResourceId::of::<T>();
         self.access.read(resource.key);
@@ -74,8 +104,8 @@ impl<T: Send + Sync + 'static> Param for Read<'_, T> {
         }
     }
 
-    fn fetch<'a>((): &(), resources: &'a Resources, _: &Run<'_>) -> Result<Read<'a, T>> {
-        Read::from(resources)
+    fn fetch<'a>((): &(), source: Source<'a>) -> Result<Read<'a, T>> {
+        Read::from(source.resources)
     }
 }
 
@@ -88,7 +118,13 @@ impl<T: Send + Sync + 'static> Param for Write<'_, T> {
         needs.access.write(ResourceId::of::<T>().key);
     }
 
-    fn fetch<'a>((): &(), resources: &'a Resources, _: &Run<'_>) -> Result<Write<'a, T>> {
+    fn fetch<'a>((): &(), source: Source<'a>) -> Result<Write<'a, T>> {
+        Write::from(source.resources)
+    }
+}
+
+impl<'a, T: 'static> Write<'a, T> {
+    pub(crate) fn from(resources: &'a Resources) -> Result<Self> {
         let id = ResourceId::of::<T>();
         let cell = resources.cell(id)?.borrow_mut();
         let value = AtomicRefMut::filter_map(cell, |value| <dyn Any>::downcast_mut(&mut **value));
@@ -102,8 +138,8 @@ impl Param for Workers<'_> {
 
     fn declare(_: &mut Needs) {}
 
-    fn fetch<'a>((): &(), _: &Resources, run: &'a Run<'a>) -> Result<Workers<'a>> {
-        Ok(run.workers())
+    fn fetch<'a>((): &(), source: Source<'a>) -> Result<Workers<'a>> {
+        Ok(source.run.workers())
     }
 }
 

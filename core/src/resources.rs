@@ -6,32 +6,70 @@ use std::collections::HashMap;
 use atomic_refcell::AtomicRefCell;
 use frameweave_jobs::Key;
 
+use crate::director::Mode;
 use crate::error::{Error, Result};
+use crate::stack::SceneId;
 
 pub(crate) type AnyCell = AtomicRefCell<Box<dyn Any + Send + Sync>>;
+
+/// A value, and the scene that it ends with, if any.
+pub(crate) struct Owned {
+    id: ResourceId,
+    owner: Option<SceneId>,
+    cell: AnyCell,
+}
+
+impl Owned {
+    pub(crate) fn new<T: Send + Sync + 'static>(value: T, owner: Option<SceneId>) -> Self {
+        Self { id: ResourceId::of::<T>(), owner, cell: AtomicRefCell::new(Box::new(value)) }
+    }
+}
 
 /// The graph keeps conflicting borrows apart. The cells check that again, so that safety does not
 /// rest on the graph.
 #[derive(Default)]
-pub struct Resources(HashMap<TypeId, AnyCell>);
+pub struct Resources {
+    /// The app's value and then the scenes', bottom first. The last hides the others.
+    values: HashMap<TypeId, Vec<Owned>>,
+    /// Changes only between frames, so any job may read it.
+    pub(crate) mode: Mode,
+}
 
 impl Resources {
     pub(crate) fn insert<T: Send + Sync + 'static>(&mut self, value: T) {
-        self.0.insert(TypeId::of::<T>(), AtomicRefCell::new(Box::new(value)));
+        self.insert_owned(Owned::new(value, None));
+    }
+
+    pub(crate) fn insert_owned(&mut self, value: Owned) {
+        let values = self.values.entry(value.id.type_id).or_default();
+        match values.binary_search_by_key(&value.owner, |other| other.owner) {
+            Ok(index) => values[index] = value,
+            Err(index) => values.insert(index, value),
+        }
+    }
+
+    pub(crate) fn remove_owned_by(&mut self, scene: SceneId) {
+        self.values.values_mut().for_each(|all| all.retain(|value| value.owner != Some(scene)));
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
+        self.values.values().filter_map(|all| Some(all.last()?.id.key))
     }
 
     pub(crate) fn cell(&self, resource: ResourceId) -> Result<&AnyCell> {
-        self.0.get(&resource.type_id).ok_or_else(|| resource.missing())
+        let value = self.values.get(&resource.type_id).and_then(|all| all.last());
+        value.map(|value| &value.cell).ok_or_else(|| resource.missing())
     }
 
     pub(crate) fn get_mut<T: 'static>(&mut self) -> Result<&mut T> {
-        let value = self.0.get_mut(&TypeId::of::<T>()).and_then(|c| c.get_mut().downcast_mut());
+        let value = self.values.get_mut(&TypeId::of::<T>()).and_then(|all| all.last_mut());
+        let value = value.and_then(|value| value.cell.get_mut().downcast_mut());
         value.ok_or_else(|| ResourceId::of::<T>().missing())
     }
 
     /// One of the resources that every app starts with.
     pub(crate) fn built_in<T: 'static>(&mut self) -> &mut T {
-        self.get_mut().expect("resources are never removed")
+        self.get_mut().expect("the app's resources are never removed")
     }
 }
 

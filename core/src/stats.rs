@@ -1,19 +1,35 @@
 //! Figures about the last frame.
 
-use frameweave_render::Packet;
+use std::time::Duration;
 
 use crate::param::{Read, Write};
+use crate::stack::Packets;
+use crate::time::Time;
 
-/// The resource that says what the last frame drew.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The share of the newest frame in the averages.
+const SMOOTHING: f64 = 0.1;
+
+/// The resource that says what the last frame drew, and how fast frames are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
     /// Nodes that passed culling.
     pub visible: usize,
     /// Instanced draws, counted with or without a GPU.
     pub draw_calls: usize,
+    /// Frames a second, from the unscaled deltas of some ten frames. 0 until one is above 0.
+    pub fps: f64,
+    /// How long the last whole frame took, without the limiter's wait.
+    pub frame_time: Duration,
 }
 
-pub(crate) fn record(packet: Read<Packet>, mut stats: Write<Stats>) {
-    *stats = Stats { visible: packet.visible(), draw_calls: packet.draw_calls() };
+pub(crate) fn record(packets: Read<Packets>, time: Read<Time>, mut stats: Write<Stats>) {
+    let drawn = &packets.all[packets.first_drawn..];
+    stats.visible = drawn.iter().map(|packet| packet.visible()).sum();
+    stats.draw_calls = drawn.iter().map(|packet| packet.draw_calls()).sum();
+    let delta = time.unscaled_delta().as_secs_f64();
+    if delta > 0.0 {
+        let mean = if stats.fps > 0.0 { stats.fps.recip() } else { delta };
+        stats.fps = (mean + (delta - mean) * SMOOTHING).recip();
+    }
 }

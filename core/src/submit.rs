@@ -1,9 +1,10 @@
 //! The jobs that talk to the GPU. They read the frame packet, never the scene.
 
-use frameweave_render::{Packet, Renderer, Textures};
+use frameweave_render::{Renderer, Textures};
 
 use crate::error::Result;
 use crate::param::Write;
+use crate::stack::Packets;
 
 /// `None` until the app is given something to draw to.
 #[derive(Default)]
@@ -17,8 +18,8 @@ pub(crate) fn upload(mut gpu: Write<Gpu>, mut textures: Write<Textures>) -> Resu
     Ok(())
 }
 
-pub(crate) fn submit(mut gpu: Write<Gpu>, mut packet: Write<Packet>) -> Result<()> {
-    Ok(gpu.0.as_mut().map_or(Ok(()), |renderer| renderer.submit(std::slice::from_mut(&mut *packet)))?)
+pub(crate) fn submit(mut gpu: Write<Gpu>, mut packets: Write<Packets>) -> Result<()> {
+    Ok(gpu.0.as_mut().map_or(Ok(()), |renderer| renderer.submit(packets.drawn()))?)
 }
 
 pub(crate) fn present(mut gpu: Write<Gpu>) {

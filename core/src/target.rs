@@ -1,19 +1,21 @@
 //! Giving an app something to draw to, and reading it back.
 
-use frameweave_render::{Backend, Image, Packet, Renderer, Textures};
+use frameweave_render::{Backend, Image, Renderer, Textures};
 use glam::UVec2;
 
 use crate::app::App;
 use crate::camera::Viewport;
 use crate::error::{Error, Result};
+use crate::stack::Packets;
 use crate::submit::Gpu;
 
 impl App {
-    /// Draws the following frames to a texture of `size` pixels.
+    /// Draws the following frames to a texture of `size` pixels. An app that has ended draws its
+    /// last frame there once more, for a screenshot.
     pub fn render_offscreen(&mut self, backend: Backend, size: UVec2) -> Result<()> {
         self.attach(Renderer::headless(backend, size)?);
         self.resize(size);
-        Ok(())
+        self.engine().redraw_if_ended()
     }
 
     /// The backend that draws, if any does.
@@ -26,7 +28,7 @@ impl App {
         let resources = &mut self.engine().resources;
         let mut renderer = resources.built_in::<Gpu>().0.take().ok_or(Error::NoRenderer)?;
         let mut textures = std::mem::take(resources.built_in::<Textures>());
-        let packets = std::slice::from_ref(resources.built_in::<Packet>());
+        let packets = resources.built_in::<Packets>().drawn();
         let image = renderer.screenshot(&mut textures, packets);
         *resources.built_in::<Textures>() = textures;
         resources.built_in::<Gpu>().0 = Some(renderer);
@@ -35,14 +37,14 @@ impl App {
 
     pub(crate) fn attach(&mut self, renderer: Renderer) {
         let resources = &mut self.engine().resources;
-        renderer.attach(resources.built_in::<Packet>());
+        resources.built_in::<Packets>().all.iter_mut().for_each(|packet| renderer.attach(packet));
         resources.insert(Gpu(Some(renderer)));
     }
 
     #[cfg(feature = "window")]
     pub(crate) fn detach(&mut self) {
         let resources = &mut self.engine().resources;
-        resources.insert(Packet::default());
+        resources.built_in::<Packets>().all.fill_with(Default::default);
         resources.insert(Gpu(None));
     }
 

@@ -2,27 +2,59 @@
 
 use std::time::Duration;
 
-/// A longer frame counts as this long, so that a hitch cannot snowball into ever more fixed steps.
-const MAX_DELTA: Duration = Duration::from_nanos(333_333_333);
-const FIXED_STEP: Duration = Duration::from_millis(20);
+use crate::error::{Error, Result};
 
 /// Thirty frames of 1/30 s fall 10 ns short of a second. This much slack keeps their last step.
 const ROUNDING: Duration = Duration::from_micros(1);
+const LEAST_STEP: Duration = Duration::from_micros(10);
+const MOST_SECONDS: f64 = 3600.0;
+const MAX_SCALE: f64 = 1e6;
+
+/// A frame's scaled delta is cut to this many fixed steps, so that catching up always ends.
+const MAX_STEPS_A_FRAME: u32 = 4096;
+
+/// The share of the newest delta in the smoothed one.
+const SMOOTHING: f32 = 0.2;
 
 /// The game's clock. Inside a fixed step it tells that step's time.
+///
+/// A real delta is capped, then scaled. Settings apply from the next frame.
 #[derive(Debug, Default)]
 pub struct Time {
+    wanted: Settings,
+    step: Duration,
     frame: u64,
     next_delta: Duration,
+    unscaled_delta: Duration,
+    unscaled_elapsed: Duration,
     frame_delta: Duration,
     elapsed: Duration,
+    smoothed: f32,
+    /// Game time that fixed steps have yet to use, plus `ROUNDING`.
+    banked: Duration,
     fixed_elapsed: Duration,
     in_fixed_step: bool,
+    steps_this_frame: u32,
+    steps_run: bool,
     delta_seconds: f32,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Settings {
+    scale: f64,
+    fixed_step: Duration,
+    max_delta: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let max_delta = Duration::from_secs_f64(1.0 / 3.0);
+        Self { scale: 1.0, fixed_step: Duration::from_millis(20), max_delta }
+    }
+}
+
 impl Time {
-    /// Seconds since the last frame, at most 1/3. In a fixed step it is the step, 0.02.
+    /// Game seconds since the last frame. In a fixed step it is the step.
     #[inline]
     pub fn delta(&self) -> f32 {
         self.delta_seconds
@@ -34,41 +66,140 @@ impl Time {
         if self.in_fixed_step { self.fixed_elapsed } else { self.elapsed }
     }
 
+    /// The frame's delta, averaged with a weight of 0.2 for the newest.
+    pub fn smoothed_delta(&self) -> f32 {
+        self.smoothed
+    }
+
+    /// Real time since the last frame, neither capped nor scaled.
+    pub fn unscaled_delta(&self) -> Duration {
+        self.unscaled_delta
+    }
+
+    /// The sum of all unscaled deltas so far.
+    pub fn unscaled_elapsed(&self) -> Duration {
+        self.unscaled_elapsed
+    }
+
     /// The number of the running or last frame. The first is 1.
     #[inline]
     pub fn frame(&self) -> u64 {
         self.frame
     }
 
+    /// How far the frame is from the last fixed step to the next, from 0 to 1.
+    pub fn step_fraction(&self) -> f32 {
+        self.banked.saturating_sub(ROUNDING).div_duration_f32(self.step.max(LEAST_STEP)).min(1.0)
+    }
+
+    /// Game seconds to a real second.
+    pub fn scale(&self) -> f64 {
+        self.wanted.scale
+    }
+
+    /// Sets the scale, from 0 to 1,000,000. At 0, updates go on and fixed steps stop.
+    pub fn set_scale(&mut self, scale: f64) -> Result<()> {
+        self.wanted.scale = within("the time scale", scale, 0.0, MAX_SCALE)?;
+        Ok(())
+    }
+
+    /// The length of a fixed step: 0.02 s unless set.
+    pub fn fixed_step(&self) -> Duration {
+        self.wanted.fixed_step
+    }
+
+    /// Sets the fixed step, from 10 µs to an hour.
+    pub fn set_fixed_step(&mut self, seconds: f64) -> Result<()> {
+        let seconds = within("the fixed step", seconds, LEAST_STEP.as_secs_f64(), MOST_SECONDS)?;
+        self.wanted.fixed_step = Duration::from_secs_f64(seconds);
+        Ok(())
+    }
+
+    /// Sets the cap on a real delta, 1/3 s by default. It never acts below the fixed step.
+    pub fn set_max_delta(&mut self, seconds: f64) -> Result<()> {
+        let seconds = within("the cap on a delta", seconds, 0.0, MOST_SECONDS)?;
+        self.wanted.max_delta = Duration::from_secs_f64(seconds);
+        Ok(())
+    }
+
     pub(crate) fn set_next_delta(&mut self, delta: Duration) {
         self.next_delta = delta;
     }
 
-    pub(crate) fn advance(&mut self) {
+    /// Back to time 0, with the same settings.
+    pub(crate) fn restart(&mut self) {
+        *self = Self { wanted: self.wanted, ..Self::default() };
+    }
+
+    pub(crate) fn advance(&mut self, paused: bool, steps_run: bool) {
+        let Settings { scale, fixed_step, max_delta } = self.wanted;
         self.frame += 1;
-        self.frame_delta = self.next_delta.min(MAX_DELTA);
+        self.unscaled_delta = self.next_delta;
+        self.unscaled_elapsed = self.unscaled_elapsed.saturating_add(self.next_delta);
+        let capped =
+            if paused { Duration::ZERO } else { self.next_delta.min(max_delta.max(fixed_step)) };
+        let most = fixed_step * MAX_STEPS_A_FRAME;
+        self.frame_delta = capped.mul_f64(scale).min(most);
         self.elapsed += self.frame_delta;
-        // Steps that failed frames left undone must not pile up.
-        let backlog = MAX_DELTA + FIXED_STEP;
-        self.fixed_elapsed = self.fixed_elapsed.max(self.elapsed.saturating_sub(backlog));
+        let seconds = self.frame_delta.as_secs_f32();
+        let weight = if self.smoothed == 0.0 { 1.0 } else { SMOOTHING };
+        self.smoothed += (seconds - self.smoothed) * weight;
+
+        if self.step.is_zero() {
+            self.banked = ROUNDING;
+        }
+        if steps_run {
+            // Steps that were put off may wait one frame's worth, and no more can pile up.
+            let backlog = max_delta.max(fixed_step).mul_f64(scale.max(1.0)).min(most) + fixed_step;
+            self.banked = self.banked.min(backlog) + self.frame_delta;
+        }
+        (self.step, self.steps_this_frame) = (fixed_step, 0);
+        self.steps_run = steps_run && scale > 0.0;
         self.leave_fixed_steps();
     }
 
-    pub(crate) fn in_fixed_step(&self) -> bool {
-        self.in_fixed_step
+    /// Moves on by exactly one fixed step, with no cap or scale.
+    pub(crate) fn advance_one_step(&mut self) {
+        self.step = self.wanted.fixed_step;
+        self.banked = self.banked.clamp(ROUNDING, self.step - ROUNDING) + self.step;
+        self.elapsed += self.step;
+        (self.frame_delta, self.steps_this_frame, self.steps_run) = (self.step, 0, true);
+    }
+
+    pub(crate) fn frame_delta(&self) -> Duration {
+        self.frame_delta
+    }
+
+    pub(crate) fn steps_this_frame(&self) -> u32 {
+        self.steps_this_frame
+    }
+
+    /// Whether time is passing towards a fixed step, and this frame had none.
+    pub(crate) fn awaits_a_step(&self) -> bool {
+        self.steps_run && !self.frame_delta.is_zero() && self.steps_this_frame == 0
     }
 
     /// Enters the next fixed step, if one is due.
     pub(crate) fn enter_fixed_step(&mut self) -> bool {
-        let is_due = self.fixed_elapsed + FIXED_STEP <= self.elapsed + ROUNDING;
+        let is_due = self.steps_run && self.banked >= self.step;
         if is_due {
-            self.fixed_elapsed += FIXED_STEP;
-            (self.in_fixed_step, self.delta_seconds) = (true, FIXED_STEP.as_secs_f32());
+            self.banked -= self.step;
+            self.fixed_elapsed += self.step;
+            self.steps_this_frame += 1;
+            (self.in_fixed_step, self.delta_seconds) = (true, self.step.as_secs_f32());
         }
         is_due
     }
 
     pub(crate) fn leave_fixed_steps(&mut self) {
         (self.in_fixed_step, self.delta_seconds) = (false, self.frame_delta.as_secs_f32());
+    }
+}
+
+pub(crate) fn within(what: &'static str, value: f64, least: f64, most: f64) -> Result<f64> {
+    if (least..=most).contains(&value) {
+        Ok(value)
+    } else {
+        Err(Error::OutOfRange { what, value, least, most })
     }
 }

@@ -26,6 +26,14 @@ impl Transform {
         self.rotation = turned * (1.5 - 0.5 * turned.length_squared());
     }
 
+    pub(crate) fn blend(self, to: Self, fraction: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(to.translation, fraction),
+            rotation: self.rotation.lerp(to.rotation, fraction),
+            scale: self.scale.lerp(to.scale, fraction),
+        }
+    }
+
     #[inline]
     pub(crate) fn to_affine(self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
@@ -43,8 +51,14 @@ impl Default for Transform {
 pub(crate) struct WorldMatrix([Vec4; 3]);
 
 impl WorldMatrix {
+    #[inline(always)]
+    pub(crate) fn of(local: Transform, parent: Option<Self>) -> Self {
+        let local = local.to_affine();
+        Self::pack(parent.map_or(local, |parent| parent.unpack() * local))
+    }
+
     #[inline]
-    pub(crate) fn pack(Affine3A { matrix3: m, translation: t }: Affine3A) -> Self {
+    fn pack(Affine3A { matrix3: m, translation: t }: Affine3A) -> Self {
         Self([m.x_axis.extend(t.x), m.y_axis.extend(t.y), m.z_axis.extend(t.z)])
     }
 

@@ -12,6 +12,7 @@ use glam::{Mat4, Vec3, Vec4};
 use crate::camera::{Frustum, Viewport};
 use crate::param::{Read, Write};
 use crate::scene::{BLOCK, PAGE, Scene, Sprite, ones, page_and_bit};
+use crate::stack::{Packets, Stack};
 use crate::transform::WorldMatrix;
 
 const PAGES_PER_CHUNK: usize = 32;
@@ -61,21 +62,41 @@ pub(crate) fn collect_changes(scene: &mut Scene, visit: &mut Visit) {
     }
 }
 
+/// Tells the visit of the nodes that interpolation has moved.
+pub(crate) fn collect_blended(scene: &mut Scene, visit: &mut Visit) {
+    let blended = visit.flags.iter_mut().zip(&mut scene.interpolation.dirty);
+    blended.for_each(|(flags, dirty)| flags.moved |= take(dirty));
+}
+
 pub(crate) fn visit(
-    scene: Read<Scene>,
+    top: Read<Scene>,
     viewport: Read<Viewport>,
-    mut visit: Write<Visit>,
-    mut packet: Write<Packet>,
+    mut stack: Write<Stack>,
+    mut packets: Write<Packets>,
     workers: Workers,
 ) {
-    let visit = &mut *visit;
+    let Stack { covered, visits, .. } = &mut *stack;
+    let scenes = covered.iter().chain([&*top]).zip(visits).skip(packets.first_drawn);
+    for ((scene, visit), packet) in scenes.zip(packets.drawn()) {
+        visit_scene(scene, &viewport, visit, packet, workers);
+    }
+}
+
+fn visit_scene(
+    scene: &Scene,
+    viewport: &Viewport,
+    visit: &mut Visit,
+    packet: &mut Packet,
+    workers: Workers,
+) {
     let gpu_is_blank = packet.begin();
-    packet.view_projection = scene.camera().view_projection(&viewport);
+    packet.view_projection = scene.camera().view_projection(viewport);
     packet.clear = scene.camera().background;
     packet.slots = visit.bounds.len() as u32;
 
     let pass = Pass {
-        scene: &scene,
+        scene,
+        worlds: scene.drawn_worlds(),
         sprites: &scene.sprites.borrow().values,
         frustum: Frustum::new(packet.view_projection),
         view_moved: visit.view_projection != packet.view_projection,
@@ -87,19 +108,24 @@ pub(crate) fn visit(
     let seen_changed = workers.reduce(
         pages,
         PAGES_PER_CHUNK,
-        |first, chunk| pass.chunk(first, chunk, &packet),
+        |first, chunk| pass.chunk(first, chunk, packet),
         |a, b| a | b,
     );
 
     visit.order_is_stale |= gpu_is_blank || seen_changed == Some(true);
     if take(&mut visit.order_is_stale) || visit.order_version != scene.tree.order.version {
-        visit.list_commands(&scene, workers);
+        visit.list_commands(scene, workers);
     }
 }
 
-pub(crate) fn sort_and_merge(mut visit: Write<Visit>, mut packet: Write<Packet>, workers: Workers) {
-    let Visit { list, textures, .. } = &mut *visit;
-    list.finish(workers, textures, &mut packet);
+pub(crate) fn sort_and_merge(
+    mut stack: Write<Stack>,
+    mut packets: Write<Packets>,
+    workers: Workers,
+) {
+    for (visit, packet) in stack.visits[packets.first_drawn..].iter_mut().zip(packets.drawn()) {
+        visit.list.finish(workers, &visit.textures, packet);
+    }
 }
 
 impl Visit {
@@ -131,6 +157,7 @@ type Chunk<'a> = (&'a mut [Flags], &'a mut [[Vec4; PAGE]], &'a mut [[TextureId; 
 /// What all chunks of one visit share.
 struct Pass<'a> {
     scene: &'a Scene,
+    worlds: &'a [WorldMatrix],
     sprites: &'a [Option<Sprite>],
     frustum: Frustum,
     view_moved: bool,
@@ -186,7 +213,7 @@ impl Pass<'_> {
         quads: &mut [Quad; PAGE],
     ) {
         let (mut drawable, mut seen, mut broken) = (0, 0, 0);
-        let worlds = &self.scene.worlds[first..][..PAGE];
+        let worlds = &self.worlds[first..][..PAGE];
         let (sprites, styles) =
             (&self.sprites[first..][..PAGE], &self.scene.inherited[first..][..PAGE]);
         for offset in ones(placed) {
@@ -229,7 +256,7 @@ impl Pass<'_> {
         if let Some((span, bits)) = span_of(flags.stale_quads & flags.seen) {
             for offset in ones(bits & flags.drawable & !placed) {
                 if let Some(sprite) = &self.sprites[first + offset] {
-                    quads[offset] = place(sprite, self.scene.worlds[first + offset]).0;
+                    quads[offset] = place(sprite, self.worlds[first + offset]).0;
                 }
             }
             writer.quads((first + span.start) as u32, &quads[span]);

@@ -14,7 +14,7 @@ use super::{Behaviour, Columns, Frame, NodeMut, Reads};
 use crate::commands::Commands;
 use crate::error::Result;
 use crate::input::Input;
-use crate::job::Job;
+use crate::job::GraphJob;
 use crate::outbox::Tray;
 use crate::param::{Needs, Param, Read};
 use crate::resources::{ResourceId, Resources};
@@ -32,7 +32,7 @@ pub(super) struct Bucket {
     pub(super) priority: i32,
     /// Set once its method turns out to be the trait's empty default. Read between frames.
     pub(super) is_unwritten: Arc<AtomicBool>,
-    pub(super) into_job: Box<dyn FnOnce(&str) -> Job>,
+    pub(super) into_job: Box<dyn FnOnce(&str) -> GraphJob>,
 }
 
 /// The fixed, normal and late bucket of `B`.
@@ -51,7 +51,7 @@ fn bucket<B: Behaviour>(
     stage: Stage,
     method: impl Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static,
 ) -> Bucket {
-    let mut reads = Reads(Needs::default());
+    let mut reads = Reads(Needs::of_any_job());
     B::reads(&mut reads);
     let Reads(mut needs) = reads;
     let declared = needs.resources.clone();
@@ -76,7 +76,7 @@ fn bucket<B: Behaviour>(
         type_name: Key::of::<B>().to_string(),
         priority: B::PRIORITY,
         is_unwritten,
-        into_job: Box::new(move |name| Job::new(name, work).touches(&needs.access)),
+        into_job: Box::new(move |name| GraphJob::new(name, work).touches(&needs.access)),
     }
 }
 
@@ -95,6 +95,9 @@ impl Runner {
         stage: Stage,
         method: &impl Method<B>,
     ) -> Result<()> {
+        if !from.mode.simulates() {
+            return Ok(());
+        }
         let scene = &*Read::<Scene>::from(from)?;
         let (time, input) = (&*Read::<Time>::from(from)?, &*Read::<Input>::from(from)?);
         let Some(mut column) = scene.behaviours.borrow_mut::<B>() else { return Ok(()) };
@@ -147,7 +150,9 @@ where
     fn run(mut self, first: usize, frame: &Frame<'_>, with_new: bool, method: &impl Method<B>) {
         let slots = &frame.scene.slots;
         for (index, page) in self.pages.iter_mut().enumerate().filter(|(_, page)| page.nodes != 0) {
-            let due = slots.live[first + index] & if with_new { !0 } else { !page.newcomers };
+            let due = slots.live[first + index]
+                & !slots.paused[first + index]
+                & if with_new { !0 } else { !page.newcomers };
             let first_slot = (first + index) * PAGE;
             let mut node = NodeMut {
                 id: slots.id(first_slot as u32),
@@ -155,6 +160,7 @@ where
                 sprites: self.sprites.page(index),
                 styles: self.styles.page(index),
                 global_z: self.global_z.page(index),
+                commands: &frame.commands,
             };
             for (offset, state) in ones(page.nodes).zip(&mut page.states) {
                 if due >> offset & 1 == 1 {

@@ -11,7 +11,7 @@ pub use frame::Frame;
 use frame::Stage;
 pub use node::NodeMut;
 pub(crate) use scheduler::Scheduler;
-pub(crate) use storage::Behaviours;
+pub(crate) use storage::{Pages, Storage};
 
 /// State on a node, with code that runs each frame or each fixed step.
 ///

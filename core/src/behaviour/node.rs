@@ -3,6 +3,7 @@
 use frameweave_render::Color;
 use glam::Vec2;
 
+use crate::commands::Commands;
 use crate::scene::{NodeId, PAGE, PageMut, Sprite, Style};
 use crate::transform::Transform;
 
@@ -17,6 +18,7 @@ pub struct NodeMut<'a> {
     pub(super) sprites: PageMut<'a, Option<Sprite>>,
     pub(super) styles: PageMut<'a, Style>,
     pub(super) global_z: PageMut<'a, f32>,
+    pub(super) commands: &'a Commands<'a>,
 }
 
 impl NodeMut<'_> {
@@ -50,6 +52,13 @@ impl NodeMut<'_> {
     pub fn set_position(&mut self, position: Vec2) {
         let translation = &mut self.transform_mut().translation;
         (translation.x, translation.y) = position.into();
+    }
+
+    /// See [`NodeEdit::teleport`](crate::NodeEdit::teleport).
+    pub fn teleport(&mut self, position: Vec2) {
+        self.set_position(position);
+        let slot = self.id.slot;
+        self.commands.edit(move |scene| scene.interpolation.snap(slot));
     }
 
     /// Turns it anticlockwise.

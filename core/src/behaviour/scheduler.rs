@@ -1,13 +1,16 @@
 //! Keeps a job in the loop for each bucket, in order of priority.
 
+use std::any::TypeId;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use frameweave_jobs::{Place, Plan};
+use frameweave_jobs::Place;
 
-use super::Behaviours;
+use super::Storage;
 use crate::error::Result;
-use crate::resources::Resources;
+use crate::job::GraphJob;
+use crate::main_loop::Loop;
 
 /// The groups of the fixed, normal and late buckets.
 const GROUPS: [&str; 3] = ["FixedUpdate/buckets", "Update/buckets", "PreLateUpdate/buckets"];
@@ -15,43 +18,48 @@ const GROUPS: [&str; 3] = ["FixedUpdate/buckets", "Update/buckets", "PreLateUpda
 struct Scheduled {
     path: String,
     priority: i32,
+    job: GraphJob,
     is_unwritten: Arc<AtomicBool>,
 }
 
 #[derive(Default)]
 pub(crate) struct Scheduler {
+    known: HashSet<TypeId>,
     groups: [Vec<Scheduled>; 3],
 }
 
 impl Scheduler {
-    /// Adds the buckets of new types and drops those with no code. True if the plan changed.
-    pub(crate) fn sync(&mut self, of: &mut Behaviours, plan: &mut Plan<Resources>) -> Result<bool> {
-        let mut changed = of.has_unscheduled();
-        for buckets in of.unscheduled.drain(..) {
-            for ((bucket, group), scheduled) in
-                buckets().into_iter().zip(GROUPS).zip(&mut self.groups)
-            {
+    /// Takes in new types, drops the buckets that have no code, and puts back any that an edit lost.
+    pub(crate) fn sync(&mut self, storage: &mut Storage, main_loop: &mut Loop) -> Result<()> {
+        for (_, buckets) in storage.unscheduled.drain(..).filter(|(id, _)| self.known.insert(*id)) {
+            main_loop.is_edited = true;
+            for ((bucket, group), all) in buckets().into_iter().zip(GROUPS).zip(&mut self.groups) {
                 // Types from different modules may share a name.
                 let mut name = bucket.type_name.replace('/', " ");
-                while plan.get(&format!("{group}/{name}")).is_some() {
+                while all.iter().any(|other| other.path == format!("{group}/{name}")) {
                     name.push('\'');
                 }
-                let index = scheduled.partition_point(|other| other.priority <= bucket.priority);
-                let place = scheduled
-                    .get(index)
-                    .map_or(Place::End(group), |later| Place::Before(&later.path));
-                plan.insert(place, (bucket.into_job)(&name))?;
                 let (priority, is_unwritten) = (bucket.priority, bucket.is_unwritten);
-                let path = format!("{group}/{name}");
-                scheduled.insert(index, Scheduled { path, priority, is_unwritten });
+                let (path, job) = (format!("{group}/{name}"), (bucket.into_job)(&name));
+                let index = all.partition_point(|other| other.priority <= priority);
+                all.insert(index, Scheduled { path, priority, job, is_unwritten });
             }
         }
-        for scheduled in &mut self.groups {
-            for bucket in scheduled.extract_if(.., |bucket| bucket.is_unwritten.load(Relaxed)) {
-                plan.remove(&bucket.path)?;
-                changed = true;
+        for (group, all) in GROUPS.into_iter().zip(&mut self.groups) {
+            for bucket in all.extract_if(.., |bucket| bucket.is_unwritten.load(Relaxed)) {
+                // It stays, harmlessly, if the user has ordered a job against it.
+                main_loop.is_edited |= main_loop.plan.remove(&bucket.path).is_ok();
+            }
+            if main_loop.is_edited && main_loop.plan.get(group).is_some_and(|it| it.is_group()) {
+                let mut place = Place::End(group);
+                for bucket in all.iter().rev() {
+                    if !main_loop.contains(&bucket.path) {
+                        main_loop.plan.insert(place, bucket.job.clone())?;
+                    }
+                    place = Place::Before(&bucket.path);
+                }
             }
         }
-        Ok(changed)
+        Ok(())
     }
 }

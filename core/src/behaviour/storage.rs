@@ -5,30 +5,50 @@
 
 use std::any::{Any, TypeId};
 
-use atomic_refcell::{AtomicRefCell, AtomicRefMut};
+use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 
 use super::Behaviour;
 use super::bucket::{Bucket, buckets_of};
-use crate::scene::page_and_bit;
+use crate::scene::{PAGE, ones, page_and_bit};
 
-pub(super) struct Page<B> {
+pub(crate) struct Page<B> {
     pub(super) nodes: u64,
     /// Added during the running frame.
     pub(super) newcomers: u64,
     /// One for each bit of `nodes`, in order.
-    pub(super) states: Vec<B>,
+    pub(crate) states: Vec<B>,
 }
 
 impl<B> Page<B> {
-    #[inline]
-    pub(super) fn index_of(&self, bit: u64) -> usize {
+    /// The slot of each of `states`, if this is page `number`.
+    pub(crate) fn slots(&self, number: usize) -> impl Iterator<Item = u32> + use<B> {
+        ones(self.nodes).map(move |offset| (number * PAGE + offset) as u32)
+    }
+
+    fn index_of(&self, bit: u64) -> usize {
         (self.nodes & (bit - 1)).count_ones() as usize
     }
 }
 
-pub(super) struct Pages<B> {
-    pub(super) pages: Vec<Page<B>>,
+pub(crate) struct Pages<B> {
+    pub(crate) pages: Vec<Page<B>>,
     with_newcomers: Vec<usize>,
+}
+
+impl<B> Pages<B> {
+    pub(crate) fn get(&self, slot: u32) -> Option<&B> {
+        self.locate(slot).map(|(page, index)| &self.pages[page].states[index])
+    }
+
+    pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut B> {
+        self.locate(slot).map(|(page, index)| &mut self.pages[page].states[index])
+    }
+
+    fn locate(&self, slot: u32) -> Option<(usize, usize)> {
+        let (number, bit) = page_and_bit(slot);
+        let page = self.pages.get(number).filter(|page| page.nodes & bit != 0)?;
+        Some((number, page.index_of(bit)))
+    }
 }
 
 trait AnyPages: Any + Send + Sync {
@@ -50,23 +70,24 @@ impl<B: Behaviour> AnyPages for Pages<B> {
     }
 }
 
+type MakeBuckets = fn() -> [Bucket; 3];
+
 /// All of a scene's behaviours.
 #[derive(Default)]
-pub(crate) struct Behaviours {
+pub(crate) struct Storage {
     columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
     /// The buckets of types that the loop has yet to hear of.
-    pub(super) unscheduled: Vec<fn() -> [Bucket; 3]>,
+    pub(super) unscheduled: Vec<(TypeId, MakeBuckets)>,
 }
 
-impl Behaviours {
+impl Storage {
     pub(crate) fn insert<B: Behaviour>(&mut self, slot: u32, behaviour: B) {
         if self.cell::<B>().is_none() {
             let empty = Pages::<B> { pages: Vec::new(), with_newcomers: Vec::new() };
             self.columns.push((TypeId::of::<B>(), AtomicRefCell::new(Box::new(empty))));
-            self.unscheduled.push(buckets_of::<B>);
+            self.unscheduled.push((TypeId::of::<B>(), buckets_of::<B>));
         }
-        let mut column = self.borrow_mut::<B>().expect("the column was just made");
-        let Pages { pages, with_newcomers } = &mut *column;
+        let Pages { pages, with_newcomers } = self.get_mut().expect("the column was just made");
         let (number, bit) = page_and_bit(slot);
         let empty = || Page { nodes: 0, newcomers: 0, states: Vec::new() };
         pages.resize_with(pages.len().max(number + 1), empty);
@@ -85,6 +106,10 @@ impl Behaviours {
         }
     }
 
+    pub(crate) fn remove<B: Behaviour>(&mut self, slot: u32) {
+        self.get_mut::<B>().into_iter().for_each(|pages| pages.remove(slot));
+    }
+
     pub(crate) fn remove_all(&mut self, slot: u32) {
         self.columns.iter_mut().for_each(|(_, pages)| pages.get_mut().remove(slot));
     }
@@ -97,7 +122,17 @@ impl Behaviours {
         !self.unscheduled.is_empty()
     }
 
-    pub(super) fn borrow_mut<B: Behaviour>(&self) -> Option<AtomicRefMut<'_, Pages<B>>> {
+    pub(crate) fn get_mut<B: Behaviour>(&mut self) -> Option<&mut Pages<B>> {
+        let (_, pages) = self.columns.iter_mut().find(|(id, _)| *id == TypeId::of::<B>())?;
+        (&mut **pages.get_mut() as &mut dyn Any).downcast_mut()
+    }
+
+    pub(crate) fn borrow<B: Behaviour>(&self) -> Option<AtomicRef<'_, Pages<B>>> {
+        let pages = self.cell::<B>()?.borrow();
+        AtomicRef::filter_map(pages, |pages| (&**pages as &dyn Any).downcast_ref())
+    }
+
+    pub(crate) fn borrow_mut<B: Behaviour>(&self) -> Option<AtomicRefMut<'_, Pages<B>>> {
         let pages = self.cell::<B>()?.borrow_mut();
         AtomicRefMut::filter_map(pages, |pages| (&mut **pages as &mut dyn Any).downcast_mut())
     }

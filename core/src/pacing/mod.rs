@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use crate::{App, Error, Result, Status};
 use limiter::Limiter;
 
+const STOPPED_POLL: Duration = Duration::from_millis(10);
+
 /// Where [`App::tick`] gets the time. It is only used on the main thread.
 pub trait Clock {
     /// The time since any fixed moment.
@@ -55,6 +57,11 @@ impl Pacer {
     /// Makes the next delta 0, and forgets the time away.
     pub(crate) fn reset(&mut self) {
         (self.last_start, self.carry) = (None, 0);
+    }
+
+    /// Waits, so that polling a stopped app does not spin.
+    pub(crate) fn idle(&mut self) {
+        self.clock.sleep_until(self.clock.now() + STOPPED_POLL);
     }
 
     /// How long until the next frame is due.

@@ -22,7 +22,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// A value for each slot, with a bit that says it was written since the last transform update.
 #[derive(Debug, Default)]
-pub(crate) struct Column<T> {
+pub struct Column<T> {
     pub(crate) values: Vec<T>,
     pub(crate) dirty: Vec<u64>,
 }
@@ -34,7 +34,7 @@ impl<T: Clone + Default> Column<T> {
     }
 
     #[inline]
-    pub(super) fn edit(&mut self, slot: u32) -> &mut T {
+    pub(crate) fn edit(&mut self, slot: u32) -> &mut T {
         let (page, bit) = page_and_bit(slot);
         self.dirty[page] |= bit;
         &mut self.values[slot as usize]

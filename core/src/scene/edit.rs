@@ -3,7 +3,7 @@
 use frameweave_render::Color;
 use glam::Vec2;
 
-use super::{NodeId, Scene, Sprite};
+use super::{NodeId, Scene, Sprite, page_and_bit};
 use crate::behaviour::Behaviour;
 use crate::transform::Transform;
 
@@ -31,6 +31,27 @@ impl NodeEdit<'_> {
     /// Sets its place under its parent.
     pub fn transform(self, transform: Transform) -> Self {
         self.change(|scene, slot| *scene.transforms.get_mut().edit(slot) = transform)
+    }
+
+    /// Sets its x and y as [`at`](Self::at) does, and is not drawn on the way there.
+    pub fn teleport(self, position: Vec2) -> Self {
+        self.at(position).change(|scene, slot| scene.interpolation.snap(slot))
+    }
+
+    /// Draws it between where the last two fixed steps left it, for smooth motion at any frame
+    /// rate. It is then drawn up to one step behind.
+    pub fn interpolated(self, interpolated: bool) -> Self {
+        self.change(|scene, slot| scene.interpolation.set(slot, interpolated))
+    }
+
+    /// Pauses its behaviours, timers and listeners, but not those of its children.
+    pub fn paused(self, paused: bool) -> Self {
+        self.change(|scene, slot| {
+            let (page, bit) = page_and_bit(slot);
+            let word = &mut scene.slots.paused[page];
+            *word = if paused { *word | bit } else { *word & !bit };
+            scene.hooks.timers.set_paused(slot, paused);
+        })
     }
 
     /// Sets what it draws.
@@ -64,6 +85,11 @@ impl NodeEdit<'_> {
     /// Gives it a behaviour, in place of any that it has of that type.
     pub fn behaviour<B: Behaviour>(self, behaviour: B) -> Self {
         self.change(|scene, slot| scene.behaviours.insert(slot, behaviour))
+    }
+
+    /// Takes away its behaviour of type `B`, if it has one.
+    pub fn remove_behaviour<B: Behaviour>(self) -> Self {
+        self.change(|scene, slot| scene.behaviours.remove::<B>(slot))
     }
 
     /// Does nothing for a node that is despawned, or that a full scene refused.

@@ -2,6 +2,8 @@
 
 mod column;
 mod edit;
+mod hooks;
+mod interpolation;
 mod levels;
 mod order;
 mod siblings;
@@ -15,26 +17,36 @@ use atomic_refcell::AtomicRefCell;
 use frameweave_jobs::Workers;
 use glam::Affine3A;
 
-use crate::behaviour::Behaviours;
+use crate::behaviour::{Behaviour, Storage};
 use crate::camera::Camera;
 use crate::error::{Error, Result};
+use crate::stack::SceneId;
 use crate::transform::{Transform, WorldMatrix};
 pub(crate) use column::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
 pub use edit::NodeEdit;
+use hooks::{Carried, Hooks, Lifecycle, Requests};
+use interpolation::Interpolation;
 pub(crate) use order::BLOCK;
 use siblings::NONE;
 pub use slots::NodeId;
-use slots::Slots;
+pub(crate) use slots::Slots;
 pub use sprite::Sprite;
-pub(crate) use sprite::Style;
+pub use sprite::Style;
 use tree::Tree;
 
-/// The keys of the columns that can be written while the scene is shared.
+/// Keys that stand for no resource.
 pub(crate) mod keys {
     use frameweave_jobs::Key;
 
-    pub(crate) const COLUMNS: [Key; 3] =
-        [Key::named("transforms"), Key::named("appearance"), Key::named("global z")];
+    pub(crate) const TRANSFORMS: Key = Key::named("transforms");
+    pub(crate) const APPEARANCE: Key = Key::named("appearance");
+    pub(crate) const GLOBAL_Z: Key = Key::named("global z");
+    /// The columns that can be written while the scene is shared.
+    pub(crate) const COLUMNS: [Key; 3] = [TRANSFORMS, APPEARANCE, GLOBAL_Z];
+    /// Read by every job, so that one that writes it runs alone.
+    pub(crate) const EVERYTHING: Key = Key::named("everything");
+    /// Written by the jobs that run timers and listeners.
+    pub(crate) const CALLBACKS: Key = Key::named("callbacks");
 }
 
 /// A tree of nodes and the camera that looks at them.
@@ -49,7 +61,6 @@ pub(crate) mod keys {
 /// assert!(!scene.contains(flame));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Default)]
 pub struct Scene {
     pub(crate) slots: Slots,
     pub(crate) tree: Tree,
@@ -57,10 +68,16 @@ pub struct Scene {
     pub(crate) sprites: AtomicRefCell<Column<Option<Sprite>>>,
     pub(crate) styles: AtomicRefCell<Column<Style>>,
     pub(crate) global_z: AtomicRefCell<Column<f32>>,
-    pub(crate) behaviours: Behaviours,
+    pub(crate) behaviours: Storage,
     /// As of the last transform update, like `inherited`.
     pub(crate) worlds: Vec<WorldMatrix>,
     pub(crate) inherited: Vec<Style>,
+    pub(crate) interpolation: Interpolation,
+    pub(crate) hooks: Hooks,
+    pub(crate) carried: Carried,
+    pub(crate) requests: Requests,
+    pub(crate) is_overlay: bool,
+    lifecycle: Lifecycle,
     camera: Camera,
     in_frame: bool,
     refused_a_node: bool,
@@ -69,6 +86,31 @@ pub struct Scene {
 impl Scene {
     /// The most nodes that a scene holds.
     pub const MAX_NODES: usize = 1 << 24;
+
+    pub(crate) fn new(id: SceneId) -> Self {
+        let mut slots = Slots::default();
+        slots.scene = id;
+        Self {
+            slots,
+            tree: Default::default(),
+            transforms: Default::default(),
+            sprites: Default::default(),
+            styles: Default::default(),
+            global_z: Default::default(),
+            behaviours: Default::default(),
+            worlds: Default::default(),
+            inherited: Default::default(),
+            interpolation: Default::default(),
+            hooks: Default::default(),
+            carried: Default::default(),
+            requests: Default::default(),
+            lifecycle: Default::default(),
+            camera: Default::default(),
+            is_overlay: false,
+            in_frame: false,
+            refused_a_node: false,
+        }
+    }
 
     /// Adds a node at the top level. A full scene adds none, and the next frame fails to say so.
     pub fn spawn(&mut self) -> NodeEdit<'_> {
@@ -96,9 +138,11 @@ impl Scene {
             for &slot in self.tree.remove(slot) {
                 self.slots.despawn(slot);
                 self.sprites.get_mut().edit(slot).take();
+                self.hooks.timers.cancel_all_on(slot);
             }
         }
-        if !self.in_frame {
+        // A listener that holds a press must still be there to hear of its cancelling.
+        if !self.in_frame && !self.carried.pointers.has_claims() {
             self.release();
         }
         Ok(())
@@ -114,6 +158,33 @@ impl Scene {
         self.transforms.get_mut().edit(slot);
         self.styles.get_mut().edit(slot);
         Ok(())
+    }
+
+    /// As [`set_parent`](Self::set_parent), but the node stays where it is in the world. Shear,
+    /// which a local transform cannot hold, is lost.
+    pub fn set_parent_in_place(&mut self, node: NodeId, parent: Option<NodeId>) -> Result<()> {
+        let slot = self.slots.living(node)?;
+        let parent_slot = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
+        let (under, world) = (self.current_world(parent_slot), self.current_world(slot));
+        let local = Some(under).filter(|under| under.matrix3.determinant().is_normal());
+        let local = local.map(|under| under.inverse() * world).filter(Affine3A::is_finite);
+        let local = local.filter(|local| local.matrix3.determinant() != 0.0);
+        let (scale, rotation, translation) =
+            local.ok_or(Error::FlatTransform { node })?.to_scale_rotation_translation();
+        self.set_parent(node, parent)?;
+        *self.transforms.get_mut().edit(slot) = Transform { translation, rotation, scale };
+        Ok(())
+    }
+
+    /// A node's parent, or `None` at the top level.
+    pub fn parent(&self, node: NodeId) -> Result<Option<NodeId>> {
+        let parent = self.tree.parent(self.slots.readable(node)?);
+        Ok((parent != NONE).then(|| self.slots.id(parent)))
+    }
+
+    /// A node's behaviour of type `B`, unless it has none or is gone.
+    pub fn behaviour_mut<B: Behaviour>(&mut self, node: NodeId) -> Option<&mut B> {
+        self.behaviours.get_mut::<B>()?.get_mut(self.slots.readable(node).ok()?)
     }
 
     /// Whether the node exists and has not been despawned.
@@ -152,6 +223,26 @@ impl Scene {
         &mut self.camera
     }
 
+    pub(crate) fn id(&self) -> SceneId {
+        self.slots.scene
+    }
+
+    /// Live and not paused.
+    pub(crate) fn is_active(&self, node: NodeId) -> bool {
+        let (page, bit) = page_and_bit(node.slot);
+        self.contains(node) && self.slots.paused[page] & bit == 0
+    }
+
+    /// From the local transforms as they are now, not as of the last update.
+    fn current_world(&self, mut slot: u32) -> Affine3A {
+        let (mut world, transforms) = (Affine3A::IDENTITY, &self.transforms.borrow().values);
+        while slot != NONE {
+            world = transforms[slot as usize].to_affine() * world;
+            slot = self.tree.parent(slot);
+        }
+        world
+    }
+
     fn add(&mut self, parent: u32) -> Option<NodeId> {
         let slot = self.slots.allocate(Self::MAX_NODES)?;
         if slot as usize == self.worlds.len() {
@@ -166,6 +257,7 @@ impl Scene {
         *self.styles.get_mut().edit(slot) = Style::default();
         *self.global_z.get_mut().edit(slot) = 0.0;
         self.worlds[slot as usize] = WorldMatrix::default();
+        self.interpolation.set(slot, false);
         self.tree.add(slot, parent);
         Some(self.slots.id(slot))
     }
@@ -175,9 +267,9 @@ impl Scene {
         let (levels, parents) = (&mut self.tree.levels, &self.tree.siblings.parents);
         let Column { values, dirty } = self.transforms.get_mut();
         levels.propagate(workers, parents, dirty, &mut self.worlds, |slot, parent| {
-            let local = values[slot].to_affine();
-            WorldMatrix::pack(parent.map_or(local, |parent| parent.unpack() * local))
+            WorldMatrix::of(values[slot], parent)
         });
+        self.interpolation.note_moved(dirty);
         let Column { values, dirty } = self.styles.get_mut();
         levels.propagate(workers, parents, dirty, &mut self.inherited, |slot, parent| {
             parent.map_or(values[slot], |parent| values[slot].under(parent))
@@ -187,6 +279,10 @@ impl Scene {
     pub(crate) fn begin_frame(&mut self) {
         self.in_frame = true;
         self.behaviours.start_newcomers();
+        for hooks in [&mut self.carried.hooks, &mut self.hooks] {
+            hooks.timers.start_newcomers();
+            hooks.listeners.start_newcomers();
+        }
     }
 
     pub(crate) fn end_frame(&mut self) -> Result<()> {
@@ -200,6 +296,7 @@ impl Scene {
         while let Some(&slot) = self.slots.despawned.last() {
             // Dropping a behaviour may panic. The slot is then still listed for the next call.
             self.behaviours.remove_all(slot);
+            self.hooks.listeners.remove_all_on(slot);
             self.slots.despawned.pop();
             self.slots.free(slot);
         }

@@ -28,6 +28,8 @@ pub(crate) struct TreeOrder {
     block_of: Vec<u32>,
     /// Rises with every edit.
     pub(crate) version: u64,
+    /// Each block's position, and the version for which that was worked out.
+    ranks: (Vec<u32>, Option<u64>),
 }
 
 /// A gap between two nodes of the order.
@@ -43,7 +45,13 @@ impl Gap {
 
 impl Default for TreeOrder {
     fn default() -> Self {
-        Self { blocks: vec![Block::EMPTY], free: Vec::new(), block_of: Vec::new(), version: 0 }
+        Self {
+            blocks: vec![Block::EMPTY],
+            free: Vec::new(),
+            block_of: Vec::new(),
+            version: 0,
+            ranks: Default::default(),
+        }
     }
 }
 
@@ -57,6 +65,22 @@ impl TreeOrder {
     pub(crate) fn slots(&self, block: u32) -> &[u32] {
         let block = &self.blocks[block as usize];
         &block.slots[..block.len]
+    }
+
+    /// Readies [`rank`](Self::rank), until the next edit.
+    pub(crate) fn rank_blocks(&mut self) {
+        if self.ranks.1 != Some(self.version) {
+            let mut ranks = std::mem::take(&mut self.ranks.0);
+            ranks.resize(self.blocks.len(), 0);
+            self.blocks().zip(0..).for_each(|(block, rank)| ranks[block as usize] = rank);
+            self.ranks = (ranks, Some(self.version));
+        }
+    }
+
+    /// A value that compares as the tree order does.
+    pub(crate) fn rank(&self, slot: u32) -> (u32, usize) {
+        let Gap { block, offset } = self.before(slot);
+        (self.ranks.0[block as usize], offset)
     }
 
     pub(super) fn before(&self, slot: u32) -> Gap {

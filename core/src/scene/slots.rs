@@ -4,16 +4,18 @@ use std::fmt;
 
 use super::column::{PAGE, page_and_bit};
 use crate::error::{Error, Result};
+use crate::stack::SceneId;
 
 /// Names one node. Once that node is freed, the id never names another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
     pub(crate) slot: u32,
     pub(crate) generation: u32,
+    scene: SceneId,
 }
 
 impl NodeId {
-    pub(super) const NEVER: Self = Self { slot: u32::MAX, generation: 0 };
+    pub(super) const NEVER: Self = Self { slot: u32::MAX, generation: 0, scene: SceneId(0) };
 }
 
 impl fmt::Display for NodeId {
@@ -25,9 +27,11 @@ impl fmt::Display for NodeId {
 /// A slot is live, then despawned but still readable, then free.
 #[derive(Debug, Default)]
 pub(crate) struct Slots {
+    pub(super) scene: SceneId,
     generations: Vec<u32>,
     /// A word for each page.
     pub(crate) live: Vec<u64>,
+    pub(crate) paused: Vec<u64>,
     pub(super) live_count: usize,
     pub(super) despawned: Vec<u32>,
     free: Vec<u32>,
@@ -39,10 +43,12 @@ impl Slots {
             let slot = Some(self.generations.len()).filter(|&slot| slot < limit)?;
             self.generations.push(0);
             self.live.resize(slot / PAGE + 1, 0);
+            self.paused.resize(slot / PAGE + 1, 0);
             Some(slot as u32)
         })?;
         let (page, bit) = page_and_bit(slot);
         self.live[page] |= bit;
+        self.paused[page] &= !bit;
         self.live_count += 1;
         Some(slot)
     }
@@ -65,17 +71,30 @@ impl Slots {
 
     #[inline]
     pub(crate) fn id(&self, slot: u32) -> NodeId {
-        NodeId { slot, generation: self.generations[slot as usize] }
+        NodeId { slot, generation: self.generations[slot as usize], scene: self.scene }
     }
 
     /// The slot of a live node, or of one despawned in this frame.
     #[inline]
     pub(crate) fn readable(&self, node: NodeId) -> Result<u32> {
-        let is_current = self.generations.get(node.slot as usize) == Some(&node.generation);
+        let is_current = node.scene == self.scene
+            && self.generations.get(node.slot as usize) == Some(&node.generation);
         if is_current { Ok(node.slot) } else { Err(Error::StaleNode { node }) }
     }
 
-    pub(super) fn living(&self, node: NodeId) -> Result<u32> {
+    /// Pairs each value with its slot's id, and leaves out those of nodes that are not live.
+    pub(crate) fn live_among<T>(
+        &self,
+        slots: impl Iterator<Item = u32>,
+        values: impl Iterator<Item = T>,
+    ) -> impl Iterator<Item = (NodeId, T)> {
+        slots.zip(values).filter_map(|(slot, value)| {
+            let (page, bit) = page_and_bit(slot);
+            (self.live[page] & bit != 0).then(|| (self.id(slot), value))
+        })
+    }
+
+    pub(crate) fn living(&self, node: NodeId) -> Result<u32> {
         let (page, bit) = page_and_bit(self.readable(node)?);
         if self.live[page] & bit != 0 { Ok(node.slot) } else { Err(Error::StaleNode { node }) }
     }

@@ -37,10 +37,13 @@ impl Sprite {
 }
 
 /// The part of a node's look that its descendants inherit.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Style {
-    pub(crate) tint: Color,
-    pub(crate) visible: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Style {
+    /// Multiplies colour and opacity.
+    pub tint: Color,
+    /// Whether the node and its descendants are drawn.
+    pub visible: bool,
 }
 
 impl Style {

@@ -129,9 +129,7 @@ impl Run {
     /// A closed window takes its picture with it, so this draws the same moment again.
     fn redraw_offscreen(&self, app: &mut App) -> frameweave::Result<()> {
         let size = app.get::<Viewport>()?.size().as_uvec2();
-        app.render_offscreen(self.backend, size.max(UVec2::ONE))?;
-        app.insert(Director::default());
-        app.step(Duration::ZERO).map(drop)
+        app.render_offscreen(self.backend, size.max(UVec2::ONE))
     }
 
     fn in_window(&self, app: &mut App, record: &mut Record) -> Result<(), Error> {

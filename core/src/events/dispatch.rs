@@ -1,0 +1,262 @@
+//! Settling: applying deferred changes and delivering events until none is left.
+//!
+//! Callbacks fetch their own parameters, so nothing is borrowed while one runs.
+
+use std::any::{Any, TypeId};
+use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::mem;
+
+use frameweave_jobs::{Key, Run, SortKey, contain_panic};
+
+use super::{Event, EventLog, ListenerId, Priority};
+use crate::callback::{Callback, Handle};
+use crate::error::{Error, Result};
+use crate::job::GraphJob;
+use crate::lanes::{Lane, Lanes};
+use crate::outbox::Outbox;
+use crate::param::{Needs, Write};
+use crate::resources::Resources;
+use crate::scene::{NodeId, Scene, keys};
+
+/// The most events that one event may lead to.
+pub(crate) const MAX_NESTED_EVENTS: usize = 1_000_000;
+
+trait EventLane: Any + Send + Sync {
+    fn deliver_next(&mut self, dispatch: &mut Dispatch<'_>) -> Result<()>;
+}
+
+impl<E: Send + Sync + 'static> EventLane for VecDeque<E> {
+    fn deliver_next(&mut self, dispatch: &mut Dispatch<'_>) -> Result<()> {
+        self.pop_front().map_or(Ok(()), |event| dispatch.deliver(event, |_, _| true, |_| {}))
+    }
+}
+
+impl Lane for dyn EventLane {
+    fn as_any(&mut self) -> &mut dyn Any {
+        self
+    }
+}
+
+/// Events that have been sent and not yet delivered.
+#[derive(Default)]
+pub(crate) struct EventQueue {
+    sent: Lanes<dyn EventLane>,
+    /// The number of the running or last outermost dispatch.
+    pub(crate) dispatch: u64,
+}
+
+impl EventQueue {
+    pub(crate) fn push<E: Send + Sync + 'static>(&mut self, event: E) {
+        self.sent.push(event, |lane| lane);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.sent.is_empty()
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Early(i32),
+    Node(Reverse<(SortKey, (u32, usize))>),
+    Late(i32),
+}
+
+/// One job's memory for dispatching, kept from frame to frame.
+#[derive(Default)]
+struct Buffers {
+    outermost: Lanes<dyn EventLane>,
+    nested: Lanes<dyn EventLane>,
+    line: Vec<(Rank, Handle)>,
+}
+
+/// A job that runs callbacks, while it runs.
+pub(crate) struct Dispatch<'a> {
+    pub(crate) from: &'a Resources,
+    pub(crate) run: &'a Run<'a>,
+    buffers: &'a mut Buffers,
+    /// One callback's failure does not silence the others. The first fails the job at its end.
+    failure: Option<Error>,
+}
+
+/// A job that may run callbacks. The engine widens its access to all that they touch.
+#[track_caller]
+pub(crate) fn dispatcher(
+    name: &str,
+    work: impl Fn(&mut Dispatch<'_>) -> Result<()> + Send + 'static,
+) -> GraphJob {
+    let mut buffers = Buffers::default();
+    GraphJob::new(name, move |from, run| {
+        let mut dispatch = Dispatch { from, run, buffers: &mut buffers, failure: None };
+        work(&mut dispatch)?;
+        dispatch.failure.map_or(Ok(()), Err)
+    })
+    .touches(&Needs::of_any_job().access)
+    .writes(Key::of::<Scene>())
+    .writes(Key::of::<Outbox>())
+    .writes(Key::of::<EventLog>())
+    .writes(keys::CALLBACKS)
+}
+
+impl<'a> Dispatch<'a> {
+    pub(crate) fn scene(&self) -> Result<Write<'a, Scene>> {
+        Write::from(self.from)
+    }
+
+    pub(crate) fn send<E: Send + Sync + 'static>(&mut self, event: E) -> Result<()> {
+        self.settle()?;
+        self.outermost(|dispatch| dispatch.deliver(event, |_, _| true, |_| {}))
+    }
+
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        self.apply_changes()?;
+        if !self.scene()?.carried.events.is_empty() {
+            let mut events = self.take_sent(|buffers| &mut buffers.outermost)?;
+            while let Some(lane) = events.next_lane() {
+                let delivered = self.outermost(|dispatch| lane.deliver_next(dispatch));
+                self.contain(|| delivered);
+            }
+            self.buffers.outermost = events;
+        }
+        self.cancel_orphaned_claims()
+    }
+
+    /// Delivers one event, and then those that its listeners send, and so on.
+    pub(super) fn outermost(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.scene()?.carried.events.dispatch += 1;
+        first(self)?;
+        let mut count = 0;
+        while !self.scene()?.carried.events.is_empty() {
+            let mut events = self.take_sent(|buffers| &mut buffers.nested)?;
+            while let Some(lane) = events.next_lane() {
+                count += 1;
+                if count > MAX_NESTED_EVENTS {
+                    self.scene()?.carried.events.sent = Lanes::default();
+                    return Err(Error::EndlessEvents { limit: MAX_NESTED_EVENTS });
+                }
+                lane.deliver_next(self)?;
+            }
+            self.buffers.nested = events;
+        }
+        Ok(())
+    }
+
+    /// Calls the listeners in order, leaving out those whose node `admits` refuses.
+    pub(super) fn deliver<E: Send + Sync + 'static>(
+        &mut self,
+        mut value: E,
+        admits: impl Fn(&Scene, NodeId) -> bool,
+        mut on_claim: impl FnMut(ListenerId),
+    ) -> Result<()> {
+        let mut line = mem::take(&mut self.buffers.line);
+        line_up(&mut *self.scene()?, TypeId::of::<Event<E>>(), admits, &mut line);
+        for (_, handle) in line.drain(..) {
+            let event = self.call_listener(ListenerId(handle), value, false)?;
+            if event.is_claimed.get() {
+                on_claim(event.listener);
+            }
+            value = event.value;
+            if event.is_stopped.get() {
+                break;
+            }
+        }
+        self.buffers.line = line;
+        Write::<EventLog>::from(self.from)?.push(value);
+        Ok(())
+    }
+
+    /// Does nothing if the listener has been removed, or unless `forced` if its node is inactive.
+    pub(super) fn call_listener<E: 'static>(
+        &mut self,
+        listener: ListenerId,
+        value: E,
+        forced: bool,
+    ) -> Result<Event<E>> {
+        let Handle { owner, serial } = listener.0;
+        let mut scene = self.scene()?;
+        let node = scene.listener_priority(listener).and_then(Priority::node);
+        let is_due = forced || node.is_none_or(|node| scene.is_active(node));
+        let hooks = scene.hooks_of(owner).filter(|_| is_due);
+        let callback =
+            hooks.and_then(|hooks| hooks.listeners.all.get_mut(&serial)?.callback.take());
+        drop(scene);
+
+        let (is_stopped, is_claimed) = (Cell::new(false), Cell::new(false));
+        let event = Event { value, listener, node, is_stopped, is_claimed };
+        if let Some(mut callback) = callback {
+            self.call(&mut callback, &event);
+            if let Some(hooks) = self.scene()?.hooks_of(owner) {
+                hooks.listeners.all.entry(serial).and_modify(|it| it.callback = Some(callback));
+            }
+            self.apply_changes()?;
+        }
+        Ok(event)
+    }
+
+    pub(crate) fn call(&mut self, callback: &mut Callback, event: &dyn Any) {
+        let outcome = contain_panic(|| callback.call(event, self.from, self.run));
+        if let Err(cause) =
+            outcome.unwrap_or_else(|message| Err(format!("panicked: {message}").into()))
+        {
+            self.failure.get_or_insert(Error::Callback { added_at: callback.location, cause });
+        }
+    }
+
+    /// Runs a user's code that must not leave the job half done.
+    pub(crate) fn contain(&mut self, work: impl FnOnce() -> Result<()>) {
+        let outcome =
+            contain_panic(work).unwrap_or_else(|message| Err(Error::SceneCode { message }));
+        self.failure = self.failure.take().or(outcome.err());
+    }
+
+    fn apply_changes(&mut self) -> Result<()> {
+        Write::<Outbox>::from(self.from)?.apply(&mut *self.scene()?);
+        Ok(())
+    }
+
+    /// Swaps the sent events for an empty queue.
+    fn take_sent(
+        &mut self,
+        spare: fn(&mut Buffers) -> &mut Lanes<dyn EventLane>,
+    ) -> Result<Lanes<dyn EventLane>> {
+        let spare = mem::take(spare(self.buffers));
+        Ok(mem::replace(&mut self.scene()?.carried.events.sent, spare))
+    }
+}
+
+impl Scene {
+    pub(super) fn listener_priority(&mut self, listener: ListenerId) -> Option<Priority> {
+        Some(self.hooks_of(listener.0.owner)?.listeners.all.get(&listener.0.serial)?.priority)
+    }
+}
+
+fn line_up(
+    scene: &mut Scene,
+    event: TypeId,
+    admits: impl Fn(&Scene, NodeId) -> bool,
+    line: &mut Vec<(Rank, Handle)>,
+) {
+    if scene.hooks.listeners.of(event).any(|(_, listener)| listener.priority.node().is_some()) {
+        scene.tree.order.rank_blocks();
+    }
+    let scene = &*scene;
+    let global_z = &scene.global_z.borrow().values;
+    for (owner, hooks) in [(None, &scene.carried.hooks), (Some(scene.id()), &scene.hooks)] {
+        for (serial, listener) in hooks.listeners.of(event) {
+            let rank = match listener.priority {
+                _ if listener.added_in >= scene.carried.events.dispatch => continue,
+                Priority::Fixed(priority @ ..0) => Rank::Early(priority),
+                Priority::Fixed(priority) => Rank::Late(priority),
+                Priority::Node(node) if scene.is_active(node) && admits(scene, node) => {
+                    let z = global_z[node.slot as usize] + 0.0;
+                    Rank::Node(Reverse((z.into(), scene.tree.order.rank(node.slot))))
+                }
+                Priority::Node(_) => continue,
+            };
+            line.push((rank, Handle { owner, serial }));
+        }
+    }
+    line.sort_unstable();
+}

@@ -1,0 +1,112 @@
+//! The listeners of one scene, or of the app.
+
+use std::any::TypeId;
+use std::collections::{BTreeSet, HashMap};
+
+use smallvec::SmallVec;
+
+use crate::callback::{Callback, Handle};
+use crate::scene::NodeId;
+
+/// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
+/// then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Priority {
+    /// Lower is earlier. Equal ones run as they were added, the app's before the scene's.
+    Fixed(i32),
+    /// By the node's draw order. The listener pauses and ends with the node.
+    Node(NodeId),
+}
+
+impl Priority {
+    pub(crate) fn node(self) -> Option<NodeId> {
+        match self {
+            Self::Node(node) => Some(node),
+            Self::Fixed(_) => None,
+        }
+    }
+}
+
+impl From<i32> for Priority {
+    fn from(priority: i32) -> Self {
+        Self::Fixed(priority)
+    }
+}
+
+impl From<NodeId> for Priority {
+    fn from(node: NodeId) -> Self {
+        Self::Node(node)
+    }
+}
+
+/// The handle that removes a listener.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ListenerId(pub(crate) Handle);
+
+pub(super) struct Listener {
+    event: TypeId,
+    pub(super) priority: Priority,
+    /// It hears the outermost dispatches after this one.
+    pub(super) added_in: u64,
+    /// `None` during its own call.
+    pub(super) callback: Option<Callback>,
+}
+
+#[derive(Default)]
+pub(crate) struct Listeners {
+    last_serial: u64,
+    pub(super) all: HashMap<u64, Listener>,
+    by_event: HashMap<TypeId, BTreeSet<u64>>,
+    by_node: HashMap<u32, SmallVec<[u64; 2]>>,
+    /// Those that touch more than the running graph allows for, and so wait for the next.
+    waiting: Vec<u64>,
+}
+
+impl Listeners {
+    /// `added_in` is `None` for a listener that must wait for the next frame.
+    pub(crate) fn add(
+        &mut self,
+        event: TypeId,
+        priority: Priority,
+        added_in: Option<u64>,
+        callback: Callback,
+    ) -> u64 {
+        self.last_serial += 1;
+        let serial = self.last_serial;
+        self.waiting.extend(added_in.is_none().then_some(serial));
+        let (added_in, callback) = (added_in.unwrap_or(u64::MAX), Some(callback));
+        self.all.insert(serial, Listener { event, priority, added_in, callback });
+        self.by_event.entry(event).or_default().insert(serial);
+        if let Some(node) = priority.node() {
+            self.by_node.entry(node.slot).or_default().push(serial);
+        }
+        serial
+    }
+
+    pub(crate) fn remove(&mut self, serial: u64) -> bool {
+        let Some(Listener { event, priority, .. }) = self.all.remove(&serial) else { return false };
+        self.by_event.entry(event).or_default().remove(&serial);
+        if let Some(serials) = priority.node().and_then(|node| self.by_node.get_mut(&node.slot)) {
+            serials.retain(|other| *other != serial);
+        }
+        true
+    }
+
+    pub(crate) fn remove_all_on(&mut self, slot: u32) {
+        if !self.by_node.is_empty() {
+            self.by_node.remove(&slot).into_iter().flatten().for_each(|serial| {
+                self.remove(serial);
+            });
+        }
+    }
+
+    pub(crate) fn start_newcomers(&mut self) {
+        for serial in self.waiting.drain(..) {
+            self.all.entry(serial).and_modify(|listener| listener.added_in = 0);
+        }
+    }
+
+    pub(super) fn of(&self, event: TypeId) -> impl Iterator<Item = (u64, &Listener)> {
+        self.by_event.get(&event).into_iter().flatten().map(|serial| (*serial, &self.all[serial]))
+    }
+}

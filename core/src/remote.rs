@@ -1,0 +1,102 @@
+//! The way in for other threads.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use frameweave_jobs::Outcome;
+
+use crate::callback::Callback;
+use crate::director::Director;
+use crate::error::Result;
+use crate::events::Dispatch;
+use crate::param::Read;
+use crate::signature::{Params, PostFn};
+
+/// The flags are `Relaxed`: they publish nothing but themselves.
+#[derive(Default)]
+struct Mailbox {
+    posted: Mutex<VecDeque<Callback>>,
+    quit: AtomicBool,
+    start: AtomicBool,
+    closed: AtomicBool,
+}
+
+/// A handle through which any thread can post closures to an app, start it and end it.
+/// It is also a resource.
+#[derive(Clone)]
+pub struct Remote(Arc<Mailbox>);
+
+impl Remote {
+    pub(crate) fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    /// Runs `work` on the main thread early in the next frame, with no job beside it.
+    /// Closures run in the order posted, and are dropped if the app ends or restarts first.
+    #[track_caller]
+    pub fn post<P: Params>(&self, work: impl PostFn<P>) {
+        let mut work = Some(work);
+        self.post_callback(Callback::new(Box::new(move |_, from, run| {
+            let Some(work) = work.take() else { return Ok(()) };
+            P::fetch(&P::State::default(), from, run, |items| work.call(items).into_result())?
+        })));
+    }
+
+    /// As [`Director::end`].
+    pub fn quit(&self) {
+        self.0.quit.store(true, Relaxed);
+    }
+
+    /// As [`Director::start`].
+    pub fn start(&self) {
+        self.0.start.store(true, Relaxed);
+    }
+
+    pub(crate) fn post_callback(&self, callback: Callback) {
+        let mut posted = self.posted();
+        // Read under the lock that `drop_posted` takes after setting it.
+        if !self.0.closed.load(Relaxed) {
+            posted.push_back(callback);
+        }
+    }
+
+    pub(crate) fn instruct(&self, director: &mut Director) {
+        if self.0.start.swap(false, Relaxed) {
+            director.start();
+        }
+        if self.0.quit.swap(false, Relaxed) {
+            director.end();
+        }
+    }
+
+    pub(crate) fn drop_posted(&self, for_good: bool) {
+        self.0.closed.fetch_or(for_good, Relaxed);
+        // Dropped outside the lock, since what a closure captured may post as it drops.
+        let posted = std::mem::take(&mut *self.posted());
+        drop(posted);
+    }
+
+    fn posted(&self) -> MutexGuard<'_, VecDeque<Callback>> {
+        self.0.posted.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Runs the closures that were posted before this call.
+pub(crate) fn run_posted(dispatch: &mut Dispatch<'_>) -> Result<()> {
+    let remote = Read::<Remote>::from(dispatch.from)?.clone();
+    let count = remote.posted().len();
+    for _ in 0..count {
+        let Some(mut callback) = remote.posted().pop_front() else { break };
+        dispatch.call(&mut callback, &());
+        dispatch.settle()?;
+    }
+    Ok(())
+}
+
+impl fmt::Debug for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Remote").finish_non_exhaustive()
+    }
+}

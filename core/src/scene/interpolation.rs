@@ -1,0 +1,94 @@
+//! Drawing nodes between their last two fixed steps.
+//!
+//! The blended matrices are kept apart from the true ones, so the simulation never sees them and
+//! does not depend on the frame rate. A scene that interpolates nothing pays nothing.
+
+use frameweave_jobs::Workers;
+
+use super::{PAGE, Scene, ones, page_and_bit};
+use crate::transform::{Transform, WorldMatrix};
+
+/// Each `u64` has a bit for each node of a page.
+#[derive(Default)]
+pub(crate) struct Interpolation {
+    in_use: bool,
+    wanted: Vec<u64>,
+    /// Those with a valid `previous`: not spawned or teleported since the last step began.
+    blended: Vec<u64>,
+    previous: Vec<[Transform; PAGE]>,
+    drawn: Vec<WorldMatrix>,
+    /// Those whose `drawn` is out of date, and then those that the visit has yet to hear of.
+    pub(crate) dirty: Vec<u64>,
+}
+
+impl Interpolation {
+    pub(super) fn set(&mut self, slot: u32, wanted: bool) {
+        self.in_use |= wanted;
+        if self.in_use {
+            let (page, bit) = page_and_bit(slot);
+            self.cover(page + 1);
+            self.wanted[page] =
+                if wanted { self.wanted[page] | bit } else { self.wanted[page] & !bit };
+            self.snap(slot);
+        }
+    }
+
+    pub(crate) fn snap(&mut self, slot: u32) {
+        let (page, bit) = page_and_bit(slot);
+        if page < self.blended.len() {
+            self.blended[page] &= !bit;
+            self.dirty[page] |= bit;
+        }
+    }
+
+    pub(super) fn note_moved(&mut self, moved: &[u64]) {
+        self.dirty.iter_mut().zip(moved).for_each(|(dirty, moved)| *dirty |= moved);
+    }
+
+    fn cover(&mut self, pages: usize) {
+        let pages = pages.max(self.wanted.len());
+        self.wanted.resize(pages, 0);
+        self.blended.resize(pages, 0);
+        self.previous.resize(pages, [Transform::IDENTITY; PAGE]);
+        self.drawn.resize(pages * PAGE, WorldMatrix::default());
+        self.dirty.resize(pages, !0);
+    }
+}
+
+impl Scene {
+    /// Where nodes are drawn.
+    pub(crate) fn drawn_worlds(&self) -> &[WorldMatrix] {
+        let drawn = &self.interpolation.drawn;
+        if drawn.len() == self.worlds.len() { drawn } else { &self.worlds }
+    }
+
+    pub(crate) fn remember_transforms(&mut self, workers: Workers<'_>) {
+        let Interpolation { wanted, blended, previous, .. } = &mut self.interpolation;
+        let transforms = &self.transforms.get_mut().values;
+        blended.copy_from_slice(wanted);
+        workers.for_each((&wanted[..], &mut previous[..]), 64, |first, (wanted, previous)| {
+            for (page, (&wanted, previous)) in (first..).zip(wanted.iter().zip(previous)) {
+                ones(wanted).for_each(|offset| previous[offset] = transforms[page * PAGE + offset]);
+            }
+        });
+    }
+
+    pub(crate) fn interpolate(&mut self, workers: Workers<'_>, fraction: f32) {
+        if !self.interpolation.in_use {
+            return;
+        }
+        self.interpolation.cover(self.slots.live.len());
+        let Interpolation { blended, previous, drawn, dirty, .. } = &mut self.interpolation;
+        dirty.iter_mut().zip(&*blended).for_each(|(dirty, blended)| *dirty |= blended);
+        let (transforms, parents) =
+            (&self.transforms.get_mut().values, &self.tree.siblings.parents);
+        self.tree.levels.propagate(workers, parents, dirty, drawn, |slot, parent| {
+            let (page, bit) = page_and_bit(slot as u32);
+            let mut local = transforms[slot];
+            if blended[page] & bit != 0 {
+                local = previous[page][slot % PAGE].blend(local, fraction);
+            }
+            WorldMatrix::of(local, parent)
+        });
+    }
+}

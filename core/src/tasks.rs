@@ -1,0 +1,139 @@
+//! Work that spans frames, on a thread of its own.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+
+use frameweave_jobs::{Error as JobsError, Outcome, contain_panic, profile};
+use frameweave_render::{Image, TextureId, Textures};
+
+use crate::callback::Callback;
+use crate::commands::Commands;
+use crate::error::Result;
+use crate::param::Write;
+use crate::remote::Remote;
+use crate::signature::{FinishFn, Params};
+
+type Work = Box<dyn FnOnce() + Send>;
+
+/// A background task, as both its owner and its own code see it.
+///
+/// The flags are `Relaxed`: they publish nothing but themselves.
+#[derive(Clone, Debug)]
+pub struct Task {
+    cancelled: Arc<AtomicBool>,
+    app_dropped: Arc<AtomicBool>,
+}
+
+impl Task {
+    /// Skips the task if it has not started, and in any case drops its result.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Long work should ask now and then: dropping the app waits for the running task.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed) || self.app_dropped.load(Relaxed)
+    }
+}
+
+/// The event sent when [`Tasks::load_texture`] has finished.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TextureLoaded {
+    /// The texture that was to be filled.
+    pub texture: TextureId,
+    /// An error names the file and the cause. The texture then stays as it was.
+    pub result: Result<()>,
+}
+
+/// The resource that runs background tasks, one after another, never on a frame's workers.
+#[derive(Debug)]
+pub struct Tasks {
+    remote: Remote,
+    app_dropped: Arc<AtomicBool>,
+    /// Started by the first task.
+    thread: Option<(mpsc::Sender<Work>, JoinHandle<()>)>,
+}
+
+impl Tasks {
+    pub(crate) fn new(remote: Remote) -> Self {
+        Self { remote, app_dropped: Arc::default(), thread: None }
+    }
+
+    /// Runs `work` in the background, then posts `finish` with its result to the main thread.
+    /// If `work` panics, the frame that would have run `finish` fails.
+    #[track_caller]
+    pub fn spawn<T: Send + 'static, P: Params>(
+        &mut self,
+        work: impl FnOnce(&Task) -> T + Send + 'static,
+        finish: impl FinishFn<T, P>,
+    ) -> Result<Task> {
+        let task = Task { cancelled: Arc::default(), app_dropped: self.app_dropped.clone() };
+        let (handle, remote, location) =
+            (task.clone(), self.remote.clone(), std::panic::Location::caller());
+        self.queue(Box::new(move || {
+            if task.is_cancelled() {
+                return;
+            }
+            let mut ending = Some((contain_panic(|| work(&task)), finish));
+            let mut callback = Callback::new(Box::new(move |_, from, run| {
+                let Some((result, finish)) = ending.take().filter(|_| !task.is_cancelled()) else {
+                    return Ok(());
+                };
+                let result = result.map_err(|message| format!("its task panicked: {message}"))?;
+                P::fetch(&P::State::default(), from, run, |items| {
+                    finish.call(result, items).into_result()
+                })?
+            }));
+            callback.location = location;
+            remote.post_callback(callback);
+        }))?;
+        Ok(handle)
+    }
+
+    /// Decodes an image file in the background into `texture`, which may come from
+    /// [`Textures::reserve`], and then sends [`TextureLoaded`]. A failure is also logged.
+    pub fn load_texture(&mut self, texture: TextureId, path: impl Into<PathBuf>) -> Result<Task> {
+        let path = path.into();
+        let finish = move |image: frameweave_render::Result<Image>,
+                           mut textures: Write<Textures>,
+                           commands: Commands| {
+            let result = image.and_then(|image| textures.replace(texture, image));
+            let result = result.inspect_err(|error| log::error!("{error}")).map_err(Into::into);
+            commands.send(TextureLoaded { texture, result });
+        };
+        self.spawn(move |_| Image::open(path), finish)
+    }
+
+    fn queue(&mut self, work: Work) -> Result<()> {
+        let (sender, _) = match &mut self.thread {
+            Some(thread) => thread,
+            None => {
+                let (sender, receiver) = mpsc::channel::<Work>();
+                let thread = thread::Builder::new().name("background".into()).spawn(move || {
+                    profile::name_thread("background");
+                    // What a task captured may panic as it drops.
+                    receiver.into_iter().for_each(|work| contain_panic(work).unwrap_or(()));
+                });
+                let thread = thread.map_err(|cause| JobsError::Threads { cause: cause.into() })?;
+                self.thread.insert((sender, thread))
+            }
+        };
+        sender.send(work).expect("the thread lives as long as its sender");
+        Ok(())
+    }
+}
+
+impl Drop for Tasks {
+    fn drop(&mut self) {
+        self.app_dropped.store(true, Relaxed);
+        if let Some((sender, thread)) = self.thread.take() {
+            drop(sender);
+            // The thread contains every panic, so there is no error to pass on.
+            let _ = thread.join();
+        }
+        self.remote.drop_posted(true);
+    }
+}

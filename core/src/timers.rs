@@ -1,0 +1,218 @@
+//! Timers in a heap, so that those that wait cost nothing.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::time::Duration;
+
+use smallvec::SmallVec;
+
+use crate::callback::{Callback, Handle};
+use crate::error::{Error, Result};
+use crate::events::Dispatch;
+use crate::param::Read;
+use crate::scene::NodeId;
+use crate::stack::SceneId;
+use crate::time::Time;
+
+/// The most that one timer fires in one frame.
+pub(crate) const MAX_FIRINGS: u32 = 10_000;
+
+/// When a timer fires, in game time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timer {
+    interval: Duration,
+    delay: Option<Duration>,
+    times: Option<u64>,
+    pub(crate) node: Option<NodeId>,
+}
+
+/// The handle that cancels a timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TimerId(pub(crate) Handle);
+
+impl Timer {
+    /// Once for each whole `interval`, for ever. With an interval of 0, once each frame.
+    pub fn every(interval: Duration) -> Self {
+        Self { interval, delay: None, times: None, node: None }
+    }
+
+    /// Once, after `delay`.
+    pub fn once(delay: Duration) -> Self {
+        Self::every(delay).times(1)
+    }
+
+    /// Fires first after `delay`, rather than after one interval.
+    #[must_use]
+    pub fn delay(self, delay: Duration) -> Self {
+        Self { delay: Some(delay), ..self }
+    }
+
+    /// Ends after firing this many times.
+    #[must_use]
+    pub fn times(self, times: u64) -> Self {
+        Self { times: Some(times), ..self }
+    }
+
+    /// Pauses and ends with `node`.
+    #[must_use]
+    pub fn on(self, node: NodeId) -> Self {
+        Self { node: Some(node), ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Starts counting, with this long to go, at the next frame's start.
+    Starting(Duration),
+    Paused(Duration),
+    /// The heap entry with this time is the valid one.
+    Due(Duration),
+}
+
+struct Running {
+    timer: Timer,
+    phase: Phase,
+    /// `None` during its own call.
+    callback: Option<Callback>,
+    /// The last tick in which it fired, and how often.
+    fired: (u64, u32),
+}
+
+/// The timers of one scene, or of the app, on their own clock.
+#[derive(Default)]
+pub(crate) struct Timers {
+    now: Duration,
+    tick: u64,
+    last_serial: u64,
+    running: HashMap<u64, Running>,
+    heap: BinaryHeap<Reverse<(Duration, u64)>>,
+    starting: Vec<u64>,
+    by_node: HashMap<u32, SmallVec<[u64; 2]>>,
+}
+
+impl Timers {
+    pub(crate) fn add(&mut self, timer: Timer, callback: Callback) -> u64 {
+        self.last_serial += 1;
+        let serial = self.last_serial;
+        if timer.times != Some(0) {
+            let phase = Phase::Starting(timer.delay.unwrap_or(timer.interval));
+            let callback = Some(callback);
+            self.running.insert(serial, Running { timer, phase, callback, fired: (0, 0) });
+            self.starting.push(serial);
+            if let Some(node) = timer.node {
+                self.by_node.entry(node.slot).or_default().push(serial);
+            }
+        }
+        serial
+    }
+
+    pub(crate) fn cancel(&mut self, serial: u64) -> bool {
+        let Some(Running { timer, .. }) = self.running.remove(&serial) else { return false };
+        if let Some(serials) = timer.node.and_then(|node| self.by_node.get_mut(&node.slot)) {
+            serials.retain(|other| *other != serial);
+        }
+        // Dead entries are dropped when due, or here once they outnumber the living.
+        if self.heap.len() > 2 * self.running.len() + 64 {
+            self.heap.retain(|&Reverse((due, serial))| is_valid(&self.running, due, serial));
+        }
+        true
+    }
+
+    pub(crate) fn cancel_all_on(&mut self, slot: u32) {
+        if !self.by_node.is_empty() {
+            self.by_node.remove(&slot).into_iter().flatten().for_each(|serial| {
+                self.cancel(serial);
+            });
+        }
+    }
+
+    pub(crate) fn set_paused(&mut self, slot: u32, paused: bool) {
+        for serial in self.by_node.get(&slot).into_iter().flatten() {
+            let Some(Running { phase, .. }) = self.running.get_mut(serial) else { continue };
+            *phase = match (*phase, paused) {
+                (Phase::Due(due), true) => Phase::Paused(due.saturating_sub(self.now)),
+                (Phase::Starting(left), true) => Phase::Paused(left),
+                (Phase::Paused(left), false) => {
+                    self.starting.push(*serial);
+                    Phase::Starting(left)
+                }
+                (unchanged, _) => unchanged,
+            };
+        }
+    }
+
+    pub(crate) fn start_newcomers(&mut self) {
+        for serial in self.starting.drain(..) {
+            if let Some(Running { phase, .. }) = self.running.get_mut(&serial)
+                && let Phase::Starting(left) = *phase
+            {
+                let due = self.now.saturating_add(left);
+                *phase = Phase::Due(due);
+                self.heap.push(Reverse((due, serial)));
+            }
+        }
+    }
+
+    /// Takes the callback of the earliest timer that is due, and sets its next time.
+    fn next_due(&mut self) -> Option<Result<(u64, Callback)>> {
+        loop {
+            let &Reverse((due, serial)) = self.heap.peek().filter(|top| top.0.0 <= self.now)?;
+            self.heap.pop();
+            if !is_valid(&self.running, due, serial) {
+                continue;
+            }
+            let Running { timer, phase, callback, fired } = self.running.get_mut(&serial)?;
+            *fired = (self.tick, if fired.0 == self.tick { fired.1 + 1 } else { 1 });
+            let interval = timer.interval;
+            if interval.is_zero() || fired.1 > MAX_FIRINGS {
+                *phase = Phase::Starting(interval);
+                self.starting.push(serial);
+            } else {
+                *phase = Phase::Due(due.saturating_add(interval));
+                self.heap.push(Reverse((due.saturating_add(interval), serial)));
+            }
+            if fired.1 > MAX_FIRINGS {
+                return Some(Err(Error::TimerTooFast { interval }));
+            }
+            let callback = callback.take()?;
+            timer.times = timer.times.map(|times| times - 1);
+            if timer.times == Some(0) {
+                self.cancel(serial);
+            }
+            return Some(Ok((serial, callback)));
+        }
+    }
+}
+
+fn is_valid(running: &HashMap<u64, Running>, due: Duration, serial: u64) -> bool {
+    running.get(&serial).is_some_and(|running| running.phase == Phase::Due(due))
+}
+
+/// The app's timers, then the scene's, each in the order of their times.
+pub(crate) fn fire_timers(dispatch: &mut Dispatch<'_>) -> Result<()> {
+    dispatch.settle()?;
+    if !dispatch.from.mode.simulates() {
+        return Ok(());
+    }
+    let delta = Read::<Time>::from(dispatch.from)?.frame_delta();
+    let scene = dispatch.scene()?.id();
+    [None, Some(scene)].into_iter().try_for_each(|owner| fire(dispatch, owner, delta))
+}
+
+fn fire(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>, delta: Duration) -> Result<()> {
+    if let Some(hooks) = dispatch.scene()?.hooks_of(owner) {
+        hooks.timers.now += delta;
+        hooks.timers.tick += 1;
+    }
+    loop {
+        let due = dispatch.scene()?.hooks_of(owner).and_then(|hooks| hooks.timers.next_due());
+        let Some((serial, mut callback)) = due.transpose()? else { return Ok(()) };
+        dispatch.call(&mut callback, &());
+        if let Some(hooks) = dispatch.scene()?.hooks_of(owner)
+            && let Some(running) = hooks.timers.running.get_mut(&serial)
+        {
+            running.callback = Some(callback);
+        }
+        dispatch.settle()?;
+    }
+}
