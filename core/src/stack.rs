@@ -97,7 +97,13 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let blank_packet = packets.all[0].sibling();
     let carried = mem::take(&mut top.carried);
     covered.push(mem::replace(&mut *top, Scene::new(SceneId::default())));
-    ended.extend(covered.drain(kept..).map(|scene| scene.id()));
+    for scene in covered.drain(kept..).rev() {
+        ended.push(scene.id());
+        dispatch.contain(|| {
+            drop(scene);
+            Ok(())
+        });
+    }
     visits.truncate(kept);
     packets.all.truncate(kept);
 

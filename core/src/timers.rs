@@ -153,6 +153,13 @@ impl Timers {
         }
     }
 
+    /// True if a timer may be due.
+    fn advance(&mut self, delta: Duration) -> bool {
+        self.now += delta;
+        self.tick += 1;
+        self.heap.peek().is_some_and(|Reverse((due, _))| *due <= self.now)
+    }
+
     /// Takes the callback of the earliest timer that is due, and sets its next time.
     fn next_due(&mut self) -> Option<Result<(u64, Callback)>> {
         loop {
@@ -190,7 +197,6 @@ fn is_valid(running: &HashMap<u64, Running>, due: Duration, serial: u64) -> bool
 
 /// The app's timers, then the scene's, each in the order of their times.
 pub(crate) fn fire_timers(dispatch: &mut Dispatch<'_>) -> Result<()> {
-    dispatch.settle()?;
     if !dispatch.from.mode.simulates() {
         return Ok(());
     }
@@ -200,10 +206,11 @@ pub(crate) fn fire_timers(dispatch: &mut Dispatch<'_>) -> Result<()> {
 }
 
 fn fire(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>, delta: Duration) -> Result<()> {
-    if let Some(hooks) = dispatch.scene()?.hooks_of(owner) {
-        hooks.timers.now += delta;
-        hooks.timers.tick += 1;
+    if !dispatch.scene()?.hooks_of(owner).is_some_and(|hooks| hooks.timers.advance(delta)) {
+        return Ok(());
     }
+    // A timer's changes are applied as it returns, so those before it in serial order go first.
+    dispatch.settle()?;
     loop {
         let due = dispatch.scene()?.hooks_of(owner).and_then(|hooks| hooks.timers.next_due());
         let Some((serial, mut callback)) = due.transpose()? else { return Ok(()) };

@@ -29,7 +29,7 @@ type PlanEntry = frameweave_jobs::Entry<Resources>;
 /// assert!(main_loop.contains("Initialization/poll network"));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Loop {
     pub(crate) plan: Plan<Resources>,
     /// The resources that exist. `None` in a loop that no app has run yet.
@@ -174,6 +174,19 @@ impl Loop {
         resources
             .find(is_missing)
             .map_or(Ok(()), |resource| Err(Error::MissingResource { resource }))
+    }
+}
+
+/// A copy shares its jobs' closures. It counts as edited, so that assigning it takes effect.
+impl Clone for Loop {
+    fn clone(&self) -> Self {
+        Self {
+            plan: self.plan.clone(),
+            available: self.available.clone(),
+            resource_keys: self.resource_keys.clone(),
+            units: self.units.clone(),
+            is_edited: true,
+        }
     }
 }
 

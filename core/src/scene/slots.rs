@@ -15,6 +15,13 @@ pub struct NodeId {
 }
 
 impl NodeId {
+    /// A number that no other node of its scene has had, such as for its own
+    /// [`Random`](crate::Random) stream.
+    #[inline]
+    pub fn number(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
     pub(super) const NEVER: Self = Self { slot: u32::MAX, generation: 0, scene: SceneId(0) };
 }
 

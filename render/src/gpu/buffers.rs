@@ -52,7 +52,7 @@ impl Buffers {
             return Err(Error::TooManySlots { slots, limit });
         }
         // An eighth keeps growth amortised without doubling a large scene's memory.
-        let grown = Self::new(gpu, layout, (slots + slots / 8).min(limit));
+        let grown = Self::new(gpu, layout, slots.max(self.capacity + self.capacity / 8).min(limit));
         gpu.check()?;
         for target in [Target::Quads, Target::Looks, Target::Order] {
             let old = self.get(target);
