@@ -23,3 +23,20 @@ mod setup;
 mod swarm;
 
 pub use sample::{FRAME, Sample, Settings, VIEW};
+
+// The Rust in the README and in `docs/` runs as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/guide.md")]
+struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/determinism.md")]
+struct Determinism;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/from-other-engines.md")]
+struct FromOtherEngines;
