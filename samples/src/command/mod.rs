@@ -1,6 +1,7 @@
 //! The subcommands. Results go to standard output; progress and notices to standard error.
 
 mod bench;
+mod graph;
 mod record;
 mod run;
 mod values;
@@ -28,6 +29,8 @@ enum Command {
     Run(run::Run),
     /// Time samples in serial mode and on each worker count, on the noop backend
     Bench(bench::Bench),
+    /// Print a sample's loop as a tree, or its job graph
+    Graph(graph::Graph),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -53,6 +56,7 @@ impl Arguments {
             Some(Command::List) => Ok(list(out)?),
             Some(Command::Run(run)) => run.execute(out),
             Some(Command::Bench(bench)) => bench.execute(out),
+            Some(Command::Graph(graph)) => graph.execute(out),
             None => run::Run::parse_from(["run"]).execute(out),
         }
     }

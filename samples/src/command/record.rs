@@ -47,9 +47,20 @@ impl Series {
     }
 
     fn after_warm_up(&self) -> Spread {
-        let warm_up = WARM_UP.min(self.0.len().div_ceil(5)).min(self.0.len().saturating_sub(1));
-        Spread::of(self.0.iter().copied().skip(warm_up))
+        Spread::of(self.0.iter().copied().skip(self.warm_up()))
     }
+
+    fn warm_up(&self) -> usize {
+        WARM_UP.min(self.0.len().div_ceil(5)).min(self.0.len().saturating_sub(1))
+    }
+}
+
+#[derive(Default)]
+struct Stage {
+    path: String,
+    times: Series,
+    /// The last frame in which the job ran, counting from 1.
+    last_run: u64,
 }
 
 /// The times of a run.
@@ -59,7 +70,7 @@ pub(super) struct Record {
     /// Noted during the run, since a window takes its renderer with it.
     pub(super) backend: Option<Backend>,
     whole: Series,
-    stages: Vec<(String, Series)>,
+    stages: Vec<Stage>,
 }
 
 impl Record {
@@ -69,12 +80,16 @@ impl Record {
         self.backend = app.backend();
         self.whole.push(work);
         app.timings(|timing| {
-            let known = self.stages.iter().position(|(path, _)| path == timing.path);
+            let known = self.stages.iter().position(|stage| stage.path == timing.path);
             let index = known.unwrap_or_else(|| {
-                self.stages.push((timing.path.to_owned(), Series::default()));
+                self.stages.push(Stage { path: timing.path.to_owned(), ..Stage::default() });
                 self.stages.len() - 1
             });
-            self.stages[index].1.push(timing.elapsed);
+            let stage = &mut self.stages[index];
+            stage.times.push(timing.elapsed);
+            if timing.calls > 0 {
+                stage.last_run = self.frames;
+            }
         });
     }
 
@@ -82,9 +97,10 @@ impl Record {
         self.whole.after_warm_up()
     }
 
-    /// Each job's path and median, in serial order.
+    /// The path and median of each job that ran after the warm-up, in serial order.
     pub(super) fn stages(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.stages.iter().map(|(path, series)| (path.as_str(), series.after_warm_up().p50))
+        let ran = self.stages.iter().filter(|stage| stage.last_run > self.whole.warm_up() as u64);
+        ran.map(|stage| (stage.path.as_str(), stage.times.after_warm_up().p50))
     }
 }
 

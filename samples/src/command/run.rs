@@ -190,8 +190,9 @@ impl Run {
                 break;
             }
             record.add(app, start.elapsed());
-            // Counted from the last deadline, so it does not drift; a slow frame is not made up.
-            due = (due + period).max(Instant::now());
+            // As under `App::set_frame_limit`, whose `tick` would not give exact steps: deadlines
+            // keep to a grid, and a whole frame behind a new one starts, rather than a burst.
+            due = if start - due < period { due } else { start } + period;
             if INTERRUPTED.load(Ordering::Relaxed) || begun.elapsed() >= longest {
                 break;
             }

@@ -6,11 +6,9 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use frameweave::{Backend, Scene, UVec2};
+use frameweave::{Backend, MAX_WORKERS, Scene, UVec2};
 use frameweave_samples::Sample;
 
-/// The most threads that a pool may have.
-const MAX_WORKERS: usize = 1024;
 /// The largest texture that every adapter can draw to.
 const MAX_SIDE: u32 = 8192;
 

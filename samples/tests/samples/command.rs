@@ -122,3 +122,29 @@ fn a_screenshot_shows_the_galaxy_in_the_given_texture() {
     assert!(glow.iter().all(|&channel| channel > 128), "{glow:?}");
     assert!(green[0] < 20 && green[1] > 128 && green[2] < 20, "{green:?}");
 }
+
+#[test]
+fn graph_prints_the_loop_or_its_labelled_edges() {
+    let (tree, _) = finish(&mut frameweave("graph swarm"), 0);
+    let phases = tree.lines().filter(|line| !line.starts_with(' '));
+    let phases: Vec<_> = phases.filter_map(|line| line.split(' ').next()).collect();
+    let all =
+        "Initialization EarlyUpdate FixedUpdate PreUpdate Update PreLateUpdate PostLateUpdate";
+    assert_eq!(phases.join(" "), all, "{tree}");
+
+    let (dot, _) = finish(&mut frameweave("graph swarm --dot"), 0);
+    assert!(dot.starts_with("digraph"), "{dot}");
+    assert!(dot.lines().any(|line| line.contains("->") && line.contains("Packets")), "{dot}");
+    assert!(dot.contains("\"Update/buckets/"), "{dot}");
+    assert!(!dot.contains("FixedUpdate/buckets/"), "{dot}");
+    finish(&mut frameweave("graph nothing"), 2);
+}
+
+#[test]
+fn stages_leave_out_jobs_that_ran_only_in_warm_up() {
+    let report = json("run swarm --backend noop --nodes 500 --frames 30");
+    let paths = report["stages"].as_object().unwrap().keys();
+    let buckets: Vec<_> = paths.filter(|path| path.contains("/buckets/")).collect();
+    assert!(!buckets.is_empty());
+    assert!(buckets.iter().all(|path| path.starts_with("Update/")), "{buckets:?}");
+}

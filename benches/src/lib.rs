@@ -1,0 +1,49 @@
+//! What the benchmarks in `src/bin/` share. Run one with `cargo run --release --bin NAME`.
+
+#![forbid(unsafe_code)]
+
+use std::error::Error;
+use std::process::ExitCode;
+
+use frameweave::{App, Backend};
+use frameweave_samples::{FRAME, Sample, Settings, VIEW};
+
+const WARM_UP: usize = 10;
+
+/// The outcome of a benchmark, whose errors are only ever printed.
+pub type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+/// The body of a benchmark's `main`.
+pub fn run(measure: fn() -> Result) -> ExitCode {
+    if cfg!(debug_assertions) {
+        eprintln!("This is a debug build. Build with --release for times worth comparing.");
+    }
+    let Err(error) = measure() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+/// The sample of that name, drawing offscreen.
+pub fn sample(name: &str, backend: Backend) -> Result<App> {
+    let sample = Sample::named(name).ok_or_else(|| format!("there is no sample `{name}`"))?;
+    let mut app = sample.build(&Settings::default())?;
+    app.render_offscreen(backend, VIEW)?;
+    Ok(app)
+}
+
+/// Runs the frames in which buffers grow and the graph settles.
+pub fn warm_up(app: &mut App) -> Result {
+    for _ in 0..WARM_UP {
+        app.step(FRAME)?;
+    }
+    Ok(())
+}
+
+/// The p50, p99 and maximum, by nearest rank.
+pub fn spread<T: Copy + Default + Ord>(mut values: Vec<T>) -> [T; 3] {
+    values.sort_unstable();
+    [50, 99, 100].map(|percent| {
+        let rank = (values.len() * percent).div_ceil(100);
+        values.get(rank.saturating_sub(1)).copied().unwrap_or_default()
+    })
+}
