@@ -45,6 +45,40 @@ impl Behaviour for Orbit {
     }
 }
 
+struct Spawned(NodeId);
+
+#[derive(Default)]
+struct Counts {
+    heard: usize,
+    read: usize,
+}
+
+/// Orbiting pairs, and a timer that spawns nodes for a listener to despawn a frame later.
+fn level(scene: &mut Scene, nodes: u64) {
+    let sprite = Sprite::solid(Color::RED, 4.0);
+    for index in 0..nodes / 2 {
+        let at = Vec2::splat(Random::new(1, index).range(-100.0..100.0));
+        let parent = scene.spawn().at(at).sprite(sprite).behaviour(Orbit).id();
+        scene.spawn_under(parent).unwrap().at(at).sprite(sprite).behaviour(Orbit);
+    }
+    let spawn = move |commands: Commands| {
+        commands.edit(move |scene| {
+            let node = scene.spawn().sprite(sprite).behaviour(Orbit).id();
+            scene.send(Spawned(node));
+        });
+    };
+    scene.add_timer(Timer::every(Duration::from_millis(10)), spawn).unwrap();
+    let mut living = [None; 2];
+    let despawn = move |event: &Event<Spawned>, mut counts: Write<Counts>, commands: Commands| {
+        counts.heard += 1;
+        if let Some(oldest) = living[counts.heard % 2].replace(event.0) {
+            commands.despawn(oldest);
+        }
+    };
+    let owner = scene.spawn().id();
+    scene.listen(owner, despawn).unwrap();
+}
+
 /// The allocations in each of `FRAMES` frames, after as many to warm up.
 fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
     let mut app = App::new();
@@ -55,12 +89,19 @@ fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
         // Makes small frames use the pool too.
         app.set_jitter(Some(Duration::from_micros(1)));
     }
-    for index in 0..nodes / 2 {
-        let at = Vec2::splat(Random::new(1, index).range(-100.0..100.0));
-        let sprite = Sprite::solid(Color::RED, 4.0);
-        let mut scene = app.scene_mut();
-        let parent = scene.spawn().at(at).sprite(sprite).behaviour(Orbit).id();
-        scene.spawn_under(parent).unwrap().at(at).sprite(sprite).behaviour(Orbit);
+    app.insert(Counts::default());
+    let read =
+        |events: Events<Spawned>, mut counts: Write<Counts>| counts.read += events.iter().len();
+    app.add_job(Phase::FixedUpdate, "read", read).unwrap();
+    // The measured scene has replaced one, and has been covered by another.
+    let switches: [&dyn Fn(&mut Director); 3] = [
+        &|director| director.replace(move |scene| level(scene, nodes)),
+        &|director| director.push_overlay(|scene| level(scene, 10)),
+        &Director::pop,
+    ];
+    for switch in switches {
+        switch(&mut app.get_mut::<Director>().unwrap());
+        app.step(Duration::from_millis(20)).unwrap();
     }
     for job in 0..jobs {
         app.add_job(Phase::Update, &format!("job {job}"), |_: Read<Input>, _: Commands| {})
@@ -73,7 +114,11 @@ fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
         ALLOCATIONS.load(Relaxed) - before
     };
     let _warm_up: [_; FRAMES] = std::array::from_fn(&mut frame);
-    std::array::from_fn(frame)
+    let allocations = std::array::from_fn(frame);
+    let counts = app.get::<Counts>().unwrap();
+    assert!(counts.heard >= 4 * FRAMES && counts.read >= 3 * FRAMES);
+    assert_eq!(app.scene().len() as u64, nodes + 3);
+    allocations
 }
 
 #[test]

@@ -107,7 +107,9 @@ impl<'a> Dispatch<'a> {
 
     pub(crate) fn send<E: Send + Sync + 'static>(&mut self, event: E) -> Result<()> {
         self.settle()?;
-        self.outermost(|dispatch| dispatch.deliver(event, |_, _| true, |_| {}))
+        self.outermost(|dispatch| dispatch.deliver(event, |_, _| true, |_| {}))?;
+        // After the frame's last event, a despawned claimer would be freed without its cancel.
+        self.cancel_orphaned_claims()
     }
 
     pub(crate) fn settle(&mut self) -> Result<()> {

@@ -12,10 +12,10 @@ use crate::warnings::on_non_finite;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Default)]
-struct Rendezvous(Arc<(Mutex<u32>, Condvar)>);
+pub(crate) struct Rendezvous(Arc<(Mutex<u32>, Condvar)>);
 
 impl Rendezvous {
-    fn meet(&self) {
+    pub(crate) fn meet(&self) {
         let (arrived, changed) = &*self.0;
         let mut arrived = arrived.lock().unwrap();
         *arrived += 1;
@@ -24,7 +24,7 @@ impl Rendezvous {
         assert!(!wait.timed_out(), "the other side never came");
     }
 
-    fn assert_met(&self) {
+    pub(crate) fn assert_met(&self) {
         assert_eq!(*self.0.0.lock().unwrap(), 2);
     }
 }
@@ -78,5 +78,37 @@ fn a_job_overlaps_the_visit() {
     // The visit warns about this node, which is the one place where it calls a user's code.
     app.scene_mut().spawn().sprite(square()).at(Vec2::NAN);
     on_non_finite(move || visit.meet(), || run(&mut app, 1));
+    place.assert_met();
+}
+
+#[test]
+fn an_update_job_on_its_own_resource_overlaps_the_visit_despite_listeners() {
+    let (mut app, place) = (app_on(2), Rendezvous::default());
+    let visit = place.clone();
+    app.insert(place.clone());
+    app.insert(0_u32);
+    app.add_job(Phase::Update, "own", |place: Write<Rendezvous>| place.meet()).unwrap();
+    let node = app.scene_mut().spawn().sprite(square()).at(Vec2::NAN).id();
+    app.listen(node, |_: &Event<AfterUpdate>, mut calls: Write<u32>| *calls += 1).unwrap();
+    app.listen(0, |_: &Event<BeforeUpdate>, _: Write<Scene>| {}).unwrap();
+    app.add_timer(Timer::every(Duration::ZERO), |mut calls: Write<u32>| *calls += 1).unwrap();
+    on_non_finite(move || visit.meet(), || run(&mut app, 1));
+    place.assert_met();
+    assert_eq!(*app.get::<u32>().unwrap(), 2);
+}
+
+#[test]
+fn a_buckets_chunks_overlap() {
+    struct Waiter(Option<Rendezvous>);
+    impl Behaviour for Waiter {
+        fn update(&mut self, _: &mut NodeMut, _: &Frame) {
+            self.0.iter().for_each(Rendezvous::meet);
+        }
+    }
+    let (mut app, place) = (app_on(2), Rendezvous::default());
+    for index in 0..=20_000 {
+        app.scene_mut().spawn().behaviour(Waiter((index % 20_000 == 0).then(|| place.clone())));
+    }
+    run(&mut app, 1);
     place.assert_met();
 }
