@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use frameweave::{Backend, Image, Textures};
+use frameweave::{Backend, Image, Stats, Textures};
 use frameweave_benches::{Result, run, sample, spread, warm_up};
 
 const SIDE: u32 = 4096;
@@ -25,13 +25,14 @@ fn measure() -> Result {
     app.set_frame_limit(Some(60.0))?;
     warm_up(&mut app)?;
 
-    let (mut times, mut bytes) = (Vec::new(), Vec::new());
+    let (mut times, mut bytes, mut whole) = (Vec::new(), Vec::new(), Vec::new());
     for shade in (1..=u8::MAX).take(TEXTURES) {
         let image = Image::from_rgba(SIDE, SIDE, vec![shade; (SIDE * SIDE * 4) as usize])?;
         let texture = app.get_mut::<Textures>()?.add(image);
         while app.get::<Textures>()?.is_uploading() {
             app.tick()?;
             app.timings(|timing| times.extend((timing.path == JOB).then_some(timing.elapsed)));
+            whole.push(app.get::<Stats>()?.frame_time);
             bytes.push(app.get::<Textures>()?.uploaded_bytes());
         }
         app.get_mut::<Textures>()?.release(texture)?;
@@ -42,6 +43,8 @@ fn measure() -> Result {
     println!("{:<14}{:>12}{:>12}{:>12}{:>12}", "", "p50", "p99", "max", "budget");
     let [p50, p99, max] = spread(times);
     println!("upload job    {p50:>12.3?}{p99:>12.3?}{max:>12.3?}{TIME:>12.3?}");
+    let [p50, p99, max] = spread(whole);
+    println!("whole frame   {p50:>12.3?}{p99:>12.3?}{max:>12.3?}");
     let [p50, p99, max] = spread(bytes);
     println!("bytes a frame {p50:>12}{p99:>12}{max:>12}{BYTES:>12}");
     println!("{late} of {frames} frames went over the time budget");

@@ -78,6 +78,8 @@ impl Uploaded {
         (time, bytes): (Duration, usize),
     ) -> Result<usize> {
         let start = Instant::now();
+        // The rest of the time is for the slice under way and for submitting.
+        let time = time / 4 * 3;
         self.follow(textures);
         let (mut sent, mut spent) = (0, false);
         while !spent && self.next(gpu, textures)? {
