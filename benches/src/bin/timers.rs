@@ -1,24 +1,28 @@
 //! What 100,000 waiting timers add to a frame of `swarm`.
 //!
-//! Rounds take turns and use fresh apps, so drift and heap layout favour neither side.
+//! Two apps take turns frame by frame and are made afresh each round, so drift and heap layout
+//! favour neither.
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use frameweave::{Backend, Timer};
+use frameweave::{App, Backend, Timer};
 use frameweave_benches::{Result, run, sample, spread, warm_up};
 use frameweave_samples::FRAME;
 
 const TIMERS: u64 = 100_000;
-const ROUNDS: usize = 10;
+const ROUNDS: usize = 20;
 const FRAMES: usize = 60;
 
 fn main() -> ExitCode {
     run(|| {
         let mut times = [Vec::new(), Vec::new()];
-        for round in 0..ROUNDS {
-            for side in [round % 2, 1 - round % 2] {
-                time_frames([0, TIMERS][side], &mut times[side])?;
+        for _ in 0..ROUNDS {
+            let mut apps = [swarm_with(0)?, swarm_with(TIMERS)?];
+            for side in (0..2 * FRAMES).map(|frame| frame % 2) {
+                let start = Instant::now();
+                apps[side].step(FRAME)?;
+                times[side].push(start.elapsed());
             }
         }
         let [without, with] = times.map(|times| spread(times)[0]);
@@ -29,16 +33,11 @@ fn main() -> ExitCode {
     })
 }
 
-fn time_frames(timers: u64, times: &mut Vec<Duration>) -> Result {
+fn swarm_with(timers: u64) -> Result<App> {
     let mut app = sample("swarm", Backend::Noop)?;
     for index in 0..timers {
         app.add_timer(Timer::every(Duration::from_secs(3600 + index)), || {})?;
     }
     warm_up(&mut app)?;
-    for _ in 0..FRAMES {
-        let start = Instant::now();
-        app.step(FRAME)?;
-        times.push(start.elapsed());
-    }
-    Ok(())
+    Ok(app)
 }
