@@ -58,6 +58,4 @@ pub enum Error {
     WorkersVariable { value: String },
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
     NoRenderer,
-    #[error("the {what} is {rate}; it must be from 0.001 to 1000000 a second")]
-    Rate { what: &'static str, rate: f64 },
 }

@@ -5,7 +5,8 @@ mod limiter;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{App, Error, Result, Status};
+use crate::time::within;
+use crate::{App, Result, Status};
 use limiter::Limiter;
 
 const STOPPED_POLL: Duration = Duration::from_millis(10);
@@ -101,8 +102,7 @@ impl Pacer {
 }
 
 fn period_of(what: &'static str, rate: f64) -> Result<Duration> {
-    let is_valid = (0.001..=1_000_000.0).contains(&rate);
-    is_valid.then(|| Duration::from_secs_f64(1.0 / rate)).ok_or(Error::Rate { what, rate })
+    within(what, rate, 0.001, 1e6).map(|rate| Duration::from_secs_f64(1.0 / rate))
 }
 
 impl App {
@@ -121,7 +121,7 @@ impl App {
 
     /// Makes [`tick`](Self::tick) sleep so as to run at most `fps` frames a second.
     pub fn set_frame_limit(&mut self, fps: Option<f64>) -> Result<()> {
-        let limit = fps.map(|fps| period_of("frame limit", fps)).transpose()?;
+        let limit = fps.map(|fps| period_of("the frame limit", fps)).transpose()?;
         self.entry.enter()?.pacer.limit = limit;
         Ok(())
     }
@@ -129,7 +129,7 @@ impl App {
     /// Snaps deltas near a whole number of the display's periods to that number. The remainder
     /// is carried, so game time keeps up with the clock. A window sets this from its monitor.
     pub fn set_refresh_rate(&mut self, hertz: Option<f64>) -> Result<()> {
-        let refresh = hertz.map(|hertz| period_of("refresh rate", hertz)).transpose()?;
+        let refresh = hertz.map(|hertz| period_of("the refresh rate", hertz)).transpose()?;
         let pacer = &mut self.entry.enter()?.pacer;
         if pacer.refresh != refresh {
             (pacer.refresh, pacer.carry) = (refresh, 0);
