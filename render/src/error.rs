@@ -27,6 +27,12 @@ pub enum Error {
     /// Pixel data does not match its stated size.
     #[error("a {width}x{height} RGBA image has {expected} bytes, but {found} were given")]
     ImageBytes { width: u32, height: u32, expected: usize, found: usize },
+    /// A font file is missing, broken or too large.
+    #[error("cannot open the font {}: {cause}", path.display())]
+    OpenFont { path: PathBuf, cause: String },
+    /// Bytes given as a font are not a sound one.
+    #[error("cannot read the font: {cause}")]
+    ReadFont { cause: String },
     /// Nothing on this computer can draw with the backend.
     #[error("no graphics adapter for the backend {backend} ({cause}); {DRIVER_HINT}")]
     NoAdapter { backend: Backend, cause: String },

@@ -30,6 +30,7 @@ mod gpu;
 mod image;
 mod instance;
 mod packet;
+mod text;
 mod textures;
 mod writer;
 
@@ -42,5 +43,6 @@ pub use error::{Error, Result};
 pub use gpu::Renderer;
 pub use instance::{Look, Quad};
 pub use packet::Packet;
+pub use text::{Align, FontId, Fonts, Glyph, Label};
 pub use textures::{TextureId, Textures};
 pub use writer::Writer;

@@ -16,6 +16,11 @@ impl TextureId {
     /// One white pixel, built in, for sprites of a solid colour.
     pub const WHITE: Self = Self(0);
 
+    /// A page of the glyph atlas. These ids lie above any that [`Textures`] gives out.
+    pub(crate) const fn glyph_page(page: u32) -> Self {
+        Self(1 << 31 | page)
+    }
+
     /// The id as a number: 0 for white, then counting up in the order added.
     #[inline]
     pub const fn bits(self) -> u32 {

@@ -11,3 +11,4 @@ mod stage;
 mod streaming;
 #[cfg(feature = "gpu")]
 mod submit;
+mod text;

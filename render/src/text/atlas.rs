@@ -1,0 +1,180 @@
+//! The pages that hold rasterised glyphs.
+//!
+//! Glyphs are never freed one by one, since any layout may still point at them. Instead the atlas
+//! is emptied between frames, once it is down to its last page. That page takes the rest of the
+//! frame's glyphs, so that text does not usually flicker.
+//!
+//! If the atlas fills again at once, the text in use does not fit, and emptying alone would repeat
+//! for ever. So the largest raster size is halved; at the smallest, the atlas is emptied only
+//! rarely. An atlas that lasted well doubles the size again.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+
+use cosmic_text::CacheKey;
+use etagere::{AtlasAllocator, size2};
+use glam::{UVec2, Vec2, uvec2};
+
+use crate::TextureId;
+
+pub(crate) const PAGE_SIDE: u32 = 1024;
+const MAX_PAGES: usize = 8;
+
+/// Clear texels on each side of a glyph, for filtering to fade into.
+const PADDING: u32 = 1;
+const CLEAR: [u8; 4] = [255, 255, 255, 0];
+pub(super) const MAX_GLYPH_SIDE: u32 = PAGE_SIDE - 2 * PADDING;
+
+/// The most pixels to an em, before any halving.
+const LARGEST_EM: u32 = 256;
+const MAX_HALVINGS: u32 = 4;
+
+/// In frames: an atlas that fills sooner is too small for the text in use.
+const SHORT_LIFE: u32 = 8;
+/// In frames: an atlas that lasts this long has room to spare.
+const LONG_LIFE: u32 = 120;
+
+/// A rasterised glyph.
+pub(super) struct Picture {
+    /// Rows from the top.
+    pub(super) texels: Vec<[u8; 4]>,
+    pub(super) size: UVec2,
+    /// From the pen to the bottom left, in texels.
+    pub(super) corner: Vec2,
+    /// How many times smaller it is than was asked for.
+    pub(super) stretch: f32,
+    pub(super) colored: bool,
+}
+
+/// A glyph in the atlas, with its padding. Lengths are in pixels of the size asked for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub(super) texture: TextureId,
+    pub(super) region: [u16; 4],
+    /// From the pen to the bottom left.
+    pub(super) corner: Vec2,
+    pub(super) size: Vec2,
+    pub(super) colored: bool,
+}
+
+pub(crate) struct Page {
+    /// `PAGE_SIDE` squared texels of sRGB RGBA, with straight alpha.
+    pub(crate) pixels: Vec<u8>,
+    /// The rows that the GPU has not seen. The uploader empties it.
+    pub(crate) changed_rows: Range<u32>,
+    space: AtlasAllocator,
+}
+
+impl Page {
+    fn new() -> Self {
+        Self {
+            pixels: vec![0; (PAGE_SIDE * PAGE_SIDE * 4) as usize],
+            changed_rows: 0..0,
+            space: AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32)),
+        }
+    }
+
+    /// Copies a picture in if there is room, and returns its padded region.
+    fn insert(&mut self, picture: &Picture) -> Option<[u16; 4]> {
+        let size = picture.size + 2 * PADDING;
+        let start = self.space.allocate(size2(size.x as i32, size.y as i32))?.rectangle.min;
+        let start = uvec2(start.x as u32, start.y as u32);
+        let texels = self.pixels.as_chunks_mut().0;
+        let index = |x, y| ((start.y + y) * PAGE_SIDE + start.x + x) as usize;
+        for y in 0..size.y {
+            texels[index(0, y)..index(size.x, y)].fill(CLEAR);
+        }
+        for (y, row) in (PADDING..).zip(picture.texels.chunks(picture.size.x as usize)) {
+            texels[index(PADDING, y)..][..row.len()].copy_from_slice(row);
+        }
+        let (old, new) = (&self.changed_rows, start.y..start.y + size.y);
+        self.changed_rows =
+            if old.is_empty() { new } else { old.start.min(new.start)..old.end.max(new.end) };
+        Some([start.x, start.y, size.x, size.y].map(|value| value as u16))
+    }
+}
+
+impl fmt::Debug for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Page").field("changed_rows", &self.changed_rows).finish_non_exhaustive()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Atlas {
+    pub(super) pages: Vec<Page>,
+    /// `None` for a glyph with no ink.
+    entries: HashMap<CacheKey, Option<Entry>>,
+    on_last_page: bool,
+    /// A glyph found no room, so rasterising more would be wasted.
+    full: bool,
+    /// Frames since it was emptied.
+    age: u32,
+    halvings: u32,
+}
+
+impl Atlas {
+    /// The most pixels to an em that glyphs should be rasterised at.
+    pub(super) fn largest_em(&self) -> f32 {
+        (LARGEST_EM >> self.halvings) as f32
+    }
+
+    /// Finds a glyph, drawing it first if it is new. `None` if it has no ink or finds no room.
+    pub(super) fn entry(
+        &mut self,
+        key: CacheKey,
+        draw: impl FnOnce() -> Option<Picture>,
+    ) -> Option<Entry> {
+        match self.entries.get(&key) {
+            Some(&entry) => entry,
+            None if self.full => None,
+            None => {
+                let entry = draw().and_then(|picture| self.insert(&picture));
+                self.entries.insert(key, entry);
+                entry
+            }
+        }
+    }
+
+    fn insert(&mut self, picture: &Picture) -> Option<Entry> {
+        for number in 0..MAX_PAGES {
+            if number == self.pages.len() {
+                self.pages.push(Page::new());
+            }
+            self.on_last_page |= number == MAX_PAGES - 1;
+            if let Some(region) = self.pages[number].insert(picture) {
+                return Some(Entry {
+                    texture: TextureId::glyph_page(number as u32),
+                    region,
+                    corner: (picture.corner - PADDING as f32) * picture.stretch,
+                    size: (picture.size + 2 * PADDING).as_vec2() * picture.stretch,
+                    colored: picture.colored,
+                });
+            }
+        }
+        self.full = true;
+        None
+    }
+
+    /// Empties the atlas if that is due, and says whether it did.
+    pub(super) fn end_frame(&mut self) -> bool {
+        self.age = self.age.saturating_add(1);
+        if !self.on_last_page || (self.halvings == MAX_HALVINGS && self.age < LONG_LIFE) {
+            return false;
+        }
+        if self.age < SHORT_LIFE {
+            self.halvings += 1;
+        } else if self.age > LONG_LIFE {
+            self.halvings = self.halvings.saturating_sub(1);
+        }
+        // Old texels can stay: a new glyph overwrites all of its region.
+        self.pages.iter_mut().for_each(|page| page.space.clear());
+        self.entries.clear();
+        (self.on_last_page, self.full, self.age) = (false, false, 0);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,99 @@
+//! The loaded fonts, kept apart from the system's fonts and locale.
+
+use std::sync::Arc;
+
+use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source};
+use cosmic_text::skrifa::raw::{FontRef, ReadError, TableProvider};
+use cosmic_text::{Attrs, AttrsList, Family, FontSystem, Stretch, Style, Weight};
+
+/// Names a font in [`Fonts`](crate::Fonts). The default is the built-in font, which also stands
+/// in for an id that the store does not have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FontId(u32);
+
+/// What shaping needs to know of a font. Lengths are in ems.
+#[derive(Debug)]
+pub(super) struct Face {
+    /// Selects this font.
+    pub(super) attrs: AttrsList,
+    /// From a line's top to its baseline.
+    pub(super) baseline: f32,
+    pub(super) line_height: f32,
+}
+
+#[derive(Debug)]
+pub(super) struct Faces {
+    system: FontSystem,
+    faces: Vec<Face>,
+}
+
+impl Default for Faces {
+    fn default() -> Self {
+        let system = FontSystem::new_with_locale_and_db("en-US".to_owned(), Database::new());
+        let mut faces = Self { system, faces: Vec::new() };
+        faces.add(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is sound");
+        faces
+    }
+}
+
+impl Faces {
+    /// Adds a font, or says what is wrong with it.
+    pub(super) fn add(
+        &mut self,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+    ) -> Result<FontId, String> {
+        check(bytes.as_ref())?;
+        // Faces differ in nothing but a number for a name. So an id picks exactly its own file, no
+        // platform's list of favourites matches, and fallbacks are tried in the order added.
+        let number = self.faces.len() as u32;
+        let family = number.to_string();
+        let id = self.system.db_mut().push_face_info(FaceInfo {
+            id: ID::dummy(),
+            source: Source::Binary(Arc::new(bytes)),
+            index: 0,
+            families: vec![(family.clone(), Language::English_UnitedStates)],
+            post_script_name: family.clone(),
+            style: Style::Normal,
+            weight: Weight::NORMAL,
+            stretch: Stretch::Normal,
+            monospaced: false,
+        });
+        let Some(font) = self.system.get_font(id, Weight::NORMAL) else {
+            self.system.db_mut().remove_face(id);
+            return Err("its tables cannot be used for shaping".to_owned());
+        };
+        let metrics = font.metrics();
+        let em = f32::from(metrics.units_per_em);
+        self.faces.push(Face {
+            attrs: AttrsList::new(&Attrs::new().family(Family::Name(&family))),
+            baseline: (metrics.ascent + metrics.leading / 2.0) / em,
+            line_height: (metrics.ascent - metrics.descent + metrics.leading).max(0.0) / em,
+        });
+        Ok(FontId(number))
+    }
+
+    pub(super) fn select(&mut self, font: FontId) -> (&Face, &mut FontSystem) {
+        (self.faces.get(font.0 as usize).unwrap_or(&self.faces[0]), &mut self.system)
+    }
+
+    pub(super) fn system(&mut self) -> &mut FontSystem {
+        &mut self.system
+    }
+}
+
+/// The shaper takes a damaged font without complaint and draws nothing, so look first.
+fn check(bytes: &[u8]) -> Result<(), String> {
+    let font = FontRef::from_index(bytes, 0)
+        .map_err(|cause| format!("it is not a TrueType or OpenType font ({cause})"))?;
+    for table in font.table_directory().table_records() {
+        if u64::from(table.offset()) + u64::from(table.length()) > bytes.len() as u64 {
+            return Err(format!("it is cut short: the table {} runs past its end", table.tag()));
+        }
+    }
+    let broken = |cause: ReadError| format!("a table that it needs is unreadable ({cause})");
+    font.cmap().and(font.hmtx()).map_err(broken)?;
+    match font.head().map_err(broken)?.units_per_em() {
+        16..=16_384 => Ok(()),
+        units => Err(format!("it has {units} units to the em, but must have 16 to 16384")),
+    }
+}

@@ -1,0 +1,172 @@
+//! The store of fonts, which turns labels into glyphs to draw.
+
+use std::path::Path;
+use std::{fmt, fs, io};
+
+use cosmic_text::{CacheKey, CacheKeyFlags, SwashCache, Weight};
+use glam::{Vec2, vec2};
+
+use super::atlas::Atlas;
+use super::faces::Faces;
+use super::raster::rasterise;
+use super::shaper::Shaper;
+use crate::{Color, Error, FontId, Label, Look, Result, TextureId};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Raster sizes are rounded to this part of a pixel, so that a slow zoom reuses its glyphs.
+const EM_STEP: f32 = 0.25;
+
+/// Up to this many pixels to an em, glyphs are also rasterised at quarter-pixel offsets, since
+/// whole pixels would space them unevenly.
+const FINELY_SPACED_EM: f32 = 32.0;
+
+/// One sprite of a laid-out label.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    /// Its bottom left corner, in units from the label's anchor.
+    pub origin: Vec2,
+    /// Its width and height in units, with a clear border of one texel.
+    pub size: Vec2,
+    /// The page of the atlas that holds it.
+    pub texture: TextureId,
+    /// Its colour, and its region of that page.
+    pub look: Look,
+}
+
+/// Fonts, and an atlas of the glyphs in use.
+///
+/// The default font is Ubuntu Light, which is built in, under the Ubuntu Font Licence 1.0. It
+/// covers Latin, Greek and Cyrillic. A character that a label's font lacks comes from the first
+/// font that has it, in the order added, or else shows as the font's sign for a missing one.
+/// The system's fonts and locale play no part.
+///
+/// The atlas has at most 8 pages of 4 MB. Glyphs are rasterised at up to 256 pixels to the em and
+/// stretched beyond that. If the text in use does not fit, that limit falls, to 16 at the least.
+/// A glyph that finds no room is left out until the next [`generation`](Self::generation).
+///
+/// ```
+/// use frameweave_render::{Fonts, Label};
+///
+/// let (mut fonts, mut glyphs) = (Fonts::default(), Vec::new());
+/// let (min, max) = fonts.lay_out(&Label::new("Score: 7").size(24.0), 1.0, &mut glyphs);
+/// assert_eq!(glyphs.len(), 7);
+/// assert!(min.x < 0.0 && 0.0 < max.x);
+/// ```
+#[derive(Default)]
+pub struct Fonts {
+    /// Made on first use, so that a program without text pays nothing.
+    faces: Option<Faces>,
+    scaler: Option<SwashCache>,
+    shaper: Shaper,
+    atlas: Atlas,
+    generation: u64,
+}
+
+impl Fonts {
+    /// Adds a TrueType or OpenType font, or the first of a collection.
+    /// A variable font is used at its regular weight.
+    pub fn add(&mut self, bytes: Vec<u8>) -> Result<FontId> {
+        self.load(bytes).map_err(|cause| Error::ReadFont { cause })
+    }
+
+    /// Like [`add`](Self::add), from a file of up to 256 MB.
+    pub fn open(&mut self, path: impl AsRef<Path>) -> Result<FontId> {
+        let path = path.as_ref();
+        read_file(path)
+            .map_err(|cause| cause.to_string())
+            .and_then(|bytes| self.load(bytes))
+            .map_err(|cause| Error::OpenFont { path: path.to_owned(), cause })
+    }
+
+    /// The size of a label's box in units: its widest line by the height of all its lines.
+    /// It is zero for empty text.
+    pub fn measure(&mut self, label: &Label) -> Vec2 {
+        self.shaper.shape(self.faces.get_or_insert_default(), label) * label.size
+    }
+
+    /// Replaces `glyphs` with a label's, and returns its box's bottom left and top right.
+    ///
+    /// All is in units from the label's anchor, with y up. Glyphs are rasterised at `scale` pixels
+    /// to a unit; they and the box start on whole pixels, unless they are stretched. A scale that
+    /// is not positive and finite counts as 1.
+    pub fn lay_out(&mut self, label: &Label, scale: f32, glyphs: &mut Vec<Glyph>) -> (Vec2, Vec2) {
+        let scale = if scale.is_finite() && scale > 0.0 { scale } else { 1.0 };
+        let scale = scale.clamp(Label::MAX_FACTOR.recip(), Label::MAX_FACTOR);
+        let size = self.measure(label);
+        let min = (-label.anchor * size * scale).round() / scale;
+
+        // From here on, lengths are in texels: pixels, unless the size is past what is rasterised.
+        let em = (label.size * scale).clamp(1.0, self.atlas.largest_em());
+        let raster_em = (em / EM_STEP).round() * EM_STEP;
+        let texel = label.size / em;
+        let top = size.y * em / label.size;
+        let system = self.faces.get_or_insert_default().system();
+        let scaler = self.scaler.get_or_insert_with(SwashCache::new);
+        glyphs.clear();
+        glyphs.extend(self.shaper.placed.iter().filter_map(|placed| {
+            let pen = placed.pen * em;
+            let x =
+                if em <= FINELY_SPACED_EM { (pen.x * 4.0).round() / 4.0 } else { pen.x.round() };
+            let pen = vec2(x.floor(), (top + pen.y).round());
+            let (offset, flags) = ((x - pen.x, 0.0), CacheKeyFlags::empty());
+            let (key, ..) =
+                CacheKey::new(placed.font, placed.glyph, raster_em, offset, Weight::NORMAL, flags);
+            let entry = self.atlas.entry(key, || rasterise(scaler, system, key))?;
+            let untinted = Color::WHITE.with_alpha(label.color.alpha());
+            let color = if entry.colored { untinted } else { label.color };
+            Some(Glyph {
+                origin: min + (pen + entry.corner) * texel,
+                size: entry.size * texel,
+                texture: entry.texture,
+                look: Look { color, region: entry.region },
+            })
+        }));
+        (min, min + size)
+    }
+
+    /// Rises when earlier layouts become void: a font was added, or the atlas was emptied.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Empties the atlas if it has run out of pages. Call it once a frame.
+    pub fn end_frame(&mut self) {
+        self.generation += u64::from(self.atlas.end_frame());
+    }
+
+    /// Page `n` is the texture `TextureId::glyph_page(n)`. Pages are never removed.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn pages(&mut self) -> &mut [super::Page] {
+        &mut self.atlas.pages
+    }
+
+    fn load(&mut self, bytes: Vec<u8>) -> Result<FontId, String> {
+        let id = self.faces.get_or_insert_default().add(bytes)?;
+        self.generation += 1;
+        Ok(id)
+    }
+}
+
+impl fmt::Debug for Fonts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fonts")
+            .field("pages", &self.atlas.pages.len())
+            .field("generation", &self.generation)
+            .finish_non_exhaustive()
+    }
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    // A pipe or a device might never end.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    match metadata.len() {
+        ..=MAX_FILE_BYTES => fs::read(path),
+        bytes => {
+            Err(io::Error::other(format!("it has {bytes} bytes, of {MAX_FILE_BYTES} allowed")))
+        }
+    }
+}

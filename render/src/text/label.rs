@@ -1,0 +1,102 @@
+//! A piece of text and how to set it.
+
+use glam::Vec2;
+
+use crate::{Color, FontId};
+
+/// Where the shorter lines of a label sit beside its longest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Align {
+    /// Their left ends line up.
+    #[default]
+    Left,
+    /// Their middles line up.
+    Centre,
+    /// Their right ends line up.
+    Right,
+}
+
+/// Text in one font, size and colour.
+///
+/// `\n`, `\r\n`, `\r` and Unicode's line and paragraph separators end a line. Tab stops are four
+/// spaces apart. Each paragraph runs in the direction of its first letter.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Label {
+    text: String,
+    pub(super) size: f32,
+    pub(super) color: Color,
+    pub(super) font: FontId,
+    pub(super) anchor: Vec2,
+    pub(super) align: Align,
+    pub(super) wrap: f32,
+}
+
+impl Label {
+    /// The longest text, in bytes of UTF-8.
+    pub const MAX_BYTES: usize = 16_384;
+
+    /// Bounds sizes, anchors and scales, so that their products stay finite.
+    pub(super) const MAX_FACTOR: f32 = 1e9;
+
+    /// White text of size 16 in the default font, centred on its anchor.
+    /// Text past [`MAX_BYTES`](Self::MAX_BYTES) is cut off, with a warning in the log.
+    pub fn new(text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        if text.len() > Self::MAX_BYTES {
+            log::warn!("a label of {} bytes was cut to the limit, {}", text.len(), Self::MAX_BYTES);
+            text = text[..text.floor_char_boundary(Self::MAX_BYTES)].to_owned();
+        }
+        Self {
+            text,
+            size: 16.0,
+            color: Color::WHITE,
+            font: FontId::default(),
+            anchor: Vec2::splat(0.5),
+            align: Align::default(),
+            wrap: f32::INFINITY,
+        }
+    }
+
+    /// The height of an em in units, up to 10⁹. Unless it is positive and finite, nothing shows.
+    pub fn size(self, size: f32) -> Self {
+        let size = if size.is_finite() { size.clamp(0.0, Self::MAX_FACTOR) } else { 0.0 };
+        Self { size, ..self }
+    }
+
+    /// The colour of the letters. Glyphs with colours of their own take only its alpha.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// The font to try first.
+    pub fn font(self, font: FontId) -> Self {
+        Self { font, ..self }
+    }
+
+    /// The point of the text's box that lies at the origin: (0, 0) is its bottom left and (1, 1)
+    /// its top right. One that is not finite means the centre.
+    pub fn anchor(self, anchor: Vec2) -> Self {
+        let limit = Vec2::splat(Self::MAX_FACTOR);
+        let anchor =
+            if anchor.is_finite() { anchor.clamp(-limit, limit) } else { Vec2::splat(0.5) };
+        Self { anchor, ..self }
+    }
+
+    /// How the lines sit beside each other.
+    pub fn align(self, align: Align) -> Self {
+        Self { align, ..self }
+    }
+
+    /// Breaks lines wider than `width` units: between words, or else inside one. A line keeps one
+    /// glyph however small the width. NaN and infinity do not wrap.
+    pub fn wrap(self, width: f32) -> Self {
+        Self { wrap: if width.is_nan() { f32::INFINITY } else { width.max(0.0) }, ..self }
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}

@@ -1,0 +1,96 @@
+//! Choosing and placing a label's glyphs. All is in ems, so lines break alike at every scale.
+
+use cosmic_text::fontdb::ID;
+use cosmic_text::{Ellipsize, Hinting, LayoutLine, ShapeBuffer, ShapeLine, Shaping, Wrap};
+use glam::{Vec2, vec2};
+
+use super::faces::Faces;
+use crate::{Align, Label};
+
+const SPACES_TO_A_TAB: u16 = 4;
+
+/// Lets a label fit the very width that it measured, despite rounding.
+const WRAP_SLACK: f32 = 1.0 + 1e-5;
+
+/// Holds all of Unicode's paragraph separators: the shaper panics on one between two directions.
+const LINE_ENDS: [char; 8] =
+    ['\n', '\r', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'];
+
+#[derive(Debug)]
+pub(super) struct Placed {
+    pub(super) font: ID,
+    pub(super) glyph: u16,
+    /// From the top left of the text's box to the glyph's origin, y up.
+    pub(super) pen: Vec2,
+    line_width: f32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Shaper {
+    /// The glyphs of the label last shaped.
+    pub(super) placed: Vec<Placed>,
+    lines: Vec<LayoutLine>,
+    scratch: ShapeBuffer,
+}
+
+impl Shaper {
+    /// Fills `placed`, and returns the size of the text's box.
+    pub(super) fn shape(&mut self, faces: &mut Faces, label: &Label) -> Vec2 {
+        self.placed.clear();
+        if label.text().is_empty() || label.size == 0.0 {
+            return Vec2::ZERO;
+        }
+        let (face, system) = faces.select(label.font);
+        let wrap = label.wrap / label.size * WRAP_SLACK;
+        let mut size = Vec2::ZERO;
+        for text in label.text().split("\r\n").flat_map(|text| text.split(LINE_ENDS)) {
+            if text.is_empty() {
+                size.y += face.line_height;
+                continue;
+            }
+            let shaped =
+                ShapeLine::new(system, text, &face.attrs, Shaping::Advanced, SPACES_TO_A_TAB);
+            // Right-to-left lines are placed from the given width, so a huge one loses precision.
+            self.break_lines(&shaped, None);
+            if self.lines.iter().any(|line| line.w > wrap) {
+                self.break_lines(&shaped, Some(wrap));
+            }
+            for line in self.lines.iter().filter(|line| !line.glyphs.is_empty()) {
+                let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
+                let start = vec2(-left, -size.y - face.baseline);
+                self.placed.extend(line.glyphs.iter().map(|glyph| Placed {
+                    font: glyph.font_id,
+                    glyph: glyph.glyph_id,
+                    pen: start + vec2(glyph.x + glyph.x_offset, glyph.y_offset - glyph.y),
+                    line_width: line.w,
+                }));
+                size = vec2(size.x.max(line.w), size.y + face.line_height);
+            }
+        }
+        let share = match label.align {
+            Align::Left => 0.0,
+            Align::Centre => 0.5,
+            Align::Right => 1.0,
+        };
+        for placed in &mut self.placed {
+            placed.pen.x += (size.x - placed.line_width) * share;
+        }
+        // A tab has no next stop in a font whose space has no width.
+        self.placed.retain(|placed| placed.pen.is_finite());
+        size
+    }
+
+    fn break_lines(&mut self, shaped: &ShapeLine, width: Option<f32>) {
+        shaped.layout_to_buffer(
+            &mut self.scratch,
+            1.0,
+            width,
+            if width.is_some() { Wrap::WordOrGlyph } else { Wrap::None },
+            Ellipsize::None,
+            None,
+            &mut self.lines,
+            None,
+            Hinting::Disabled,
+        );
+    }
+}
