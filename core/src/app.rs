@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use frameweave_jobs::{Pool, Timing};
 
+use crate::camera::Viewport;
 use crate::compiler::{Extent, list_resources};
 use crate::default_loop::Phase;
 use crate::director::Status;
@@ -154,6 +155,17 @@ impl App {
         self.engine().resources.built_in::<Input>().queue(event);
     }
 
+    /// Sets the size and pixel density of what is drawn to, as the window does. A size past the
+    /// device's limit is cut down to that.
+    pub fn set_viewport(&mut self, viewport: Viewport) -> Result<()> {
+        let resources = &mut self.entry.enter()?.resources;
+        #[cfg(feature = "gpu")]
+        let viewport =
+            Viewport::new(crate::target::resize(resources, viewport.pixels)?, viewport.scale())?;
+        *resources.built_in() = viewport;
+        Ok(())
+    }
+
     /// Shares the following frames among `count` threads.
     pub fn set_workers(&mut self, count: usize) -> Result<()> {
         self.entry.enter()?.threads = Threads::Pool(Pool::new(count)?);
@@ -181,15 +193,17 @@ impl App {
         self.entry.timings(each).expect(BETWEEN_FRAMES);
     }
 
-    /// A hash of the live nodes, their world transforms and colours, and the last draw order.
+    /// A hash of the live nodes, their world transforms, colours, instances and text, and the
+    /// last draw order.
     pub fn state_hash(&self) -> u64 {
-        state_hash(&self.scene(), self.stack().top_order())
+        state_hash(&self.scene(), self.stack().last_visit().order())
     }
 
-    /// The nodes that the last frame drew, from back to front, less those despawned since.
+    /// The top scene's nodes as the last frame drew them, camera by camera and from back to front,
+    /// less those despawned since.
     pub fn draw_order(&self) -> Vec<NodeId> {
         let (scene, stack) = (self.scene(), self.stack());
-        let ids = stack.top_order().iter().map(|&slot| scene.slots.id(slot));
+        let ids = stack.last_visit().drawn_nodes().into_iter().map(|slot| scene.slots.id(slot));
         ids.filter(|&id| scene.contains(id)).collect()
     }
 

@@ -7,10 +7,11 @@ use glam::Affine3A;
 use crate::behaviour::{Behaviour, Pages};
 use crate::error::Result;
 use crate::param::{Needs, Param, Source};
-use crate::scene::{self, NodeId, Scene, Slots, Sprite, Style, keys};
+use crate::scene::{self, NodeId, Scene, Slots, Style, keys};
+use crate::shape::Shape;
 use crate::transform::Transform;
 
-/// Names a column that every node has: [`Transform`], [`Sprite`], [`Style`] or [`GlobalZ`].
+/// Names a column that every node has: [`Transform`], [`Shape`], [`Style`] or [`GlobalZ`].
 pub trait NodeColumn: sealed::Stored<Self::Value> + 'static {
     /// What the column holds for each node.
     type Value: Clone + Default + 'static;
@@ -46,7 +47,7 @@ macro_rules! node_column {
 }
 
 node_column!(Transform, Transform, transforms, keys::TRANSFORMS);
-node_column!(Sprite, Option<Sprite>, sprites, keys::APPEARANCE);
+node_column!(Shape, Shape, shapes, keys::APPEARANCE);
 node_column!(Style, Style, styles, keys::APPEARANCE);
 node_column!(GlobalZ, f32, global_z, keys::GLOBAL_Z);
 

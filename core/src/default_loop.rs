@@ -1,7 +1,7 @@
 //! The frame, written out in serial order.
 
 use frameweave_jobs::{Condition, Group, Key, Place, Plan, Workers};
-use frameweave_render::Textures;
+use frameweave_render::{Fonts, Meshes, Textures};
 
 use crate::camera::Viewport;
 use crate::director::Director;
@@ -18,7 +18,7 @@ use crate::stack::{ActiveScene, Packets, Stack, exit_scene, switch_scenes};
 #[cfg(feature = "gpu")]
 use crate::submit;
 use crate::time::Time;
-use crate::{remote, stats, timers, visit};
+use crate::{labels, remote, stats, timers, visit};
 
 /// Without these, requests would pile up for ever.
 pub(crate) const ESSENTIAL: [&str; 4] = [
@@ -80,6 +80,15 @@ pub(crate) fn default_loop() -> Plan<Resources> {
                 .reads(Key::of::<Viewport>())
                 .pinned(),
         );
+    // Last of the main thread's early jobs, so that the workers have started by then.
+    #[cfg(feature = "gpu")]
+    let early_update = early_update.with(
+        Group::new("pipelined frame")
+            .run_if(condition(submit::holds_a_frame))
+            .with(job("submit", submit::submit_held).pinned())
+            .with(job("present", submit::present).pinned())
+            .with(job("upload", submit::upload).pinned()),
+    );
 
     let fixed_update = Group::new("FixedUpdate")
         .repeat_while(condition(next_fixed_step))
@@ -99,6 +108,7 @@ pub(crate) fn default_loop() -> Plan<Resources> {
         .with(apply_changes())
         .with(scene_switch())
         .with(job("transforms", update_drawn_transforms))
+        .with(job("labels", labels::lay_out))
         .with(job("visit", visit::visit))
         .with(dispatcher("AfterVisit", |dispatch| dispatch.send(AfterVisit)))
         .with(job("sort and merge", visit::sort_and_merge));
@@ -133,6 +143,7 @@ pub(crate) fn closing_loop() -> Plan<Resources> {
 #[cfg(feature = "gpu")]
 pub(crate) fn redraw_loop() -> Plan<Resources> {
     let redraw = Group::new("Redraw")
+        .with(job("labels", labels::lay_out))
         .with(job("visit", visit::visit))
         .with(job("sort and merge", visit::sort_and_merge))
         .with(job("submit", submit::submit));
@@ -230,10 +241,14 @@ fn update_drawn_transforms(
 fn release_pool(
     mut scene: Write<Scene>,
     mut textures: Write<Textures>,
+    mut meshes: Write<Meshes>,
+    mut fonts: Write<Fonts>,
     mut events: Write<EventLog>,
     time: Read<Time>,
 ) -> Result<()> {
     textures.end_frame();
+    meshes.end_frame();
+    fonts.end_frame();
     // Events wait for the next fixed step, if one is coming, since a job there may read them.
     if !time.awaits_a_step() {
         events.age();

@@ -4,10 +4,11 @@ use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
-use frameweave_render::Textures;
+use frameweave_render::{Fonts, Meshes, Textures};
 
 use crate::camera::Viewport;
 use crate::compiler::{Compiler, Extent, list_resources};
+use crate::debug_lines::DebugLines;
 use crate::default_loop::closing_loop;
 use crate::director::{Closing, Director, Mode, Status};
 use crate::error::{Error, Result};
@@ -60,10 +61,15 @@ impl Engine {
         resources.insert(Outbox::default());
         resources.insert(EventLog::default());
         resources.insert(Textures::default());
+        resources.insert(Meshes::default());
+        resources.insert(Fonts::default());
+        resources.insert(DebugLines::default());
         resources.insert(Packets::default());
         resources.insert(Stats::default());
         #[cfg(feature = "gpu")]
         resources.insert(crate::submit::Gpu::default());
+        #[cfg(feature = "gpu")]
+        resources.insert(frameweave_render::raw::Passes::default());
         list_resources(&mut resources);
         Self {
             resources,
@@ -84,6 +90,8 @@ impl Engine {
             return Ok(Status::Ended);
         }
         let Some(mode) = self.resources.built_in::<Director>().next_mode() else {
+            #[cfg(feature = "gpu")]
+            crate::target::show_held_frame(&self.resources)?;
             if delta.is_none() {
                 self.pacer.idle();
             }

@@ -42,6 +42,12 @@ pub enum Error {
         "{node} cannot keep its place: it or its new parent is scaled to nothing, or not finite"
     )]
     FlatTransform { node: NodeId },
+    #[error("that camera has been removed, or never was in this scene")]
+    StaleCamera,
+    #[error("{node} is not a batch; make it one with `NodeEdit::batch`")]
+    NotABatch { node: NodeId },
+    #[error("{count} instances and glyphs are too many; a scene holds {}", Scene::MAX_INSTANCES)]
+    TooManyInstances { count: usize },
     #[error("{what} cannot be {value}; it must be from {least} to {most}")]
     OutOfRange { what: &'static str, value: f64, least: f64, most: f64 },
     #[error("the frame cannot do without `{path}`; it must stay in the loop, enabled")]

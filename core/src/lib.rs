@@ -24,12 +24,14 @@
 //! ```
 
 mod app;
+mod batches;
 mod behaviour;
 mod callback;
 mod camera;
 mod columns;
 mod commands;
 mod compiler;
+mod debug_lines;
 mod default_loop;
 mod director;
 mod engine;
@@ -39,6 +41,7 @@ mod events;
 mod hash;
 mod input;
 mod job;
+mod labels;
 mod lanes;
 mod main_loop;
 mod outbox;
@@ -47,6 +50,7 @@ mod param;
 mod remote;
 mod resources;
 mod scene;
+mod shape;
 mod signature;
 mod stack;
 mod stats;
@@ -62,6 +66,8 @@ mod visit;
 #[cfg(feature = "window")]
 mod window;
 
+#[cfg(feature = "gpu")]
+pub use frameweave_render::raw;
 pub use glam;
 pub use prelude::*;
 
@@ -70,12 +76,14 @@ pub mod prelude {
     pub use frameweave_jobs::{
         Groups, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers,
     };
-    pub use frameweave_render::{Backend, Color, Image, TextureId, Textures};
+    pub use frameweave_render::{Align, Backend, Blend, Color, Filter, FontId, Fonts, Geometry, Image, Label, Light, MeshId, Meshes, TextureId, Textures};
     pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 
     pub use crate::app::{App, AppHandle};
     pub use crate::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
-    pub use crate::camera::{Camera, Viewport};
+    pub use crate::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
+    pub use crate::batches::Batches;
+    pub use crate::debug_lines::DebugLines;
     pub use crate::columns::{
         Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, Worlds,
     };
@@ -92,7 +100,8 @@ pub mod prelude {
     pub use crate::pacing::Clock;
     pub use crate::param::{Read, Write};
     pub use crate::remote::Remote;
-    pub use crate::scene::{NodeEdit, NodeId, Scene, Sprite, Style};
+    pub use crate::scene::{CameraId, NodeEdit, NodeId, Scene, Style};
+    pub use crate::shape::{Instance, Mesh, Shape, Sprite};
     pub use crate::signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
     pub use crate::stats::Stats;
     pub use crate::tasks::{Task, Tasks, TextureLoaded};

@@ -100,7 +100,7 @@ impl<T: Send + Sync + 'static> Param for Read<'_, T> {
         needs.read::<T>();
         // Buckets write single columns of a scene that they share.
         if TypeId::of::<T>() == TypeId::of::<Scene>() {
-            keys::COLUMNS.into_iter().fold(&mut needs.access, Access::read);
+            keys::COLUMNS.into_iter().fold(&mut needs.access, Access::read).read(keys::BATCHES);
         }
     }
 

@@ -17,7 +17,8 @@ use sealed::{Call, CallOnce, Finish, Listen};
 /// `Result` of nothing. A parameter is one of [`Read`], [`Write`](crate::Write),
 /// [`Commands`](crate::Commands), [`Events`](crate::Events), [`Workers`](crate::Workers),
 /// [`Behaviours`](crate::Behaviours), [`BehavioursMut`](crate::BehavioursMut),
-/// [`Column`](crate::Column), [`ColumnMut`](crate::ColumnMut) and [`Worlds`](crate::Worlds).
+/// [`Column`](crate::Column), [`ColumnMut`](crate::ColumnMut), [`Worlds`](crate::Worlds) and
+/// [`Batches`](crate::Batches).
 pub trait JobFn<P: Params>: Call<P, Output: Outcome> {}
 impl<P: Params, F: Call<P, Output: Outcome>> JobFn<P> for F {}
 

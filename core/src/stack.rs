@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::PoisonError;
 
-use frameweave_render::Packet;
+use frameweave_render::{Color, Packet};
 
 use crate::director::{Arrival, Director};
 use crate::error::Result;
@@ -51,9 +51,8 @@ impl Default for Packets {
 }
 
 impl Stack {
-    /// The slots that the top scene last drew.
-    pub(crate) fn top_order(&self) -> &[u32] {
-        self.visits[self.covered.len()].list.order()
+    pub(crate) fn last_visit(&self) -> &Visit {
+        &self.visits[self.covered.len()]
     }
 
     pub(crate) fn top_visit(&mut self) -> &mut Visit {
@@ -114,6 +113,7 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         let mut scene = Scene::new(*last_id);
         if let Some(Arrival { build, is_overlay }) = arrival {
             scene.is_overlay = is_overlay;
+if is_overlay { scene.camera_mut().background = Color::TRANSPARENT; }
             let build = build.into_inner().unwrap_or_else(PoisonError::into_inner);
             dispatch.contain(|| {
                 build(&mut scene);

@@ -1,58 +1,84 @@
 //! Giving an app something to draw to, and reading it back.
 
-use frameweave_render::{Backend, Image, Renderer, Textures};
+use frameweave_render::raw::Passes;
+use frameweave_render::{Backend, Image, Meshes, Renderer, Textures};
 use glam::UVec2;
 
 use crate::app::App;
 use crate::camera::Viewport;
 use crate::error::{Error, Result};
+use crate::param::Write;
+use crate::resources::Resources;
 use crate::stack::Packets;
-use crate::submit::Gpu;
+use crate::submit::{Gpu, present, submit_held};
 
 impl App {
     /// Draws the following frames to a texture of `size` pixels. An app that has ended draws its
     /// last frame there once more, for a screenshot.
     pub fn render_offscreen(&mut self, backend: Backend, size: UVec2) -> Result<()> {
         self.attach(Renderer::headless(backend, size)?);
-        self.resize(size);
+        let scale = self.get::<Viewport>()?.scale();
+        self.set_viewport(Viewport::new(size, scale)?)?;
         self.engine().redraw_if_ended()
     }
 
     /// The backend that draws, if any does.
     pub fn backend(&self) -> Option<Backend> {
-        self.get::<Gpu>().ok()?.0.as_ref().map(Renderer::backend)
+        self.get::<Gpu>().ok()?.renderer.as_ref().map(Renderer::backend)
+    }
+
+    /// Whether each frame is submitted while the next is simulated. It is off by default.
+    ///
+    /// The main thread's work then overlaps the workers', and the picture comes one frame later.
+    /// State, hashes and the order of events stay the same.
+    pub fn set_pipelined(&mut self, pipelined: bool) {
+        self.engine().resources.built_in::<Gpu>().is_pipelined = pipelined;
+    }
+
+    /// See [`set_pipelined`](Self::set_pipelined).
+    pub fn is_pipelined(&self) -> bool {
+        self.get::<Gpu>().is_ok_and(|gpu| gpu.is_pipelined)
     }
 
     /// The last frame's picture. The noop backend has none.
     pub fn screenshot(&mut self) -> Result<Image> {
-        let resources = &mut self.engine().resources;
-        let mut renderer = resources.built_in::<Gpu>().0.take().ok_or(Error::NoRenderer)?;
-        let mut textures = std::mem::take(resources.built_in::<Textures>());
-        let packets = resources.built_in::<Packets>().drawn();
-        let image = renderer.screenshot(&mut textures, packets);
-        *resources.built_in::<Textures>() = textures;
-        resources.built_in::<Gpu>().0 = Some(renderer);
-        Ok(image?)
+        let from = &self.entry.enter()?.resources;
+        show_held_frame(from)?;
+        let mut gpu = Write::<Gpu>::from(from)?;
+        let renderer = gpu.renderer.as_mut().ok_or(Error::NoRenderer)?;
+        let (mut textures, mut passes) = (Write::<Textures>::from(from)?, Write::<Passes>::from(from)?);
+        renderer.upload_meshes(&mut *Write::<Meshes>::from(from)?)?;
+        Ok(renderer.screenshot(&mut textures, Write::<Packets>::from(from)?.drawn(), &mut passes)?)
     }
 
     pub(crate) fn attach(&mut self, renderer: Renderer) {
         let resources = &mut self.engine().resources;
         resources.built_in::<Packets>().all.iter_mut().for_each(|packet| renderer.attach(packet));
-        resources.insert(Gpu(Some(renderer)));
+        let gpu = resources.built_in::<Gpu>();
+        (gpu.renderer, gpu.holds_a_frame) = (Some(renderer), false);
     }
 
     #[cfg(feature = "window")]
     pub(crate) fn detach(&mut self) {
         let resources = &mut self.engine().resources;
         resources.built_in::<Packets>().all.fill_with(Default::default);
-        resources.insert(Gpu(None));
+        let gpu = resources.built_in::<Gpu>();
+        (gpu.renderer, gpu.holds_a_frame) = (None, false);
     }
+}
 
-    pub(crate) fn resize(&mut self, size: UVec2) {
-        let resources = &mut self.engine().resources;
-        resources.insert(Viewport(size));
-        if let Some(renderer) = &mut resources.built_in::<Gpu>().0 {
-            renderer.resize(size);
-        }
-    }
+/// For when no next frame will, or not at this size.
+pub(crate) fn show_held_frame(from: &Resources) -> Result<()> {
+    submit_held(Write::from(from)?, Write::from(from)?, Write::from(from)?)?;
+    Write::from(from).map(present)
+}
+
+/// Returns the size, cut down to what the device can draw.
+pub(crate) fn resize(from: &Resources, size: UVec2) -> Result<UVec2> {
+    show_held_frame(from)?;
+    let mut gpu = Write::<Gpu>::from(from)?;
+    Ok(gpu.renderer.as_mut().map_or(size, |renderer| {
+        renderer.resize(size);
+        renderer.size()
+    }))
 }

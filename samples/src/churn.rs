@@ -2,7 +2,7 @@
 
 use frameweave::prelude::*;
 
-use crate::forest::{BRANCH, Spin, plant};
+use crate::forest::{BRANCH, Spin, TREE, plant};
 use crate::setup::{Setup, direction};
 
 /// Whose turn it is. Leaves hold shuffled tickets and a window moves over those, so each frame
@@ -60,7 +60,7 @@ impl Behaviour for Leaf {
 pub(crate) fn churn(app: &mut App, setup: &mut Setup) -> Result<()> {
     let sprite = setup.dot(app, 0xe76f51)?;
     let (mut leaves, mut twigs) = (Vec::new(), Vec::new());
-    plant(&mut app.scene_mut(), setup, sprite, |leaf, parent| {
+    plant(&mut app.scene_mut(), setup, sprite, TREE, |leaf, parent| {
         if twigs.last() != Some(&parent) {
             twigs.push(parent);
         }

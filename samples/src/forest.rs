@@ -1,11 +1,11 @@
-//! `forest`: trees in which every node spins.
+//! `forest` and `tree`: trees in which every node spins.
 
 use frameweave::prelude::*;
 
 use crate::setup::{HALF_VIEW, Setup, point};
 
 /// Four children a node, five levels.
-const TREE: usize = 341;
+pub(crate) const TREE: usize = 341;
 /// How far a child is from its parent.
 pub(crate) const BRANCH: f32 = 12.0;
 
@@ -29,7 +29,12 @@ impl Behaviour for Spin {
 
 pub(crate) fn forest(app: &mut App, setup: &mut Setup) -> Result<()> {
     let sprite = setup.dot(app, 0x52b788)?;
-    plant(&mut app.scene_mut(), setup, sprite, |_, _| ())
+    plant(&mut app.scene_mut(), setup, sprite, TREE, |_, _| ())
+}
+
+pub(crate) fn tree(app: &mut App, setup: &mut Setup) -> Result<()> {
+    let sprite = setup.dot(app, 0x52b788)?;
+    plant(&mut app.scene_mut(), setup, sprite, setup.nodes.max(1), |_, _| ())
 }
 
 /// Spawns the trees level by level, and calls `on_leaf` with each leaf and its parent. The last
@@ -38,11 +43,12 @@ pub(crate) fn plant(
     scene: &mut Scene,
     setup: &Setup,
     sprite: Sprite,
+    tree_size: usize,
     mut on_leaf: impl FnMut(NodeId, NodeId),
 ) -> Result<()> {
-    let mut tree: Vec<NodeId> = Vec::with_capacity(TREE);
-    for first in (0..setup.nodes).step_by(TREE) {
-        let size = TREE.min(setup.nodes - first);
+    let mut tree: Vec<NodeId> = Vec::with_capacity(tree_size);
+    for first in (0..setup.nodes).step_by(tree_size) {
+        let size = tree_size.min(setup.nodes - first);
         tree.clear();
         for index in 0..size {
             let random = &mut setup.random(first + index);
@@ -50,6 +56,7 @@ pub(crate) fn plant(
             let side = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][index % 4];
             let node = match parent {
                 Some(parent) => scene.spawn_under(parent)?.at(side * BRANCH),
+                None if tree_size == setup.nodes => scene.spawn(),
                 None => scene.spawn().at(point(random, HALF_VIEW)),
             };
             let id = node.sprite(sprite).behaviour(Spin::new(random)).id();

@@ -49,6 +49,7 @@ impl Sample {
         Self::new("swarm", 100_000, "Flat; all move; four layers and textures", swarm::swarm),
         Self::new("ysort", 100_000, "Flat; all move, and are sorted by height", swarm::ysort),
         Self::new("forest", 100_000, "Trees of 341 nodes; every node spins", forest::forest),
+        Self::new("tree", 100_000, "forest, as one single tree", forest::tree),
         Self::new("still", 100_000, "swarm, with every 100th node moving", swarm::still),
         Self::new("map", 1_000_000, "swarm over 100 views, under a panning camera", swarm::map),
         Self::new("churn", 100_000, "forest, with 1% replaced each frame", churn::churn),
@@ -73,8 +74,8 @@ impl Sample {
     /// An app that holds this scene and has not yet run a frame.
     pub fn build(&self, settings: &Settings) -> Result<App> {
         let image = settings.texture.as_ref().map(Image::open).transpose()?;
-        let mut setup =
-            Setup { nodes: settings.nodes.unwrap_or(self.nodes), seed: settings.seed, image };
+        let (nodes, seed) = (settings.nodes.unwrap_or(self.nodes), settings.seed);
+        let mut setup = Setup { nodes, seed, image };
         let mut app = App::new();
         (self.populate)(&mut app, &mut setup)?;
         Ok(app)

@@ -62,7 +62,7 @@ pub(crate) fn map(app: &mut App, setup: &mut Setup) -> Result<()> {
     app.add_job(Phase::PreLateUpdate, "pan", |time: Read<Time>, mut scene: Write<Scene>| {
         // An ellipse on which the view never leaves the map.
         let along = Vec2::from_angle(time.elapsed().as_secs_f32() * 0.1);
-        scene.camera_mut().position = along * HALF_VIEW * (MAP_VIEWS - 2.0);
+        scene.camera_mut().position = (along * HALF_VIEW * (MAP_VIEWS - 2.0)).extend(0.0);
     })
 }
 

@@ -18,7 +18,8 @@ use crate::job::GraphJob;
 use crate::outbox::Tray;
 use crate::param::{Needs, Param, Read};
 use crate::resources::{ResourceId, Resources};
-use crate::scene::{PAGE, PagesMut, Scene, Sprite, Style, keys, ones};
+use crate::scene::{PAGE, PagesMut, Scene, Style, keys, ones};
+use crate::shape::Shape;
 use crate::time::Time;
 use crate::transform::Transform;
 
@@ -112,10 +113,10 @@ impl Runner {
             };
         }
         pages_of!(transforms, Columns::TRANSFORM);
-        pages_of!(sprites, Columns::APPEARANCE);
+        pages_of!(shapes, Columns::APPEARANCE);
         pages_of!(styles, Columns::APPEARANCE);
         pages_of!(global_z, Columns::GLOBAL_Z);
-        let all = Chunk { pages: &mut column.pages, transforms, sprites, styles, global_z };
+        let all = Chunk { pages: &mut column.pages, transforms, shapes, styles, global_z };
 
         let chunk_len = (count / CHUNKS_WANTED).clamp(1, MAX_PAGES_PER_CHUNK);
         self.trays.resize_with(self.trays.len().max(count.div_ceil(chunk_len)), Tray::default);
@@ -138,7 +139,7 @@ impl Runner {
 struct Chunk<'a, B> {
     pages: &'a mut [Page<B>],
     transforms: PagesMut<'a, Transform>,
-    sprites: PagesMut<'a, Option<Sprite>>,
+    shapes: PagesMut<'a, Shape>,
     styles: PagesMut<'a, Style>,
     global_z: PagesMut<'a, f32>,
 }
@@ -157,7 +158,7 @@ where
             let mut node = NodeMut {
                 id: slots.id(first_slot as u32),
                 transforms: self.transforms.page(index),
-                sprites: self.sprites.page(index),
+                shapes: self.shapes.page(index),
                 styles: self.styles.page(index),
                 global_z: self.global_z.page(index),
                 commands: &frame.commands,
@@ -179,10 +180,10 @@ impl<B: Send> Split for Chunk<'_, B> {
 
     fn split(self, at: usize) -> (Self, Self) {
         let (p, t) = (self.pages.split_at_mut(at), self.transforms.split(at));
-        let (s, y, z) = (self.sprites.split(at), self.styles.split(at), self.global_z.split(at));
+        let (s, y, z) = (self.shapes.split(at), self.styles.split(at), self.global_z.split(at));
         (
-            Self { pages: p.0, transforms: t.0, sprites: s.0, styles: y.0, global_z: z.0 },
-            Self { pages: p.1, transforms: t.1, sprites: s.1, styles: y.1, global_z: z.1 },
+            Self { pages: p.0, transforms: t.0, shapes: s.0, styles: y.0, global_z: z.0 },
+            Self { pages: p.1, transforms: t.1, shapes: s.1, styles: y.1, global_z: z.1 },
         )
     }
 }

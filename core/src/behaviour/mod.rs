@@ -56,7 +56,7 @@ impl Columns {
     pub const NONE: Self = Self(0);
     /// The local transform.
     pub const TRANSFORM: Self = Self(1);
-    /// Sprite, tint and visibility.
+    /// Shape, tint and visibility.
     pub const APPEARANCE: Self = Self(2);
     /// The global z.
     pub const GLOBAL_Z: Self = Self(4);

@@ -4,7 +4,8 @@ use frameweave_render::Color;
 use glam::Vec2;
 
 use crate::commands::Commands;
-use crate::scene::{NodeId, PAGE, PageMut, Sprite, Style};
+use crate::scene::{NodeId, PAGE, PageMut, Style};
+use crate::shape::{Mesh, Shape, Sprite};
 use crate::transform::Transform;
 
 /// The node that a [`Behaviour`](crate::Behaviour) is on.
@@ -15,7 +16,7 @@ use crate::transform::Transform;
 pub struct NodeMut<'a> {
     pub(super) id: NodeId,
     pub(super) transforms: PageMut<'a, Transform>,
-    pub(super) sprites: PageMut<'a, Option<Sprite>>,
+    pub(super) shapes: PageMut<'a, Shape>,
     pub(super) styles: PageMut<'a, Style>,
     pub(super) global_z: PageMut<'a, f32>,
     pub(super) commands: &'a Commands<'a>,
@@ -85,10 +86,16 @@ impl NodeMut<'_> {
         edit(&mut self.styles, self.id, "APPEARANCE").visible = visible;
     }
 
-    /// Sets what it draws.
+    /// See [`NodeEdit::sprite`](crate::NodeEdit::sprite).
     #[inline]
     pub fn set_sprite(&mut self, sprite: Sprite) {
-        *edit(&mut self.sprites, self.id, "APPEARANCE") = Some(sprite);
+        *edit(&mut self.shapes, self.id, "APPEARANCE") = Shape::Sprite(sprite);
+    }
+
+    /// See [`NodeEdit::mesh`](crate::NodeEdit::mesh).
+    #[inline]
+    pub fn set_mesh(&mut self, mesh: Mesh) {
+        *edit(&mut self.shapes, self.id, "APPEARANCE") = Shape::Mesh(mesh);
     }
 }
 

@@ -8,8 +8,9 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::mem;
 
-use frameweave_jobs::{Key, Run, SortKey, contain_panic};
+use frameweave_jobs::{Key, Run, contain_panic};
 
+use super::picking::{Height, height};
 use super::{Event, EventLog, ListenerId, Priority};
 use crate::callback::{Callback, Handle};
 use crate::error::{Error, Result};
@@ -60,7 +61,7 @@ impl EventQueue {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Early(i32),
-    Node(Reverse<(SortKey, (u32, usize))>),
+    Node(Reverse<Height>),
     Late(i32),
 }
 
@@ -244,7 +245,6 @@ fn line_up(
         scene.tree.order.rank_blocks();
     }
     let scene = &*scene;
-    let global_z = &scene.global_z.borrow().values;
     for (owner, hooks) in [(None, &scene.carried.hooks), (Some(scene.id()), &scene.hooks)] {
         for (serial, listener) in hooks.listeners.of(event) {
             let rank = match listener.priority {
@@ -252,8 +252,7 @@ fn line_up(
                 Priority::Fixed(priority @ ..0) => Rank::Early(priority),
                 Priority::Fixed(priority) => Rank::Late(priority),
                 Priority::Node(node) if scene.is_active(node) && admits(scene, node) => {
-                    let z = global_z[node.slot as usize] + 0.0;
-                    Rank::Node(Reverse((z.into(), scene.tree.order.rank(node.slot))))
+Rank::Node(Reverse(height(scene, node)))
                 }
                 Priority::Node(_) => continue,
             };

@@ -3,6 +3,7 @@
 mod dispatch;
 mod listeners;
 mod log;
+mod picking;
 mod pointer;
 
 use std::cell::Cell;

@@ -1,13 +1,14 @@
-//! Presses of the mouse and of fingers: hit testing, and who has claimed each.
+//! Presses of the mouse and of fingers, and who has claimed each.
 
-use glam::{Mat2, Vec2};
+use glam::Vec2;
 
+use super::picking::hits;
 use super::{Dispatch, Event, ListenerId, Priority};
 use crate::camera::Viewport;
 use crate::error::Result;
 use crate::input::{Button, Input, InputEvent, PointerPhase};
 use crate::param::Read;
-use crate::scene::{NodeId, Scene};
+use crate::scene::Scene;
 
 /// One mouse button or one finger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,8 +22,8 @@ pub enum PointerId {
 
 /// The event for a press and what follows it.
 ///
-/// A press goes to the fixed-priority listeners, and to those of visible nodes whose sprite is
-/// under it. Only listeners that [claim](Event::claim) it get its moves and its end.
+/// A press goes to the fixed-priority listeners, and to those of visible nodes whose sprite, label
+/// or mesh's bounding cube is under it. Only listeners that [claim](Event::claim) it get its moves and its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pointer {
@@ -32,7 +33,7 @@ pub struct Pointer {
     pub phase: PointerPhase,
     /// In pixels from the view's top left.
     pub screen: Vec2,
-    /// In the world.
+    /// In the world, by the main camera.
     pub world: Vec2,
 }
 
@@ -113,7 +114,7 @@ impl Dispatch<'_> {
             return self.tell_claimers(|_, claim| (claim.last.id == id).then_some(pointer));
         }
         let mut claimers = smallvec::SmallVec::<[ListenerId; 4]>::new();
-        let is_under = |scene: &Scene, node| hits(scene, node, world);
+        let is_under = |scene: &Scene, node| hits(scene, node, screen, &viewport);
         self.outermost(|dispatch| dispatch.deliver(pointer, is_under, |it| claimers.push(it)))?;
         let claims = claimers.into_iter().map(|listener| Claim { listener, last: pointer });
         self.scene()?.carried.pointers.claims.extend(claims);
@@ -159,22 +160,4 @@ impl Dispatch<'_> {
 
 fn cancelled(claim: &Claim) -> Pointer {
     Pointer { phase: PointerPhase::Cancelled, ..claim.last }
-}
-
-/// Whether the node's sprite, where it was last drawn, covers a point of the world.
-fn hits(scene: &Scene, node: NodeId, point: Vec2) -> bool {
-    let slot = node.slot as usize;
-    let sprite = scene.sprites.borrow().values[slot].filter(|_| scene.inherited[slot].visible);
-    let drawn = scene.drawn_worlds().get(slot);
-    sprite.zip(drawn).is_some_and(|(sprite, world)| {
-        let world = world.unpack();
-        let axes =
-            Mat2::from_cols(world.matrix3.x_axis.truncate(), world.matrix3.y_axis.truncate());
-        let offset = point - world.translation.truncate();
-        let within = axes.determinant() != 0.0 && axes.is_finite();
-        within && {
-            let share = axes.inverse() * offset / sprite.size + sprite.anchor;
-            share.cmpge(Vec2::ZERO).all() && share.cmple(Vec2::ONE).all()
-        }
-    })
 }

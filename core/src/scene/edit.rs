@@ -1,10 +1,12 @@
 //! Setting up or changing one node, with the whole scene at hand.
 
-use frameweave_render::Color;
+use frameweave_render::{Color, Label};
 use glam::Vec2;
 
-use super::{NodeId, Scene, Sprite, page_and_bit};
+use super::{NodeId, Scene, page_and_bit};
 use crate::behaviour::Behaviour;
+use crate::camera::{Mask, Rect};
+use crate::shape::{Batch, Crowd, Members, Mesh, Shape, Sprite, Text};
 use crate::transform::Transform;
 
 /// One node of a mutably borrowed [`Scene`]. Each call takes effect at once.
@@ -54,9 +56,58 @@ impl NodeEdit<'_> {
         })
     }
 
-    /// Sets what it draws.
+    /// Draws a sprite, in place of any sprite or mesh.
     pub fn sprite(self, sprite: Sprite) -> Self {
-        self.change(|scene, slot| *scene.sprites.get_mut().edit(slot) = Some(sprite))
+        self.shape(Shape::Sprite(sprite))
+    }
+
+    /// Draws a mesh, in place of any sprite or mesh.
+    pub fn mesh(self, mesh: Mesh) -> Self {
+        self.shape(Shape::Mesh(mesh))
+    }
+
+    /// Sets what it draws.
+    pub fn shape(self, shape: Shape) -> Self {
+        self.change(|scene, slot| *scene.shapes.get_mut().edit(slot) = shape)
+    }
+
+    /// Draws text over its shape, in place of any label or batch. Setting the label that it
+    /// already has costs no new layout.
+    pub fn label(self, label: Label) -> Self {
+        self.change(|scene, slot| match scene.crowds.get_mut().get_mut(&slot) {
+            Some(Crowd { members: Members::Text(text), .. }) => text.set(label),
+            _ => scene.set_crowd(slot, Some(Members::Text(Text::new(label)))),
+        })
+    }
+
+    /// Makes it an empty batch, in place of any label or batch. Its sprite or mesh is then drawn
+    /// once for each instance that [`Batches::fill`](crate::Batches::fill) gives it.
+    pub fn batch(self) -> Self {
+        self.change(|scene, slot| scene.set_crowd(slot, Some(Members::Batch(Batch::default()))))
+    }
+
+    /// Takes away its shape, and its label or batch.
+    pub fn draw_nothing(self) -> Self {
+        self.shape(Shape::Empty).change(|scene, slot| scene.set_crowd(slot, None))
+    }
+
+    /// Sets the layers of it and of those descendants that set none. `None` follows its parent.
+    pub fn mask(self, mask: impl Into<Option<Mask>>) -> Self {
+        self.change(|scene, slot| scene.styles.get_mut().edit(slot).mask = mask.into())
+    }
+
+    /// Draws it and its descendants only within a rectangle of its xy plane, and within any clips
+    /// further up. A rectangle that is not upright on the screen clips to its bounding box.
+    pub fn clip(self, rect: impl Into<Option<Rect>>) -> Self {
+        self.change(|scene, slot| {
+            let had_one = match rect.into() {
+                Some(rect) => scene.clips.rects.insert(slot, rect).is_some(),
+                None => scene.clips.rects.remove(&slot).is_some(),
+            };
+            if had_one != scene.clips.rects.contains_key(&slot) {
+                scene.styles.get_mut().edit(slot);
+            }
+        })
     }
 
     /// Multiplies its colour and opacity, and those of its descendants.
@@ -98,5 +149,15 @@ impl NodeEdit<'_> {
             change(self.scene, slot);
         }
         self
+    }
+}
+
+impl Scene {
+    fn set_crowd(&mut self, slot: u32, members: Option<Members>) {
+        match members {
+            Some(members) => self.crowds.get_mut().insert(slot, Crowd { members, revision: 0 }),
+            None => self.crowds.get_mut().remove(&slot),
+        };
+        self.shapes.get_mut().edit(slot);
     }
 }

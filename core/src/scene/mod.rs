@@ -1,5 +1,7 @@
 //! The tree of nodes, stored as dense columns.
 
+mod cameras;
+mod clips;
 mod column;
 mod edit;
 mod hooks;
@@ -8,30 +10,34 @@ mod levels;
 mod order;
 mod siblings;
 mod slots;
-mod sprite;
+mod style;
 mod tree;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use atomic_refcell::AtomicRefCell;
 use frameweave_jobs::Workers;
+use frameweave_render::Light;
 use glam::Affine3A;
 
 use crate::behaviour::{Behaviour, Storage};
-use crate::camera::Camera;
 use crate::error::{Error, Result};
+use crate::shape::{Crowd, Shape};
 use crate::stack::SceneId;
 use crate::transform::{Transform, WorldMatrix};
 pub(crate) use column::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
+pub use cameras::CameraId;
+use cameras::Cameras;
+use clips::Clips;
 pub use edit::NodeEdit;
 use hooks::{Carried, Hooks, Lifecycle, Requests};
 use interpolation::Interpolation;
-pub(crate) use order::BLOCK;
+pub(crate) use order::{BLOCK, TreeOrder};
 use siblings::NONE;
 pub use slots::NodeId;
 pub(crate) use slots::Slots;
-pub use sprite::Sprite;
-pub use sprite::Style;
+pub use style::Style;
 use tree::Tree;
 
 /// Keys that stand for no resource.
@@ -43,13 +49,15 @@ pub(crate) mod keys {
     pub(crate) const GLOBAL_Z: Key = Key::named("global z");
     /// The columns that can be written while the scene is shared.
     pub(crate) const COLUMNS: [Key; 3] = [TRANSFORMS, APPEARANCE, GLOBAL_Z];
+    /// Not a column, but likewise written while the scene is shared.
+    pub(crate) const BATCHES: Key = Key::named("batches");
     /// Read by every job, so that one that writes it runs alone.
     pub(crate) const EVERYTHING: Key = Key::named("everything");
     /// Written by the jobs that run timers and listeners.
     pub(crate) const CALLBACKS: Key = Key::named("callbacks");
 }
 
-/// A tree of nodes and the camera that looks at them.
+/// A tree of nodes and the cameras that look at them.
 ///
 /// ```
 /// # use frameweave::prelude::*;
@@ -65,9 +73,12 @@ pub struct Scene {
     pub(crate) slots: Slots,
     pub(crate) tree: Tree,
     pub(crate) transforms: AtomicRefCell<Column<Transform>>,
-    pub(crate) sprites: AtomicRefCell<Column<Option<Sprite>>>,
+    pub(crate) shapes: AtomicRefCell<Column<Shape>>,
     pub(crate) styles: AtomicRefCell<Column<Style>>,
     pub(crate) global_z: AtomicRefCell<Column<f32>>,
+    /// The labels and batches, by slot.
+    pub(crate) crowds: AtomicRefCell<BTreeMap<u32, Crowd>>,
+    pub(crate) clips: Clips,
     pub(crate) behaviours: Storage,
     /// As of the last transform update, like `inherited`.
     pub(crate) worlds: Vec<WorldMatrix>,
@@ -78,7 +89,8 @@ pub struct Scene {
     pub(crate) requests: Requests,
     pub(crate) is_overlay: bool,
     lifecycle: Lifecycle,
-    camera: Camera,
+    pub(crate) cameras: Cameras,
+    light: Light,
     in_frame: bool,
     refused_a_node: bool,
 }
@@ -94,7 +106,9 @@ impl Scene {
             slots,
             tree: Default::default(),
             transforms: Default::default(),
-            sprites: Default::default(),
+            shapes: Default::default(),
+crowds: Default::default(),
+clips: Default::default(),
             styles: Default::default(),
             global_z: Default::default(),
             behaviours: Default::default(),
@@ -105,7 +119,8 @@ impl Scene {
             carried: Default::default(),
             requests: Default::default(),
             lifecycle: Default::default(),
-            camera: Default::default(),
+            cameras: Default::default(),
+light: Default::default(),
             is_overlay: false,
             in_frame: false,
             refused_a_node: false,
@@ -137,7 +152,9 @@ impl Scene {
         if self.contains(node) {
             for &slot in self.tree.remove(slot) {
                 self.slots.despawn(slot);
-                self.sprites.get_mut().edit(slot).take();
+                *self.shapes.get_mut().edit(slot) = Shape::Empty;
+self.crowds.get_mut().remove(&slot);
+self.clips.rects.remove(&slot);
                 self.hooks.timers.cancel_all_on(slot);
             }
         }
@@ -213,16 +230,6 @@ impl Scene {
         Ok(self.worlds[self.slots.readable(node)? as usize].unpack())
     }
 
-    /// The camera.
-    pub fn camera(&self) -> &Camera {
-        &self.camera
-    }
-
-    /// The camera, to move.
-    pub fn camera_mut(&mut self) -> &mut Camera {
-        &mut self.camera
-    }
-
     pub(crate) fn id(&self) -> SceneId {
         self.slots.scene
     }
@@ -247,7 +254,7 @@ impl Scene {
         let slot = self.slots.allocate(Self::MAX_NODES)?;
         if slot as usize == self.worlds.len() {
             self.transforms.get_mut().add_page();
-            self.sprites.get_mut().add_page();
+            self.shapes.get_mut().add_page();
             self.styles.get_mut().add_page();
             self.global_z.get_mut().add_page();
             self.worlds.resize(slot as usize + PAGE, WorldMatrix::default());
@@ -274,6 +281,7 @@ impl Scene {
         levels.propagate(workers, parents, dirty, &mut self.inherited, |slot, parent| {
             parent.map_or(values[slot], |parent| values[slot].under(parent))
         });
+        self.propagate_clips(workers);
     }
 
     pub(crate) fn begin_frame(&mut self) {

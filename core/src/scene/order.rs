@@ -67,6 +67,16 @@ impl TreeOrder {
         &block.slots[..block.len]
     }
 
+    /// Every block's number is below this.
+    pub(crate) fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    #[inline]
+    pub(crate) fn block_of(&self, slot: u32) -> u32 {
+        self.block_of[slot as usize]
+    }
+
     /// Readies [`rank`](Self::rank), until the next edit.
     pub(crate) fn rank_blocks(&mut self) {
         if self.ranks.1 != Some(self.version) {

@@ -141,7 +141,7 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
             open.follow_monitor(self.app)?;
         }
         if let Some(size) = open.resized.take() {
-            self.app.resize(size);
+            self.app.set_viewport(crate::Viewport::new(size, 1.0)?)?;
         }
         let status = if self.ending { self.app.step(Duration::ZERO) } else { self.app.tick() }?;
         if status != Status::Ended {

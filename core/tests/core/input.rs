@@ -69,7 +69,7 @@ fn losing_focus_releases_all_that_is_held() {
 #[test]
 fn the_cursor_maps_through_the_camera() {
     let mut app = app_on(0);
-    app.scene_mut().camera_mut().position = Vec2::new(1000.0, 0.0);
+    app.scene_mut().camera_mut().position.x = 1000.0;
     app.scene_mut().camera_mut().zoom = 2.0;
     app.send_input(InputEvent::CursorMoved(Vec2::new(740.0, 160.0)));
     assert_eq!(app.get::<Input>().unwrap().cursor(), None, "input is frozen between frames");

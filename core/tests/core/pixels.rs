@@ -84,7 +84,7 @@ fn changes_made_out_of_view_show_when_the_camera_arrives() {
     run(&mut app, 1);
     app.scene_mut().edit(id).unwrap().at(far).tint(Color::BLUE);
     run(&mut app, 2);
-    app.scene_mut().camera_mut().position = far;
+    app.scene_mut().camera_mut().position = far.extend(0.0);
     assert_eq!(draw(&mut app, [(0, 0)]), [BLUE]);
 }
 

@@ -1,0 +1,60 @@
+//! The six planes of a view.
+
+use glam::{Mat4, Vec4};
+
+/// A plane that everything is inside.
+const OPEN: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
+
+/// Four planes to a SIMD register: the sides, then near and far. Each is scaled so that a cube
+/// reaches exactly its half-width towards it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Frustum([Mat4; 2]);
+
+impl Frustum {
+    pub(crate) const EVERYTHING: Self =
+        Self([Mat4::from_cols(Vec4::ZERO, Vec4::ZERO, Vec4::ZERO, Vec4::splat(OPEN.w)); 2]);
+
+    pub(crate) fn new(view_projection: Mat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| view_projection.row(row));
+        // An infinite far plane has no normal. Nor has any plane of a broken camera.
+        let scaled = |plane: Vec4| {
+            let scaled = plane / plane.truncate().abs().element_sum();
+            if scaled.is_finite() { scaled } else { OPEN * if plane.w > 0.0 { 1.0 } else { -1.0 } }
+        };
+        Self([[w + x, w - x, w + y, w - y], [z, w - z, z, w - z]].map(|planes| {
+            let [a, b, c, d] = planes.map(scaled);
+            Mat4::from_cols(a, b, c, d).transpose()
+        }))
+    }
+
+    /// Whether a cube, given as a centre and a half-width, reaches into view.
+    #[inline]
+    pub(crate) fn touches(&self, cube: Vec4) -> bool {
+        self.reach(cube).cmpge(Vec4::ZERO).all()
+    }
+
+    /// [`touches`](Self::touches), and whether that could change if the planes moved by `margin`.
+    #[inline]
+    pub(crate) fn touches_within(&self, cube: Vec4, margin: f32) -> (bool, bool) {
+        let reach = self.reach(cube);
+        let is_beyond = |depth| reach.cmpge(Vec4::splat(depth)).all();
+        (is_beyond(0.0), is_beyond(-margin) && !is_beyond(margin))
+    }
+
+    /// The most that a plane has moved since `earlier`, unless one has turned.
+    pub(crate) fn shift_since(&self, earlier: &Self) -> Option<f32> {
+        let shift = |a: Mat4, b: Mat4| {
+            let is_parallel = (a.x_axis, a.y_axis, a.z_axis) == (b.x_axis, b.y_axis, b.z_axis);
+            is_parallel.then(|| (a.w_axis - b.w_axis).abs().max_element())
+        };
+        Some(shift(self.0[0], earlier.0[0])?.max(shift(self.0[1], earlier.0[1])?))
+    }
+
+    #[inline]
+    fn reach(&self, cube: Vec4) -> Vec4 {
+        let distances = |planes: &Mat4| {
+            planes.x_axis * cube.x + planes.y_axis * cube.y + planes.z_axis * cube.z + planes.w_axis
+        };
+        distances(&self.0[0]).min(distances(&self.0[1])) + cube.w
+    }
+}

@@ -1,0 +1,32 @@
+//! Lines that show for one frame.
+
+use std::sync::{Mutex, PoisonError};
+
+use frameweave_render::{Color, Line};
+use glam::Vec3;
+
+/// The resource through which any job draws lines in the world, one pixel wide, over all else.
+///
+/// It takes only a [`Read`](crate::Read), so jobs that add lines overlap, and so may the chunks of
+/// one job. The top scene's cameras that see [`Mask::WORLD`](crate::Mask::WORLD) draw them once.
+#[derive(Debug, Default)]
+pub struct DebugLines(Mutex<Vec<Line>>);
+
+impl DebugLines {
+    /// The most lines in a frame. Further ones are left out.
+    pub const MAX: usize = 1 << 20;
+
+    /// Adds a line, unless an end is not finite.
+    pub fn add(&self, from: Vec3, to: Vec3, color: Color) {
+        let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if lines.len() < Self::MAX && from.is_finite() && to.is_finite() {
+            lines.push(Line::new(from, to, color));
+        }
+    }
+
+    /// Sorted, so that where lines cross, the picture does not depend on which job came first.
+    pub(crate) fn move_to(&mut self, drawn: &mut Vec<Line>) {
+        drawn.append(self.0.get_mut().unwrap_or_else(PoisonError::into_inner));
+        drawn.sort_unstable_by(|a, b| bytemuck::bytes_of(a).cmp(bytemuck::bytes_of(b)));
+    }
+}

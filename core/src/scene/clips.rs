@@ -1,0 +1,90 @@
+//! Rectangles that clip a node and its descendants. A scene that has none pays nothing.
+
+use std::collections::BTreeMap;
+use std::iter::successors;
+
+use frameweave_jobs::Workers;
+use frameweave_render::Area;
+use glam::Vec2;
+
+use super::{NONE, Scene};
+use crate::camera::{Camera, Rect, Viewport, to_area};
+
+/// A clip's number is its node's slot plus 1, and 0 is no clip.
+#[derive(Default)]
+pub(crate) struct Clips {
+    pub(super) rects: BTreeMap<u32, Rect>,
+    /// The number of each node's innermost clip, as of the last transform update.
+    innermost: Vec<u32>,
+}
+
+impl Clips {
+    #[inline]
+    pub(crate) fn number_for(&self, slot: usize) -> u32 {
+        self.innermost.get(slot).copied().unwrap_or(0)
+    }
+}
+
+impl Scene {
+    /// Setting a clip marks its node's style as changed.
+    pub(super) fn propagate_clips(&mut self, workers: Workers<'_>) {
+        let Clips { rects, innermost } = &mut self.clips;
+        if rects.is_empty() && innermost.is_empty() {
+            return;
+        }
+        innermost.resize(self.worlds.len(), 0);
+        let (parents, dirty) = (&self.tree.siblings.parents, &mut self.styles.get_mut().dirty);
+        self.tree.levels.propagate(workers, parents, dirty, innermost, |slot, parent| {
+            if rects.contains_key(&(slot as u32)) { slot as u32 + 1 } else { parent.unwrap_or(0) }
+        });
+    }
+
+    /// Lists each clip's pixels by number, cut down to those of the clips around it.
+    pub(crate) fn clip_areas(
+        &self,
+        camera: &Camera,
+        viewport: &Viewport,
+        areas: &mut Vec<(u32, Area)>,
+        outer_first: &mut Vec<(u32, usize)>,
+    ) {
+        areas.clear();
+        outer_first.clear();
+        for (&slot, &rect) in &self.clips.rects {
+            let world = self.drawn_worlds()[slot as usize].unpack();
+            outer_first.push((self.tree.levels.depth(slot), areas.len()));
+            areas.push((slot + 1, to_area(camera.cover(world, rect, viewport))));
+        }
+        outer_first.sort_unstable();
+        for &(_, index) in &*outer_first {
+            let outer = self.clip_around(areas[index].0);
+            if let Ok(outer) = areas.binary_search_by_key(&outer, |(number, _)| *number) {
+                let (outer, inner) = (areas[outer].1, &mut areas[index].1);
+                inner.min = inner.min.max(outer.min);
+                inner.max = inner.max.min(outer.max).max(inner.min);
+            }
+        }
+    }
+
+    /// Whether a clip keeps a node from showing at a pixel.
+    pub(crate) fn is_clipped(
+        &self,
+        slot: usize,
+        pixel: Vec2,
+        camera: &Camera,
+        viewport: &Viewport,
+    ) -> bool {
+        let outwards = successors(Some(slot as u32), |&slot| {
+            Some(self.tree.parent(slot)).filter(|&parent| parent != NONE)
+        });
+        let mut clips = outwards.filter_map(|slot| Some((slot, self.clips.rects.get(&slot)?)));
+        !self.clips.rects.is_empty()
+            && clips.any(|(slot, &rect)| {
+                let world = self.drawn_worlds()[slot as usize].unpack();
+                !camera.cover(world, rect, viewport).contains(pixel)
+            })
+    }
+
+    fn clip_around(&self, number: u32) -> u32 {
+        self.clips.number_for(self.tree.parent(number - 1) as usize)
+    }
+}

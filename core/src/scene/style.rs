@@ -1,0 +1,40 @@
+//! What a node passes down to its descendants.
+
+use frameweave_render::Color;
+
+use crate::camera::Mask;
+
+/// The part of a node's look that its descendants inherit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Style {
+    /// Multiplies colour and opacity.
+    pub tint: Color,
+    /// Whether the node and its descendants are drawn.
+    pub visible: bool,
+    /// Its layers. With `None` it has its parent's, or at the top level [`Mask::WORLD`].
+    pub mask: Option<Mask>,
+}
+
+impl Style {
+    #[inline]
+    pub(super) fn under(self, parent: Self) -> Self {
+        Self {
+            tint: parent.tint * self.tint,
+            visible: parent.visible && self.visible,
+            mask: self.mask.or(parent.mask),
+        }
+    }
+
+    /// Whether a camera with this mask draws a node that has inherited this style.
+    #[inline]
+    pub(crate) fn shows_in(self, mask: Mask) -> bool {
+        self.visible && self.mask.unwrap_or(Mask::WORLD).shares(mask)
+    }
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { tint: Color::WHITE, visible: true, mask: None }
+    }
+}

@@ -1,0 +1,79 @@
+//! Triangles with a colour or texture.
+
+use frameweave_render::{Blend, Color, Filter, Material, MeshId, TextureId};
+
+/// Geometry from [`Meshes`](crate::Meshes), with a surface. It is lit, and tested for depth.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # let mut app = App::new();
+/// let cube = app.get_mut::<Meshes>()?.add(Geometry::cube());
+/// app.scene_mut().spawn().mesh(Mesh::new(cube).color(Color::RED));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Mesh {
+    pub(super) geometry: MeshId,
+    texture: TextureId,
+    pub(super) color: Color,
+    blend: Blend,
+    filter: Filter,
+    unlit: bool,
+    two_sided: bool,
+}
+
+impl Mesh {
+    /// White and opaque.
+    pub fn new(geometry: MeshId) -> Self {
+        Self {
+            geometry,
+            texture: TextureId::WHITE,
+            color: Color::WHITE,
+            blend: Blend::Opaque,
+            filter: Filter::Linear,
+            unlit: false,
+            two_sided: false,
+        }
+    }
+
+    /// Its base colour, which multiplies the texture.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Its texture, which repeats.
+    pub fn texture(self, texture: TextureId) -> Self {
+        Self { texture, ..self }
+    }
+
+    /// How it mixes with what is behind it. The default, [`Blend::Opaque`], acts as
+    /// [`Blend::Alpha`] while its colour or tint is not wholly opaque, so that it can fade.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// How its texture is read between texels. The default is [`Filter::Linear`].
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Whether it ignores the scene's light.
+    pub fn unlit(self, unlit: bool) -> Self {
+        Self { unlit, ..self }
+    }
+
+    /// Whether its triangles show from behind too. Their front is where they wind anticlockwise.
+    pub fn two_sided(self, two_sided: bool) -> Self {
+        Self { two_sided, ..self }
+    }
+
+    #[inline]
+    pub(super) fn material(&self, tint: Color) -> Material {
+        let fades = self.blend == Blend::Opaque && (self.color * tint).alpha() < 1.0;
+        let blend = if fades { Blend::Alpha } else { self.blend };
+        Material::mesh(self.geometry, self.texture, blend, self.filter)
+            .unlit(self.unlit)
+            .two_sided(self.two_sided)
+    }
+}

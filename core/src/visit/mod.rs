@@ -1,0 +1,201 @@
+//! From the scene to a frame packet: cull, stage what changed, and list what is seen in order.
+//!
+//! All of it is incremental. A node that did not change is not read again unless the edge of a
+//! view comes near it, and a draw order is rebuilt only when something that it depends on changed.
+
+mod crowds;
+mod list;
+mod nodes;
+mod view;
+
+use std::mem::take;
+
+use frameweave_jobs::Workers;
+use frameweave_render::{Material, Packet};
+
+use crate::camera::{Mask, Viewport, to_area};
+use crate::debug_lines::DebugLines;
+use crate::error::Result;
+use crate::param::{Read, Write};
+use crate::scene::{PAGE, Scene};
+use crate::stack::{Packets, Stack};
+use crowds::Crowds;
+pub(crate) use list::draw_key;
+use view::View;
+
+/// A bit for each node of a page.
+#[derive(Clone, Copy, Default)]
+struct Flags {
+    moved: u64,
+    restyled: u64,
+    /// Has a new global z or material.
+    reordered: u64,
+    /// Has a shape of its own to draw.
+    drawable: u64,
+    meshes: u64,
+    /// Its shape is drawn only as a batch's instances.
+    batches: u64,
+    /// Not finite, and already warned about.
+    broken: u64,
+    /// Out of date on the GPU, and to be staged once seen.
+    stale_quads: u64,
+    stale_looks: u64,
+}
+
+/// What the visit remembers of a scene.
+#[derive(Default)]
+pub(crate) struct Visit {
+    flags: Vec<Flags>,
+    /// By slot: the nodes', and then those of the crowds' members.
+    materials: Vec<Material>,
+    crowds: Crowds,
+    /// One for each enabled camera, in the order of drawing.
+    views: Vec<View>,
+    /// The blocks of the tree order, and its version when they were listed.
+    blocks: (Vec<u32>, Option<u64>),
+    clip_scratch: Vec<(u32, usize)>,
+}
+
+/// Takes over the scene's dirty bits, so that the visit itself only reads the scene.
+pub(crate) fn collect_changes(scene: &mut Scene, visit: &mut Visit) {
+    visit.flags.resize(scene.slots.live.len(), Flags::default());
+    let (transforms, global_z) = (scene.transforms.get_mut(), scene.global_z.get_mut());
+    let (shapes, styles) = (scene.shapes.get_mut(), scene.styles.get_mut());
+    for (page, flags) in visit.flags.iter_mut().enumerate() {
+        let moved = take(&mut transforms.dirty[page]);
+        let restyled = take(&mut shapes.dirty[page]) | take(&mut styles.dirty[page]);
+        let reordered = take(&mut global_z.dirty[page]);
+        // A quiet page's flags then stay in the cache of the worker that visits it.
+        if moved | restyled | reordered != 0 {
+            flags.moved |= moved;
+            flags.restyled |= restyled;
+            flags.reordered |= reordered;
+        }
+    }
+}
+
+/// Tells the visit of the nodes that interpolation has moved.
+pub(crate) fn collect_blended(scene: &mut Scene, visit: &mut Visit) {
+    let blended = visit.flags.iter_mut().zip(&mut scene.interpolation.dirty);
+    blended.for_each(|(flags, dirty)| flags.moved |= take(dirty));
+}
+
+pub(crate) fn visit(
+    top: Read<Scene>,
+    viewport: Read<Viewport>,
+    mut lines: Write<DebugLines>,
+    mut stack: Write<Stack>,
+    mut packets: Write<Packets>,
+    workers: Workers,
+) -> Result<()> {
+    let Stack { covered, visits, .. } = &mut *stack;
+    let scenes = covered.iter().chain([&*top]).zip(visits).skip(packets.first_drawn);
+    for ((scene, visit), packet) in scenes.zip(packets.drawn()) {
+        visit.run(scene, &viewport, packet, workers)?;
+        packet.lines.clear();
+        if scene.id() == top.id() {
+            lines.move_to(&mut packet.lines);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn sort_and_merge(
+    mut stack: Write<Stack>,
+    mut packets: Write<Packets>,
+    workers: Workers,
+) {
+    for (visit, packet) in stack.visits[packets.first_drawn..].iter_mut().zip(packets.drawn()) {
+        for (number, view) in visit.views.iter_mut().enumerate() {
+            view.list.finish(workers, &visit.materials, packet, number);
+        }
+    }
+}
+
+impl Visit {
+    /// The slots last drawn, camera by camera.
+    pub(crate) fn order(&self) -> impl Iterator<Item = u32> {
+        self.views.iter().flat_map(|view| view.list.order()).copied()
+    }
+
+    /// The nodes last drawn, camera by camera. Neighbouring members of a crowd count as one.
+    pub(crate) fn drawn_nodes(&self) -> Vec<u32> {
+        let of_view = |view: &View| {
+            let mut nodes: Vec<_> =
+                view.list.order().iter().map(|&slot| self.crowds.owner(slot)).collect();
+            nodes.dedup();
+            nodes
+        };
+        self.views.iter().flat_map(of_view).collect()
+    }
+
+    fn run(
+        &mut self,
+        scene: &Scene,
+        viewport: &Viewport,
+        packet: &mut Packet,
+        workers: Workers<'_>,
+    ) -> Result<()> {
+        let gpu_is_blank = packet.begin();
+        if gpu_is_blank {
+            for flags in &mut self.flags {
+                (flags.stale_quads, flags.stale_looks) = (!0, !0);
+            }
+        }
+        self.follow_cameras(scene, viewport, packet);
+        self.follow_tree_order(scene);
+        let slots = self.crowds.arrange(scene, &mut self.flags, &mut self.views, gpu_is_blank)?;
+        self.materials.resize(slots, Material::default());
+        packet.slots = slots as u32;
+
+        let (of_nodes, of_members) = self.materials.split_at_mut(self.flags.len() * PAGE);
+        let count = self.views.len();
+        for (number, view) in self.views.iter_mut().enumerate() {
+            let turn = nodes::Turn { is_first: number == 0, is_last: number + 1 == count };
+            nodes::visit(scene, view, turn, &mut self.flags, of_nodes, packet, workers);
+            self.crowds.cull(scene, view);
+        }
+        let news = self.crowds.stage(scene, of_members, packet, workers);
+        for view in &mut self.views {
+            view.news = view.news.and(news);
+            if view.take_need_for_list() {
+                list::fill(scene, view, &self.blocks.0, &self.crowds, &self.materials, workers);
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_cameras(&mut self, scene: &Scene, viewport: &Viewport, packet: &mut Packet) {
+        let cameras = || scene.cameras.enabled();
+        let place_of = |views: &[View], rank| views.binary_search_by_key(&rank, |it| it.rank).ok();
+        if cameras().count() != self.views.len()
+            || cameras().any(|(rank, _)| place_of(&self.views, rank).is_none())
+        {
+            self.views = cameras().map(|(rank, _)| View::new(rank)).collect();
+            self.views.sort_unstable_by_key(|view| view.rank);
+        }
+        packet.light = *scene.light();
+        packet.views.resize_with(self.views.len(), Default::default);
+        for (rank, camera) in cameras() {
+            let number = place_of(&self.views, rank).expect("each camera has its view");
+            let drawn = &mut packet.views[number];
+            drawn.view_projection = camera.view_projection(viewport);
+            drawn.area = to_area(camera.pixels(viewport));
+            drawn.background = camera.background;
+            drawn.order = camera.order;
+            drawn.batching = camera.batching;
+            drawn.shows_lines = camera.mask.shares(Mask::WORLD);
+            scene.clip_areas(camera, viewport, &mut drawn.clips, &mut self.clip_scratch);
+            self.views[number].aim(camera, drawn.view_projection, self.flags.len());
+        }
+    }
+
+    fn follow_tree_order(&mut self, scene: &Scene) {
+        let (order, (blocks, version)) = (&scene.tree.order, &mut self.blocks);
+        if version.replace(order.version) != Some(order.version) {
+            blocks.clear();
+            blocks.extend(order.blocks());
+        }
+        self.views.iter_mut().for_each(|view| view.follow(order));
+    }
+}
