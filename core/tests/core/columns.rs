@@ -43,10 +43,10 @@ fn writes_to_columns_are_read_and_drawn_in_the_same_frame() {
         run(&mut app, 2);
         let write = move |mut all: ColumnMut<Transform>,
                           mut z: ColumnMut<GlobalZ>,
-                          mut sprites: ColumnMut<Sprite>| {
+                          mut sprites: ColumnMut<Shape>| {
             all.iter_mut().for_each(|(_, transform)| transform.translation.x += 2.0);
             *z.get_mut(a).unwrap() = 1.0;
-            *sprites.get_mut(c).unwrap() = None;
+            *sprites.get_mut(c).unwrap() = Shape::Empty;
             assert!(all.get_mut(gone).is_none());
         };
         let read = move |all: Column<Transform>, z: Column<GlobalZ>| {

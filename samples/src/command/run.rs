@@ -38,6 +38,9 @@ pub(super) struct Run {
     /// Run every job on the main thread, in serial order
     #[arg(long, conflicts_with = "workers")]
     serial: bool,
+    /// Submit each frame while the next is simulated, for one more frame of latency
+    #[arg(long)]
+    pipelined: bool,
     /// Stop after this many frames [default: 300 if headless]
     #[arg(long, value_name = "N", value_parser = values::frames)]
     frames: Option<u32>,
@@ -92,6 +95,7 @@ impl Run {
         } else if let Some(workers) = self.workers {
             app.set_workers(workers)?;
         }
+        app.set_pipelined(self.pipelined);
         // Asked first, so that a bad FRAMEWEAVE_WORKERS is reported before a window opens.
         let workers = app.workers()?;
 
