@@ -1,12 +1,23 @@
-//! What the benchmarks in `src/bin/` share. Run one with `cargo run --release --bin NAME`.
+//! What the benchmarks share.
+//!
+//! - `scripts/compare` measures Frameweave against the baseline, Bevy and Taskflow.
+//! - `cargo run --release --bin NAME` runs one program of `src/bin/`.
+//! - `cargo bench --features criterion --bench executor --bench stages` times the parts.
 
 #![forbid(unsafe_code)]
 
+mod lattice;
+mod report;
+
 use std::error::Error;
+use std::num::NonZero;
 use std::process::ExitCode;
 
 use frameweave::{App, Backend};
 use frameweave_samples::{FRAME, Sample, Settings, VIEW};
+
+pub use lattice::lattice;
+pub use report::{Report, Times};
 
 const WARM_UP: usize = 10;
 
@@ -21,6 +32,11 @@ pub fn run(measure: fn() -> Result) -> ExitCode {
     let Err(error) = measure() else { return ExitCode::SUCCESS };
     eprintln!("error: {error}");
     ExitCode::FAILURE
+}
+
+/// The cores available to this process.
+pub fn cores() -> NonZero<usize> {
+    std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
 }
 
 /// The sample of that name, drawing offscreen.

@@ -1,0 +1,176 @@
+//! The draw order: a parallel, stable radix sort of the nodes in view, and its batches.
+
+use std::mem::swap;
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use crate::gpu::{Batch, Staging};
+
+/// The key of a node that is out of view.
+pub(crate) const CULLED: u32 = u32::MAX;
+
+const DIGIT_BITS: u32 = 11;
+const BUCKETS: usize = 1 << DIGIT_BITS;
+/// Indices that one task stages. Even, so that each task starts on a multiple of 8 bytes.
+const CHUNK: usize = 8192;
+
+/// Bits that sort as `z` does.
+#[inline(always)]
+pub(crate) fn key(z: f32) -> u32 {
+    // Adding 0 turns -0 into 0.
+    let bits = (z + 0.0).to_bits();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
+/// What a pass learnt of the keys, which tells how much of the sort can be skipped.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys {
+    pub(crate) changed: bool,
+    ones: u32,
+    zeros: u32,
+}
+
+impl Keys {
+    pub(crate) const NONE: Self = Self { changed: false, ones: 0, zeros: 0 };
+
+    #[inline(always)]
+    pub(crate) fn replace(&mut self, old: &mut u32, new: u32) {
+        self.changed |= *old != new;
+        *old = new;
+        self.ones |= if new == CULLED { 0 } else { new };
+        self.zeros |= !new;
+    }
+
+    pub(crate) fn join(self, other: Self) -> Self {
+        let Self { changed, ones, zeros } = other;
+        Self { changed: self.changed | changed, ones: self.ones | ones, zeros: self.zeros | zeros }
+    }
+
+    /// The bits in which two nodes in view differ.
+    pub(crate) fn varying_bits(self) -> u32 {
+        self.ones & self.zeros
+    }
+}
+
+pub(crate) struct Order {
+    /// A key above a node's index. Atomic only so that threads may scatter into one array: they
+    /// write different items, and rayon's joins order the passes, so every access is relaxed.
+    items: Vec<AtomicU64>,
+    spare: Vec<AtomicU64>,
+    len: usize,
+    /// For each thread's part of the input, its count and then its cursor in each bucket.
+    counts: Vec<[u32; BUCKETS]>,
+    chunk_batches: Vec<Vec<Batch>>,
+    batches: Vec<Batch>,
+}
+
+impl Order {
+    pub(crate) fn new(nodes: usize) -> Self {
+        let items = || (0..nodes).map(|_| AtomicU64::new(0)).collect();
+        Self {
+            items: items(),
+            spare: items(),
+            len: 0,
+            counts: vec![[0; BUCKETS]; rayon::current_num_threads()],
+            chunk_batches: vec![Vec::new(); nodes.div_ceil(CHUNK)],
+            batches: Vec::new(),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn batches(&self) -> &[Batch] {
+        &self.batches
+    }
+
+    /// Sorts by the digits that have `varying_bits`. The first pass also drops the culled nodes.
+    pub(crate) fn sort(&mut self, keys: &[u32], varying_bits: u32) {
+        let Self { items, spare, len, counts, .. } = self;
+        let digit = |shift| move |item: u64| (item >> (32 + shift)) as usize % BUCKETS;
+        let shifts = [0, DIGIT_BITS, 2 * DIGIT_BITS].into_iter();
+        let mut shifts = shifts.filter(|shift| (varying_bits >> shift) & (BUCKETS as u32 - 1) != 0);
+
+        let seen = |part: Range<usize>| {
+            let keys = keys[part.clone()].iter().zip(part).filter(|&(&key, _)| key != CULLED);
+            keys.map(|(&key, node)| u64::from(key) << 32 | node as u64)
+        };
+        *len = match shifts.next() {
+            Some(shift) => scatter(keys.len(), seen, digit(shift), counts, items),
+            None => scatter(keys.len(), seen, |_| 0, counts, items),
+        };
+        for shift in shifts {
+            let sorted = |part: Range<usize>| items[part].iter().map(|item| item.load(Relaxed));
+            scatter(*len, sorted, digit(shift), counts, spare);
+            swap(items, spare);
+        }
+    }
+
+    /// Writes the sorted indices for the GPU, and finds the runs of one texture.
+    pub(crate) fn stage(&mut self, textures: &[u8], staging: &Staging) {
+        let chunks = self.items[..self.len].par_chunks(CHUNK).zip(&mut self.chunk_batches);
+        chunks.enumerate().for_each(|(chunk, (items, batches))| {
+            let mut mapped = staging.indices(chunk * CHUNK, items.len());
+            let (indices, _) = mapped.slice(..).into_chunks();
+            indices.write_iter(items.iter().map(|item| node(item).to_ne_bytes()));
+
+            let texture = |item| textures[node(item) as usize];
+            let runs =
+                items.chunk_by(|a, b| textures[node(a) as usize] == textures[node(b) as usize]);
+            batches.clear();
+            batches
+                .extend(runs.map(|run| Batch { texture: texture(&run[0]), len: run.len() as u32 }));
+        });
+
+        self.batches.clear();
+        for &batch in self.chunk_batches[..self.len.div_ceil(CHUNK)].iter().flatten() {
+            match self.batches.last_mut() {
+                Some(last) if last.texture == batch.texture => last.len += batch.len,
+                _ => self.batches.push(batch),
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = usize> {
+        self.items[..self.len].iter().map(|item| node(item) as usize)
+    }
+}
+
+fn node(item: &AtomicU64) -> u32 {
+    item.load(Relaxed) as u32
+}
+
+/// One counting sort into `output` of what `input` yields for `0..len`. Returns how many that is.
+fn scatter<I: Iterator<Item = u64>>(
+    len: usize,
+    input: impl Fn(Range<usize>) -> I + Sync,
+    digit: impl Fn(u64) -> usize + Sync,
+    counts: &mut [[u32; BUCKETS]],
+    output: &[AtomicU64],
+) -> usize {
+    let parts = counts.len();
+    let part = |index: usize| input(len * index / parts..len * (index + 1) / parts);
+    counts.par_iter_mut().enumerate().for_each(|(index, counts)| {
+        counts.fill(0);
+        part(index).for_each(|item| counts[digit(item)] += 1);
+    });
+    let mut total = 0;
+    for bucket in 0..BUCKETS {
+        for counts in &mut *counts {
+            total += std::mem::replace(&mut counts[bucket], total);
+        }
+    }
+    counts.par_iter_mut().enumerate().for_each(|(index, cursors)| {
+        part(index).for_each(|item| {
+            let cursor = &mut cursors[digit(item)];
+            output[*cursor as usize].store(item, Relaxed);
+            *cursor += 1;
+        });
+    });
+    total as usize
+}

@@ -1,0 +1,51 @@
+//! The baseline is only a fair opponent while it draws what the samples draw.
+
+use frameweave_samples::{FRAME, Sample, Settings};
+
+use crate::{Baseline, Scene};
+
+/// Several chunks of nodes and of indices, and a last tree that is not whole.
+const NODES: usize = 9001;
+const FRAMES: usize = 12;
+
+/// Checks every frame's sprites, place by place in draw order, and returns the last frame.
+fn run_beside_sample(scene: Scene, name: &str) -> Baseline {
+    let settings = Settings { nodes: Some(NODES), ..Settings::default() };
+    let mut app = Sample::named(name).unwrap().build(&settings).unwrap();
+    let mut baseline = Baseline::new(scene, NODES).unwrap();
+    for frame in 0..FRAMES {
+        app.step(FRAME).unwrap();
+        baseline.frame(FRAME.as_secs_f32()).unwrap();
+
+        let (order, sample) = (app.draw_order(), app.scene());
+        assert_eq!(baseline.order.len(), order.len(), "visible in frame {frame}");
+        for (place, (node, id)) in baseline.order.nodes().zip(order).enumerate() {
+            let (found, expected) = (baseline.nodes.worlds[node], sample.world(id).unwrap());
+            assert!(found.abs_diff_eq(expected, 1e-3), "{frame}, {place}: {found} for {expected}");
+        }
+    }
+    baseline
+}
+
+fn batches(baseline: &Baseline) -> Vec<(u8, usize)> {
+    baseline.order.batches().iter().map(|batch| (batch.texture, batch.len as usize)).collect()
+}
+
+#[test]
+fn swarm_draws_what_the_sample_draws_in_four_batches() {
+    let baseline = run_beside_sample(Scene::Swarm, "swarm");
+    assert_eq!(batches(&baseline), [(0, 2251), (1, 2250), (2, 2250), (3, 2250)]);
+}
+
+#[test]
+fn ysort_draws_what_the_sample_draws_in_one_batch() {
+    assert_eq!(batches(&run_beside_sample(Scene::Ysort, "ysort")), [(0, NODES)]);
+}
+
+#[test]
+fn forest_draws_and_culls_what_the_sample_does() {
+    let baseline = run_beside_sample(Scene::Forest, "forest");
+    let visible = baseline.order.len();
+    assert!(0 < visible && visible < NODES, "{visible} visible, so culling went unchecked");
+    assert_eq!(batches(&baseline), [(0, visible)]);
+}

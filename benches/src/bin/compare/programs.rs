@@ -1,0 +1,153 @@
+//! Building the peers, and starting each program.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use frameweave_benches::{Report, Result};
+
+use crate::run::{Program, Run};
+
+const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
+const TASKFLOW: &str = "taskflow=4.0";
+
+/// The settings of Bevy among which each scene gets its best.
+const BEVY_SETTINGS: [&[&str]; 4] =
+    [&[], &["--pipelined"], &["--static-transforms"], &["--pipelined", "--static-transforms"]];
+
+pub(crate) struct Programs {
+    /// Holds this program, and the others of the workspace.
+    ours: PathBuf,
+    bevy_target: PathBuf,
+    taskflow: PathBuf,
+    threads: usize,
+    best_bevy: BTreeMap<Run, &'static [&'static str]>,
+}
+
+impl Programs {
+    /// Builds the peers that `runs` need, and finds Bevy's best settings.
+    pub(crate) fn prepare(runs: &[Run], threads: usize) -> Result<Self> {
+        let ours = env::current_exe()?.with_file_name("");
+        let peers = ours.with_file_name("peers");
+        let folder = |variable, name| env::var_os(variable).map_or(peers.join(name), PathBuf::from);
+        let mut programs = Self {
+            ours,
+            bevy_target: folder("BEVY_TARGET_DIR", "bevy"),
+            taskflow: peers.join("taskflow-lattice"),
+            threads,
+            best_bevy: BTreeMap::new(),
+        };
+
+        let uses = |program| runs.iter().filter(move |run| run.program == program);
+        if uses(Program::Taskflow).count() > 0 {
+            std::fs::create_dir_all(&peers)?;
+            build_taskflow(&folder("TASKFLOW_PREFIX", "taskflow"), &programs.taskflow)
+                .map_err(|cause| format!("{cause}\nSee --help, or pass `--skip taskflow`."))?;
+        }
+        if uses(Program::Bevy).count() > 0 {
+            build_bevy(&programs.bevy_target)?;
+        }
+        for &run in uses(Program::Bevy) {
+            programs.best_bevy.insert(run, programs.tune_bevy(run)?);
+        }
+        Ok(programs)
+    }
+
+    pub(crate) fn measure(&self, run: Run) -> Result<Report> {
+        report(self.command(run, run.frames()).args(self.settings(run)))
+    }
+
+    pub(crate) fn describe(&self, run: Run) -> String {
+        [&[&*run.program.to_string()], self.settings(run)].concat().join(" ")
+    }
+
+    fn settings(&self, run: Run) -> &'static [&'static str] {
+        self.best_bevy.get(&run).copied().unwrap_or_default()
+    }
+
+    fn tune_bevy(&self, run: Run) -> Result<&'static [&'static str]> {
+        eprintln!("Finding Bevy's best settings for {}", run.scene);
+        let mut best = (f64::INFINITY, BEVY_SETTINGS[0]);
+        for settings in BEVY_SETTINGS {
+            let time = report(self.command(run, run.frames() / 3).args(settings))?.frame_ms.p50;
+            if time < best.0 {
+                best = (time, settings);
+            }
+        }
+        Ok(best.1)
+    }
+
+    fn command(&self, run: Run, frames: usize) -> Command {
+        let (Run { scene, nodes, program }, threads) = (run, self.threads);
+        let size = format!("{scene} --nodes {nodes} --frames {frames}");
+        let frameweave = |mode: &str| {
+            (self.ours.join("frameweave"), format!("run {size} {mode} --backend noop --json"))
+        };
+        let peer = |path| (path, format!("{size} --threads {threads}"));
+        let (path, arguments) = match program {
+            Program::Serial => frameweave("--serial"),
+            Program::Workers(count) => frameweave(&format!("--workers {count}")),
+            Program::Pipelined(count) => frameweave(&format!("--workers {count} --pipelined")),
+            Program::Baseline => peer(self.ours.join("baseline")),
+            Program::Bevy => peer(self.bevy_target.join("release/peer-bevy")),
+            Program::Executor { awake } => {
+                let awake = if awake { "--awake" } else { "" };
+                (
+                    self.ours.join("lattice"),
+                    format!("--threads {threads} --frames {frames} {awake}"),
+                )
+            }
+            Program::Taskflow => (self.taskflow.clone(), format!("{threads} {frames}")),
+        };
+        let mut command = Command::new(path);
+        command.args(arguments.split_whitespace());
+        command
+    }
+}
+
+fn build_bevy(target: &Path) -> Result {
+    eprintln!("Building Bevy in {}; the first time, this takes long", target.display());
+    let mut cargo = Command::new("cargo");
+    cargo.args(["build", "--release", "--locked", "--manifest-path"]);
+    cargo.arg(Path::new(PEERS).join("bevy/Cargo.toml")).arg("--target-dir").arg(target);
+    output(&mut cargo).map(drop)
+}
+
+fn build_taskflow(prefix: &Path, program: &Path) -> Result {
+    let (include, source) = (prefix.join("include"), Path::new(PEERS).join("taskflow/lattice.cpp"));
+    let header = include.join("taskflow/taskflow.hpp");
+    if !header.exists() {
+        if prefix.exists() {
+            return Err(
+                format!("{} is missing; is that the right prefix?", header.display()).into()
+            );
+        }
+        eprintln!("Installing {TASKFLOW} from conda-forge in {}", prefix.display());
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(["create", "--yes", "--quiet", "--override-channels", "-c", "conda-forge"]);
+        output(micromamba.arg("--prefix").arg(std::path::absolute(prefix)?).arg(TASKFLOW))?;
+    }
+    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    if modified(program) < modified(&source).max(modified(&header)) {
+        eprintln!("Building the Taskflow program");
+        let mut compiler = Command::new(env::var_os("CXX").unwrap_or("c++".into()));
+        compiler.args(["-std=c++20", "-O3", "-DNDEBUG", "-pthread", "-isystem"]).arg(include);
+        output(compiler.arg(source).arg("-o").arg(program))?;
+    }
+    Ok(())
+}
+
+fn report(command: &mut Command) -> Result<Report> {
+    let report = serde_json::from_slice(&output(command)?);
+    Ok(report.map_err(|cause| format!("{command:?} printed no report: {cause}"))?)
+}
+
+fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.map_err(|cause| format!("{command:?} did not start: {cause}"))?;
+    if !output.status.success() {
+        return Err(format!("{command:?} ended with {}", output.status).into());
+    }
+    Ok(output.stdout)
+}

@@ -1,0 +1,168 @@
+//! The reports of all rounds, and the two tables made from them.
+
+use std::collections::BTreeMap;
+
+use frameweave_benches::{Report, Result};
+
+use crate::rows::{Figure, Row};
+use crate::run::Run;
+
+/// Programs stop at different frames, and Bevy culls by other bounds.
+const VISIBLE_TOLERANCE: f64 = 0.05;
+
+/// For each run, a report from each round.
+#[derive(Default)]
+pub(crate) struct Results(BTreeMap<Run, Vec<Report>>);
+
+/// A median, with the least and the greatest of the rounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Estimate {
+    median: f64,
+    range: [f64; 2],
+}
+
+impl Estimate {
+    fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
+        let mut values: Vec<_> = values.collect();
+        values.sort_by(f64::total_cmp);
+        let range = [*values.first()?, *values.last()?];
+        let median = values[(values.len() - 1) / 2].midpoint(values[values.len() / 2]);
+        Some(Self { median, range })
+    }
+
+    fn show(self, decimals: usize) -> String {
+        let Self { median, range: [least, greatest] } = self;
+        format!("{median:.decimals$} ({least:.decimals$}–{greatest:.decimals$})")
+    }
+}
+
+impl Results {
+    pub(crate) fn add(&mut self, run: Run, report: Report) {
+        self.0.entry(run).or_default().push(report);
+    }
+
+    /// A program that draws less than the others is not doing the same work.
+    pub(crate) fn check_visible(&self) -> Result {
+        let mut expected = BTreeMap::new();
+        for (&Run { scene, nodes, program }, reports) in &self.0 {
+            for visible in reports.iter().filter_map(|report| report.visible) {
+                let (first, count) = *expected.entry((scene, nodes)).or_insert((program, visible));
+                if visible.abs_diff(count) as f64 > count as f64 * VISIBLE_TOLERANCE {
+                    let counts = format!("`{program}` drew {visible} and `{first}` {count}");
+                    return Err(format!("in {scene} of {nodes} nodes, {counts}").into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn print_runs(&self, describe: impl Fn(Run) -> String) {
+        let line = |(&run, reports): (&Run, &Vec<Report>)| {
+            let last = |count: fn(&Report) -> Option<usize>| cell(reports.last().and_then(count));
+            [
+                run.scene.to_owned(),
+                run.nodes.to_string(),
+                describe(run),
+                cell(self.time(run).map(|time| time.show(4))),
+                last(|report| report.visible),
+                last(|report| report.draw_calls),
+                cell(self.figure(Figure::Megabytes(run)).map(|memory| memory.median.round())),
+            ]
+        };
+        let head = ["Scene", "Nodes", "Program", "Median ms (range)", "Visible", "Draws", "MB"];
+        print_table(head, self.0.iter().map(line));
+    }
+
+    pub(crate) fn print_rows(&self, rows: &[Row]) {
+        let line = |row: &Row| {
+            let judge = |figure: Option<Figure>| {
+                cell(figure.and_then(|figure| self.figure(figure)).map(|value| {
+                    let met = row.target.map(|target| target.is_met_by(value.median));
+                    let verdict = met.map_or("", |met| if met { " met" } else { " MISSED" });
+                    value.show(2) + verdict
+                }))
+            };
+            let (plain, pipelined) = (judge(Some(row.figure)), judge(row.figure.pipelined()));
+            [row.label.clone(), cell(row.target), plain, pipelined]
+        };
+        print_table(
+            ["Ratio of times", "Target", "Not pipelined", "Pipelined"],
+            rows.iter().map(line),
+        );
+    }
+
+    fn time(&self, run: Run) -> Option<Estimate> {
+        Estimate::of(self.0.get(&run)?.iter().map(|report| report.frame_ms.p50))
+    }
+
+    /// A ratio is that of the medians, and its range that of the ratios within each round.
+    fn figure(&self, figure: Figure) -> Option<Estimate> {
+        match figure {
+            Figure::Ratio(over, under) => {
+                let rounds = self.0.get(&over)?.iter().zip(self.0.get(&under)?);
+                let ratios = Estimate::of(rounds.map(|(a, b)| a.frame_ms.p50 / b.frame_ms.p50))?;
+                Some(Estimate {
+                    median: self.time(over)?.median / self.time(under)?.median,
+                    ..ratios
+                })
+            }
+            Figure::Megabytes(run) => {
+                let bytes = self.0.get(&run)?.iter().filter_map(|report| report.memory_bytes);
+                Estimate::of(bytes.map(|bytes| bytes as f64 / 1e6))
+            }
+        }
+    }
+}
+
+fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// Prints Markdown whose columns also line up in a terminal.
+fn print_table<const N: usize>(head: [&str; N], lines: impl Iterator<Item = [String; N]>) {
+    let mut lines: Vec<_> = [head.map(String::from)].into_iter().chain(lines).collect();
+    let width =
+        |column: usize| lines.iter().map(|line| line[column].chars().count()).fold(3, usize::max);
+    let widths: [usize; N] = std::array::from_fn(width);
+    lines.insert(1, widths.map(|width| "-".repeat(width)));
+    for line in lines {
+        let cells = line.iter().zip(widths).map(|(cell, width)| format!("| {cell:width$} "));
+        println!("{}|", cells.collect::<String>());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use frameweave_benches::Times;
+
+    use super::*;
+    use crate::run::Program;
+
+    const OURS: Run = Run { scene: "swarm", nodes: 1000, program: Program::Workers(2) };
+    const BEVY: Run = Run { program: Program::Bevy, ..OURS };
+
+    fn results(reports: &[(Run, f64, usize)]) -> Results {
+        let mut results = Results::default();
+        for &(run, p50, visible) in reports {
+            let (frame_ms, visible) = (Times { p50 }, Some(visible));
+            results.add(run, Report { frame_ms, visible, draw_calls: None, memory_bytes: None });
+        }
+        results
+    }
+
+    #[test]
+    fn a_ratio_is_of_medians_and_its_range_of_rounds() {
+        let rounds = [(2.0, 30.0), (1.0, 40.0), (10.0, 50.0)];
+        let reports = rounds.map(|(ours, bevy)| [(OURS, ours, 0), (BEVY, bevy, 0)]);
+        let (results, ratio) = (results(reports.as_flattened()), Figure::Ratio(BEVY, OURS));
+        assert_eq!(results.figure(ratio), Some(Estimate { median: 20.0, range: [5.0, 40.0] }));
+        assert_eq!(results.figure(ratio.pipelined().unwrap()), None);
+    }
+
+    #[test]
+    fn a_peer_that_draws_less_is_refused() {
+        assert!(results(&[(OURS, 1.0, 1000), (BEVY, 1.0, 990)]).check_visible().is_ok());
+        let error = results(&[(OURS, 1.0, 1000), (BEVY, 1.0, 0)]).check_visible().unwrap_err();
+        assert!(error.to_string().contains("`Bevy` drew 0"), "{error}");
+    }
+}

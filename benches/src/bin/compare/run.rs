@@ -1,0 +1,82 @@
+//! One thing to measure: a workload, and the program that runs it.
+
+use std::fmt;
+
+use clap::ValueEnum;
+
+/// What `--skip` can leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Contender {
+    Bevy,
+    Taskflow,
+    Baseline,
+    /// Frameweave's pipelined mode
+    Pipelined,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Program {
+    Serial,
+    Workers(usize),
+    Pipelined(usize),
+    Baseline,
+    Bevy,
+    /// Frameweave's executor, which rests its workers on small graphs unless they are kept `awake`.
+    Executor {
+        awake: bool,
+    },
+    Taskflow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Run {
+    pub(crate) scene: &'static str,
+    pub(crate) nodes: usize,
+    pub(crate) program: Program,
+}
+
+impl Run {
+    pub(crate) fn contender(self) -> Option<Contender> {
+        match self.program {
+            Program::Pipelined(_) => Some(Contender::Pipelined),
+            Program::Baseline => Some(Contender::Baseline),
+            Program::Bevy => Some(Contender::Bevy),
+            Program::Taskflow => Some(Contender::Taskflow),
+            Program::Serial | Program::Workers(_) | Program::Executor { .. } => None,
+        }
+    }
+
+    /// The same in pipelined mode, if this is Frameweave on workers.
+    pub(crate) fn pipelined(self) -> Self {
+        match self.program {
+            Program::Workers(count) => Self { program: Program::Pipelined(count), ..self },
+            _ => self,
+        }
+    }
+
+    /// Enough for a steady median, and few enough for a round to take about a minute.
+    pub(crate) fn frames(self) -> usize {
+        match (self.program, self.scene, self.nodes) {
+            (Program::Bevy, _, 0) => 500,
+            (Program::Bevy, ..) => 20,
+            (_, _, ..=1000) => 3000,
+            (_, "boids", _) | (_, "swarm", 1_000_000..) => 40,
+            _ => 200,
+        }
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Serial => write!(f, "Frameweave, serial"),
+            Self::Workers(count) => write!(f, "Frameweave, {count} workers"),
+            Self::Pipelined(count) => write!(f, "Frameweave, {count} workers, pipelined"),
+            Self::Baseline => write!(f, "by hand"),
+            Self::Bevy => write!(f, "Bevy"),
+            Self::Executor { awake: false } => write!(f, "Frameweave, workers may rest"),
+            Self::Executor { awake: true } => write!(f, "Frameweave, workers awake"),
+            Self::Taskflow => write!(f, "Taskflow"),
+        }
+    }
+}
