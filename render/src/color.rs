@@ -8,7 +8,8 @@ const FULL: u16 = u16::MAX;
 
 /// A colour in linear light with straight alpha, 16 bits a channel. The default is white.
 ///
-/// Constructors take sRGB, as colour pickers give it, and clamp to `0..=1`. Multiplying tints.
+/// Constructors clamp to `0..=1`, and all but one take sRGB, as colour pickers give it.
+/// Multiplying tints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Color([u16; 4]);
@@ -35,6 +36,12 @@ impl Color {
     /// A colour from sRGB channels and an opacity.
     pub fn rgba(red: f32, green: f32, blue: f32, alpha: f32) -> Self {
         Self([to_linear(red), to_linear(green), to_linear(blue), alpha].map(quantize))
+    }
+
+    /// A colour from red, green and blue in linear light, as glTF gives them, and an opacity.
+    #[inline]
+    pub fn from_linear(channels: [f32; 4]) -> Self {
+        Self(channels.map(quantize))
     }
 
     /// An opaque colour from `0xRRGGBB`.

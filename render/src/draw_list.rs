@@ -5,18 +5,26 @@ use std::ops::Range;
 use frameweave_jobs::{SortList, Sorter, Workers};
 
 use crate::writer::Target;
-use crate::{Packet, TextureId};
+use crate::{Material, Packet};
 
 const CHUNK: usize = 8192;
 
-/// Neighbours in the draw order that share a texture. It starts where the batch before it ends.
+/// What one draw call cannot change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Binding {
+    pub(crate) material: Material,
+    /// Which part of the slots is bound, when the device cannot bind them all.
+    pub(crate) segment: u32,
+}
+
+/// Neighbours in the draw order that share a binding. It starts where the batch before it ends.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Batch {
-    pub(crate) texture: TextureId,
+    pub(crate) binding: Binding,
     pub(crate) end: u32,
 }
 
-/// The visible slots, sorted and batched. A frame that does not fill it reuses the last result.
+/// One view's slots, sorted and batched. A frame that does not fill it reuses the last result.
 #[derive(Debug, Default)]
 pub struct DrawList {
     sorter: Sorter,
@@ -24,13 +32,15 @@ pub struct DrawList {
     /// The batches within each chunk of the order, before they are joined across chunks.
     chunks: Vec<Vec<Batch>>,
     batches: Vec<Batch>,
+    has_meshes: bool,
 }
 
 impl DrawList {
     /// Starts anew, as [`Sorter::fill`] does: `emit` pushes a key and a slot for each visible
-    /// sprite in its part of `0..count`. Low keys are drawn first; equal keys keep their order.
+    /// instance in its part of `0..count`. Low keys are drawn first; equal keys keep their order.
     ///
-    /// Call it whenever a sprite's key, visibility or texture has changed.
+    /// Call it whenever an instance's key, visibility or material has changed, or the view's
+    /// index or [`batching`](crate::View::batching).
     pub fn fill(
         &mut self,
         workers: Workers<'_>,
@@ -41,20 +51,33 @@ impl DrawList {
         self.sorter.fill(workers, count, emit);
     }
 
-    /// Sorts and batches the list if it has changed, and leaves the result in `packet`.
-    /// `textures` has each slot's texture; a slot beyond its end is white.
-    pub fn finish(&mut self, workers: Workers<'_>, textures: &[TextureId], packet: &mut Packet) {
+    /// Sorts and batches the list if it has changed, and leaves the result in the packet's view
+    /// of index `view`. `materials` has one for each slot; a slot beyond its end has the default.
+    ///
+    /// # Panics
+    /// If the packet has no such view.
+    pub fn finish(
+        &mut self,
+        workers: Workers<'_>,
+        materials: &[Material],
+        packet: &mut Packet,
+        view: usize,
+    ) {
         packet.reserve_writers(workers.count());
+        packet.orders.resize(packet.orders.len().max(packet.views.len()), None);
         if self.changed {
             self.sorter.sort(workers);
         }
-        if self.changed || packet.needs_order {
-            self.batch(workers, textures, packet);
+        if self.changed || packet.orders[view].is_none() {
+            self.batch(workers, materials, packet, view);
+            packet.orders[view] = Some(self.order().len() as u32);
         }
-        (self.changed, packet.needs_order) = (false, false);
-        packet.batches.clear();
-        packet.batches.reserve(self.batches.capacity());
-        packet.batches.extend_from_slice(&self.batches);
+        self.changed = false;
+        let view = &mut packet.views[view];
+        view.has_meshes = self.has_meshes;
+        view.batches.clear();
+        view.batches.reserve(self.batches.capacity());
+        view.batches.extend_from_slice(&self.batches);
     }
 
     /// The slots in the order drawn, as of the last [`finish`](Self::finish).
@@ -62,40 +85,65 @@ impl DrawList {
         self.sorter.order()
     }
 
-    fn batch(&mut self, workers: Workers<'_>, textures: &[TextureId], packet: &Packet) {
+    fn batch(
+        &mut self,
+        workers: Workers<'_>,
+        materials: &[Material],
+        packet: &Packet,
+        view: usize,
+    ) {
         let order = self.sorter.order();
         // Room for the worst case, so that no later frame allocates. Unused pages cost nothing.
-        let most = order.len().max(textures.len());
+        let most = order.len().max(materials.len());
         let room = most.div_ceil(CHUNK).max(self.chunks.len());
         self.chunks.resize_with(room, || Vec::with_capacity(CHUNK));
         self.batches.clear();
         self.batches.reserve(most);
 
+        let (batching, segment_slots) = (packet.views[view].batching, packet.segment_slots());
+        let is_segmented = materials.len().max(packet.slots as usize) > segment_slots as usize;
+        let material = |slot: u32| materials.get(slot as usize).copied().unwrap_or_default();
+        let whole = |slot| Binding { material: material(slot), segment: 0 };
+        let segmented = |slot| Binding { material: material(slot), segment: slot / segment_slots };
+
         let chunks = &mut self.chunks[..order.len().div_ceil(CHUNK)];
         workers.for_each(&mut *chunks, 1, |number, batches| {
-            let first = number * CHUNK;
-            let slots = &order[first..order.len().min(first + CHUNK)];
-            packet.write(|writer| writer.put(Target::Order, first as u32, slots));
-            find_batches(slots, first as u32, textures, &mut batches[0]);
+            let (first, batches) = (number * CHUNK, &mut batches[0]);
+            let (slots, first) = (&order[first..order.len().min(first + CHUNK)], first as u32);
+            packet.write(|writer| writer.put(Target::Order(view as u32), first, slots));
+            batches.clear();
+            if !batching {
+                let alone = |(&slot, end)| Batch { binding: segmented(slot), end };
+                batches.extend(slots.iter().zip(first + 1..).map(alone));
+            } else if is_segmented {
+                find_batches(slots, first, segmented, batches);
+            } else {
+                // The usual case, compiled on its own to spare it the division.
+                find_batches(slots, first, whole, batches);
+            }
         });
         for chunk in chunks {
-            let next = chunk.first().map(|batch| batch.texture);
-            self.batches.pop_if(|last| Some(last.texture) == next);
+            let next = chunk.first().map(|batch| batch.binding);
+            self.batches.pop_if(|last| batching && Some(last.binding) == next);
             self.batches.extend_from_slice(chunk);
         }
+        self.has_meshes = self.batches.iter().any(|batch| batch.binding.material.is_mesh());
     }
 }
 
-fn find_batches(slots: &[u32], first: u32, textures: &[TextureId], batches: &mut Vec<Batch>) {
-    batches.clear();
-    let mut shown =
-        slots.iter().map(|&slot| textures.get(slot as usize).copied().unwrap_or_default());
-    let Some(mut texture) = shown.next() else { return };
-    for (next, end) in shown.zip(first + 1..) {
-        if next != texture {
-            batches.push(Batch { texture, end });
-            texture = next;
+fn find_batches(
+    slots: &[u32],
+    first: u32,
+    bind: impl Fn(u32) -> Binding,
+    batches: &mut Vec<Batch>,
+) {
+    let mut bindings = slots.iter().map(|&slot| bind(slot));
+    let Some(mut binding) = bindings.next() else { return };
+    for (next, end) in bindings.zip(first + 1..) {
+        if next != binding {
+            batches.push(Batch { binding, end });
+            binding = next;
         }
     }
-    batches.push(Batch { texture, end: first + slots.len() as u32 });
+    batches.push(Batch { binding, end: first + slots.len() as u32 });
 }

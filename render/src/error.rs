@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Backend, Image};
+use crate::{Backend, Image, Packet};
 
 /// A result whose error is this crate's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -18,6 +18,9 @@ pub enum Error {
     /// An image file is missing, broken or too large.
     #[error("cannot open the image {}: {cause}", path.display())]
     OpenImage { path: PathBuf, cause: String },
+    /// The bytes of an image file are broken, or the image is too large.
+    #[error("cannot decode the image: {cause}")]
+    DecodeImage { cause: String },
     /// An image could not be written.
     #[error("cannot save the image {}: {cause}", path.display())]
     SaveImage { path: PathBuf, cause: String },
@@ -42,9 +45,9 @@ pub enum Error {
     /// A window cannot be drawn to.
     #[error("cannot draw to the window: {cause}")]
     Surface { cause: String },
-    /// The instance data would not fit the device's buffers.
-    #[error("{slots} nodes are too many for this graphics device, which holds {limit} at most")]
-    TooManySlots { slots: u64, limit: u64 },
+    /// A packet asks for more than [`Packet::MAX_SLOTS`].
+    #[error("{slots} instances are too many: a scene holds {} at most", Packet::MAX_SLOTS)]
+    TooManySlots { slots: u32 },
     /// A write went past the packet's `slots`.
     #[error("slot {slot} was written, but the packet has only {slots} slots")]
     SlotOutOfRange { slot: u64, slots: u32 },
@@ -54,6 +57,18 @@ pub enum Error {
     /// A texture id is stale, or cannot be changed.
     #[error("texture {id} cannot be changed: it was released, is built in or is of another store")]
     NoTexture { id: u32 },
+    /// Positions, indices and attributes do not make a mesh.
+    #[error("cannot make the mesh: {cause}")]
+    Geometry { cause: String },
+    /// A mesh is larger than the device allows.
+    #[error("mesh {id} takes {bytes} bytes, but this graphics device allows {limit}; split it")]
+    MeshTooLarge { id: u32, bytes: u64, limit: u64 },
+    /// A mesh id is stale.
+    #[error("mesh {id} cannot be released: it already was, or is of another store")]
+    NoMesh { id: u32 },
+    /// A user's pass panicked or misused wgpu. The rest of the frame was drawn.
+    #[error("the pass `{name}` failed: {cause}")]
+    Pass { name: &'static str, cause: String },
     /// A packet was given to a renderer that it does not write to.
     #[error("the packet is not attached to this renderer; call `attach` first")]
     NotAttached,

@@ -1,9 +1,10 @@
 //! Pixels in memory, and the files that hold them.
 
 use std::fmt;
+use std::io::{BufRead, Cursor, Seek};
 use std::path::Path;
 
-use frameweave_jobs::BoxError;
+use frameweave_jobs::{BoxError, contain_panic};
 use glam::UVec2;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
@@ -14,7 +15,7 @@ use crate::{Error, Result};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     size: UVec2,
-    pub(crate) bytes: Vec<u8>,
+    bytes: Vec<u8>,
 }
 
 impl Image {
@@ -34,8 +35,13 @@ impl Image {
     /// Reads a PNG or JPEG file, whatever its name, and turns it upright if it says how.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        decode(path)
-            .map_err(|cause| Error::OpenImage { path: path.into(), cause: cause.to_string() })
+        read(path).map_err(|cause| Error::OpenImage { path: path.into(), cause: cause.to_string() })
+    }
+
+    /// As [`open`](Self::open), from the contents of a file.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        decode(ImageReader::new(Cursor::new(bytes)))
+            .map_err(|cause| Error::DecodeImage { cause: cause.to_string() })
     }
 
     /// Writes a PNG file.
@@ -48,6 +54,11 @@ impl Image {
     /// The width and height.
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    /// Four bytes for each pixel, as [`from_rgba`](Self::from_rgba) takes them.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// The pixel `x` from the left and `y` from the top. Outside the image it is all zeros.
@@ -76,16 +87,25 @@ fn check_size(width: u32, height: u32) -> Result<()> {
     if fits { Ok(()) } else { Err(Error::ImageSize { width, height }) }
 }
 
-fn decode(path: &Path) -> Result<Image, BoxError> {
+fn read(path: &Path) -> Result<Image, BoxError> {
     // Opening a pipe could wait for ever.
     if !path.metadata()?.is_file() {
         return Err("it is not a file".into());
     }
-    let reader = ImageReader::open(path)?.with_guessed_format()?;
+    decode(ImageReader::open(path)?)
+}
+
+fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<Image, BoxError> {
+    let reader = reader.with_guessed_format()?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         return Err("it is neither PNG nor JPEG".into());
     }
-    let mut decoder = reader.into_decoder()?;
+    // A decoder's slip on a broken file must not end the app.
+    contain_panic(|| upright(reader.into_decoder()?))?
+}
+
+/// Unlike `ImageReader::decode`, this has no memory limit, which the largest 16-bit image fills.
+fn upright(mut decoder: impl ImageDecoder) -> Result<Image, BoxError> {
     // Checked from the header, before any memory is spent on pixels.
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;

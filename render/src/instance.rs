@@ -1,4 +1,4 @@
-//! What the GPU keeps for each slot. The shader mirrors these layouts.
+//! What the GPU holds for each instance. The shaders mirror these layouts.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -6,6 +6,9 @@ use glam::Vec3;
 use crate::Color;
 
 /// Where a sprite is in the world: the points `origin + u * x + v * y`, for `u` and `v` in `0..1`.
+///
+/// For a mesh these are three columns of its matrix, and [`z_axes`](crate::Writer::z_axes) gives
+/// the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Quad {
@@ -17,14 +20,32 @@ pub struct Quad {
     pub origin: Vec3,
 }
 
-/// What a sprite shows of its texture.
+/// What an instance shows of its texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Look {
     /// Multiplies the texture.
     pub color: Color,
-    /// Left, top, width and height in texels. A width of 0 means the whole texture.
+    /// Left, top, width and height in texels. A width of 0 means the whole texture, which is
+    /// what a mesh always uses.
     pub region: [u16; 4],
+}
+
+/// A straight line in the world, one pixel wide and never hidden by depth.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Line {
+    from: Vec3,
+    to: Vec3,
+    color: Color,
+}
+
+impl Line {
+    /// A line between two points.
+    #[inline]
+    pub const fn new(from: Vec3, to: Vec3, color: Color) -> Self {
+        Self { from, to, color }
+    }
 }
 
 const _: () = assert!(size_of::<Quad>() == 36 && size_of::<Look>() == 16);

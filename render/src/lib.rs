@@ -1,20 +1,22 @@
 //! Sorted draw lists, batches and their submission to a GPU.
 //!
-//! A frame is described by a [`Packet`]. Each sprite has a *slot*, where its [`Quad`] and [`Look`]
-//! stay on the GPU until they are written again. A [`DrawList`] puts slots in order and groups
-//! them into draw calls. With the feature `gpu`, a `Renderer` then submits the packet.
+//! A frame is described by a [`Packet`]. Each sprite or mesh instance has a *slot*, where its
+//! [`Quad`] and [`Look`] stay on the GPU until they are written again. For each [`View`], a
+//! [`DrawList`] puts slots in order and groups those of one [`Material`] into draw calls. With the
+//! feature `gpu`, a `Renderer` then submits the packet.
 //!
 //! ```
 //! use frameweave_jobs::Workers;
-//! use frameweave_render::{DrawList, Packet, TextureId};
+//! use frameweave_render::{DrawList, Material, Packet, View};
 //!
 //! let depths = [2.0_f32, -1.0, 0.5];
 //! let (mut list, mut packet) = (DrawList::default(), Packet::default());
+//! packet.views.push(View::default());
 //! packet.begin();
 //! list.fill(Workers::SERIAL, depths.len(), |slots, list| {
 //!     slots.for_each(|slot| list.push(depths[slot], slot as u32));
 //! });
-//! list.finish(Workers::SERIAL, &[TextureId::WHITE; 3], &mut packet);
+//! list.finish(Workers::SERIAL, &[Material::default(); 3], &mut packet, 0);
 //! assert_eq!(list.order(), [1, 2, 0]);
 //! assert_eq!(packet.draw_calls(), 1);
 //! ```
@@ -25,13 +27,20 @@ mod backend;
 mod color;
 mod draw_list;
 mod error;
+mod geometry;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod image;
 mod instance;
+mod light;
+mod material;
+mod meshes;
 mod packet;
+#[cfg(feature = "gpu")]
+pub mod raw;
 mod text;
 mod textures;
+mod view;
 mod writer;
 
 pub use self::image::Image;
@@ -39,10 +48,15 @@ pub use backend::Backend;
 pub use color::Color;
 pub use draw_list::DrawList;
 pub use error::{Error, Result};
+pub use geometry::Geometry;
 #[cfg(feature = "gpu")]
 pub use gpu::Renderer;
-pub use instance::{Look, Quad};
+pub use instance::{Line, Look, Quad};
+pub use light::Light;
+pub use material::{Blend, Filter, Material};
+pub use meshes::{MeshId, Meshes};
 pub use packet::Packet;
 pub use text::{Align, FontId, Fonts, Glyph, Label};
 pub use textures::{TextureId, Textures};
+pub use view::{Area, View};
 pub use writer::Writer;

@@ -1,25 +1,25 @@
 //! All that submit needs to know of a frame.
 
 use frameweave_jobs::Scratch;
-use glam::Mat4;
 
-use crate::draw_list::Batch;
-use crate::{Color, Writer};
+use crate::{Light, Line, View, Writer};
 
-/// One frame on its way to the GPU: the camera, the changed instance data and the draw calls.
+/// One frame on its way to the GPU: the cameras, the changed instance data and the draw calls.
 ///
 /// Use one packet for all frames: [`begin`](Self::begin), [`write`](Self::write) what changed,
-/// [`DrawList::finish`](crate::DrawList::finish), submit. Until a renderer is attached it drops
-/// what is written, and still counts batches.
-#[derive(Debug)]
+/// [`DrawList::finish`](crate::DrawList::finish) for each view, submit. Until a renderer is
+/// attached it drops what is written, and still counts batches.
+#[derive(Debug, Default)]
 pub struct Packet {
-    /// From the world to clip space, whose depth is `0..1`.
-    pub view_projection: Mat4,
-    /// The background.
-    pub clear: Color,
+    /// The cameras, drawn in this order, each with depth cleared anew. Keep them from frame to
+    /// frame, since new ones allocate.
+    pub views: Vec<View>,
     /// How many slots the GPU must hold. Growing keeps their contents.
     pub slots: u32,
-    pub(crate) batches: Vec<Batch>,
+    /// What meshes are shaded by.
+    pub light: Light,
+    /// Drawn last in each view that [shows them](View::shows_lines).
+    pub lines: Vec<Line>,
     pub(crate) writers: Scratch<Writer>,
     #[cfg(feature = "gpu")]
     pub(crate) staging: Option<std::sync::Arc<crate::gpu::Staging>>,
@@ -30,30 +30,14 @@ pub struct Packet {
     pub(crate) fresh: bool,
     /// A frame has begun and is not yet submitted.
     pub(crate) open: bool,
-    /// The GPU lacks the draw order, even if the draw list has not changed.
-    pub(crate) needs_order: bool,
-}
-
-impl Default for Packet {
-    fn default() -> Self {
-        Self {
-            view_projection: Mat4::IDENTITY,
-            clear: Color::BLACK,
-            slots: 0,
-            batches: Vec::new(),
-            writers: Scratch::default(),
-            #[cfg(feature = "gpu")]
-            staging: None,
-            #[cfg(feature = "gpu")]
-            buffers: None,
-            fresh: false,
-            open: false,
-            needs_order: false,
-        }
-    }
+    /// For each view index, the length of the draw order that the GPU has been sent, if any.
+    pub(crate) orders: Vec<Option<u32>>,
 }
 
 impl Packet {
+    /// The most slots that a packet can have, on any device.
+    pub const MAX_SLOTS: u32 = 1 << 28;
+
     /// A new, empty packet for the same renderer, if any. Each packet has slots of its own.
     pub fn sibling(&self) -> Self {
         Self {
@@ -69,7 +53,9 @@ impl Packet {
     pub fn begin(&mut self) -> bool {
         let rewrite = self.has_gpu() && (self.fresh || self.open);
         (self.fresh, self.open) = (false, true);
-        self.needs_order |= rewrite;
+        if rewrite {
+            self.orders.clear();
+        }
         #[cfg(feature = "gpu")]
         self.writers.reserve(0).iter_mut().for_each(|writer| writer.staged.discard());
         rewrite
@@ -98,14 +84,24 @@ impl Packet {
         work(&mut Writer::default());
     }
 
-    /// The number of batches, each of which is one draw call.
+    /// The number of batches in all views, each of which is one draw call.
     pub fn draw_calls(&self) -> usize {
-        self.batches.len()
+        self.views.iter().map(|view| view.batches.len()).sum()
     }
 
-    /// The number of sprites drawn.
+    /// The number of instances drawn, counted once for each view that draws them.
     pub fn visible(&self) -> usize {
-        self.batches.last().map_or(0, |batch| batch.end as usize)
+        let last_batches = self.views.iter().filter_map(|view| view.batches.last());
+        last_batches.map(|batch| batch.end as usize).sum()
+    }
+
+    /// How many slots the device can bind at once.
+    pub(crate) fn segment_slots(&self) -> u32 {
+        #[cfg(feature = "gpu")]
+        if let Some(staging) = &self.staging {
+            return staging.segment_slots();
+        }
+        u32::MAX
     }
 
     /// Makes a writer for each worker now, or the first frame in which all meet would allocate.

@@ -1,6 +1,7 @@
 //! A worker's way into the GPU's buffers.
 
 use bytemuck::Pod;
+use glam::Vec3;
 
 use crate::{Look, Quad};
 
@@ -9,9 +10,14 @@ use crate::{Look, Quad};
 pub(crate) enum Target {
     Quads,
     Looks,
-    Order,
+    ZAxes,
+    /// The draw order of the view with this index.
+    Order(u32),
+    /// The camera and light of the view with this index.
     #[cfg(feature = "gpu")]
-    View,
+    Uniforms(u32),
+    #[cfg(feature = "gpu")]
+    Lines,
 }
 
 /// Copies instance data straight into memory that the GPU reads. See [`Packet::write`].
@@ -37,6 +43,13 @@ impl Writer {
     #[inline]
     pub fn looks(&mut self, first_slot: u32, looks: &[Look]) {
         self.put(Target::Looks, first_slot, looks);
+    }
+
+    /// Replaces the z axes of the slots from `first_slot` on. Only meshes have one, and a packet
+    /// that never writes any spends no memory on them.
+    #[inline]
+    pub fn z_axes(&mut self, first_slot: u32, axes: &[Vec3]) {
+        self.put(Target::ZAxes, first_slot, axes);
     }
 
     #[inline]

@@ -1,14 +1,17 @@
 //! Finding a device, and hearing of its failures.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::UVec2;
 use wgpu::Backends;
 
-use crate::{Backend, Error, Image, Result};
+use crate::{Backend, Error, Image, Quad, Result};
 
 /// Some adapters claim far more than they could allocate.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
+
+static DEVICES_OPENED: AtomicU64 = AtomicU64::new(0);
 
 /// Errors that wgpu reports through callbacks, kept until a call can return them.
 #[derive(Debug, Default)]
@@ -25,7 +28,10 @@ pub(super) struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) backend: Backend,
     pub(super) max_side: u32,
-    pub(super) max_buffer_bytes: u64,
+    /// How many slots fit one buffer and one binding, in the widest table.
+    pub(super) segment_slots: u32,
+    /// Differs for each device that this process opens.
+    pub(super) number: u64,
     faults: Arc<Faults>,
 }
 
@@ -60,6 +66,16 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
         backend: Backend,
     ) -> Result<Self> {
+        Self::open_within(instance, surface, backend, |limits| limits)
+    }
+
+    /// Opens a device with the limits that `choose` makes of the adapter's.
+    pub(super) fn open_within(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        backend: Backend,
+        choose: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
+    ) -> Result<Self> {
         let refuse = |cause| Error::NoAdapter { backend, cause };
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
@@ -68,7 +84,7 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| refuse("none was found".into()))?;
-        let (info, limits) = (adapter.get_info(), adapter.limits());
+        let (info, limits) = (adapter.get_info(), choose(adapter.limits()));
         let abilities = adapter.get_downlevel_capabilities().flags;
         if !abilities.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
             return Err(refuse(format!("{} has no storage buffers in vertex shaders", info.name)));
@@ -100,7 +116,10 @@ impl Gpu {
         let max_buffer_bytes = MAX_BUFFER_BYTES
             .min(limits.max_buffer_size)
             .min(limits.max_storage_buffer_binding_size);
-        Ok(Self { adapter, device, queue, backend, max_side, max_buffer_bytes, faults })
+        let segment_slots = (max_buffer_bytes / size_of::<Quad>() as u64) as u32;
+        // Relaxed, since the number only has to be unique.
+        let number = DEVICES_OPENED.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { adapter, device, queue, backend, max_side, segment_slots, number, faults })
     }
 
     /// Keeps an error for the next [`check`](Self::check).
@@ -134,6 +153,18 @@ impl Gpu {
             usage,
             mapped_at_creation: usage.contains(wgpu::BufferUsages::MAP_WRITE),
         })
+    }
+
+    /// Binds `resources` in order, from 0.
+    pub(super) fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+        self.device.create_bind_group(&descriptor)
     }
 
     pub(super) fn texture(

@@ -1,12 +1,18 @@
 //! Everything that touches wgpu.
 
 mod buffers;
+mod canvas;
 mod device;
+mod draws;
+mod layouts;
+mod mesh_buffers;
+mod painter;
 mod pipeline;
 mod readback;
 mod renderer;
 mod staging;
 mod surface;
+mod table;
 mod upload;
 
 pub(crate) use buffers::Buffers;

@@ -1,4 +1,4 @@
-//! Submit: a packet's copies and draws, in one command buffer.
+//! Submit: a packet's copies and draws, in one command buffer unless a user's pass comes between.
 
 use std::collections::VecDeque;
 use std::fmt::Debug;
@@ -9,15 +9,14 @@ use frameweave_jobs::Scratch;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use super::buffers::{Buffers, check_reach};
+use super::buffers::Buffers;
 use super::device::{Gpu, search};
-use super::pipeline::Pipeline;
+use super::painter::Painter;
 use super::surface::Surface;
-use super::upload::Uploaded;
 use super::{Staging, readback};
 use crate::error::DRIVER_HINT;
-use crate::writer::Target;
-use crate::{Backend, Error, Image, Packet, Result, Textures};
+use crate::raw::Passes;
+use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
 
 /// With nothing to pace it, the CPU would otherwise run ahead and stage frames without end.
 const FRAMES_IN_FLIGHT: usize = 3;
@@ -26,11 +25,10 @@ const FRAMES_IN_FLIGHT: usize = 3;
 #[derive(Debug)]
 pub struct Renderer {
     surface: Option<Surface>,
-    /// The target when there is no window.
+    /// The target when there is no window. It holds the last frame.
     offscreen: Option<wgpu::Texture>,
     size: UVec2,
-    pipeline: Pipeline,
-    textures: Uploaded,
+    painter: Painter,
     staging: Arc<Staging>,
     /// The blocks of the frame being submitted; kept for its capacity.
     sent: Vec<wgpu::Buffer>,
@@ -75,13 +73,11 @@ impl Renderer {
 
     fn new(gpu: Gpu, surface: Option<Surface>, size: UVec2) -> Result<Self> {
         let format = surface.as_ref().map_or(wgpu::TextureFormat::Rgba8UnormSrgb, Surface::format);
-        let pipeline = Pipeline::new(&gpu.device, format);
         let mut renderer = Self {
             surface,
             offscreen: None,
             size: UVec2::ZERO,
-            textures: Uploaded::new(&gpu, &pipeline.texture_layout),
-            pipeline,
+            painter: Painter::new(&gpu, format),
             staging: Staging::new(&gpu),
             sent: Vec::with_capacity(256),
             in_flight: VecDeque::with_capacity(FRAMES_IN_FLIGHT),
@@ -96,7 +92,8 @@ impl Renderer {
     pub fn attach(&self, packet: &mut Packet) {
         packet.staging = Some(self.staging.clone());
         packet.writers = Scratch::default();
-        packet.batches.clear();
+        packet.views.iter_mut().for_each(|view| view.batches.clear());
+        packet.orders.clear();
         packet.buffers = None;
         (packet.fresh, packet.open) = (true, false);
     }
@@ -110,53 +107,63 @@ impl Renderer {
         }
     }
 
+    /// The target's size in pixels, after clamping.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
     /// The backend in use, which is never [`Backend::Auto`].
     pub fn backend(&self) -> Backend {
         self.gpu.backend
     }
 
     /// Uploads the textures that this renderer does not have yet, as far as a frame's budget goes.
+    ///
+    /// One that is too large for the device is an error once, and is then left out.
     pub fn upload(&mut self, textures: &mut Textures) -> Result<()> {
         textures.uploaded = 0;
         textures.uploaded =
-            self.textures.update(&self.gpu, &self.staging, textures, textures.budget)?;
+            self.painter.textures.update(&self.gpu, &self.staging, textures, textures.budget)?;
         Ok(())
+    }
+
+    /// Uploads, whole, the meshes that this renderer does not have yet.
+    ///
+    /// One that is too large for the device is an error once, and is then left out.
+    pub fn upload_meshes(&mut self, meshes: &mut Meshes) -> Result<()> {
+        self.painter.meshes.update(&self.gpu, meshes)
+    }
+
+    /// Uploads the glyphs that this renderer does not have yet. Call it just before
+    /// [`submit`](Self::submit), and new glyphs show in the frame that laid them out.
+    pub fn upload_glyphs(&mut self, fonts: &mut Fonts) -> Result<()> {
+        self.painter.textures.update_glyphs(&self.gpu, fonts.pages());
+        self.gpu.check()
     }
 
     /// Sends a frame to the GPU, first waiting for the oldest if three are in flight.
     ///
-    /// The packets are drawn in order, each with its own view, over the first one's `clear`. A
-    /// packet that is left out keeps its data.
+    /// The packets are drawn in order, over transparent black. One that is left out keeps its data.
     ///
-    /// After an error no packet counts as submitted, so the next frame writes all their data.
-    pub fn submit(&mut self, packets: &mut [Packet]) -> Result<()> {
+    /// A pass that fails is left out of the frame, which is submitted all the same. After any other
+    /// error no packet counts as submitted, so the next frame writes all their data.
+    pub fn submit(&mut self, packets: &mut [Packet], passes: &mut Passes) -> Result<()> {
         packets.iter_mut().for_each(|packet| packet.open = true);
         self.gpu.check()?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         for packet in &mut *packets {
             self.check_attached(packet)?;
-            for writer in packet.writers.reserve(0) {
-                check_reach(&writer.staged, packet.slots)?;
-            }
-            let slots = u64::from(packet.slots).max(packet.visible() as u64);
-            let layout = &self.pipeline.buffer_layout;
-            // A binding cannot be empty.
-            let buffers = packet.buffers.get_or_insert_with(|| Buffers::new(&self.gpu, layout, 1));
-            buffers.grow(&self.gpu, layout, &mut encoder, slots)?;
+            Buffers::fit(packet, &self.gpu, &self.painter.layouts, &mut encoder)?;
         }
         let target = self.target()?;
 
         // Copies go out even when nothing is drawn: later frames send only what changes.
         for packet in &mut *packets {
-            packet.write(|writer| writer.put(Target::View, 0, &[packet.view_projection]));
-            let Some(buffers) = &packet.buffers else { continue };
-            for writer in packet.writers.reserve(0) {
-                writer.staged.flush(&mut encoder, |target| buffers.get(target), &mut self.sent);
-            }
+            Buffers::fill(packet, &mut encoder, &mut self.sent);
         }
-        if let Some(target) = &target {
-            self.pipeline.draw(&mut encoder, target, &self.textures, packets);
-        }
+        let passed = target.map_or(Ok(()), |target| {
+            self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes)
+        });
         if self.in_flight.len() == FRAMES_IN_FLIGHT {
             let submission_index = self.in_flight.pop_front();
             self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None });
@@ -167,7 +174,7 @@ impl Renderer {
         self.gpu.poll(wgpu::PollType::Poll);
         self.gpu.check()?;
         packets.iter_mut().for_each(|packet| packet.open = false);
-        Ok(())
+        passed
     }
 
     /// Shows the frame last submitted, if there is a window. The next submit returns any failure.
@@ -177,14 +184,16 @@ impl Renderer {
         }
     }
 
-    /// Finishes all uploads, draws submitted packets again, offscreen, and waits for the pixels.
-    pub fn screenshot(&mut self, textures: &mut Textures, packets: &[Packet]) -> Result<Image> {
-        self.textures.update(&self.gpu, &self.staging, textures, (Duration::MAX, usize::MAX))?;
-        self.snapshot(packets)
-    }
-
-    /// As [`screenshot`](Self::screenshot), but with only the textures that are already whole.
-    pub fn snapshot(&mut self, packets: &[Packet]) -> Result<Image> {
+    /// Finishes all uploads, and waits for a picture of the packets last submitted.
+    ///
+    /// Offscreen, with no upload left, that is the frame as it was drawn. Otherwise the frame is
+    /// drawn again, and its passes run again.
+    pub fn screenshot(
+        &mut self,
+        textures: &mut Textures,
+        packets: &[Packet],
+        passes: &mut Passes,
+    ) -> Result<Image> {
         if self.gpu.backend == Backend::Noop {
             return Err(Error::NoPixels { action: "take a screenshot" });
         }
@@ -195,10 +204,18 @@ impl Renderer {
         if self.size.min_element() == 0 {
             return Err(Error::ImageSize { width: self.size.x, height: self.size.y });
         }
-        let target = self.new_target();
+        let unlimited = (Duration::MAX, usize::MAX);
+        if self.painter.textures.update(&self.gpu, &self.staging, textures, unlimited)? > 0 {
+            self.offscreen = None;
+        }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.pipeline.draw(&mut encoder, &target, &self.textures, packets);
-        readback::read(&self.gpu, encoder, &target)
+        if let Some(drawn) = &self.offscreen {
+            return readback::read(&self.gpu, encoder, drawn);
+        }
+        let target = self.new_target();
+        let passed = self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes);
+        let image = readback::read(&self.gpu, encoder, &target);
+        passed.and(image)
     }
 
     fn check_attached(&self, packet: &Packet) -> Result<()> {
@@ -224,7 +241,7 @@ impl Renderer {
 
     fn new_target(&self) -> wgpu::Texture {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        self.gpu.texture(self.size, self.pipeline.format, usage)
+        self.gpu.texture(self.size, self.painter.format, usage)
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wgpu::BufferUsages;
 
+use super::Buffers;
 use super::device::Gpu;
 use crate::writer::Target;
 
@@ -32,6 +33,10 @@ impl Staging {
     pub(super) fn new(gpu: &Gpu) -> Arc<Self> {
         let free = Free { blocks: Vec::with_capacity(256), frame: 0 };
         Arc::new(Self { gpu: gpu.clone(), free: Mutex::new(free) })
+    }
+
+    pub(crate) fn segment_slots(&self) -> u32 {
+        self.gpu.segment_slots
     }
 
     /// Takes back each of a submitted frame's blocks when the GPU has read it.
@@ -153,16 +158,16 @@ impl Staged {
     }
 
     /// Records the copies, and moves their blocks, unmapped, to `sent`.
-    pub(super) fn flush<'a>(
+    pub(super) fn flush(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        buffer: impl Fn(Target) -> &'a wgpu::Buffer,
+        buffers: &Buffers,
         sent: &mut Vec<wgpu::Buffer>,
     ) {
         self.view = None;
         self.blocks.iter().for_each(wgpu::Buffer::unmap);
         for Transfer { block, from, target, to, len } in self.transfers.drain(..) {
-            encoder.copy_buffer_to_buffer(&self.blocks[block], from, buffer(target), to, len);
+            buffers.table(target).copy(encoder, &self.blocks[block], from, to..to + len);
         }
         sent.append(&mut self.blocks);
     }

@@ -1,22 +1,16 @@
-//! Images on the GPU.
+//! Images on the GPU. They keep straight alpha, so that an opaque material can ignore it.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use wgpu::{BindingResource, TextureUsages};
+use wgpu::{AddressMode, BindingResource, TextureUsages};
 
 use super::device::Gpu;
 use super::staging::{BLOCK_BYTES, Staging};
-use crate::color::{from_byte, to_byte, to_linear, to_srgb};
+use crate::text::{PAGE_SIDE, Page};
 use crate::{Error, Image, Result, TextureId, Textures};
-
-/// An sRGB byte times an alpha byte in linear light, indexed by the alpha first.
-static PREMULTIPLIED: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
-    let scale = |srgb, alpha| to_byte(to_srgb(to_linear(from_byte(srgb)) * from_byte(alpha)));
-    (0..=255).map(|alpha| std::array::from_fn(|srgb| scale(srgb as u8, alpha))).collect()
-});
 
 /// The clock is read after each slice of at most this many bytes.
 const SLICE_BYTES: usize = 64 << 10;
@@ -33,31 +27,33 @@ struct Partial {
 #[derive(Debug)]
 pub(super) struct Uploaded {
     layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
+    /// One that clamps, for sprites, and one that repeats, for meshes.
+    samplers: [wgpu::Sampler; 2],
     bindings: BTreeMap<TextureId, wgpu::BindGroup>,
     /// A store that lacks it is another store, or has served another renderer since.
     link: Arc<()>,
     partial: Option<Partial>,
-    /// One row, premultiplied here because mapped memory is slow to read.
-    row: Vec<u8>,
+    glyph_pages: Vec<wgpu::Texture>,
 }
 
 impl Uploaded {
     pub(super) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
+        let samplers = [AddressMode::ClampToEdge, AddressMode::Repeat].map(|address_mode| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                ..Default::default()
+            })
         });
-        // Built now, so that no frame's budget pays for it.
-        LazyLock::force(&PREMULTIPLIED);
         let mut this = Self {
             layout: layout.clone(),
-            sampler,
+            samplers,
             bindings: BTreeMap::new(),
             link: Arc::default(),
             partial: None,
-            row: Vec::with_capacity(SLICE_BYTES),
+            glyph_pages: Vec::new(),
         };
         let white = new_texture(gpu, UVec2::ONE);
         gpu.queue.write_texture(white.as_image_copy(), &[255; 4], Default::default(), white.size());
@@ -97,10 +93,10 @@ impl Uploaded {
                 if spent || rows == 0 {
                     break;
                 }
-                let source = partial.image.bytes[partial.row as usize * width..].chunks(width);
+                let source = partial.image.bytes()[partial.row as usize * width..].chunks(width);
                 for (index, row) in source.take(rows).enumerate() {
                     let at = used + index * pitch;
-                    view.slice(at..at + width).copy_from_slice(premultiply(row, &mut self.row));
+                    view.slice(at..at + width).copy_from_slice(row);
                 }
                 let layout = wgpu::TexelCopyBufferLayout {
                     offset: used as u64,
@@ -131,6 +127,32 @@ impl Uploaded {
         gpu.check().map(|()| sent)
     }
 
+    /// Sends the rows of the glyph atlas that have changed, and all of any page that is new here.
+    pub(super) fn update_glyphs(&mut self, gpu: &Gpu, pages: &mut [Page]) {
+        for (number, page) in pages.iter_mut().enumerate() {
+            let mut rows = std::mem::take(&mut page.changed_rows);
+            if number == self.glyph_pages.len() {
+                let texture = new_texture(gpu, UVec2::splat(PAGE_SIDE));
+                self.show(gpu, TextureId::glyph_page(number as u32), &texture);
+                self.glyph_pages.push(texture);
+                rows = 0..PAGE_SIDE;
+            }
+            if rows.is_empty() {
+                continue;
+            }
+            let (texture, pitch) = (&self.glyph_pages[number], PAGE_SIDE * 4);
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: u64::from(rows.start * pitch),
+                bytes_per_row: Some(pitch),
+                rows_per_image: None,
+            };
+            let mut to = texture.as_image_copy();
+            to.origin.y = rows.start;
+            let extent = wgpu::Extent3d { height: rows.end - rows.start, ..texture.size() };
+            gpu.queue.write_texture(to, &page.pixels, layout, extent);
+        }
+    }
+
     /// Drops what the store has freed, or everything if it is not the store last seen.
     fn follow(&mut self, textures: &mut Textures) {
         if !textures.link.as_ref().is_some_and(|link| Arc::ptr_eq(link, &self.link)) {
@@ -138,7 +160,8 @@ impl Uploaded {
             textures.waiting.extend(textures.images.keys());
             self.link = Arc::default();
             textures.link = Some(self.link.clone());
-            self.bindings.retain(|id, _| *id == TextureId::WHITE);
+            self.bindings
+                .retain(|id, _| *id == TextureId::WHITE || *id >= TextureId::glyph_page(0));
         }
         for id in textures.freed.drain(..) {
             self.bindings.remove(&id);
@@ -165,40 +188,13 @@ impl Uploaded {
 
     fn show(&mut self, gpu: &Gpu, id: TextureId, texture: &wgpu::Texture) {
         let view = texture.create_view(&Default::default());
-        self.bindings.insert(
-            id,
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &self.layout,
-                entries: &[
-                    wgpu::BindGroupEntry {
-                        binding: 0,
-                        resource: BindingResource::TextureView(&view),
-                    },
-                    wgpu::BindGroupEntry {
-                        binding: 1,
-                        resource: BindingResource::Sampler(&self.sampler),
-                    },
-                ],
-            }),
-        );
+        let [clamp, repeat] = self.samplers.each_ref().map(BindingResource::Sampler);
+        let resources = [BindingResource::TextureView(&view), clamp, repeat];
+        self.bindings.insert(id, gpu.bind(&self.layout, resources));
     }
 }
 
 fn new_texture(gpu: &Gpu, size: UVec2) -> wgpu::Texture {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     gpu.texture(size, wgpu::TextureFormat::Rgba8UnormSrgb, usage)
-}
-
-/// Done before filtering, or the colour of invisible texels would show as a fringe.
-fn premultiply<'a>(bytes: &'a [u8], copy: &'a mut Vec<u8>) -> &'a [u8] {
-    if bytes.as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 255) {
-        return bytes;
-    }
-    let table = &*PREMULTIPLIED;
-    bytes.clone_into(copy);
-    for [color @ .., alpha] in copy.as_chunks_mut::<4>().0 {
-        *color = color.map(|srgb| table[usize::from(*alpha)][usize::from(srgb)]);
-    }
-    copy
 }

@@ -2,18 +2,11 @@ use frameweave_jobs::Pool;
 use frameweave_render::{Backend, Color, Look, TextureId, Textures};
 use glam::UVec2;
 
-use crate::stage::{BLACK, BLUE, GREEN, RED, SIDE, Stage, renderer, square, tinted, whole_view};
+use crate::stage::{
+    BLACK, BLUE, GREEN, RED, SIDE, Stage, assert_near, renderer, square, tinted, whole_view,
+};
 
 const PLAIN: TextureId = TextureId::WHITE;
-
-/// Devices round the sRGB curve differently.
-#[track_caller]
-fn assert_near(found: [u8; 4], wanted: [u8; 4]) {
-    assert!(
-        found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 2),
-        "{found:?} is not {wanted:?}"
-    );
-}
 
 #[test]
 fn later_sprites_cover_earlier_ones_across_batches() {
@@ -60,7 +53,7 @@ fn a_region_shows_nothing_of_its_neighbours() {
 fn srgb_values_reach_the_picture_unchanged() {
     let mut stage = Stage::new(Backend::Auto);
     let texture = stage.texture(1, &[[200, 100, 30, 255]]);
-    stage.packet.clear = Color::hex(0x20_40_80);
+    stage.packet.views[0].background = Color::hex(0x20_40_80);
     stage.set(0, square(0.0, 0.0, 4.0), tinted(Color::hex(0x80_10_c0)), PLAIN);
     stage.set(1, square(4.0, 0.0, 4.0), Look::default(), texture);
     stage.order(&[0, 1]);
@@ -80,7 +73,7 @@ fn alpha_of_tint_and_texture_blends_in_linear_light() {
     for (clear, wanted) in
         [(Color::BLUE, [188, 0, 188, 255]), (Color::TRANSPARENT, [255, 0, 0, 128])]
     {
-        stage.packet.clear = clear;
+        stage.packet.views[0].background = clear;
         let image = stage.shoot();
         assert_near(image.pixel(2, 18), wanted);
         assert_near(image.pixel(6, 18), wanted);
@@ -146,12 +139,7 @@ fn a_frame_of_zero_size_still_delivers_its_writes() {
     stage.set(0, whole_view(), tinted(Color::RED), PLAIN);
     stage.order(&[0]);
     stage.submit().unwrap();
-    assert!(
-        stage
-            .renderer
-            .screenshot(&mut stage.textures, std::slice::from_ref(&stage.packet))
-            .is_err()
-    );
+    assert!(stage.screenshot().is_err());
     assert!(!stage.packet.begin());
     stage.renderer.resize(UVec2::new(u32::MAX, 2));
     let image = stage.shoot();

@@ -1,8 +1,10 @@
 //! A renderer with a view whose units are pixels, from the bottom left.
 
 use frameweave_jobs::Workers;
+use frameweave_render::raw::Passes;
 use frameweave_render::{
-    Backend, Color, DrawList, Image, Look, Packet, Quad, Renderer, TextureId, Textures,
+    Backend, Blend, Color, DrawList, Filter, Fonts, Image, Look, Material, Meshes, Packet, Quad,
+    Renderer, TextureId, Textures, View,
 };
 use glam::{Mat4, UVec2, Vec3};
 
@@ -17,8 +19,12 @@ pub(crate) struct Stage {
     pub(crate) renderer: Renderer,
     pub(crate) packet: Packet,
     pub(crate) textures: Textures,
-    pub(crate) list: DrawList,
-    shown: Vec<TextureId>,
+    pub(crate) meshes: Meshes,
+    pub(crate) fonts: Fonts,
+    pub(crate) passes: Passes,
+    /// One for each view.
+    lists: Vec<DrawList>,
+    materials: Vec<Material>,
 }
 
 pub(crate) fn renderer(backend: Backend) -> Renderer {
@@ -37,22 +43,42 @@ pub(crate) fn tinted(color: Color) -> Look {
     Look { color, region: [0; 4] }
 }
 
+/// Devices round the sRGB curve differently.
+#[track_caller]
+pub(crate) fn assert_near(found: [u8; 4], wanted: [u8; 4]) {
+    assert!(
+        found.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 2),
+        "{found:?} is not {wanted:?}"
+    );
+}
+
 impl Stage {
     /// A stage with its first frame begun.
     pub(crate) fn new(backend: Backend) -> Self {
         let (renderer, mut packet) = (renderer(backend), Packet::default());
         renderer.attach(&mut packet);
-        let scale = 2.0 / SIDE as f32;
-        packet.view_projection = Mat4::from_translation(Vec3::new(-1.0, -1.0, 0.0))
-            * Mat4::from_scale(Vec3::new(scale, scale, 1.0));
         assert!(packet.begin());
-        Self {
+        let mut stage = Self {
             renderer,
             packet,
             textures: Textures::default(),
-            list: DrawList::default(),
-            shown: vec![],
-        }
+            meshes: Meshes::default(),
+            fonts: Fonts::default(),
+            passes: Passes::default(),
+            lists: vec![],
+            materials: vec![],
+        };
+        stage.add_view().background = Color::BLACK;
+        stage
+    }
+
+    /// Adds a view that sees z from -50, far, to 50, near.
+    pub(crate) fn add_view(&mut self) -> &mut View {
+        let (mut view, scale) = (View::default(), 2.0 / SIDE as f32);
+        view.view_projection = Mat4::from_translation(Vec3::new(-1.0, -1.0, 0.5))
+            * Mat4::from_scale(Vec3::new(scale, scale, 0.01));
+        self.lists.push(DrawList::default());
+        self.packet.views.push_mut(view)
     }
 
     pub(crate) fn texture(&mut self, width: u32, pixels: &[[u8; 4]]) -> TextureId {
@@ -61,9 +87,13 @@ impl Stage {
     }
 
     pub(crate) fn set(&mut self, slot: u32, quad: Quad, look: Look, texture: TextureId) {
+        self.place(slot, quad, look, Material::sprite(texture, Blend::Alpha, Filter::Linear));
+    }
+
+    pub(crate) fn place(&mut self, slot: u32, quad: Quad, look: Look, material: Material) {
         self.packet.slots = self.packet.slots.max(slot + 1);
-        self.shown.resize(self.packet.slots as usize, TextureId::WHITE);
-        self.shown[slot as usize] = texture;
+        self.materials.resize(self.packet.slots as usize, Material::default());
+        self.materials[slot as usize] = material;
         self.packet.write(|writer| {
             writer.quads(slot, &[quad]);
             writer.looks(slot, &[look]);
@@ -71,28 +101,38 @@ impl Stage {
     }
 
     pub(crate) fn order(&mut self, slots: &[u32]) {
-        self.list.fill(Workers::SERIAL, slots.len(), |range, list| {
+        self.order_in(0, slots);
+    }
+
+    pub(crate) fn order_in(&mut self, view: usize, slots: &[u32]) {
+        self.lists[view].fill(Workers::SERIAL, slots.len(), |range, list| {
             range.for_each(|index| list.push(index as f32, slots[index]));
         });
     }
 
     pub(crate) fn finish(&mut self) {
-        self.list.finish(Workers::SERIAL, &self.shown, &mut self.packet);
+        for (view, list) in self.lists.iter_mut().enumerate() {
+            list.finish(Workers::SERIAL, &self.materials, &mut self.packet, view);
+        }
     }
 
     pub(crate) fn submit(&mut self) -> frameweave_render::Result<()> {
         self.finish();
         self.renderer.upload(&mut self.textures)?;
-        self.renderer.submit(std::slice::from_mut(&mut self.packet))
+        self.renderer.upload_meshes(&mut self.meshes)?;
+        self.renderer.upload_glyphs(&mut self.fonts)?;
+        self.renderer.submit(std::slice::from_mut(&mut self.packet), &mut self.passes)
+    }
+
+    pub(crate) fn screenshot(&mut self) -> frameweave_render::Result<Image> {
+        let packets = std::slice::from_ref(&self.packet);
+        self.renderer.screenshot(&mut self.textures, packets, &mut self.passes)
     }
 
     /// Ends the frame, takes its picture and begins the next.
     pub(crate) fn shoot(&mut self) -> Image {
         self.submit().unwrap();
-        let image = self
-            .renderer
-            .screenshot(&mut self.textures, std::slice::from_ref(&self.packet))
-            .unwrap();
+        let image = self.screenshot().unwrap();
         assert!(!self.packet.begin());
         image
     }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use frameweave_render::{Backend, Color, Image, Look, TextureId};
+use frameweave_render::{Backend, Color, Image, Look, TextureId, View};
 
 use crate::stage::{BLACK, BLUE, GREEN, RED, Stage, square, tinted, whole_view};
 
@@ -43,38 +43,23 @@ fn a_texture_is_reserved_filled_by_rows_and_released() {
 #[test]
 fn packets_draw_in_order_and_keep_their_data_when_left_out() {
     let mut stage = Stage::new(Backend::Auto);
-    stage.packet.clear = Color::BLUE;
+    stage.packet.views[0].background = Color::BLUE;
     stage.set(0, square(0.0, 0.0, 12.0), tinted(Color::RED), TextureId::WHITE);
     stage.order(&[0]);
     stage.shoot();
     let sibling = stage.packet.sibling();
     let lower = std::mem::replace(&mut stage.packet, sibling);
     assert!(stage.packet.begin());
+    stage.packet.views.push(View::default());
     // The default view is clip space.
     stage.set(0, square(-1.0, -1.0, 0.5), tinted(Color::GREEN), TextureId::WHITE);
     stage.order(&[0]);
-    assert_eq!(stage.shoot().pixel(9, 19), BLACK);
+    assert_eq!(stage.shoot().pixel(9, 19), [0; 4]);
     let mut packets = [lower, stage.packet];
-    stage.renderer.submit(&mut packets).unwrap();
-    let image = stage.renderer.screenshot(&mut stage.textures, &packets).unwrap();
+    stage.renderer.submit(&mut packets, &mut stage.passes).unwrap();
+    let image =
+        stage.renderer.screenshot(&mut stage.textures, &packets, &mut stage.passes).unwrap();
     assert_eq!([2, 9, 15].map(|x| image.pixel(x, 19)), [GREEN, RED, BLUE]);
-}
-
-#[test]
-fn the_old_image_shows_until_its_successor_is_whole() {
-    let mut stage = Stage::new(Backend::Auto);
-    let id = stage.texture(1, &[RED]);
-    stage.set(0, whole_view(), Look::default(), id);
-    stage.order(&[0]);
-    stage.shoot();
-    stage.textures.set_upload_budget(Duration::MAX, 4);
-    stage.textures.replace(id, Image::from_rgba(1, 3, GREEN.repeat(3)).unwrap()).unwrap();
-    for wanted in [RED, RED, GREEN] {
-        stage.submit().unwrap();
-        let image = stage.renderer.snapshot(std::slice::from_ref(&stage.packet)).unwrap();
-        assert_eq!([0, 19].map(|y| image.pixel(9, y)), [wanted; 2]);
-        stage.packet.begin();
-    }
 }
 
 #[test]

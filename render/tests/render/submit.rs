@@ -13,10 +13,7 @@ fn the_noop_backend_runs_frames_and_refuses_a_screenshot() {
         stage.submit().unwrap();
         assert!(!stage.packet.begin());
     }
-    assert!(matches!(
-        stage.renderer.screenshot(&mut stage.textures, std::slice::from_ref(&stage.packet)),
-        Err(Error::NoPixels { .. })
-    ));
+    assert!(matches!(stage.screenshot(), Err(Error::NoPixels { .. })));
 }
 
 #[test]
@@ -36,10 +33,13 @@ fn bad_slots_are_errors_and_the_next_frame_recovers() {
 fn a_packet_goes_only_to_its_own_renderer() {
     let (mut stage, mut other) = (Stage::new(Backend::Noop), renderer(Backend::Noop));
     assert!(matches!(
-        other.submit(std::slice::from_mut(&mut stage.packet)),
+        other.submit(std::slice::from_mut(&mut stage.packet), &mut stage.passes),
         Err(Error::NotAttached)
     ));
-    assert!(matches!(other.submit(&mut [Packet::default()]), Err(Error::NotAttached)));
+    assert!(matches!(
+        other.submit(&mut [Packet::default()], &mut stage.passes),
+        Err(Error::NotAttached)
+    ));
 }
 
 #[test]

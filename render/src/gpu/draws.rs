@@ -1,0 +1,113 @@
+//! The draw calls of one view.
+
+use std::mem::replace;
+
+use super::buffers::ViewBuffers;
+use super::canvas::Open;
+use super::mesh_buffers::MeshBuffers;
+use super::pipeline::{Mode, Pipelines, Shape};
+use super::table::Table;
+use super::upload::Uploaded;
+use crate::draw_list::Binding;
+use crate::{Area, View};
+
+/// Records into a render pass, and sets only the state that changes.
+pub(super) struct Draws<'a> {
+    pass: &'a mut wgpu::RenderPass<'static>,
+    has_depth: bool,
+    pipelines: &'a mut Pipelines,
+    area: Area,
+    mode: Option<Mode>,
+    scissor: Option<Area>,
+}
+
+impl<'a> Draws<'a> {
+    /// Starts a view, whose `area` is inside the target and not empty.
+    pub(super) fn new(
+        Open { pass, has_depth }: &'a mut Open,
+        pipelines: &'a mut Pipelines,
+        view: &ViewBuffers,
+        area: Area,
+    ) -> Self {
+        let (corner, size) = (area.min.as_vec2(), area.size().as_vec2());
+        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+        pass.set_bind_group(0, &view.bindings, &[]);
+        Self { pass, has_depth: *has_depth, pipelines, area, mode: None, scissor: None }
+    }
+
+    pub(super) fn background(&mut self) {
+        self.set(Mode::plain(Shape::Background, self.has_depth), self.area);
+        self.pass.draw(0..4, 0..1);
+    }
+
+    /// Records one instanced draw for each batch, or more where it spans buffers of `order`.
+    pub(super) fn batches(
+        &mut self,
+        view: &View,
+        order: &Table,
+        segments: &[wgpu::BindGroup],
+        textures: &Uploaded,
+        meshes: &MeshBuffers,
+    ) {
+        let (mut start, mut bound_segment, mut bound_mesh, mut bound_order) = (0, None, 0, None);
+        for batch in &view.batches {
+            let Binding { material, segment } = batch.binding;
+            let instances = replace(&mut start, batch.end)..batch.end;
+            // What is reserved, freed or not yet whole is left out.
+            let Some(texture) = textures.get(material.texture) else { continue };
+            let Some(slots) = segments.get(segment as usize) else { continue };
+            let mesh = meshes.get(material.mesh);
+            let scissor = self.clip(view, material.clip());
+            if mesh.is_some() != material.is_mesh() || scissor.is_empty() {
+                continue;
+            }
+
+            self.set(Mode::of(material, self.has_depth), scissor);
+            if bound_segment.replace(segment) != Some(segment) {
+                self.pass.set_bind_group(1, slots, &[]);
+            }
+            self.pass.set_bind_group(2, texture, &[]);
+            if let Some(mesh) = mesh
+                && replace(&mut bound_mesh, material.mesh) != material.mesh
+            {
+                self.pass.set_vertex_buffer(1, mesh.vertices.slice(..));
+                self.pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+            }
+            for (buffer, instances) in order.locate(instances) {
+                if bound_order.replace(buffer) != Some(buffer) {
+                    self.pass.set_vertex_buffer(0, buffer.slice(..));
+                }
+                match mesh {
+                    Some(mesh) => self.pass.draw_indexed(0..mesh.index_count, 0, instances),
+                    None => self.pass.draw(0..4, instances),
+                }
+            }
+        }
+    }
+
+    pub(super) fn lines(&mut self, lines: &Table, count: u32) {
+        for (buffer, instances) in lines.locate(0..count) {
+            self.set(Mode::plain(Shape::Line, self.has_depth), self.area);
+            self.pass.set_vertex_buffer(0, buffer.slice(..));
+            self.pass.draw(0..2, instances);
+        }
+    }
+
+    fn clip(&self, view: &View, clip: u32) -> Area {
+        if clip == 0 {
+            return self.area;
+        }
+        let found = view.clips.binary_search_by_key(&clip, |(id, _)| *id);
+        found.map_or(self.area, |index| view.clips[index].1.within(self.area))
+    }
+
+    fn set(&mut self, mode: Mode, scissor: Area) {
+        if self.mode.replace(mode) != Some(mode) {
+            self.pass.set_pipeline(self.pipelines.get(mode));
+        }
+        if self.scissor.replace(scissor) != Some(scissor) {
+            let (corner, size) = (scissor.min, scissor.size());
+            self.pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+        }
+    }
+}

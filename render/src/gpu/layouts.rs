@@ -1,0 +1,43 @@
+//! The bind groups that the shaders declare.
+
+use wgpu::{BindingType, BufferBindingType, ShaderStages};
+
+/// In the order of their group numbers.
+#[derive(Debug)]
+pub(super) struct Layouts {
+    pub(super) view: wgpu::BindGroupLayout,
+    pub(super) segment: wgpu::BindGroupLayout,
+    pub(super) texture: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    pub(super) fn new(device: &wgpu::Device) -> Self {
+        let layout = |visibility, types: &[BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            })
+        };
+        let buffer =
+            |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let storage = buffer(BufferBindingType::Storage { read_only: true });
+        let texture = BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        Self {
+            view: layout(ShaderStages::VERTEX_FRAGMENT, &[buffer(BufferBindingType::Uniform)]),
+            segment: layout(ShaderStages::VERTEX, &[storage; 3]),
+            texture: layout(ShaderStages::VERTEX_FRAGMENT, &[texture, sampler, sampler]),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Meshes on the GPU.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use wgpu::BufferUsages;
+
+use super::device::Gpu;
+use crate::{Color, Error, Geometry, Meshes, Result};
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Vertex {
+    position: Vec3,
+    normal: Vec3,
+    uv: Vec2,
+    color: Color,
+}
+
+#[derive(Debug)]
+pub(super) struct Mesh {
+    pub(super) vertices: wgpu::Buffer,
+    pub(super) indices: wgpu::Buffer,
+    pub(super) index_count: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct MeshBuffers {
+    meshes: BTreeMap<u32, Mesh>,
+    /// A store that lacks it is another store, or has served another renderer since.
+    link: Arc<()>,
+}
+
+impl MeshBuffers {
+    pub(super) fn get(&self, number: u32) -> Option<&Mesh> {
+        self.meshes.get(&number)
+    }
+
+    /// Catches up with `store`. Every mesh is tried, and the first failure is returned.
+    pub(super) fn update(&mut self, gpu: &Gpu, store: &mut Meshes) -> Result<()> {
+        if !store.link.as_ref().is_some_and(|link| Arc::ptr_eq(link, &self.link)) {
+            *self = Self::default();
+            store.link = Some(self.link.clone());
+            store.changed = store.geometries.keys().copied().collect();
+        }
+        let mut outcome = Ok(());
+        for number in store.changed.drain(..) {
+            match store.geometries.get(&number).map(|geometry| upload(gpu, number, geometry)) {
+                Some(Ok(mesh)) => drop(self.meshes.insert(number, mesh)),
+                Some(Err(error)) => outcome = outcome.and(Err(error)),
+                None => drop(self.meshes.remove(&number)),
+            }
+        }
+        outcome
+    }
+}
+
+fn upload(gpu: &Gpu, id: u32, geometry: &Geometry) -> Result<Mesh> {
+    let Geometry { positions, indices, normals, uvs, colors } = geometry;
+    // Flat triangles cannot share corners, since each has a normal of its own.
+    let count = if normals.is_empty() { indices.len() } else { positions.len() };
+    let bytes = (count * size_of::<Vertex>()).max(size_of_val(&indices[..])) as u64;
+    let limit = gpu.device.limits().max_buffer_size;
+    if bytes > limit {
+        return Err(Error::MeshTooLarge { id, bytes, limit });
+    }
+    let vertex = |index: usize, normal: Vec3| Vertex {
+        position: positions[index],
+        normal: normal.normalize_or_zero(),
+        uv: uvs.get(index).copied().unwrap_or_default(),
+        color: colors.get(index).copied().unwrap_or_default(),
+    };
+    let mut vertices = Vec::with_capacity(count);
+    let in_turn: Vec<u32>;
+    let indices = if normals.is_empty() {
+        for triangle in indices.as_chunks::<3>().0 {
+            // In doubles, since the square of a very large or small triangle's area is no `f32`.
+            let [a, b, c] = triangle.map(|index| positions[index as usize].as_dvec3());
+            let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
+            vertices.extend(triangle.map(|index| vertex(index as usize, normal)));
+        }
+        in_turn = (0..count as u32).collect();
+        &in_turn
+    } else {
+        vertices.extend(normals.iter().enumerate().map(|(index, &normal)| vertex(index, normal)));
+        indices
+    };
+    let fill = |label, bytes: &[u8], usage| {
+        let buffer = gpu.buffer(label, bytes.len() as u64, usage | BufferUsages::COPY_DST);
+        gpu.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    };
+    let mesh = Mesh {
+        vertices: fill("vertices", bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
+        indices: fill("indices", bytemuck::cast_slice(indices), BufferUsages::INDEX),
+        index_count: indices.len() as u32,
+    };
+    gpu.check().map(|()| mesh)
+}

@@ -1,0 +1,100 @@
+//! The order of a frame on the GPU: views, and users' passes between them.
+
+use glam::UVec2;
+use wgpu::TextureUsages;
+
+use super::canvas::Canvas;
+use super::device::Gpu;
+use super::draws::Draws;
+use super::layouts::Layouts;
+use super::mesh_buffers::MeshBuffers;
+use super::pipeline::Pipelines;
+use super::upload::Uploaded;
+use crate::raw::{PassContext, PassPlace, Passes};
+use crate::{Packet, Result};
+
+/// All that drawing needs beside the packets.
+#[derive(Debug)]
+pub(super) struct Painter {
+    pub(super) format: wgpu::TextureFormat,
+    pub(super) layouts: Layouts,
+    pub(super) textures: Uploaded,
+    pub(super) meshes: MeshBuffers,
+    pipelines: Pipelines,
+    /// With its size. Made for the first view that has meshes, and shared by all.
+    depth: Option<(UVec2, wgpu::TextureView)>,
+}
+
+impl Painter {
+    pub(super) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let layouts = Layouts::new(&gpu.device);
+        Self {
+            format,
+            textures: Uploaded::new(gpu, &layouts.texture),
+            meshes: MeshBuffers::default(),
+            pipelines: Pipelines::new(gpu, &layouts, format),
+            depth: None,
+            layouts,
+        }
+    }
+
+    /// Draws `packets` on `target`. What `encoder` then holds must be submitted even if this
+    /// returns an error, which is that of a user's pass.
+    pub(super) fn paint(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::Texture,
+        packets: &[Packet],
+        passes: &mut Passes,
+    ) -> Result<()> {
+        let mut canvas = Canvas::new(gpu, encoder, target, self.format);
+        self.depth.take_if(|(size, _)| *size != canvas.whole.max);
+        canvas.run(passes, PassPlace::First, None, None);
+        for (level, packet) in packets.iter().enumerate() {
+            for (index, view) in packet.views.iter().enumerate() {
+                let depth = self.paint_view(gpu, &mut canvas, packet, index);
+                let above = packets[level + 1..].iter().flat_map(|packet| &packet.views);
+                let mut later = packet.views[index + 1..].iter().chain(above);
+                if !passes.0.is_empty() && later.all(|later| later.order != view.order) {
+                    canvas.run(passes, PassPlace::AfterCamera(view.order), Some(view), depth);
+                }
+            }
+        }
+        canvas.run(passes, PassPlace::Last, None, None);
+        canvas.finish()
+    }
+
+    /// Draws the view of `index`, and returns its depth if it has any.
+    fn paint_view(
+        &mut self,
+        gpu: &Gpu,
+        canvas: &mut Canvas<'_>,
+        packet: &Packet,
+        index: usize,
+    ) -> Option<&wgpu::TextureView> {
+        let (view, buffers) = (&packet.views[index], packet.buffers.as_ref()?);
+        let own = buffers.views.get(index)?;
+        let area = Some(view.area.within(canvas.whole)).filter(|area| !area.is_empty())?;
+        let has_background = !canvas.fill_for_free(area, view.background);
+        let lines = if view.shows_lines { packet.lines.len() as u32 } else { 0 };
+        if !has_background && view.batches.is_empty() && lines == 0 {
+            return None;
+        }
+        let size = canvas.whole.max;
+        if view.has_meshes && self.depth.is_none() {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let texture = gpu.texture(size, PassContext::DEPTH_FORMAT, usage);
+            self.depth = Some((size, texture.create_view(&Default::default())));
+        }
+        let depth = self.depth.as_ref().filter(|_| view.has_meshes).map(|(_, depth)| depth);
+
+        let mut draws = Draws::new(canvas.pass(depth), &mut self.pipelines, own, area);
+        if has_background {
+            draws.background();
+        }
+        draws.batches(view, &own.order, &buffers.segments, &self.textures, &self.meshes);
+        draws.lines(&buffers.lines, lines);
+        depth
+    }
+}

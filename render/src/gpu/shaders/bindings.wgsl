@@ -1,0 +1,47 @@
+// What every shape can read. The files of this folder are joined into one module.
+
+override SEGMENT_SLOTS: u32;
+override OPAQUE: bool;
+override CUTOUT: bool;
+override NEAREST: bool;
+override LIT: bool;
+
+struct View {
+    view_projection: mat4x4<f32>,
+    background: vec4<f32>,
+    to_sun: vec4<f32>,
+    sun: vec4<f32>,
+    ambient: vec4<f32>,
+}
+
+// Scalars, since a vec3 would be padded to 16 bytes.
+struct Packed { x: f32, y: f32, z: f32 }
+struct Quad { x: Packed, y: Packed, origin: Packed }
+
+@group(0) @binding(0) var<uniform> view: View;
+// One segment of each table.
+@group(1) @binding(0) var<storage, read> quads: array<Quad>;
+// Pairs of u16: red and green, blue and alpha, left and top, width and height.
+@group(1) @binding(1) var<storage, read> looks: array<vec4<u32>>;
+@group(1) @binding(2) var<storage, read> z_axes: array<Packed>;
+// Straight alpha.
+@group(2) @binding(0) var image: texture_2d<f32>;
+@group(2) @binding(1) var clamping: sampler;
+@group(2) @binding(2) var repeating: sampler;
+
+fn vector(scalars: Packed) -> vec3<f32> {
+    return vec3(scalars.x, scalars.y, scalars.z);
+}
+
+fn halves(pair: u32) -> vec2<f32> {
+    return vec2(f32(pair & 0xffffu), f32(pair >> 16u));
+}
+
+fn color_of(look: vec4<u32>) -> vec4<f32> {
+    return vec4(halves(look.x), halves(look.y)) / 65535.0;
+}
+
+// The corners of the unit square, as a triangle strip.
+fn square_corner(index: u32) -> vec2<f32> {
+    return vec2(f32(index & 1u), f32(index >> 1u));
+}

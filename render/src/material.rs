@@ -1,0 +1,174 @@
+//! How an instance is drawn, and so which neighbours share a draw call.
+
+use std::fmt;
+
+use crate::{MeshId, TextureId};
+
+/// How a colour meets what is already drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Covers it, whatever the alpha.
+    Opaque,
+    /// Covers it where the alpha is 0.5 or more, and leaves it elsewhere.
+    Cutout,
+    /// Covers it as far as the alpha says.
+    #[default]
+    Alpha,
+    /// Adds to it, scaled by the alpha.
+    Additive,
+}
+
+/// How a texture is read between the centres of its texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// A mix of the four around.
+    #[default]
+    Linear,
+    /// The closest, which keeps pixel art sharp.
+    Nearest,
+}
+
+/// In the order of their codes. The default comes first, so that a default material is all zeros.
+const BLENDS: [Blend; 4] = [Blend::Alpha, Blend::Additive, Blend::Opaque, Blend::Cutout];
+const BLEND: u32 = 0b11;
+const NEAREST: u32 = 1 << 2;
+const UNLIT: u32 = 1 << 3;
+const TWO_SIDED: u32 = 1 << 4;
+const MIRRORED: u32 = 1 << 5;
+const CLIP_SHIFT: u32 = 6;
+const FLAGS: u32 = (1 << CLIP_SHIFT) - 1;
+
+/// What neighbours must share to be one draw call. The default is a white, alpha-blended sprite.
+#[derive(Clone, Copy, Default, Eq)]
+pub struct Material {
+    pub(crate) texture: TextureId,
+    /// 0 for a sprite.
+    pub(crate) mesh: u32,
+    /// The flags, and above them the clip.
+    state: u32,
+}
+
+const _: () = assert!(size_of::<Material>() == 12);
+
+impl Material {
+    /// A sprite, which shows both its sides and neither tests nor writes depth.
+    #[inline]
+    pub fn sprite(texture: TextureId, blend: Blend, filter: Filter) -> Self {
+        let state = match blend {
+            Blend::Alpha => 0,
+            Blend::Additive => 1,
+            Blend::Opaque => 2,
+            Blend::Cutout => 3,
+        };
+        Self { texture, mesh: 0, state }.with(NEAREST, filter == Filter::Nearest)
+    }
+
+    /// A lit mesh that shows its anticlockwise faces, and over which the texture repeats.
+    ///
+    /// It is tested against depth, and wins a tie. If opaque or cut out, it also writes depth.
+    #[inline]
+    pub fn mesh(mesh: MeshId, texture: TextureId, blend: Blend, filter: Filter) -> Self {
+        Self { mesh: mesh.bits(), ..Self::sprite(texture, blend, filter) }
+    }
+
+    /// Whether a mesh ignores the light.
+    #[inline]
+    #[must_use]
+    pub fn unlit(self, unlit: bool) -> Self {
+        self.with(UNLIT, unlit)
+    }
+
+    /// Whether a mesh also shows its back faces, lit with their normals flipped.
+    #[inline]
+    #[must_use]
+    pub fn two_sided(self, two_sided: bool) -> Self {
+        self.with(TWO_SIDED, two_sided)
+    }
+
+    /// Whether a mesh's transform has a negative determinant, which winds its faces the other way.
+    #[inline]
+    #[must_use]
+    pub fn mirrored(self, mirrored: bool) -> Self {
+        self.with(MIRRORED, mirrored)
+    }
+
+    /// Confines it to an entry of [`View::clips`](crate::View::clips), from 1 to `1 << 24`, or with
+    /// 0 to none.
+    #[inline]
+    #[must_use]
+    pub fn clipped(self, clip: u32) -> Self {
+        Self { state: self.state & FLAGS | clip << CLIP_SHIFT, ..self }
+    }
+
+    /// Whether it draws a mesh rather than a sprite.
+    #[inline]
+    pub fn is_mesh(self) -> bool {
+        self.mesh != 0
+    }
+
+    /// How it meets what is already drawn.
+    #[inline]
+    pub fn blend(self) -> Blend {
+        BLENDS[(self.state & BLEND) as usize]
+    }
+
+    /// A sort key of 31 bits that brings equal materials together. Unequal ones rarely share it.
+    #[inline]
+    pub fn group(self) -> u32 {
+        let mix = |hash: u64, word: u32| {
+            (hash.rotate_left(32) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        ([self.mesh, self.texture.bits(), self.state].into_iter().fold(0, mix) >> 33) as u32
+    }
+
+    #[inline]
+    fn with(self, flag: u32, on: bool) -> Self {
+        Self { state: self.state & !flag | if on { flag } else { 0 }, ..self }
+    }
+
+    pub(crate) fn filter(self) -> Filter {
+        if self.state & NEAREST == 0 { Filter::Linear } else { Filter::Nearest }
+    }
+
+    pub(crate) fn is_unlit(self) -> bool {
+        self.state & UNLIT != 0
+    }
+
+    pub(crate) fn is_two_sided(self) -> bool {
+        self.state & TWO_SIDED != 0
+    }
+
+    pub(crate) fn is_mirrored(self) -> bool {
+        self.state & MIRRORED != 0
+    }
+
+    pub(crate) fn clip(self) -> u32 {
+        self.state >> CLIP_SHIFT
+    }
+}
+
+impl PartialEq for Material {
+    /// One branch and not three, since batching asks this for every instance drawn.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let texture = self.texture.bits() ^ other.texture.bits();
+        texture | (self.mesh ^ other.mesh) | (self.state ^ other.state) == 0
+    }
+}
+
+impl fmt::Debug for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Material")
+            .field("texture", &self.texture)
+            .field("mesh", &self.mesh)
+            .field("blend", &self.blend())
+            .field("filter", &self.filter())
+            .field("unlit", &self.is_unlit())
+            .field("two_sided", &self.is_two_sided())
+            .field("mirrored", &self.is_mirrored())
+            .field("clip", &self.clip())
+            .finish()
+    }
+}

@@ -1,0 +1,79 @@
+//! The meshes that instances can show.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::{Error, Geometry, Result};
+
+/// Names a mesh in [`Meshes`]. It carries the mesh's bounds, so that culling needs no lookup.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MeshId {
+    number: u32,
+    centre: Vec3,
+    reach: f32,
+}
+
+impl MeshId {
+    /// The id as a number, counting up from 1 in the order added.
+    #[inline]
+    pub const fn bits(self) -> u32 {
+        self.number
+    }
+
+    /// The middle of the mesh's bounding box.
+    #[inline]
+    pub const fn centre(self) -> Vec3 {
+        self.centre
+    }
+
+    /// Half the width of a cube about the [`centre`](Self::centre) that holds the mesh.
+    #[inline]
+    pub const fn reach(self) -> f32 {
+        self.reach
+    }
+}
+
+/// A store of meshes. They stay in memory, so that a new renderer can upload them again.
+#[derive(Debug, Default)]
+pub struct Meshes {
+    pub(crate) geometries: BTreeMap<u32, Geometry>,
+    last: u32,
+    released: Vec<u32>,
+    /// Meshes added or freed that the renderer has not seen, oldest first.
+    pub(crate) changed: VecDeque<u32>,
+    /// Shared with the renderer that is up to date but for those changes.
+    pub(crate) link: Option<Arc<()>>,
+}
+
+impl Meshes {
+    /// Adds a mesh. Its instances appear once it is uploaded.
+    pub fn add(&mut self, geometry: Geometry) -> MeshId {
+        let widen = |(min, max): (Vec3, Vec3), &point| (min.min(point), max.max(point));
+        let (min, max) = geometry.positions.iter().fold((Vec3::MAX, Vec3::MIN), widen);
+        // Halved first, so that the sum cannot overflow.
+        let centre = min / 2.0 + max / 2.0;
+        self.last += 1;
+        self.geometries.insert(self.last, geometry);
+        self.changed.extend(self.link.is_some().then_some(self.last));
+        MeshId { number: self.last, centre, reach: (max - centre).max(centre - min).max_element() }
+    }
+
+    /// Frees a mesh at the end of the frame. Its id is never used again.
+    pub fn release(&mut self, id: MeshId) -> Result<()> {
+        if !self.geometries.contains_key(&id.number) {
+            return Err(Error::NoMesh { id: id.number });
+        }
+        self.released.push(id.number);
+        Ok(())
+    }
+
+    /// Frees the released meshes. The GPU's copies go with the next upload.
+    pub fn end_frame(&mut self) {
+        for number in self.released.drain(..) {
+            self.geometries.remove(&number);
+            self.changed.extend(self.link.is_some().then_some(number));
+        }
+    }
+}
