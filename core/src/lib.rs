@@ -76,18 +76,21 @@ pub mod prelude {
     pub use frameweave_jobs::{
         Groups, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers,
     };
-    pub use frameweave_render::{Align, Backend, Blend, Color, Filter, FontId, Fonts, Geometry, Image, Label, Light, MeshId, Meshes, TextureId, Textures};
+    pub use frameweave_render::{
+        Align, Backend, Blend, Color, Filter, FontId, Fonts, Geometry, Image, Label, Light, MeshId,
+        Meshes, TextureId, Textures,
+    };
     pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 
     pub use crate::app::{App, AppHandle};
+    pub use crate::batches::Batches;
     pub use crate::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
     pub use crate::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
-    pub use crate::batches::Batches;
-    pub use crate::debug_lines::DebugLines;
     pub use crate::columns::{
         Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, Worlds,
     };
     pub use crate::commands::Commands;
+    pub use crate::debug_lines::DebugLines;
     pub use crate::default_loop::Phase;
     pub use crate::director::{Director, Status};
     pub use crate::error::{Error, Result};

@@ -113,7 +113,9 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         let mut scene = Scene::new(*last_id);
         if let Some(Arrival { build, is_overlay }) = arrival {
             scene.is_overlay = is_overlay;
-if is_overlay { scene.camera_mut().background = Color::TRANSPARENT; }
+            if is_overlay {
+                scene.camera_mut().background = Color::TRANSPARENT;
+            }
             let build = build.into_inner().unwrap_or_else(PoisonError::into_inner);
             dispatch.contain(|| {
                 build(&mut scene);

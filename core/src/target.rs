@@ -46,9 +46,14 @@ impl App {
         show_held_frame(from)?;
         let mut gpu = Write::<Gpu>::from(from)?;
         let renderer = gpu.renderer.as_mut().ok_or(Error::NoRenderer)?;
-        let (mut textures, mut passes) = (Write::<Textures>::from(from)?, Write::<Passes>::from(from)?);
+        let (mut textures, mut passes) =
+            (Write::<Textures>::from(from)?, Write::<Passes>::from(from)?);
         renderer.upload_meshes(&mut *Write::<Meshes>::from(from)?)?;
-        Ok(renderer.screenshot(&mut textures, Write::<Packets>::from(from)?.drawn(), &mut passes)?)
+        Ok(renderer.screenshot(
+            &mut textures,
+            Write::<Packets>::from(from)?.drawn(),
+            &mut passes,
+        )?)
     }
 
     pub(crate) fn attach(&mut self, renderer: Renderer) {

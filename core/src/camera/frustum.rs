@@ -12,7 +12,7 @@ pub(crate) struct Frustum([Mat4; 2]);
 
 impl Frustum {
     pub(crate) const EVERYTHING: Self =
-        Self([Mat4::from_cols(Vec4::ZERO, Vec4::ZERO, Vec4::ZERO, Vec4::splat(OPEN.w)); 2]);
+        Self([Mat4::from_cols(Vec4::ZERO, Vec4::ZERO, Vec4::ZERO, Vec4::MAX); 2]);
 
     pub(crate) fn new(view_projection: Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| view_projection.row(row));

@@ -160,10 +160,9 @@ impl Camera {
         let scale = 2.0 * self.scale(viewport) / self.pixels(viewport).size().max(Vec2::ONE);
         let shift = self.anchor * 2.0 - 1.0;
         let (z, w) = match self.projection {
-            Projection::Orthographic => (
-                Vec4::Z / (far - near),
-                Vec4::new(shift.x, shift.y, far / (far - near), 1.0),
-            ),
+            Projection::Orthographic => {
+                (Vec4::Z / (far - near), Vec4::new(shift.x, shift.y, far / (far - near), 1.0))
+            }
             Projection::Perspective(_) => (
                 Vec4::new(-shift.x, -shift.y, near / (far - near), -1.0),
                 Vec4::Z * near / (1.0 - near / far),

@@ -252,7 +252,7 @@ fn line_up(
                 Priority::Fixed(priority @ ..0) => Rank::Early(priority),
                 Priority::Fixed(priority) => Rank::Late(priority),
                 Priority::Node(node) if scene.is_active(node) && admits(scene, node) => {
-Rank::Node(Reverse(height(scene, node)))
+                    Rank::Node(Reverse(height(scene, node)))
                 }
                 Priority::Node(_) => continue,
             };

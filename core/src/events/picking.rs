@@ -54,7 +54,8 @@ fn meets(ray: Ray, world: Affine3A, (min, max): (Vec3, Vec3)) -> bool {
         let across = |vector: Vec3| Vec2::new(vector.dot(right), vector.dot(up));
         let axes = Mat2::from_cols(across(world.x_axis.into()), across(world.y_axis.into()));
         let point = axes.inverse() * across(offset);
-        let is_ahead = (world.transform_vector3(point.extend(0.0)) - offset).dot(ray.direction) >= 0.0;
+        let is_ahead =
+            (world.transform_vector3(point.extend(0.0)) - offset).dot(ray.direction) >= 0.0;
         return is_ahead && Rect::new(min.truncate(), max.truncate()).contains(point);
     }
     let inverse = world.matrix3.inverse();

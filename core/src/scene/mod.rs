@@ -26,10 +26,10 @@ use crate::error::{Error, Result};
 use crate::shape::{Crowd, Shape};
 use crate::stack::SceneId;
 use crate::transform::{Transform, WorldMatrix};
-pub(crate) use column::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
 pub use cameras::CameraId;
 use cameras::Cameras;
 use clips::Clips;
+pub(crate) use column::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
 pub use edit::NodeEdit;
 use hooks::{Carried, Hooks, Lifecycle, Requests};
 use interpolation::Interpolation;
@@ -107,8 +107,8 @@ impl Scene {
             tree: Default::default(),
             transforms: Default::default(),
             shapes: Default::default(),
-crowds: Default::default(),
-clips: Default::default(),
+            crowds: Default::default(),
+            clips: Default::default(),
             styles: Default::default(),
             global_z: Default::default(),
             behaviours: Default::default(),
@@ -120,7 +120,7 @@ clips: Default::default(),
             requests: Default::default(),
             lifecycle: Default::default(),
             cameras: Default::default(),
-light: Default::default(),
+            light: Default::default(),
             is_overlay: false,
             in_frame: false,
             refused_a_node: false,
@@ -153,8 +153,8 @@ light: Default::default(),
             for &slot in self.tree.remove(slot) {
                 self.slots.despawn(slot);
                 *self.shapes.get_mut().edit(slot) = Shape::Empty;
-self.crowds.get_mut().remove(&slot);
-self.clips.rects.remove(&slot);
+                self.crowds.get_mut().remove(&slot);
+                self.clips.rects.remove(&slot);
                 self.hooks.timers.cancel_all_on(slot);
             }
         }

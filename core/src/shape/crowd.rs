@@ -127,7 +127,9 @@ impl Crowd {
     pub(crate) fn local(&self, index: usize) -> Affine3A {
         match &self.members {
             Members::Batch(batch) => batch.instances[index].to_affine(),
-            Members::Text(text) => Affine3A::from_translation(text.glyphs[index].origin.extend(0.0)),
+            Members::Text(text) => {
+                Affine3A::from_translation(text.glyphs[index].origin.extend(0.0))
+            }
         }
     }
 

@@ -67,12 +67,14 @@ impl Crowds {
             let flags = &mut flags[page];
             flags.batches |= if matches!(crowd.members, Members::Batch(_)) { bit } else { 0 };
 
-            let room = last.map(|span| span.room).filter(|&room| (len..=4 * len + 16).contains(&room));
+            let room =
+                last.map(|span| span.room).filter(|&room| (len..=4 * len + 16).contains(&room));
             let room = room.unwrap_or((len + len / 8).next_multiple_of(16));
             let (slots, revision) = (next..next + len, crowd.revision);
             next += room;
             let is_changed = gpu_is_blank || (flags.moved | flags.restyled) & bit != 0;
-            let kept = last.filter(|it| !is_changed && (&it.slots, it.revision) == (&slots, revision));
+            let kept =
+                last.filter(|it| !is_changed && (&it.slots, it.revision) == (&slots, revision));
             self.spans.push(kept.cloned().unwrap_or_else(|| {
                 let world = scene.drawn_worlds()[node as usize].unpack();
                 let cube = crowd.cube(shapes.values[node as usize], world);
@@ -167,7 +169,8 @@ impl Part<'_> {
     fn restyle(&self, materials: &mut [Material]) -> News {
         let Self { scene, crowd, .. } = *self;
         let node = self.span.node as usize;
-        let (own, world) = (scene.shapes.borrow().values[node], scene.drawn_worlds()[node].unpack());
+        let (own, world) =
+            (scene.shapes.borrow().values[node], scene.drawn_worlds()[node].unpack());
         let (tint, clip) = (scene.inherited[node].tint, scene.clips.number_for(node));
         let mut news = News::default();
         for (place, index) in materials.iter_mut().zip(self.slots.start - self.span.slots.start..) {
@@ -181,7 +184,8 @@ impl Part<'_> {
     fn write(&self, writer: &mut Writer) {
         let Self { scene, crowd, .. } = *self;
         let node = self.span.node as usize;
-        let (own, world) = (scene.shapes.borrow().values[node], scene.drawn_worlds()[node].unpack());
+        let (own, world) =
+            (scene.shapes.borrow().values[node], scene.drawn_worlds()[node].unpack());
         let tint = scene.inherited[node].tint;
         let quad = |index| {
             let (quad, cube) = crowd.shape(index, own).place(world * crowd.local(index));

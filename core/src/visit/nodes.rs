@@ -154,7 +154,7 @@ impl Pass<'_> {
     fn place(&self, page: usize, flags: &mut Flags, sight: &mut Sight, quads: &mut [Quad; PAGE]) {
         let (worlds, shapes) = (&self.worlds[page], &self.shapes[page * PAGE..][..PAGE]);
         let restyled = if self.has_new_mask { !0 } else { flags.restyled };
-        let shows = |offset| self.scene.inherited[page * PAGE + offset].shows_in(self.mask);
+        let shows = |offset: usize| self.scene.inherited[page * PAGE + offset].shows_in(self.mask);
         sight.eligible = sight.eligible & !restyled | those(restyled & flags.drawable, shows);
         sight.meshes = flags.meshes;
 

@@ -134,7 +134,8 @@ impl View {
             (replace(&mut self.camera, *camera), replace(&mut self.frustum, frustum));
         self.has_new_mask |= last.mask != camera.mask;
         self.news.reordered |= last.batching != camera.batching;
-        self.news.mesh_moved |= (last.position, last.rotation) != (camera.position, camera.rotation);
+        self.news.mesh_moved |=
+            (last.position, last.rotation) != (camera.position, camera.rotation);
         // A frame that failed before its cull leaves its motion behind.
         let is_unsure = self.has_new_mask || self.motion != Motion::None;
         self.motion = match frustum.shift_since(&last_frustum).filter(|_| !is_unsure) {

@@ -83,6 +83,7 @@ pub(super) fn control(
 /// Fits the galaxy to a view of any size.
 pub(super) fn aim_camera(sky: Read<Sky>, viewport: Read<Viewport>, mut scene: Write<Scene>) {
     let camera = scene.camera_mut();
-    camera.zoom = sky.zoom * (viewport.logical_size().max(Vec2::ONE) / (HALF_VIEW * 2.0)).min_element();
+    camera.zoom =
+        sky.zoom * (viewport.logical_size().max(Vec2::ONE) / (HALF_VIEW * 2.0)).min_element();
     camera.background = Color::hex(sky.palette().background);
 }
