@@ -1,6 +1,9 @@
 //! Where a node is, relative to its parent and to the world.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
+
+/// Up to this, the first term that `sin_cos` leaves out is below half an `f32`'s last bit.
+const SMALL_ANGLE: f32 = 0.2;
 
 /// A node's place under its parent: world = parent's world × translation × rotation × scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,9 +24,11 @@ impl Transform {
     /// Turns anticlockwise about the parent's z axis.
     #[inline]
     pub fn rotate_z(&mut self, radians: f32) {
-        let turned = Quat::from_rotation_z(radians) * self.rotation;
+        let ((sin, cos), old) = (sin_cos(radians / 2.0), Vec4::from(self.rotation));
+        // The product of quaternions, less the terms that are 0.
+        let turned = old * cos + old.yxwz() * Vec4::new(-1.0, 1.0, 1.0, -1.0) * sin;
         // One Newton step towards unit length, or a node that spins for hours would grow.
-        self.rotation = turned * (1.5 - 0.5 * turned.length_squared());
+        self.rotation = Quat::from_vec4(turned * (1.5 - 0.5 * turned.dot_into_vec(turned)));
     }
 
     pub(crate) fn blend(self, to: Self, fraction: f32) -> Self {
@@ -34,10 +39,33 @@ impl Transform {
         }
     }
 
-    #[inline]
+    /// glam's own conversion works lane by lane; this stays in SIMD registers.
+    #[inline(always)]
     pub(crate) fn to_affine(self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+        let q = Vec4::from(self.rotation);
+        let a = q.yxwz() * Vec4::new(-2.0, 2.0, -2.0, 0.0);
+        let b = q.zwxy() * Vec4::new(-2.0, 2.0, 2.0, 0.0);
+        let c = q.wzyx() * Vec4::new(-2.0, -2.0, 2.0, 0.0);
+        let (x, y, z) = (q.xxxx(), q.yyyy(), q.zzzz());
+        let axis = |unit: Vec4, turn: Vec4, scale: f32| Vec3A::from_vec4((unit + turn) * scale);
+        let matrix3 = Mat3A::from_cols(
+            axis(Vec4::X, y * a + z * b, self.scale.x),
+            axis(Vec4::Y, z * c - x * a, self.scale.y),
+            axis(Vec4::Z, -(x * b + y * c), self.scale.z),
+        );
+        Affine3A { matrix3, translation: self.translation.into() }
     }
+}
+
+/// A frame's turn is nearly always small, and there a short series is as exact as an `f32`.
+#[inline(always)]
+fn sin_cos(angle: f32) -> (f32, f32) {
+    if angle.abs() > SMALL_ANGLE {
+        return angle.sin_cos();
+    }
+    let square = angle * angle;
+    let sin = angle + angle * square * (square * (1.0 / 120.0) - 1.0 / 6.0);
+    (sin, 1.0 + square * (square * (1.0 / 24.0 - square * (1.0 / 720.0)) - 0.5))
 }
 
 impl Default for Transform {
@@ -80,5 +108,29 @@ impl WorldMatrix {
 impl Default for WorldMatrix {
     fn default() -> Self {
         Self([Vec4::X, Vec4::Y, Vec4::Z])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use frameweave_jobs::Random;
+
+    use super::*;
+
+    #[test]
+    fn the_fast_paths_agree_with_glam() {
+        for index in 0..10_000 {
+            let random = &mut Random::new(1, index);
+            let mut any = || Vec3::from_array([(); 3].map(|()| random.range(-3.0..3.0)));
+            let (translation, rotation, scale) = (any(), Quat::from_scaled_axis(any()), any());
+            let mut transform = Transform { translation, rotation, scale };
+            let expected = Affine3A::from_scale_rotation_translation(scale, rotation, translation);
+            assert!(transform.to_affine().abs_diff_eq(expected, 2e-6));
+
+            let radians = any().x / 4.0;
+            transform.rotate_z(radians);
+            let expected = Quat::from_rotation_z(radians) * rotation;
+            assert!(transform.rotation.abs_diff_eq(expected, 4e-7));
+        }
     }
 }

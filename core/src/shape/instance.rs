@@ -5,6 +5,7 @@ use glam::{Affine3A, Quat, UVec2, Vec3};
 
 use super::Shape;
 use super::sprite::pack_region;
+use crate::transform::Transform;
 
 /// One copy of a node's sprite or mesh, placed in that node's space. See
 /// [`Batches`](crate::Batches).
@@ -54,7 +55,7 @@ impl Instance {
     #[inline(always)]
     pub(crate) fn to_affine(self) -> Affine3A {
         let rotation = Quat::from_array(self.rotation);
-        Affine3A::from_scale_rotation_translation(self.scale, rotation, self.position)
+        Transform { translation: self.position, rotation, scale: self.scale }.to_affine()
     }
 
     #[inline(always)]
