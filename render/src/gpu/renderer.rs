@@ -251,3 +251,6 @@ impl Drop for Renderer {
         self.gpu.drain();
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,7 +4,13 @@ mod colors;
 mod draw_list;
 mod images;
 #[cfg(feature = "gpu")]
+mod meshes;
+#[cfg(feature = "gpu")]
+mod passes;
+#[cfg(feature = "gpu")]
 mod pixels;
+#[cfg(feature = "gpu")]
+mod sprites;
 #[cfg(feature = "gpu")]
 mod stage;
 #[cfg(feature = "gpu")]
@@ -12,3 +18,5 @@ mod streaming;
 #[cfg(feature = "gpu")]
 mod submit;
 mod text;
+#[cfg(feature = "gpu")]
+mod views;
