@@ -54,6 +54,8 @@ pub enum Error {
     EssentialJob { path: &'static str },
     #[error("the closure added at {added_at} failed: {cause}")]
     Callback { added_at: &'static Location<'static>, cause: BoxError },
+    #[error("the edit `{edit}` was refused: {cause}")]
+    Edit { edit: &'static str, cause: String },
     #[error("a scene's code panicked: {message}")]
     SceneCode { message: String },
     #[error("a timer with an interval of {interval:?} was due over {MAX_FIRINGS} times in a frame")]

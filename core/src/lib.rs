@@ -34,6 +34,7 @@ mod compiler;
 mod debug_lines;
 mod default_loop;
 mod director;
+mod edits;
 mod engine;
 mod entry;
 mod error;
@@ -93,6 +94,7 @@ pub mod prelude {
     pub use crate::debug_lines::DebugLines;
     pub use crate::default_loop::Phase;
     pub use crate::director::{Director, Status};
+    pub use crate::edits::{DirectorEdit, EditFn};
     pub use crate::error::{Error, Result};
     pub use crate::events::{
         AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, Events, ListenerId, Pointer,

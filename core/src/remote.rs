@@ -6,24 +6,34 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use frameweave_jobs::Outcome;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::callback::Callback;
 use crate::director::Director;
+use crate::edits::{Edit, Kinds};
 use crate::error::Result;
 use crate::events::Dispatch;
 use crate::param::Read;
 use crate::signature::{Params, PostFn};
 
+/// Something from outside the frame.
+pub(crate) enum Mail {
+    Closure(Callback),
+    Edit(Edit),
+}
+
 /// The flags are `Relaxed`: they publish nothing but themselves.
 #[derive(Default)]
 struct Mailbox {
-    posted: Mutex<VecDeque<Callback>>,
+    posted: Mutex<VecDeque<Mail>>,
+    kinds: Mutex<Kinds>,
     quit: AtomicBool,
     start: AtomicBool,
     closed: AtomicBool,
 }
 
-/// A handle through which any thread can post closures to an app, start it and end it.
+/// A handle through which any thread can send edits and closures to an app, start it and end it.
 /// It is also a resource.
 #[derive(Clone)]
 pub struct Remote(Arc<Mailbox>);
@@ -44,6 +54,21 @@ impl Remote {
         })));
     }
 
+    /// Sends a value to the handler that [`App::add_edit`](crate::App::add_edit) gave its type,
+    /// which runs as a posted closure would. Unlike a closure, an edit can be recorded.
+    ///
+    /// # Errors
+    ///
+    /// If the type has no handler, or the value does not make it to JSON and back within 1 MiB.
+    pub fn edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
+        let kind = self.kinds().of::<T>();
+        // An app that has ended has dropped its handlers.
+        if !self.0.closed.load(Relaxed) {
+            self.send(Mail::Edit(Edit::new(kind?, &edit)?));
+        }
+        Ok(())
+    }
+
     /// As [`Director::end`].
     pub fn quit(&self) {
         self.0.quit.store(true, Relaxed);
@@ -55,10 +80,14 @@ impl Remote {
     }
 
     pub(crate) fn post_callback(&self, callback: Callback) {
+        self.send(Mail::Closure(callback));
+    }
+
+    fn send(&self, mail: Mail) {
         let mut posted = self.posted();
         // Read under the lock that `drop_posted` takes after setting it.
         if !self.0.closed.load(Relaxed) {
-            posted.push_back(callback);
+            posted.push_back(mail);
         }
     }
 
@@ -76,9 +105,18 @@ impl Remote {
         // Dropped outside the lock, since what a closure captured may post as it drops.
         let posted = std::mem::take(&mut *self.posted());
         drop(posted);
+        if for_good {
+            // A handler that holds a `Remote` would keep itself alive.
+            let kinds = std::mem::take(&mut self.kinds().0);
+            drop(kinds);
+        }
     }
 
-    fn posted(&self) -> MutexGuard<'_, VecDeque<Callback>> {
+    pub(crate) fn kinds(&self) -> MutexGuard<'_, Kinds> {
+        self.0.kinds.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn posted(&self) -> MutexGuard<'_, VecDeque<Mail>> {
         self.0.posted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -88,8 +126,11 @@ pub(crate) fn run_posted(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let remote = Read::<Remote>::from(dispatch.from)?.clone();
     let count = remote.posted().len();
     for _ in 0..count {
-        let Some(mut callback) = remote.posted().pop_front() else { break };
-        dispatch.call(&mut callback, &());
+        let Some(mail) = remote.posted().pop_front() else { break };
+        match mail {
+            Mail::Closure(mut callback) => dispatch.call(&mut callback, &()),
+            Mail::Edit(edit) => edit.apply(dispatch),
+        }
         dispatch.settle()?;
     }
     Ok(())

@@ -7,6 +7,7 @@ mod columns;
 mod deferred;
 mod determinism;
 mod director;
+mod edits;
 mod events;
 mod frame_entry;
 mod game_time;

@@ -176,7 +176,7 @@ fn behaviours_timers_and_listeners_pause_and_end_with_their_node() {
         for _ in 0..2 {
             // One of these takes over the slot.
             app.scene_mut().spawn();
-            assert_eq!(firings(&mut app, &log, 1), []);
+            assert_eq!(firings(&mut app, &log, 1), [0; 0]);
         }
         assert!(!app.scene_mut().cancel_timer(timer));
         assert!(!app.scene_mut().remove_listener(listener));
@@ -196,6 +196,6 @@ fn a_timer_that_cannot_catch_up_fails_the_frame() {
         assert!(error.contains("1ns was due over 10000 times"), "{error}");
         assert_eq!(log.take().len(), 10_000);
         assert!(app.scene_mut().cancel_timer(id));
-        assert_eq!(firings(&mut app, &log, 1), []);
+        assert_eq!(firings(&mut app, &log, 1), [0; 0]);
     }
 }
