@@ -66,7 +66,7 @@ impl Kind {
     ) -> Arc<Self> {
         let state = P::State::default();
         let handler = Callback::new(Box::new(move |json, from, run| {
-            let json: &Box<RawValue> = json.downcast_ref().ok_or("an edit was not JSON")?;
+            let json = json.downcast_ref::<Box<RawValue>>().ok_or("an edit was not JSON")?;
             let edit = serde_json::from_str(json.get())
                 .map_err(|cause| format!("an edit is no `{}`: {cause}", type_name::<T>()))?;
             P::fetch(&state, from, run, |items| handler.call(edit, items).into_result())?
