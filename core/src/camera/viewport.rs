@@ -66,6 +66,11 @@ impl Rect {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
+    /// As [`contains`](Self::contains) for whole pixels, of which `max` is the first outside.
+    pub(crate) fn covers(self, pixel: Vec2) -> bool {
+        pixel.cmpge(self.min).all() && pixel.cmplt(self.max).all()
+    }
+
     pub(crate) fn corners(self) -> [Vec2; 4] {
         let Self { min, max } = self;
         [min, min.with_x(max.x), max, min.with_y(max.y)]

@@ -35,8 +35,9 @@ pub(super) fn hits(scene: &Scene, node: NodeId, pixel: Vec2, viewport: &Viewport
     let world = scene.drawn_worlds()[slot].unpack();
     cameras_of(scene, slot).any(|(_, camera)| {
         let ray = camera.screen_to_ray(pixel, viewport);
-        camera.pixels(viewport).contains(pixel)
-            && extents.into_iter().flatten().any(|extent| meets(ray, world, extent))
+        let mut distances = extents.into_iter().filter_map(|extent| distance(ray, world, extent?));
+        camera.pixels(viewport).covers(pixel)
+            && distances.any(|it| camera.depth_of(ray.origin + ray.direction * it) <= camera.far)
             && !scene.is_clipped(slot, pixel, camera, viewport)
     })
 }
@@ -46,7 +47,8 @@ fn cameras_of(scene: &Scene, slot: usize) -> impl Iterator<Item = ((i32, u64), &
     scene.cameras.enabled().filter(move |(_, camera)| style.shows_in(camera.mask))
 }
 
-fn meets(ray: Ray, world: Affine3A, (min, max): (Vec3, Vec3)) -> bool {
+/// How far along the ray it first meets a box of a node's space.
+fn distance(ray: Ray, world: Affine3A, (min, max): (Vec3, Vec3)) -> Option<f32> {
     let offset = ray.origin - Vec3::from(world.translation);
     if min.z == max.z {
         // Solved across the ray, where neither the node's z scale nor the distance matters.
@@ -54,12 +56,13 @@ fn meets(ray: Ray, world: Affine3A, (min, max): (Vec3, Vec3)) -> bool {
         let across = |vector: Vec3| Vec2::new(vector.dot(right), vector.dot(up));
         let axes = Mat2::from_cols(across(world.x_axis.into()), across(world.y_axis.into()));
         let point = axes.inverse() * across(offset);
-        let is_ahead =
-            (world.transform_vector3(point.extend(0.0)) - offset).dot(ray.direction) >= 0.0;
-        return is_ahead && Rect::new(min.truncate(), max.truncate()).contains(point);
+        let along = (world.transform_vector3(point.extend(0.0)) - offset).dot(ray.direction);
+        let is_inside = Rect::new(min.truncate(), max.truncate()).contains(point);
+        return (is_inside && along >= 0.0).then_some(along);
     }
     let inverse = world.matrix3.inverse();
     let (origin, direction) = (inverse * offset, inverse * ray.direction);
     let (a, b) = ((min - origin) / direction, (max - origin) / direction);
-    origin.is_finite() && a.min(b).max_element().max(0.0) <= a.max(b).min_element()
+    let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+    (origin.is_finite() && entry <= exit).then_some(entry)
 }

@@ -80,7 +80,7 @@ impl Scene {
         !self.clips.rects.is_empty()
             && clips.any(|(slot, &rect)| {
                 let world = self.drawn_worlds()[slot as usize].unpack();
-                !camera.cover(world, rect, viewport).contains(pixel)
+                !camera.cover(world, rect, viewport).covers(pixel)
             })
     }
 

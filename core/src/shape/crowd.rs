@@ -147,7 +147,9 @@ impl Crowd {
                 (min.min(corner), max.max(corner + glyph.size.extend(0.0)))
             }),
         };
-        let cube = (min * 0.5 + max * 0.5).extend((max * 0.5 - min * 0.5).max_element());
-        (self.len() > 0 && world.is_finite()).then(|| cube_around(world, cube))
+        // One stray member can make it so large that rounding, or overflow, would lose the rest.
+        let cube = (min * 0.5 + max * 0.5).extend((max * 0.5 - min * 0.5).max_element() * 1.001);
+        let cube = Some(cube_around(world, cube)).filter(|cube| cube.is_finite());
+        (self.len() > 0 && world.is_finite()).then(|| cube.unwrap_or(Vec4::W * f32::MAX))
     }
 }
