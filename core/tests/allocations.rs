@@ -79,9 +79,31 @@ fn level(scene: &mut Scene, nodes: u64) {
     scene.listen(owner, despawn).unwrap();
 }
 
+/// A sliding camera and two more, which see a clipped batch, a label, a transparent mesh and lines.
+fn add_scenery(app: &mut App, instances: usize) {
+    let cube = app.get_mut::<Meshes>().unwrap().add(Geometry::cube());
+    let batch = {
+        let mut scene = app.scene_mut();
+        let mut deep = Camera::perspective(1.0);
+        (deep.position.z, deep.mask) = (10.0, Mask::layer::<1>());
+        scene.add_camera(deep);
+        scene.add_camera(Camera::screen());
+        scene.spawn().mask(Mask::SCREEN).label(Label::new("Score: 0"));
+        scene.spawn().mesh(Mesh::new(cube).blend(Blend::Alpha)).mask(deep.mask).behaviour(Orbit);
+        let clip = Rect::new(Vec2::ZERO, Vec2::splat(50.0));
+        scene.spawn().sprite(Sprite::solid(Color::BLUE, 1.0)).clip(clip).batch().id()
+    };
+    let draw = move |mut batches: Batches, lines: Read<DebugLines>| {
+        (0..100).for_each(|x| lines.add(Vec3::X * x as f32, Vec3::Y, Color::GREEN));
+        batches.fill(batch, instances, |index| Instance::at(Vec3::X * index as f32))
+    };
+    app.add_job(Phase::Update, "draw", draw).unwrap();
+    let slide = |mut scene: Write<Scene>| scene.camera_mut().position.x += 1.0;
+    app.add_job(Phase::Update, "slide", slide).unwrap();
+}
+
 /// The allocations in each of `FRAMES` frames, after as many to warm up.
-fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
-    let mut app = App::new();
+fn allocations(mut app: App, workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
     if workers == 0 {
         app.set_serial();
     } else {
@@ -103,6 +125,7 @@ fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
         switch(&mut app.get_mut::<Director>().unwrap());
         app.step(Duration::from_millis(20)).unwrap();
     }
+    add_scenery(&mut app, nodes as usize / 4);
     for job in 0..jobs {
         app.add_job(Phase::Update, &format!("job {job}"), |_: Read<Input>, _: Commands| {})
             .unwrap();
@@ -117,7 +140,7 @@ fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
     let allocations = std::array::from_fn(frame);
     let counts = app.get::<Counts>().unwrap();
     assert!(counts.heard >= 4 * FRAMES && counts.read >= 3 * FRAMES);
-    assert_eq!(app.scene().len() as u64, nodes + 3);
+    assert_eq!(app.scene().len() as u64, nodes + 6);
     allocations
 }
 
@@ -125,13 +148,26 @@ fn allocations(workers: usize, nodes: u64, jobs: usize) -> [usize; FRAMES] {
 fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
     let scenes = [(100, 1), (20_000, 1), (100, 200)];
     for (nodes, jobs) in scenes {
-        assert_eq!(allocations(0, nodes, jobs), [0; FRAMES], "{nodes} nodes, {jobs} jobs");
+        let counts = allocations(App::new(), 0, nodes, jobs);
+        assert_eq!(counts, [0; FRAMES], "{nodes} nodes, {jobs} jobs");
     }
     // rayon allocates a few times to hand a frame to its pool, and now and then for its queue.
     const RAYONS: usize = 4;
     for (nodes, jobs) in scenes {
-        let counts = allocations(3, nodes, jobs);
+        let counts = allocations(App::new(), 3, nodes, jobs);
         let total: usize = counts.iter().sum();
         assert!(total <= RAYONS * FRAMES, "{nodes} nodes, {jobs} jobs: {counts:?}");
+    }
+    // wgpu allocates as it submits. Pipelining must add nothing to that.
+    #[cfg(feature = "gpu")]
+    {
+        let [plain, pipelined] = [false, true].map(|pipelined| {
+            let mut app = App::new();
+            app.render_offscreen(Backend::Noop, UVec2::new(1280, 720)).unwrap();
+            app.set_pipelined(pipelined);
+            allocations(app, 0, 100, 1)
+        });
+        // Each frame submits the one before it.
+        assert_eq!(pipelined[1..], plain[..FRAMES - 1]);
     }
 }

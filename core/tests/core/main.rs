@@ -2,24 +2,44 @@
 
 mod apps;
 mod background;
+#[cfg(feature = "gpu")]
+mod batches;
 mod behaviours;
+#[cfg(feature = "gpu")]
+mod cameras;
+#[cfg(feature = "gpu")]
+mod canvas;
 mod columns;
 mod deferred;
 mod determinism;
 mod director;
+mod draw_order;
 mod edits;
 mod events;
 mod frame_entry;
 mod game_time;
 mod input;
+#[cfg(feature = "gpu")]
+mod labels;
 mod loop_edits;
+#[cfg(feature = "gpu")]
+mod meshes;
 mod nodes;
 mod overlap;
 mod pacing;
 #[cfg(feature = "gpu")]
+mod passes;
+mod picking;
+#[cfg(feature = "gpu")]
+mod pipelining;
+#[cfg(feature = "gpu")]
 mod pixels;
 mod pointers;
+#[cfg(feature = "gpu")]
+mod random_scenes;
 mod random_trees;
+#[cfg(feature = "gpu")]
+mod sprites;
 mod time;
 mod timers;
 mod touch;
