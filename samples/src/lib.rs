@@ -34,6 +34,10 @@ struct Readme;
 struct Guide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/drawing.md")]
+struct Drawing;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/determinism.md")]
 struct Determinism;
 
