@@ -12,9 +12,8 @@ use crate::run::{Program, Run};
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
 const TASKFLOW: &str = "taskflow=4.0";
 
-/// The settings of Bevy among which each scene gets its best.
-const BEVY_SETTINGS: [&[&str]; 4] =
-    [&[], &["--pipelined"], &["--static-transforms"], &["--pipelined", "--static-transforms"]];
+/// Each is kept for a scene if it makes Bevy faster there.
+const BEVY_FLAGS: [&str; 3] = ["--pipelined", "--sprites=mesh", "--static-transforms"];
 
 pub(crate) struct Programs {
     /// Holds this program, and the others of the workspace.
@@ -22,7 +21,7 @@ pub(crate) struct Programs {
     bevy_target: PathBuf,
     taskflow: PathBuf,
     threads: usize,
-    best_bevy: BTreeMap<Run, &'static [&'static str]>,
+    best_bevy: BTreeMap<Run, Vec<&'static str>>,
 }
 
 impl Programs {
@@ -62,20 +61,24 @@ impl Programs {
         [&[&*run.program.to_string()], self.settings(run)].concat().join(" ")
     }
 
-    fn settings(&self, run: Run) -> &'static [&'static str] {
-        self.best_bevy.get(&run).copied().unwrap_or_default()
+    fn settings(&self, run: Run) -> &[&'static str] {
+        self.best_bevy.get(&run).map_or(&[], Vec::as_slice)
     }
 
-    fn tune_bevy(&self, run: Run) -> Result<&'static [&'static str]> {
+    fn tune_bevy(&self, run: Run) -> Result<Vec<&'static str>> {
         eprintln!("Finding Bevy's best settings for {}", run.scene);
-        let mut best = (f64::INFINITY, BEVY_SETTINGS[0]);
-        for settings in BEVY_SETTINGS {
-            let time = report(self.command(run, run.frames() / 3).args(settings))?.frame_ms.p50;
-            if time < best.0 {
-                best = (time, settings);
+        let time = |flags: &[&str]| -> Result<f64> {
+            Ok(report(self.command(run, run.frames() / 2).args(flags))?.frame_ms.p50)
+        };
+        let (mut best, mut least) = (Vec::new(), time(&[])?);
+        for flag in BEVY_FLAGS {
+            let flags = [&best[..], &[flag]].concat();
+            let time = time(&flags)?;
+            if time < least {
+                (best, least) = (flags, time);
             }
         }
-        Ok(best.1)
+        Ok(best)
     }
 
     fn command(&self, run: Run, frames: usize) -> Command {
