@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::events::Dispatch;
 use crate::param::Write;
 use crate::scene::Scene;
-use crate::visit::{Visit, collect_changes};
+use crate::visit::{Visit, collect_blended, collect_changes};
 
 /// Never reused within an app.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -134,7 +134,9 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
     // A covered scene gets no further transform update, and may still be drawn.
     for (scene, visit) in covered.iter_mut().zip(visits) {
         scene.propagate(dispatch.run.workers());
+        scene.interpolate(dispatch.run.workers(), scene.interpolation.fraction);
         collect_changes(scene, visit);
+        collect_blended(scene, visit);
         dispatch.contain(|| scene.end_frame());
     }
     dispatch.contain(|| {

@@ -102,8 +102,9 @@ impl DrawList {
 
         let (batching, segment_slots) = (packet.views[view].batching, packet.segment_slots());
         let is_segmented = materials.len().max(packet.slots as usize) > segment_slots as usize;
-        let material = |slot: u32| materials.get(slot as usize).copied().unwrap_or_default();
-        let whole = |slot| Binding { material: material(slot), segment: 0 };
+        let blank = &Material::default();
+        let material = move |slot: u32| *materials.get(slot as usize).unwrap_or(blank);
+        let whole = move |slot| Binding { material: material(slot), segment: 0 };
         let segmented = |slot| Binding { material: material(slot), segment: slot / segment_slots };
 
         let chunks = &mut self.chunks[..order.len().div_ceil(CHUNK)];
@@ -137,13 +138,9 @@ fn find_batches(
     bind: impl Fn(u32) -> Binding,
     batches: &mut Vec<Batch>,
 ) {
-    let mut bindings = slots.iter().map(|&slot| bind(slot));
-    let Some(mut binding) = bindings.next() else { return };
-    for (next, end) in bindings.zip(first + 1..) {
-        if next != binding {
-            batches.push(Batch { binding, end });
-            binding = next;
-        }
+    let mut done = 0;
+    while let Some(binding) = slots.get(done).map(|&slot| bind(slot)) {
+        done += slots[done..].iter().take_while(|&&slot| bind(slot) == binding).count();
+        batches.push(Batch { binding, end: first + done as u32 });
     }
-    batches.push(Batch { binding, end: first + slots.len() as u32 });
 }

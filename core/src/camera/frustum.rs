@@ -1,6 +1,6 @@
 //! The six planes of a view.
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3A, Vec4};
 
 /// A plane that everything is inside.
 const OPEN: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
@@ -33,12 +33,22 @@ impl Frustum {
         self.reach(cube).cmpge(Vec4::ZERO).all()
     }
 
-    /// [`touches`](Self::touches), and whether that could change if the planes moved by `margin`.
+    /// Whether all of a box is in view. Each plane is tried at the corner that is worst for it.
+    pub(crate) fn holds(&self, min: Vec3A, max: Vec3A) -> bool {
+        self.0.iter().all(|planes| {
+            let worst = |axis: Vec4, low: f32, high: f32| (axis * low).min(axis * high);
+            let distances = worst(planes.x_axis, min.x, max.x)
+                + worst(planes.y_axis, min.y, max.y)
+                + worst(planes.z_axis, min.z, max.z);
+            (distances + planes.w_axis).cmpge(Vec4::ZERO).all()
+        })
+    }
+
+    /// Whether [`touches`](Self::touches) could change if the planes moved by `margin`.
     #[inline]
-    pub(crate) fn touches_within(&self, cube: Vec4, margin: f32) -> (bool, bool) {
-        let reach = self.reach(cube);
-        let is_beyond = |depth| reach.cmpge(Vec4::splat(depth)).all();
-        (is_beyond(0.0), is_beyond(-margin) && !is_beyond(margin))
+    pub(crate) fn is_near_an_edge(&self, cube: Vec4, margin: f32) -> bool {
+        let is_beyond = |depth| self.reach(cube).cmpge(Vec4::splat(depth)).all();
+        is_beyond(-margin) && !is_beyond(margin)
     }
 
     /// The most that a plane has moved since `earlier`, unless one has turned.

@@ -32,6 +32,7 @@ impl Scene {
         if rects.is_empty() && innermost.is_empty() {
             return;
         }
+        let rects = &*rects;
         innermost.resize(self.worlds.len(), 0);
         let (parents, dirty) = (&self.tree.siblings.parents, &mut self.styles.get_mut().dirty);
         self.tree.levels.propagate(workers, parents, dirty, innermost, |slot, parent| {

@@ -12,6 +12,8 @@ use crate::transform::{Transform, WorldMatrix};
 #[derive(Default)]
 pub(crate) struct Interpolation {
     in_use: bool,
+    /// How far between the steps the last frame drew.
+    pub(crate) fraction: f32,
     wanted: Vec<u64>,
     /// Those with a valid `previous`: not spawned or teleported since the last step began.
     blended: Vec<u64>,
@@ -74,6 +76,7 @@ impl Scene {
     }
 
     pub(crate) fn interpolate(&mut self, workers: Workers<'_>, fraction: f32) {
+        self.interpolation.fraction = fraction;
         if !self.interpolation.in_use {
             return;
         }

@@ -65,7 +65,7 @@ impl Levels {
         parents: &[u32],
         dirty: &mut [u64],
         values: &mut [T],
-        derive: impl Fn(usize, Option<T>) -> T + Sync,
+        derive: impl Fn(usize, Option<T>) -> T + Copy + Sync,
     ) {
         if dirty.iter().all(|&word| word == 0) {
             return;
@@ -76,6 +76,9 @@ impl Levels {
         let mut above_changed = false;
         for (level, depth) in self.levels.iter_mut().zip(0..) {
             workers.for_each(&mut level[..], PAGES_PER_CHUNK, |_, chunk| {
+                // Copies, which stay in registers across the writes through `rows`.
+                let (rows, parents, depths, depth, derive) = (rows, parents, depths, depth, derive);
+                let (mut last_parent, mut parent) = (NONE, None);
                 for Members { page, nodes, recomputed } in chunk {
                     let first = *page * PAGE;
                     *recomputed = *nodes & dirty[*page];
@@ -84,13 +87,13 @@ impl Levels {
                         *recomputed |= u64::from(dirty[page] & bit != 0) << offset;
                     }
                     for slot in ones(*recomputed).map(|offset| first + offset) {
-                        let parent = (depth > 0).then(|| {
-                            let parent = parents[slot] as usize;
-                            assert!(depths[parent] != depth);
+                        if depth > 0 && parents[slot] != last_parent {
+                            last_parent = parents[slot];
+                            assert!(depths[last_parent as usize] != depth);
                             // SAFETY: it is in bounds of `depths`, and so of `values`. This pass
                             // writes only rows of its own depth, and the assertion excludes those.
-                            unsafe { rows.at(parent).read() }
-                        });
+                            parent = Some(unsafe { rows.at(last_parent as usize).read() });
+                        }
                         let value = derive(slot, parent);
                         // SAFETY: by the invariant, `slot` is in bounds and belongs to this chunk
                         // alone. No one reads rows of this depth during the pass.
@@ -108,6 +111,7 @@ impl Levels {
 }
 
 /// A mutably borrowed column that several threads use.
+#[derive(Clone, Copy)]
 struct Rows<T>(*mut T);
 
 // SAFETY: it only hands out pointers; each use of one gives its own reason.

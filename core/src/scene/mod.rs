@@ -273,7 +273,8 @@ impl Scene {
     pub(crate) fn propagate(&mut self, workers: Workers<'_>) {
         let (levels, parents) = (&mut self.tree.levels, &self.tree.siblings.parents);
         let Column { values, dirty } = self.transforms.get_mut();
-        levels.propagate(workers, parents, dirty, &mut self.worlds, |slot, parent| {
+        let values = &values[..];
+        levels.propagate(workers, parents, dirty, &mut self.worlds, move |slot, parent| {
             WorldMatrix::of(values[slot], parent)
         });
         self.interpolation.note_moved(dirty);

@@ -1,7 +1,7 @@
 //! Textured rectangles.
 
 use frameweave_render::{Blend, Color, Filter, Glyph, Quad, TextureId};
-use glam::{Affine3A, BVec2, UVec2, Vec2, Vec4};
+use glam::{Affine3A, BVec2, UVec2, Vec2, Vec3A, Vec4};
 
 use crate::camera::Rect;
 
@@ -91,13 +91,20 @@ impl Sprite {
         Rect::new(-self.anchor * self.size, (1.0 - self.anchor) * self.size)
     }
 
+    /// Its corners in the world, and its centre.
+    #[inline(always)]
+    pub(crate) fn quad(&self, world: Affine3A) -> (Quad, Vec3A) {
+        let (x, y) = (world.matrix3.x_axis * self.size.x, world.matrix3.y_axis * self.size.y);
+        let origin = world.translation - x * self.anchor.x - y * self.anchor.y;
+        (Quad { x: x.into(), y: y.into(), origin: origin.into() }, origin + (x + y) * 0.5)
+    }
+
     /// Its corners in the world, and a cube around them.
     #[inline(always)]
     pub(super) fn place(&self, world: Affine3A) -> (Quad, Vec4) {
-        let (x, y) = (world.matrix3.x_axis * self.size.x, world.matrix3.y_axis * self.size.y);
-        let origin = world.translation - x * self.anchor.x - y * self.anchor.y;
-        let cube = (origin + (x + y) * 0.5).extend((x.abs() + y.abs()).max_element() * 0.5);
-        (Quad { x: x.into(), y: y.into(), origin: origin.into() }, cube)
+        let (quad, centre) = self.quad(world);
+        let reach = (world.x_axis * self.size.x).abs() + (world.y_axis * self.size.y).abs();
+        (quad, centre.extend(reach.max_element() * 0.5))
     }
 }
 

@@ -56,13 +56,14 @@ pub(super) fn fill(
     let sorts_by_depth = AtomicBool::new(false);
     let others = Others { scene, camera: &view.camera, crowds, materials, sorts_by_depth };
     view.list.fill(workers, blocks.len() * BLOCK, |range, list| {
+        let (sights, global_z) = (sights, global_z);
         for &block in &blocks[range.start / BLOCK..range.end / BLOCK] {
             let places = candidates[block as usize].load(Relaxed);
             if places == 0 {
                 continue;
             }
             let (slots, mut listed) = (order.slots(block), 0);
-            for place in ones(places).take_while(|&place| place < slots.len()) {
+            for place in ones(places & !(!0u64).unbounded_shl(slots.len() as u32)) {
                 let slot = slots[place];
                 let Some(sight) = sights.get(slot as usize / PAGE) else { continue };
                 let bit = 1 << (slot as usize % PAGE);

@@ -4,6 +4,7 @@
 //! view comes near it, and a draw order is rebuilt only when something that it depends on changed.
 
 mod crowds;
+mod guard;
 mod list;
 mod nodes;
 mod view;
@@ -59,25 +60,24 @@ pub(crate) struct Visit {
 /// Takes over the scene's dirty bits, so that the visit itself only reads the scene.
 pub(crate) fn collect_changes(scene: &mut Scene, visit: &mut Visit) {
     visit.flags.resize(scene.slots.live.len(), Flags::default());
-    let (transforms, global_z) = (scene.transforms.get_mut(), scene.global_z.get_mut());
-    let (shapes, styles) = (scene.shapes.get_mut(), scene.styles.get_mut());
-    for (page, flags) in visit.flags.iter_mut().enumerate() {
-        let moved = take(&mut transforms.dirty[page]);
-        let restyled = take(&mut shapes.dirty[page]) | take(&mut styles.dirty[page]);
-        let reordered = take(&mut global_z.dirty[page]);
-        // A quiet page's flags then stay in the cache of the worker that visits it.
-        if moved | restyled | reordered != 0 {
-            flags.moved |= moved;
-            flags.restyled |= restyled;
-            flags.reordered |= reordered;
-        }
-    }
+    let flags = &mut visit.flags[..];
+    drain(&mut scene.transforms.get_mut().dirty, flags, |flags| &mut flags.moved);
+    drain(&mut scene.shapes.get_mut().dirty, flags, |flags| &mut flags.restyled);
+    drain(&mut scene.styles.get_mut().dirty, flags, |flags| &mut flags.restyled);
+    drain(&mut scene.global_z.get_mut().dirty, flags, |flags| &mut flags.reordered);
 }
 
 /// Tells the visit of the nodes that interpolation has moved.
 pub(crate) fn collect_blended(scene: &mut Scene, visit: &mut Visit) {
-    let blended = visit.flags.iter_mut().zip(&mut scene.interpolation.dirty);
-    blended.for_each(|(flags, dirty)| flags.moved |= take(dirty));
+    drain(&mut scene.interpolation.dirty, &mut visit.flags, |flags| &mut flags.moved);
+}
+
+/// Quiet pages are not written, and so stay in the cache of the worker that visits them.
+#[inline]
+fn drain(dirty: &mut [u64], flags: &mut [Flags], into: impl Fn(&mut Flags) -> &mut u64) {
+    for (dirty, flags) in dirty.iter_mut().zip(flags).filter(|(dirty, _)| **dirty != 0) {
+        *into(flags) |= take(dirty);
+    }
 }
 
 pub(crate) fn visit(

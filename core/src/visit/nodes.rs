@@ -5,14 +5,18 @@ use std::ops::Range;
 
 use frameweave_jobs::{Split, Workers};
 use frameweave_render::{Material, Packet, Quad, Writer};
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::Flags;
-use super::view::{Candidates, Guard, Motion, News, PAGES_PER_CHUNK, Sight, View};
+use super::guard::{Guard, Motion};
+use super::view::{Candidates, News, PAGES_PER_CHUNK, Sight, View};
 use crate::camera::{Frustum, Mask};
 use crate::scene::{PAGE, Scene, ones};
 use crate::shape::{NO_QUAD, Shape};
 use crate::transform::WorldMatrix;
+
+/// With this many nodes to work on, a page is handled as a whole.
+const BUSY: u32 = 8;
 
 /// What does not depend on the camera rides on the first one's pass, and is forgotten after the
 /// last one's.
@@ -89,7 +93,12 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn chunk(&self, first: usize, chunk: Chunk<'_>, mut writer: Option<&mut Writer>) -> News {
         let Chunk { pages: (all_flags, sights, materials), guards } = chunk;
-        let sweep = guards[0].sweep(self.motion, first / PAGES_PER_CHUNK);
+        let guard = &mut guards[0];
+        let sweep = guard.sweep(self.motion, first / PAGES_PER_CHUNK, sights.len() * PAGE);
+        let (mut noted, mut noted_seen) = ([0; PAGES_PER_CHUNK], [0; PAGES_PER_CHUNK]);
+        if self.motion != Motion::None {
+            guard.test(&self.frustum, &mut noted, &mut noted_seen);
+        }
         let mut news = News::default();
         let (mut quads, mut axes_due) = ([NO_QUAD; PAGE], [0; PAGES_PER_CHUNK]);
         for (index, (flags, sight)) in all_flags.iter_mut().zip(&mut *sights).enumerate() {
@@ -102,7 +111,19 @@ impl Pass<'_> {
                 self.place(page, flags, sight, &mut quads);
             }
             if self.motion != Motion::None {
-                self.test_again(page, sight.eligible & !placed & !flags.broken, sweep, sight);
+                let still = sight.eligible & !placed & !flags.broken;
+                sight.seen = sight.seen & !(noted[index] & !sight.unguarded)
+                    | noted_seen[index] & !sight.unguarded;
+                if let Some(margin) = sweep {
+                    sight.unguarded = placed;
+                    self.test(page, still, sight, |offset, cube| {
+                        if self.frustum.is_near_an_edge(cube, margin) {
+                            guard.note(index * PAGE + offset, cube);
+                        }
+                    });
+                } else {
+                    self.test(page, still & sight.unguarded, sight, |_, _| {});
+                }
             }
             for offset in ones(sight.seen & !was_seen) {
                 self.candidates.add(&self.scene.tree.order, (page * PAGE + offset) as u32);
@@ -152,21 +173,27 @@ impl Pass<'_> {
 
     /// Culls the nodes that have changed, and leaves the eligible ones' quads in `quads`.
     fn place(&self, page: usize, flags: &mut Flags, sight: &mut Sight, quads: &mut [Quad; PAGE]) {
-        let (worlds, shapes) = (&self.worlds[page], &self.shapes[page * PAGE..][..PAGE]);
+        let (worlds, shapes) = (&self.worlds[page], &self.shapes.as_chunks().0[page]);
         let restyled = if self.has_new_mask { !0 } else { flags.restyled };
         let shows = |offset: usize| self.scene.inherited[page * PAGE + offset].shows_in(self.mask);
         sight.eligible = sight.eligible & !restyled | those(restyled & flags.drawable, shows);
         sight.meshes = flags.meshes;
 
-        let (placed, mut seen, mut broken) = (flags.moved | flags.restyled, 0, 0);
-        for offset in ones(placed & sight.eligible) {
-            let cube;
-            (quads[offset], cube) = shapes[offset].place(worlds[offset].unpack());
-            seen |= u64::from(self.frustum.touches(cube)) << offset;
-            broken |= u64::from(!worlds[offset].is_finite()) << offset;
+        let placed = flags.moved | flags.restyled;
+        let due = placed & sight.eligible;
+        // Where all were in view a frame ago, they most likely still are.
+        let is_hopeful = due & (!sight.seen | flags.meshes) == 0 && due.count_ones() >= BUSY;
+        let (mut seen, mut broken) = (due, 0);
+        if !(is_hopeful && self.place_in_view(worlds, shapes, due, quads)) {
+            for offset in ones(due) {
+                let cube;
+                (quads[offset], cube) = shapes[offset].place(worlds[offset].unpack());
+                seen ^= u64::from(!self.frustum.touches(cube)) << offset;
+                broken |= u64::from(!worlds[offset].is_finite()) << offset;
+            }
         }
         sight.seen = sight.seen & sight.eligible & !placed | seen & !broken;
-        sight.doubtful |= placed;
+        sight.unguarded |= placed;
 
         if self.turn.is_first {
             broken |= those(placed & !sight.eligible, |offset| !worlds[offset].is_finite());
@@ -178,21 +205,39 @@ impl Pass<'_> {
         }
     }
 
-    /// Culls nodes that have kept `still` while the view moved.
-    fn test_again(&self, page: usize, still: u64, sweep: Option<f32>, sight: &mut Sight) {
-        let tested = if sweep.is_some() { still } else { still & sight.doubtful };
-        let (mut seen, mut doubtful) = (0, 0);
-        for offset in ones(tested) {
+    /// Works out the sprites' quads, and says whether the box around their centres is in view.
+    /// One test then stands for all of them.
+    #[inline(never)]
+    fn place_in_view(
+        &self,
+        worlds: &[WorldMatrix; PAGE],
+        shapes: &[Shape; PAGE],
+        sprites: u64,
+        quads: &mut [Quad; PAGE],
+    ) -> bool {
+        let (mut min, mut max, mut sum) = (Vec3A::MAX, Vec3A::MIN, Vec3A::ZERO);
+        for offset in ones(sprites) {
+            let Shape::Sprite(sprite) = &shapes[offset] else { return false };
+            let centre;
+            (quads[offset], centre) = sprite.quad(worlds[offset].unpack());
+            (min, max) = (min.min(centre), max.max(centre));
+            // Any lane that is not finite stays so. A centre already stands for two of the axes.
+            sum += centre + worlds[offset].unpack().z_axis;
+        }
+        sum.is_finite() && self.frustum.holds(min, max)
+    }
+
+    /// Culls nodes that have kept still while the view moved.
+    #[inline]
+    fn test(&self, page: usize, nodes: u64, sight: &mut Sight, mut each: impl FnMut(usize, Vec4)) {
+        let mut seen = 0;
+        for offset in ones(nodes) {
             let world = self.worlds[page][offset].unpack();
             let (_, cube) = self.shapes[page * PAGE + offset].place(world);
-            let (touches, is_near) = self.frustum.touches_within(cube, sweep.unwrap_or(0.0));
-            seen |= u64::from(touches) << offset;
-            doubtful |= u64::from(is_near) << offset;
+            seen |= u64::from(self.frustum.touches(cube)) << offset;
+            each(offset, cube);
         }
-        sight.seen = sight.seen & !tested | seen;
-        if sweep.is_some() {
-            sight.doubtful = sight.doubtful & !tested | doubtful;
-        }
+        sight.seen = sight.seen & !nodes | seen;
     }
 
     /// Writes out what is seen and stale, and returns the nodes written.
@@ -251,7 +296,7 @@ fn span_of(bits: u64) -> Option<(Range<usize>, u64)> {
     }
     let (low, high) = (bits.trailing_zeros(), bits.leading_zeros());
     Some(match bits.count_ones() {
-        ..8 => (low as usize..PAGE - high as usize, (!0 << low) & (!0 >> high)),
+        ..BUSY => (low as usize..PAGE - high as usize, (!0 << low) & (!0 >> high)),
         _ => (0..PAGE, !0),
     })
 }

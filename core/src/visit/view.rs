@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use frameweave_render::DrawList;
 use glam::Mat4;
 
+use super::guard::{Guard, Motion};
 use crate::camera::{Camera, Frustum};
 use crate::scene::TreeOrder;
 
@@ -18,50 +19,11 @@ pub(super) struct Sight {
     pub(super) eligible: u64,
     /// Eligible, finite and in view.
     pub(super) seen: u64,
-    /// Those that a moving view must test again. For the rest, their chunk's `Guard` vouches.
-    pub(super) doubtful: u64,
+    /// Changed since their chunk's last sweep, so that its `Guard` knows nothing of them.
+    pub(super) unguarded: u64,
     pub(super) meshes: u64,
     /// Has a crowd that is in view.
     pub(super) crowds: u64,
-}
-
-/// How the view differs from the last frame's.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Motion {
-    None,
-    /// No plane turned, and none moved by more than this.
-    Shift(f32),
-    Other,
-}
-
-/// Lets a view slide over a chunk while testing only the nodes that were near its edges.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Guard {
-    /// How much further the planes may move.
-    allowance: f32,
-    /// A limit in time too, or one jump would leave a wide margin for ever.
-    frames: u32,
-}
-
-impl Guard {
-    /// If every node must be tested, the margin within which to mark them as doubtful.
-    pub(super) fn sweep(&mut self, motion: Motion, chunk: usize) -> Option<f32> {
-        match motion {
-            Motion::None => return None,
-            Motion::Shift(shift) if self.frames > 0 && shift <= self.allowance => {
-                *self = Self { allowance: self.allowance - shift, frames: self.frames - 1 };
-                return None;
-            }
-            Motion::Shift(shift) => {
-                // Chunks differ in patience, which spreads their sweeps over the frames.
-                let frames = 12 + chunk as u32 % 24;
-                *self = Self { allowance: shift * frames as f32, frames };
-            }
-            Motion::Other => *self = Self::default(),
-        }
-        // A little wider, against rounding.
-        Some(self.allowance * 1.1)
-    }
 }
 
 /// What has happened that bears on the draw order.
@@ -143,7 +105,7 @@ impl View {
             shift => shift.map_or(Motion::Other, Motion::Shift),
         };
         self.sights.resize(pages, Sight::default());
-        self.guards.resize(pages.div_ceil(PAGES_PER_CHUNK), Guard::default());
+        self.guards.resize_with(pages.div_ceil(PAGES_PER_CHUNK), Guard::default);
     }
 
     pub(super) fn follow(&mut self, order: &TreeOrder) {
