@@ -16,12 +16,19 @@
 
 mod boids;
 mod churn;
+mod city;
 mod forest;
 mod galaxy;
+mod gallery;
+mod model;
+mod orbit;
+mod particles;
 mod sample;
 mod setup;
 mod swarm;
+mod viewer;
 
+pub use model::{Model, ModelError};
 pub use sample::{FRAME, Sample, Settings, VIEW};
 
 // The Rust in the README and in `docs/` runs as doctests.

@@ -1,12 +1,13 @@
 //! The list of samples, and what can be chosen about one.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use frameweave::{App, Image, Result, UVec2};
 
 use crate::setup::Setup;
-use crate::{boids, churn, forest, galaxy, swarm};
+use crate::{Model, boids, churn, city, forest, galaxy, gallery, orbit, particles, swarm, viewer};
 
 /// The size of the view that the scenes are laid out for.
 pub const VIEW: UVec2 = UVec2::new(1280, 720);
@@ -23,6 +24,8 @@ pub struct Settings {
     pub seed: u64,
     /// An image to draw in place of the sample's first texture.
     pub texture: Option<PathBuf>,
+    /// What `viewer` shows in place of its own model.
+    pub scene: Option<Arc<Model>>,
 }
 
 /// A named scene.
@@ -32,7 +35,7 @@ pub struct Sample {
     pub name: &'static str,
     /// What it shows, in a line.
     pub about: &'static str,
-    /// Its number of nodes, unless [`Settings`] gives another.
+    /// Its number of nodes or particles, unless [`Settings`] gives another.
     pub nodes: usize,
     /// What the mouse and keys do. Benchmark scenes take no input.
     pub controls: Option<&'static str>,
@@ -42,10 +45,16 @@ pub struct Sample {
 impl Sample {
     /// Every sample, the default one first.
     pub const ALL: &[Self] = &[
-        Self {
-            controls: Some(galaxy::CONTROLS),
-            ..Self::new("galaxy", 30_000, "A spiral galaxy for mouse and keys", galaxy::galaxy)
-        },
+        Self::new("galaxy", 30_000, "A spiral galaxy for mouse and keys", galaxy::galaxy)
+            .controls(galaxy::CONTROLS),
+        Self::new("particles", 500_000, "Three liquids; no nodes, one batch", particles::particles)
+            .controls(particles::CONTROLS),
+        Self::new("city", 100_000, "3D; turning rings of blocks, and a minimap", city::city)
+            .controls(orbit::CONTROLS),
+        Self::new("viewer", 1, "One copy of --scene FILE, or up to --nodes", viewer::viewer)
+            .controls(orbit::CONTROLS),
+        Self::new("gallery", 1, "--texture FILE, pixel for pixel", gallery::gallery)
+            .controls(gallery::CONTROLS),
         Self::new("swarm", 100_000, "Flat; all move; four layers and textures", swarm::swarm),
         Self::new("ysort", 100_000, "Flat; all move, and are sorted by height", swarm::ysort),
         Self::new("forest", 100_000, "Trees of 341 nodes; every node spins", forest::forest),
@@ -66,6 +75,10 @@ impl Sample {
         Self { name, about, nodes, controls: None, populate }
     }
 
+    const fn controls(self, controls: &'static str) -> Self {
+        Self { controls: Some(controls), ..self }
+    }
+
     /// The sample of that name.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|sample| sample.name == name)
@@ -75,7 +88,7 @@ impl Sample {
     pub fn build(&self, settings: &Settings) -> Result<App> {
         let image = settings.texture.as_ref().map(Image::open).transpose()?;
         let (nodes, seed) = (settings.nodes.unwrap_or(self.nodes), settings.seed);
-        let mut setup = Setup { nodes, seed, image };
+        let mut setup = Setup { nodes, seed, image, model: settings.scene.clone() };
         let mut app = App::new();
         (self.populate)(&mut app, &mut setup)?;
         Ok(app)

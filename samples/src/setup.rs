@@ -1,10 +1,11 @@
 //! What a scene is built from: a node count, seeded numbers and textures.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use frameweave::{App, Color, Image, Random, Result, Sprite, TextureId, Textures, Vec2};
 
-use crate::VIEW;
+use crate::{Model, VIEW};
 
 /// From the view's centre to its corner.
 pub(crate) const HALF_VIEW: Vec2 = Vec2::new(VIEW.x as f32 / 2.0, VIEW.y as f32 / 2.0);
@@ -14,6 +15,8 @@ pub(crate) struct Setup {
     pub(crate) seed: u64,
     /// The user's image, until the first texture takes it.
     pub(crate) image: Option<Image>,
+    /// The user's scene, until the viewer takes it.
+    pub(crate) model: Option<Arc<Model>>,
 }
 
 impl Setup {

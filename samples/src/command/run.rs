@@ -87,8 +87,12 @@ struct Report {
 impl Run {
     pub(super) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
         self.check_screenshot(Some(self.backend))?;
-        let settings =
-            Settings { nodes: self.nodes, seed: self.seed, texture: self.texture.clone() };
+        let settings = Settings {
+            nodes: self.nodes,
+            seed: self.seed,
+            texture: self.texture.clone(),
+            ..Settings::default()
+        };
         let mut app = self.sample.build(&settings)?;
         if self.serial {
             app.set_serial();

@@ -3,20 +3,24 @@
 use std::time::Duration;
 
 use frameweave::prelude::*;
-use frameweave_samples::{FRAME, Sample};
+use frameweave_samples::{FRAME, Sample, VIEW};
 
 use crate::build;
 
 /// Enough for several chunks and sort lists, with a short one at the end.
 const NODES: usize = 9001;
 
-fn hashes(name: &str, workers: Option<usize>, jitter: Option<Duration>) -> Vec<u64> {
+fn prepare(name: &str, workers: Option<usize>, jitter: Option<Duration>) -> App {
     let mut app = build(name, NODES);
     match workers {
         Some(workers) => app.set_workers(workers).unwrap(),
         None => app.set_serial(),
     }
     app.set_jitter(jitter);
+    app
+}
+
+fn hashes(mut app: App) -> Vec<u64> {
     let mut inputs = [
         InputEvent::CursorMoved(Vec2::new(500.0, 300.0)),
         InputEvent::Button { button: Button::Left, pressed: true },
@@ -34,11 +38,13 @@ fn hashes(name: &str, workers: Option<usize>, jitter: Option<Duration>) -> Vec<u
 
 fn matches_serial_mode(jitter: Option<Duration>) {
     for Sample { name, .. } in Sample::ALL {
-        let serial = hashes(name, None, None);
+        let serial = hashes(prepare(name, None, None));
         let changes = serial[1..].windows(2).all(|pair| pair[0] != pair[1]);
-        assert!(changes || *name == "empty", "{name} stands still, so its hash proves nothing");
+        let is_still = ["empty", "gallery"].contains(name);
+        assert!(changes || is_still, "{name} stands still, so its hash proves nothing");
         for workers in [1, 2, 3, 8, 16] {
-            assert_eq!(hashes(name, Some(workers), jitter), serial, "{name} on {workers} workers");
+            let parallel = hashes(prepare(name, Some(workers), jitter));
+            assert_eq!(parallel, serial, "{name} on {workers} workers");
         }
     }
 }
@@ -51,4 +57,17 @@ fn every_frame_matches_serial_mode_on_any_worker_count() {
 #[test]
 fn every_frame_matches_serial_mode_under_random_delays() {
     matches_serial_mode(Some(Duration::from_micros(300)));
+}
+
+#[test]
+fn every_frame_matches_serial_mode_when_pipelined() {
+    for Sample { name, .. } in Sample::ALL {
+        let serial = hashes(prepare(name, None, None));
+        for workers in [None, Some(3)] {
+            let mut app = prepare(name, workers, Some(Duration::from_micros(300)));
+            app.render_offscreen(Backend::Noop, VIEW).unwrap();
+            app.set_pipelined(true);
+            assert_eq!(hashes(app), serial, "{name} on {workers:?} workers");
+        }
+    }
 }

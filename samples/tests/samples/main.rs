@@ -1,8 +1,12 @@
 //! The samples and the `frameweave` command, used as a user would.
 
+mod city;
 mod command;
 mod determinism;
+mod gallery;
+mod particles;
 mod scenes;
+mod viewer;
 #[cfg(target_os = "linux")]
 mod window;
 

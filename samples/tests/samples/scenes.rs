@@ -7,6 +7,9 @@ use frameweave_samples::{FRAME, Sample};
 
 use crate::build;
 
+/// The nodes in a copy of the viewer's own model.
+const ORRERY: usize = 29;
+
 fn running(name: &str, nodes: usize) -> App {
     let mut app = build(name, nodes);
     for _ in 0..3 {
@@ -19,7 +22,12 @@ fn running(name: &str, nodes: usize) -> App {
 fn every_sample_has_the_nodes_asked_for() {
     for Sample { name, .. } in Sample::ALL {
         for nodes in [0, 1, 2, 100, 342, 1000] {
-            let expected = if *name == "empty" { 0 } else { nodes };
+            let expected = match *name {
+                "empty" => 0,
+                "gallery" | "particles" => 1,
+                "viewer" => (nodes / ORRERY).max(1) * ORRERY,
+                _ => nodes,
+            };
             assert_eq!(running(name, nodes).scene().len(), expected, "{name}");
         }
     }

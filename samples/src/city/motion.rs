@@ -1,0 +1,60 @@
+//! How the parts of the city move.
+
+use frameweave::prelude::*;
+
+/// Turns a node about one of its own axes.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    axis: Vec3,
+    /// Radians a second.
+    speed: f32,
+}
+
+impl Turn {
+    pub(super) fn about(axis: Vec3, speed: f32) -> Self {
+        Self { axis, speed }
+    }
+}
+
+impl Behaviour for Turn {
+    const TOUCHES: Columns = Columns::TRANSFORM;
+
+    #[inline]
+    fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
+        let turn = Quat::from_axis_angle(self.axis, self.speed * frame.time().delta());
+        let rotation = &mut node.transform_mut().rotation;
+        *rotation = (*rotation * turn).normalize();
+    }
+}
+
+/// Takes a car round its block, facing its own +z.
+pub(super) struct Drive {
+    /// From the block's centre to the street.
+    reach: f32,
+    /// The share of the lap that is behind it.
+    lap: f32,
+}
+
+impl Drive {
+    const LAPS_A_SECOND: f32 = 0.07;
+
+    pub(super) fn new(reach: f32, lap: f32) -> Self {
+        Self { reach, lap }
+    }
+}
+
+impl Behaviour for Drive {
+    const TOUCHES: Columns = Columns::TRANSFORM;
+
+    #[inline]
+    fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
+        self.lap = (self.lap + Self::LAPS_A_SECOND * frame.time().delta()).fract();
+        // The street is the rounded square x⁸ + z⁸ = reach⁸, and its gradient points across it.
+        let out = Vec2::from_angle(self.lap * std::f32::consts::TAU);
+        let across = out * (out * out) * (out * out) * (out * out);
+        let place = out * self.reach / across.dot(out).sqrt().sqrt().sqrt();
+        let transform = node.transform_mut();
+        (transform.translation.x, transform.translation.z) = place.into();
+        transform.rotation = Quat::from_rotation_y(-across.to_angle());
+    }
+}

@@ -1,0 +1,64 @@
+//! How much room a model takes.
+
+use frameweave::glam::BVec3;
+use frameweave::{Affine3A, Transform, Vec3};
+
+use super::{Bounds, Loaded, Part};
+
+/// The moments of an animation at which it is measured. A prime, so as not to fall in step with it.
+const POSES: u32 = 23;
+/// Far enough below the largest `f32` to leave room for copies and a camera.
+const FARTHEST: f32 = 1e15;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sphere {
+    pub(crate) centre: Vec3,
+    pub(crate) radius: f32,
+}
+
+pub(super) fn around(points: impl Iterator<Item = Vec3>) -> Bounds {
+    points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
+}
+
+/// `boxes` has one for each surface. A model that takes no room is given some.
+pub(super) fn of(parts: &[Part], boxes: &[Bounds]) -> Loaded<Sphere> {
+    let poses = if parts.iter().any(|part| part.tracks.is_some()) { POSES } else { 1 };
+    let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
+    let mut worlds: Vec<Affine3A> = Vec::with_capacity(parts.len());
+    for pose in 0..poses {
+        worlds.clear();
+        for part in parts {
+            // From the start to just short of the end, where it would start again.
+            let local = posed(part, f64::from(pose) / (f64::from(POSES - 1) + 1e-3));
+            let world = part.parent.map_or(local, |parent| worlds[parent] * local);
+            worlds.push(world);
+            for corner in part.surface.into_iter().flat_map(|surface| corners(boxes[surface])) {
+                let point = world.transform_point3(corner);
+                if !point.abs().cmple(Vec3::splat(FARTHEST)).all() {
+                    return Err(format!(
+                        "a mesh reaches {point}, but must stay within {FARTHEST:e}"
+                    ));
+                }
+                (min, max) = (min.min(point), max.max(point));
+            }
+        }
+    }
+    let diagonal = if min.cmplt(max).any() { (max - min).as_dvec3().length() } else { 1.0 };
+    Ok(Sphere { centre: min.midpoint(max), radius: diagonal as f32 / 2.0 })
+}
+
+/// A part's place under its parent, once this share of each of its tracks has played.
+fn posed(part: &Part, share: f64) -> Affine3A {
+    let mut transform = part.transform;
+    for track in part.tracks.iter().flat_map(|tracks| tracks.iter()) {
+        track.apply(share * f64::from(track.period), &mut transform);
+    }
+    let Transform { translation, rotation, scale } = transform;
+    Affine3A::from_scale_rotation_translation(scale, rotation, translation)
+}
+
+fn corners((min, max): Bounds) -> [Vec3; 8] {
+    std::array::from_fn(|bits| {
+        Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min)
+    })
+}

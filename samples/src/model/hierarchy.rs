@@ -1,0 +1,119 @@
+//! glTF's nodes, checked to be a forest and listed parents first. Nothing here recurses.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+
+use frameweave::glam::{Mat3, Mat4, Vec4};
+use frameweave::{Quat, Transform, Vec3};
+use gltf::json::{Index, Mesh, Node, Root};
+
+use super::source::{Allowance, item};
+use super::{Ignored, Loaded, Part, Track};
+
+const MOST_PARTS: u64 = 1 << 22;
+
+/// `tracks` are by node. `surfaces_of` is called once for each mesh that the scene uses.
+pub(super) fn read(
+    root: &Root,
+    mut tracks: HashMap<usize, Vec<Track>>,
+    ignored: &Ignored,
+    mut surfaces_of: impl FnMut(&Mesh) -> Loaded<Range<usize>>,
+) -> Loaded<Vec<Part>> {
+    let allowance = Allowance::new(MOST_PARTS, "nodes and primitives");
+    let (mut parts, mut meshes) = (Vec::new(), HashMap::new());
+    let mut waiting: Vec<_> = tops(root)?.into_iter().rev().map(|top| (top, None)).collect();
+    while let Some((number, parent)) = waiting.pop() {
+        let (node, here) = (&root.nodes[number], Some(parts.len()));
+        let mut surfaces = match node.mesh.map(|mesh| (mesh, meshes.entry(mesh.value()))) {
+            None => 0..0,
+            Some((_, Entry::Occupied(known))) => Range::clone(known.get()),
+            Some((mesh, Entry::Vacant(new))) => {
+                let surfaces = surfaces_of(item(&root.meshes, mesh, "mesh")?);
+                new.insert(surfaces.map_err(|cause| format!("mesh {mesh}, {cause}"))?).clone()
+            }
+        };
+        allowance.spend(surfaces.len().max(1) as u64)?;
+        let (transform, tracks) =
+            (transform(node, ignored), tracks.remove(&number).map(Into::into));
+        parts.push(Part { parent, transform, surface: surfaces.next(), tracks });
+        // A node draws one mesh, so each further primitive is a child.
+        parts.extend(surfaces.map(|it| Part {
+            parent: here,
+            surface: Some(it),
+            ..Part::default()
+        }));
+        waiting.extend(children(node).rev().map(|child| (child.value(), here)));
+    }
+    Ok(parts)
+}
+
+/// The top nodes of the default scene, or with no scene all that have no parent.
+fn tops(root: &Root) -> Loaded<Vec<usize>> {
+    let mut has_parent = vec![false; root.nodes.len()];
+    for child in root.nodes.iter().flat_map(children) {
+        item(&root.nodes, child, "node")?;
+        if std::mem::replace(&mut has_parent[child.value()], true) {
+            return Err(format!(
+                "node {child} has two parents or is in a cycle, but nodes must form trees"
+            ));
+        }
+    }
+    let orphans: Vec<_> = (0..root.nodes.len()).filter(|&node| !has_parent[node]).collect();
+    let (mut reached, mut waiting) = (vec![false; root.nodes.len()], orphans.clone());
+    while let Some(node) = waiting.pop() {
+        reached[node] = true;
+        waiting.extend(children(&root.nodes[node]).map(|child| child.value()));
+    }
+    if let Some(node) = reached.iter().position(|reached| !reached) {
+        return Err(format!("node {node} is in or under a cycle, but nodes must form trees"));
+    }
+
+    let Some(scene) = root.scene.or((!root.scenes.is_empty()).then(|| Index::new(0))) else {
+        return Ok(orphans);
+    };
+    let top = |&node: &Index<Node>| {
+        item(&root.nodes, node, "node")?;
+        if std::mem::replace(&mut has_parent[node.value()], true) {
+            return Err(format!("scene {scene} lists node {node} twice, or that node is a child"));
+        }
+        Ok(node.value())
+    };
+    item(&root.scenes, scene, "scene")?.nodes.iter().map(top).collect()
+}
+
+fn children(node: &Node) -> impl DoubleEndedIterator<Item = Index<Node>> {
+    node.children.iter().flatten().copied()
+}
+
+fn transform(node: &Node, ignored: &Ignored) -> Transform {
+    if let Some(matrix) = &node.matrix {
+        return decompose(Mat4::from_cols_array(matrix), ignored);
+    }
+    let rotation = Vec4::from(node.rotation.unwrap_or_default().0).normalize_or(Vec4::W);
+    Transform {
+        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: Quat::from_vec4(rotation),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
+}
+
+/// Unlike glam's, this takes a matrix that flattens an axis.
+fn decompose(matrix: Mat4, ignored: &Ignored) -> Transform {
+    let columns = [0, 1, 2].map(|axis| matrix.col(axis).truncate());
+    let mut scale = Vec3::from(columns.map(Vec3::length));
+    let mut axes = columns.map(Vec3::normalize_or_zero);
+    for axis in 0..3 {
+        let (next, last) = (axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
+        ignored.note_if(next.dot(last).abs() > 0.01, "shear");
+        if axes[axis] == Vec3::ZERO {
+            let any = (next + last).normalize_or(Vec3::Z).any_orthonormal_vector();
+            axes[axis] = next.cross(last).normalize_or(any);
+        }
+    }
+    if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {
+        (axes[0], scale.x) = (-axes[0], -scale.x);
+    }
+    let rotation = Quat::from_mat3(&Mat3::from_cols(axes[0], axes[1], axes[2])).normalize();
+    Transform { translation: matrix.w_axis.truncate(), rotation, scale }
+}

@@ -1,0 +1,60 @@
+//! What a file holds that the viewer does not show.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use gltf::json::{Material, Root};
+
+use super::Loaded;
+
+const UNDERSTOOD: [&str; 2] = ["KHR_materials_unlit", "KHR_mesh_quantization"];
+/// Without the extensions whose names start so, a scene still has its shape.
+const COSMETIC: [&str; 4] = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
+
+#[derive(Default)]
+pub(super) struct Ignored(RefCell<BTreeSet<String>>);
+
+impl Ignored {
+    pub(super) fn note(&self, what: &str) {
+        self.0.borrow_mut().insert(what.into());
+    }
+
+    pub(super) fn note_if(&self, is_present: bool, what: &str) {
+        if is_present {
+            self.note(what);
+        }
+    }
+
+    /// Notes what the file's lists give away, and refuses an extension that it cannot do without.
+    pub(super) fn survey(&self, root: &Root) -> Loaded<()> {
+        let unknown = |name: &&String| !UNDERSTOOD.contains(&name.as_str());
+        let essential = |name: &&String| !COSMETIC.iter().any(|start| name.starts_with(start));
+        if let Some(name) = root.extensions_required.iter().filter(unknown).find(essential) {
+            return Err(format!("it requires the extension {name:.80?}; export it without that"));
+        }
+        for name in root.extensions_used.iter().chain(&root.extensions_required).filter(unknown) {
+            match name.as_str() {
+                "KHR_texture_transform" => self.note("texture transforms"),
+                _ => self.note(&format!("the extension {}", name.escape_debug())),
+            }
+        }
+        let mut primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+        let any = |has: fn(&Material) -> bool| root.materials.iter().any(has);
+        self.note_if(!root.skins.is_empty(), "skins");
+        self.note_if(!root.cameras.is_empty(), "cameras");
+        self.note_if(root.scenes.len() > 1, "scenes other than the default");
+        self.note_if(primitives.any(|primitive| primitive.targets.is_some()), "morph targets");
+        self.note_if(any(|it| it.normal_texture.is_some()), "normal maps");
+        self.note_if(any(|it| it.occlusion_texture.is_some()), "occlusion maps");
+        self.note_if(any(|it| it.emissive_factor.0 != [0.0; 3]), "emission");
+        self.note_if(
+            any(|it| it.pbr_metallic_roughness.metallic_roughness_texture.is_some()),
+            "metal and roughness maps",
+        );
+        Ok(())
+    }
+
+    pub(super) fn take(&self) -> BTreeSet<String> {
+        self.0.take()
+    }
+}

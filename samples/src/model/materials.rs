@@ -1,0 +1,122 @@
+//! glTF's materials, as far as a base colour goes.
+
+use std::collections::HashMap;
+
+use frameweave::{Blend, Color, Filter, Image};
+use gltf::json::material::AlphaMode;
+use gltf::json::texture::{Info, MagFilter, WrappingMode};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Index};
+
+use super::source::{Allowance, Source, item, known};
+use super::{Finish, Ignored, Loaded};
+
+const MOST_PIXELS: u64 = 1 << 28;
+/// The alpha from which [`Blend::Cutout`] shows a surface.
+const CUTOUT: f32 = 0.5;
+
+/// A finish, and what it asks of a primitive's vertices.
+pub(super) struct Material {
+    pub(super) finish: Finish,
+    /// The set of texture coordinates that it reads.
+    pub(super) uv_set: u32,
+    /// Whether its texture is meant to repeat, as every texture here does.
+    pub(super) repeats: bool,
+    /// The alpha that must come to lie at [`CUTOUT`], by [`raise`].
+    pub(super) vertex_cutoff: f32,
+}
+
+pub(super) struct Materials<'a> {
+    source: &'a Source,
+    ignored: &'a Ignored,
+    pub(super) images: Vec<Image>,
+    /// Where an image of the file's, raised for the cutoff with these bits, is in `images`.
+    places: HashMap<(usize, u32), usize>,
+    pixels: Allowance,
+}
+
+impl<'a> Materials<'a> {
+    pub(super) fn new(source: &'a Source, ignored: &'a Ignored) -> Self {
+        let pixels = Allowance::new(MOST_PIXELS, "pixels of images");
+        Self { source, ignored, images: Vec::new(), places: HashMap::new(), pixels }
+    }
+
+    pub(super) fn read(&mut self, index: Option<Index<json::Material>>) -> Loaded<Material> {
+        let mut material =
+            Material { finish: Finish::PLAIN, uv_set: 0, repeats: true, vertex_cutoff: CUTOUT };
+        let Some(index) = index else { return Ok(material) };
+        let json = item(&self.source.root.materials, index, "material")?;
+        let [red, green, blue, alpha] = json.pbr_metallic_roughness.base_color_factor.0;
+        let cutoff = json.alpha_cutoff.unwrap_or_default().0;
+        let (blend, alpha) = match known(json.alpha_mode, "material's alpha mode")? {
+            AlphaMode::Blend => (Blend::Alpha, alpha),
+            // A high cutoff is met by fading the colour, and a low one by raising the alphas.
+            AlphaMode::Mask if cutoff > 0.0 => {
+                material.vertex_cutoff = (cutoff / alpha.max(0.0)).min(CUTOUT);
+                (Blend::Cutout, alpha * CUTOUT / cutoff)
+            }
+            AlphaMode::Mask | AlphaMode::Opaque => (Blend::Opaque, 1.0),
+        };
+        material.finish = Finish {
+            color: Color::from_linear([red, green, blue, alpha]),
+            blend,
+            unlit: json.extensions.as_ref().is_some_and(|extensions| extensions.unlit.is_some()),
+            two_sided: json.double_sided,
+            ..Finish::PLAIN
+        };
+        if let Some(info) = &json.pbr_metallic_roughness.base_color_texture {
+            self.add_texture(&mut material, info)?;
+        }
+        Ok(material)
+    }
+
+    fn add_texture(&mut self, material: &mut Material, info: &Info) -> Loaded<()> {
+        let root = &self.source.root;
+        let texture = item(&root.textures, info.index, "texture")?;
+        // The crate's mark for a texture that names no image, or one only in an extension.
+        if texture.source.value() == u32::MAX as usize {
+            self.ignored.note("textures with no PNG or JPEG image");
+            return Ok(());
+        }
+        if let Some(sampler) = texture.sampler {
+            let sampler = item(&root.samplers, sampler, "sampler")?;
+            material.repeats = [sampler.wrap_s, sampler.wrap_t] == [Valid(WrappingMode::Repeat); 2];
+            if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) {
+                material.finish.filter = Filter::Nearest;
+            }
+        }
+        let cutoff = std::mem::replace(&mut material.vertex_cutoff, CUTOUT);
+        let key = (texture.source.value(), cutoff.to_bits());
+        if !self.places.contains_key(&key) {
+            let image = self.decode(item(&root.images, texture.source, "image")?, cutoff);
+            self.images.push(image.map_err(|cause| format!("image {}: {cause}", key.0))?);
+            self.places.insert(key, self.images.len() - 1);
+        }
+        (material.finish.image, material.uv_set) = (Some(self.places[&key]), info.tex_coord);
+        Ok(())
+    }
+
+    fn decode(&self, image: &json::Image, cutoff: f32) -> Loaded<Image> {
+        let image = match (image.buffer_view, &image.uri) {
+            (Some(view), _) => Image::decode(self.source.view(view)?.0),
+            (None, Some(uri)) => Image::decode(&self.source.resolve(uri)?),
+            (None, None) => return Err("it has neither a URI nor a buffer view".into()),
+        };
+        let image = image.map_err(|cause| cause.to_string())?;
+        let size = image.size();
+        self.pixels.spend(size.element_product().into())?;
+        if cutoff == CUTOUT {
+            return Ok(image);
+        }
+        let mut bytes = image.bytes().to_vec();
+        for [.., alpha] in bytes.as_chunks_mut::<4>().0 {
+            *alpha = (raise(f32::from(*alpha) / 255.0, cutoff) * 255.0).round() as u8;
+        }
+        Image::from_rgba(size.x, size.y, bytes).map_err(|cause| cause.to_string())
+    }
+}
+
+/// Takes `cutoff` to [`CUTOUT`] and 1 to 1. Being linear, it keeps edges where filtering puts them.
+pub(super) fn raise(alpha: f32, cutoff: f32) -> f32 {
+    1.0 - (1.0 - alpha) * (1.0 - CUTOUT) / (1.0 - cutoff)
+}

@@ -1,0 +1,91 @@
+//! A camera that circles a point, by itself or under the mouse.
+
+use frameweave::prelude::*;
+
+pub(crate) const CONTROLS: &str =
+    "drag to orbit; right-drag to pan; wheel zooms; Space stops or starts the drift; Escape quits";
+
+/// Vertical, in radians.
+const FIELD_OF_VIEW: f32 = 0.7;
+/// Radians a second.
+const DRIFT: f32 = 0.06;
+/// Radians for a drag over the view's height.
+const DRAG: f32 = 3.0;
+
+/// Steers the main camera.
+pub(crate) struct Orbit {
+    target: Vec3,
+    /// Of the sphere about the target that fills the view at zoom 1.
+    radius: f32,
+    zoom: f32,
+    yaw: f32,
+    /// How far it looks down, in radians.
+    pitch: f32,
+    drifts: bool,
+}
+
+impl Orbit {
+    /// Looks at a sphere from the side of +z, and from `pitch` radians above.
+    pub(crate) fn around(target: Vec3, radius: f32, pitch: f32) -> Self {
+        Self { target, radius, zoom: 1.0, yaw: 0.0, pitch, drifts: true }
+    }
+
+    /// Takes over the main camera, which it moves in the job `PreLateUpdate/camera`.
+    pub(crate) fn install(self, app: &mut App, background: Color) -> Result<()> {
+        let mut camera = Camera::perspective(FIELD_OF_VIEW);
+        camera.background = background;
+        *app.scene_mut().camera_mut() = camera;
+        app.insert(self);
+        app.add_job(Phase::PreUpdate, "controls", control)?;
+        app.add_job(Phase::PreLateUpdate, "camera", aim_camera)
+    }
+
+    /// The point that it looks at.
+    pub(crate) fn target(&self) -> Vec3 {
+        self.target
+    }
+
+    /// The way that it faces, seen from above.
+    pub(crate) fn heading(&self) -> Quat {
+        Quat::from_rotation_y(self.yaw)
+    }
+
+    fn rotation(&self) -> Quat {
+        self.heading() * Quat::from_rotation_x(-self.pitch)
+    }
+}
+
+fn control(
+    input: Read<Input>,
+    time: Read<Time>,
+    viewport: Read<Viewport>,
+    mut orbit: Write<Orbit>,
+    mut director: Write<Director>,
+) {
+    let drag = input.motion() / viewport.size().y.max(1.0);
+    if input.held(Button::Left) {
+        orbit.yaw -= drag.x * DRAG;
+        orbit.pitch = (orbit.pitch + drag.y * DRAG).clamp(-1.5, 1.5);
+    } else if input.held(Button::Right) {
+        let aside = Vec3::new(-drag.x, drag.y, 0.0) * 2.0 * orbit.radius / orbit.zoom;
+        orbit.target = orbit.target + orbit.rotation() * aside;
+    } else if orbit.drifts {
+        orbit.yaw = (orbit.yaw + DRIFT * time.delta()) % std::f32::consts::TAU;
+    }
+    orbit.zoom = (orbit.zoom * 1.15_f32.powf(input.wheel().y)).clamp(0.05, 1000.0);
+    orbit.drifts ^= input.just_pressed(Key::Space);
+    if input.just_pressed(Key::Escape) {
+        director.end();
+    }
+}
+
+/// Fits the sphere to a view of any shape, and the depth range to a sphere of any size.
+fn aim_camera(orbit: Read<Orbit>, viewport: Read<Viewport>, mut scene: Write<Scene>) {
+    let size = viewport.size().max(Vec2::ONE);
+    let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * size.min_element() / size.y).atan();
+    let distance = orbit.radius / half_angle.sin() / orbit.zoom;
+    let camera = scene.camera_mut();
+    camera.rotation = orbit.rotation();
+    camera.position = orbit.target + camera.rotation * Vec3::Z * distance;
+    (camera.near, camera.far) = (distance / 1000.0, distance + orbit.radius * 100.0);
+}
