@@ -26,6 +26,8 @@ pub struct Settings {
     pub texture: Option<PathBuf>,
     /// What `viewer` shows in place of its own model.
     pub scene: Option<Arc<Model>>,
+    /// See [`App::set_pipelined`].
+    pub pipelined: bool,
 }
 
 /// A named scene.
@@ -90,6 +92,7 @@ impl Sample {
         let (nodes, seed) = (settings.nodes.unwrap_or(self.nodes), settings.seed);
         let mut setup = Setup { nodes, seed, image, model: settings.scene.clone() };
         let mut app = App::new();
+        app.set_pipelined(settings.pipelined);
         (self.populate)(&mut app, &mut setup)?;
         Ok(app)
     }

@@ -6,6 +6,7 @@ use clap::Args;
 use frameweave::Loop;
 use frameweave_samples::{FRAME, Sample, Settings};
 
+use super::files::{Files, viewer_if_scene};
 use super::{Error, values};
 
 /// Enough for every behaviour method to have run, so that the buckets of unwritten ones are gone.
@@ -17,7 +18,10 @@ const MOST_NODES: usize = 2000;
 pub(super) struct Graph {
     /// The scene whose loop to print
     #[arg(default_value = Sample::ALL[0].name, value_parser = values::sample())]
+    #[arg(default_value_ifs = viewer_if_scene())]
     sample: &'static Sample,
+    #[command(flatten)]
+    files: Files,
     /// Print the job graph for Graphviz, each edge labelled with its cause
     #[arg(long)]
     dot: bool,
@@ -26,7 +30,8 @@ pub(super) struct Graph {
 impl Graph {
     pub(super) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
         let nodes = Some(self.sample.nodes.min(MOST_NODES));
-        let mut app = self.sample.build(&Settings { nodes, ..Settings::default() })?;
+        let mut app =
+            self.sample.build(&Settings { nodes, ..self.files.settings(&[self.sample])? })?;
         for _ in 0..SETTLING_FRAMES {
             app.step(FRAME)?;
         }

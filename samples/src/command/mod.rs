@@ -1,6 +1,7 @@
 //! The subcommands. Results go to standard output; progress and notices to standard error.
 
 mod bench;
+mod files;
 mod graph;
 mod record;
 mod run;
@@ -37,6 +38,8 @@ enum Command {
 pub(crate) enum Error {
     #[error(transparent)]
     App(#[from] frameweave::Error),
+    #[error(transparent)]
+    Scene(#[from] frameweave_samples::ModelError),
     #[error("cannot write the results: {0}")]
     Output(#[from] io::Error),
     #[error(
@@ -64,7 +67,7 @@ impl Arguments {
 
 fn list(out: &mut impl Write) -> io::Result<()> {
     Sample::ALL.iter().try_for_each(|Sample { name, nodes, about, .. }| {
-        writeln!(out, "{name:<8}{nodes:>8} nodes  {about}")
+        writeln!(out, "{name:<10}{nodes:>8} nodes  {about}")
     })
 }
 

@@ -11,6 +11,7 @@ use frameweave_samples::{FRAME, Sample, Settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::files::{Files, viewer_if_scene};
 use super::record::{Record, Spread};
 use super::{Error, mode, values, write_json};
 
@@ -25,6 +26,7 @@ const LEAST_SHOWN_MS: f64 = 0.005;
 pub(super) struct Run {
     /// The scene to run
     #[arg(default_value = Sample::ALL[0].name, value_parser = values::sample())]
+    #[arg(default_value_ifs = viewer_if_scene())]
     sample: &'static Sample,
     /// Number of nodes [default: as in `list`]
     #[arg(long, value_name = "N", value_parser = values::nodes)]
@@ -56,9 +58,8 @@ pub(super) struct Run {
     /// Size of the view in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     size: UVec2,
-    /// A PNG or JPEG image to draw the sprites with
-    #[arg(long, value_name = "FILE")]
-    texture: Option<PathBuf>,
+    #[command(flatten)]
+    files: Files,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png)]
     screenshot: Option<PathBuf>,
@@ -87,19 +88,14 @@ struct Report {
 impl Run {
     pub(super) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
         self.check_screenshot(Some(self.backend))?;
-        let settings = Settings {
-            nodes: self.nodes,
-            seed: self.seed,
-            texture: self.texture.clone(),
-            ..Settings::default()
-        };
+        let Self { nodes, seed, pipelined, .. } = self;
+        let settings = Settings { nodes, seed, pipelined, ..self.files.settings(&[self.sample])? };
         let mut app = self.sample.build(&settings)?;
         if self.serial {
             app.set_serial();
         } else if let Some(workers) = self.workers {
             app.set_workers(workers)?;
         }
-        app.set_pipelined(self.pipelined);
         // Asked first, so that a bad FRAMEWEAVE_WORKERS is reported before a window opens.
         let workers = app.workers()?;
 

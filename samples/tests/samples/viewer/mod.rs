@@ -1,6 +1,7 @@
 //! `viewer`, on files that the tests write.
 
 mod broken;
+mod command;
 mod file;
 mod nodes;
 mod pixels;

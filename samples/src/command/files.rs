@@ -1,0 +1,47 @@
+//! The flags that hand a user's own files to a sample.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use clap::builder::{ArgPredicate, OsStr};
+use clap::error::ErrorKind;
+use frameweave_samples::{Model, Sample, Settings};
+
+use super::Error;
+
+/// The sample that shows `--scene`.
+const VIEWER: &str = "viewer";
+
+/// For `default_value_ifs`: with `--scene`, no sample need be named.
+pub(super) fn viewer_if_scene() -> [(&'static str, ArgPredicate, OsStr); 1] {
+    [("scene", ArgPredicate::IsPresent, VIEWER.into())]
+}
+
+#[derive(Args)]
+pub(super) struct Files {
+    /// A PNG or JPEG image, in place of the sample's first texture
+    #[arg(long, value_name = "FILE")]
+    texture: Option<PathBuf>,
+    /// A glTF or GLB file for `viewer`, which is then the default sample
+    #[arg(long, value_name = "FILE")]
+    scene: Option<PathBuf>,
+}
+
+impl Files {
+    /// Reads the scene once, however many apps are then built, and says what it leaves out.
+    pub(super) fn settings(&self, samples: &[&Sample]) -> Result<Settings, Error> {
+        let settings = Settings { texture: self.texture.clone(), ..Settings::default() };
+        let Some(path) = &self.scene else { return Ok(settings) };
+        if samples.iter().all(|sample| sample.name != VIEWER) {
+            let message = format!("--scene is for the sample `{VIEWER}`; name that, or none\n");
+            clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+        }
+        let model = Model::open(path)?;
+        let ignored: Vec<_> = model.ignored().collect();
+        if !ignored.is_empty() {
+            eprintln!("Ignored in {}: {}.", path.display(), ignored.join("; "));
+        }
+        Ok(Settings { scene: Some(Arc::new(model)), ..settings })
+    }
+}
