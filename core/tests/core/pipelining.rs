@@ -5,6 +5,7 @@ use frameweave::raw::{Pass, PassContext, PassPlace, Passes};
 
 use crate::apps::{Log, STEP, on_update, run, square};
 use crate::canvas::*;
+use crate::overlap::Rendezvous;
 
 /// Notes each frame that reaches the GPU.
 struct Witness(Log<&'static str>);
@@ -115,5 +116,30 @@ fn what_is_released_in_a_frame_still_shows_in_it() {
         app.get_mut::<Meshes>().unwrap().release(card).unwrap();
         shows(&mut app, &[(0, 0, GREEN), (20, 0, WHITE)]);
         shows(&mut app, &[(0, 0, RED), (20, 0, BLACK)]);
+    }
+}
+
+#[test]
+fn a_frame_is_submitted_while_the_next_runs_its_behaviours() {
+    struct Meets(Rendezvous);
+    impl Pass for Meets {
+        fn record(&mut self, _: &mut PassContext<'_>) {
+            self.0.meet();
+        }
+    }
+    impl Behaviour for Meets {
+        fn update(&mut self, _: &mut NodeMut, _: &Frame) {
+            self.0.meet();
+        }
+    }
+    // With a fixed step in the frame, and without.
+    for delta in [1, 20].map(std::time::Duration::from_millis) {
+        let (mut app, rendezvous) = (offscreen(2), Rendezvous::default());
+        app.set_pipelined(true);
+        app.step(delta).unwrap();
+        app.get_mut::<Passes>().unwrap().insert(PassPlace::Last, Meets(rendezvous.clone()));
+        app.scene_mut().spawn().behaviour(Meets(rendezvous.clone()));
+        app.step(delta).unwrap();
+        rendezvous.assert_met();
     }
 }

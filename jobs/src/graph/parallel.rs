@@ -4,9 +4,11 @@
 //! with `join`, which does not.
 
 use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 
-use crossbeam::queue::ArrayQueue;
 use rayon::{Scope, ThreadPool};
 
 use super::protocol::Backlog;
@@ -20,14 +22,22 @@ thread_local! {
     static NESTED_JOINS: Cell<u32> = const { Cell::new(0) };
 }
 
+/// Conditions and junctions come before jobs, and each kind in serial order. So the main thread
+/// sets the workers going before it starts on a long job that nothing is waiting for.
+type MainQueue = BinaryHeap<Reverse<(bool, u32)>>;
+
 pub(super) struct Queues {
     pool: Backlog,
-    main: ArrayQueue<u32>,
+    main: Mutex<MainQueue>,
 }
 
 impl Queues {
     pub(super) fn new(vertices: usize) -> Self {
-        Self { pool: Backlog::new(vertices), main: ArrayQueue::new(vertices) }
+        Self { pool: Backlog::new(vertices), main: Mutex::new(MainQueue::with_capacity(vertices)) }
+    }
+
+    fn main(&self) -> MutexGuard<'_, MainQueue> {
+        self.main.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -49,7 +59,7 @@ pub(super) fn run<C: Sync>(pass: &Pass<'_, C>, pool: &ThreadPool, queues: &Queue
 impl<'a, C: Sync> Executor<'a, C> {
     /// The main thread's part.
     fn lead<'s>(&'s self, scope: &Scope<'s>, roots: &[u32], is_worker: bool) {
-        let Queues { pool, main } = self.queues;
+        let pool = &self.queues.pool;
         // Conditions and junctions are too small to be worth a hand-over.
         let route = |index| {
             let vertex = self.pass.vertex(index);
@@ -62,7 +72,8 @@ impl<'a, C: Sync> Executor<'a, C> {
                 scope.spawn(|scope| self.drain(scope, None));
             }
             let ready = loop {
-                match main.pop().or_else(|| is_worker.then(|| pool.pop())?) {
+                let own = self.queues.main().pop().map(|Reverse((_, index))| index);
+                match own.or_else(|| is_worker.then(|| pool.pop())?) {
                     Some(index) => break index,
                     None => thread::park(),
                 }
@@ -121,6 +132,7 @@ impl<'a, C: Sync> Executor<'a, C> {
     }
 
     fn send_to_main(&self, index: u32) {
-        assert!(self.queues.main.push(index).is_ok(), "a vertex is queued at most once at a time");
+        let is_job = matches!(self.pass.vertex(index).role, Role::Job(_));
+        self.queues.main().push(Reverse((is_job, index)));
     }
 }
