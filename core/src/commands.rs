@@ -44,6 +44,17 @@ impl<'a> Commands<'a> {
         self.edit(move |scene| scene.spawn_under(parent).map_or((), build));
     }
 
+    /// Changes a node, with all that a [`NodeEdit`] can do.
+    pub fn edit_node(&self, node: NodeId, change: impl FnOnce(NodeEdit<'_>) + Send + 'static) {
+        self.edit(move |scene| {
+            if scene.contains(node)
+                && let Ok(node) = scene.edit(node)
+            {
+                change(node);
+            }
+        });
+    }
+
     /// Despawns a node and its descendants.
     pub fn despawn(&self, node: NodeId) {
         self.edit(move |scene| scene.despawn(node).unwrap_or(()));

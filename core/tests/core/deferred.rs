@@ -115,3 +115,24 @@ fn changes_to_a_node_that_has_gone_are_dropped() {
         assert_eq!(app.scene().len(), 2);
     }
 }
+
+#[test]
+fn a_deferred_edit_reaches_a_living_node_and_skips_a_despawned_one() {
+    for mut app in every_mode() {
+        let [kept, gone] = [(); 2].map(|()| app.scene_mut().spawn().id());
+        let edited = Log::new();
+        let log = edited.clone();
+        let defer = move |commands: Commands| {
+            commands.despawn(gone);
+            for node in [kept, gone] {
+                let log = log.clone();
+                commands.edit_node(node, move |node| log.push(node.at(Vec2::X).id()));
+            }
+        };
+        app.add_job(Phase::Update, "edit", defer).unwrap();
+        // In the second frame, the despawned node's id is stale.
+        run(&mut app, 2);
+        assert_eq!(edited.take(), [kept, kept]);
+        assert_eq!(app.scene().world(kept).unwrap().translation.x, 1.0);
+    }
+}
