@@ -20,6 +20,7 @@ mod city;
 mod forest;
 mod galaxy;
 mod gallery;
+pub mod game;
 mod model;
 mod orbit;
 mod particles;

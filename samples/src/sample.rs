@@ -7,7 +7,9 @@ use std::time::Duration;
 use frameweave::{App, Image, Result, UVec2};
 
 use crate::setup::Setup;
-use crate::{Model, boids, churn, city, forest, galaxy, gallery, orbit, particles, swarm, viewer};
+use crate::{
+    Model, boids, churn, city, forest, galaxy, gallery, game, orbit, particles, swarm, viewer,
+};
 
 /// The size of the view that the scenes are laid out for.
 pub const VIEW: UVec2 = UVec2::new(1280, 720);
@@ -49,6 +51,8 @@ impl Sample {
     pub const ALL: &[Self] = &[
         Self::new("galaxy", 30_000, "A spiral galaxy for mouse and keys", galaxy::galaxy)
             .controls(galaxy::CONTROLS),
+        Self::new("game", 20_000, "A shooter; --nodes is the most bullets", game::game)
+            .controls(game::CONTROLS),
         Self::new("particles", 500_000, "Three liquids; no nodes, one batch", particles::particles)
             .controls(particles::CONTROLS),
         Self::new("city", 100_000, "3D; turning rings of blocks, and a minimap", city::city)

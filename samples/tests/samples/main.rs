@@ -4,6 +4,7 @@ mod city;
 mod command;
 mod determinism;
 mod gallery;
+mod game;
 mod particles;
 mod scenes;
 mod viewer;

@@ -20,7 +20,8 @@ fn running(name: &str, nodes: usize) -> App {
 
 #[test]
 fn every_sample_has_the_nodes_asked_for() {
-    for Sample { name, .. } in Sample::ALL {
+    // For the game, the number limits its bullets.
+    for Sample { name, .. } in Sample::ALL.iter().filter(|sample| sample.name != "game") {
         for nodes in [0, 1, 2, 100, 342, 1000] {
             let expected = match *name {
                 "empty" => 0,

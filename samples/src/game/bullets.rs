@@ -1,0 +1,83 @@
+//! Every bullet in flight, in one vector.
+
+use frameweave::prelude::*;
+
+use super::art::orb_at;
+
+/// Whose a bullet or a hull is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The player's.
+    Player,
+    /// The enemies'.
+    Enemy,
+}
+
+/// It flies straight until it leaves the arena, or touches a bullet or hull of the other side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bullet {
+    /// As of the last fixed step.
+    pub position: Vec2,
+    /// In units a second.
+    pub velocity: Vec2,
+    /// Who fired it.
+    pub side: Side,
+    /// Which of the game's four colours it has.
+    pub color: u8,
+}
+
+impl Bullet {
+    /// For collisions.
+    pub const RADIUS: f32 = 4.0;
+}
+
+/// The resource that holds a round's bullets.
+#[derive(Debug)]
+pub struct Bullets {
+    pub(super) live: Vec<Bullet>,
+    most: usize,
+}
+
+impl Bullets {
+    pub(super) fn new(most: usize) -> Self {
+        Self { live: Vec::new(), most }
+    }
+
+    /// Oldest first.
+    pub fn live(&self) -> &[Bullet] {
+        &self.live
+    }
+
+    /// Adds as many as there is room for.
+    pub fn fire(&mut self, volley: impl IntoIterator<Item = Bullet>) {
+        self.live.extend(volley.into_iter().take(self.most - self.live.len()));
+    }
+}
+
+pub(super) fn fly(workers: Workers, time: Read<Time>, mut bullets: Write<Bullets>) {
+    let delta = time.delta();
+    workers.for_each(&mut bullets.live[..], 4096, |_, bullets| {
+        bullets.iter_mut().for_each(|bullet| bullet.position += bullet.velocity * delta);
+    });
+}
+
+/// Adds the batch that shows the bullets.
+pub(super) fn show(scene: &mut Scene, orbs: Sprite) {
+    let batch = scene.spawn().sprite(orbs).batch().global_z(1.0).id();
+    let draw = move |time: Read<Time>, bullets: Read<Bullets>, mut batches: Batches| {
+        // As far behind the last step as the interpolated ships are.
+        let lag = (1.0 - time.step_fraction()) * time.fixed_step().as_secs_f32();
+        let bullets = bullets.live();
+        batches.fill(batch, bullets.len(), |index| {
+            let Bullet { position, velocity, side, color } = bullets[index];
+            let orb = orb_at(position - velocity * lag, color);
+            match side {
+                Side::Enemy => orb,
+                Side::Player => orb
+                    .rotation(Quat::from_rotation_z(velocity.to_angle()))
+                    .scale(Vec3::new(1.7, 0.5, 1.0)),
+            }
+        })
+    };
+    scene.add_job(Phase::PreLateUpdate, Job::new("draw bullets", draw));
+}

@@ -1,0 +1,86 @@
+//! The scenes of the stack, and the keys that lead from one to another.
+
+use frameweave::prelude::*;
+
+use super::art::COLORS;
+use super::view::{self, Caption};
+use super::{Kit, round, scenery};
+
+/// The resource that names the top scene. Each scene's own hides those of the scenes below it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screen {
+    /// The bottom of the stack.
+    Menu,
+    /// A round, which covers the menu.
+    Playing,
+    /// An overlay on the round.
+    Paused,
+    /// An overlay on a round that has no ships left.
+    GameOver,
+}
+
+pub(super) fn navigate(
+    screen: Read<Screen>,
+    input: Read<Input>,
+    kit: Read<Kit>,
+    viewport: Read<Viewport>,
+    mut director: Write<Director>,
+) {
+    let (kit, viewport) = (*kit, *viewport);
+    let (enter, escape) = (input.just_pressed(Key::Enter), input.just_pressed(Key::Escape));
+    let fire = input.just_pressed(Key::Space) || input.just_pressed(Button::Left);
+    let play = move |scene: &mut Scene| {
+        round::begin(scene, kit, viewport).expect("a round's nodes and callbacks are valid");
+    };
+    match *screen {
+        Screen::Menu if enter || fire => director.push(play),
+        Screen::Menu if escape => director.end(),
+        Screen::Playing if escape || input.events().contains(&InputEvent::FocusLost) => {
+            director.push_overlay(move |scene| pause(scene, viewport));
+        }
+        Screen::Paused if escape || enter => director.pop(),
+        Screen::Paused if input.just_pressed(Key::Q) => director.pop_to(1),
+        Screen::GameOver if escape => director.pop_to(1),
+        Screen::GameOver if enter => {
+            director.pop_to(1);
+            director.push(play);
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn menu(scene: &mut Scene, kit: Kit, viewport: Viewport) {
+    view::frame(scene, viewport);
+    scenery::sky(scene, kit);
+    scenery::wheel(scene, kit.art);
+    let keys = "Arrows or WASD fly  ·  Space fires  ·  Shift slows  ·  Escape pauses\n\
+        Your shots stop bullets. Only the bright spot of your ship can be hit.";
+    page(scene, viewport, ("CROSSFIRE", COLORS[0]), "Press Space to play", keys);
+}
+
+fn pause(scene: &mut Scene, viewport: Viewport) {
+    overlay(scene, Screen::Paused, viewport);
+    page(scene, viewport, ("PAUSED", COLORS[0]), "Press Escape to go on", "Q gives up");
+}
+
+pub(super) fn game_over(scene: &mut Scene, score: u32, best: u32, viewport: Viewport) {
+    overlay(scene, Screen::GameOver, viewport);
+    let (result, keys) =
+        (format!("Score {score}  ·  Best {best}"), "Enter plays again  ·  Escape leaves");
+    page(scene, viewport, ("GAME OVER", COLORS[1]), &result, keys);
+}
+
+fn overlay(scene: &mut Scene, screen: Screen, viewport: Viewport) {
+    scene.insert(screen);
+    view::frame(scene, viewport);
+    scene.camera_mut().background = Color::hex(0x04050f).with_alpha(0.95);
+}
+
+fn page(scene: &mut Scene, viewport: Viewport, title: (&str, u32), lead: &str, keys: &str) {
+    let lines =
+        [(title, 104.0, 62.0), ((lead, 0xffffff), 30.0, -34.0), ((keys, 0x9aa6d0), 18.0, -96.0)];
+    for ((text, color), size, y) in lines {
+        let label = Label::new(text).color(Color::hex(color)).align(Align::Centre);
+        Caption::new(label, size, Vec2::new(0.0, y)).spawn(scene, viewport);
+    }
+}
