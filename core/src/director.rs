@@ -3,9 +3,11 @@
 use std::fmt;
 use std::sync::Mutex;
 
+use frameweave_jobs::{BoxError, Outcome};
+
 use crate::scene::Scene;
 
-type Build = Box<dyn FnOnce(&mut Scene) + Send>;
+type Build = Box<dyn FnOnce(&mut Scene) -> Result<(), BoxError> + Send>;
 
 /// A scene that has been asked for.
 pub(crate) struct Arrival {
@@ -15,8 +17,11 @@ pub(crate) struct Arrival {
 }
 
 impl Arrival {
-    fn new(build: impl FnOnce(&mut Scene) + Send + 'static, is_overlay: bool) -> Self {
-        Self { build: Mutex::new(Box::new(build)), is_overlay }
+    fn new<O: Outcome>(
+        build: impl FnOnce(&mut Scene) -> O + Send + 'static,
+        is_overlay: bool,
+    ) -> Self {
+        Self { build: Mutex::new(Box::new(|scene| build(scene).into_result())), is_overlay }
     }
 }
 
@@ -116,24 +121,29 @@ impl Director {
     }
 
     /// Ends all scenes and starts again at time 0, with the scene that `build` fills.
-    pub fn restart(&mut self, build: impl FnOnce(&mut Scene) + Send + 'static) {
+    pub fn restart<O: Outcome>(&mut self, build: impl FnOnce(&mut Scene) -> O + Send + 'static) {
         if !matches!(self.closing, Some(Closing::End)) {
             self.closing = Some(Closing::Restart(Arrival::new(build, false)));
         }
     }
 
     /// Covers the scene with a new one, which `build` fills. The covered one is paused and hidden.
-    pub fn push(&mut self, build: impl FnOnce(&mut Scene) + Send + 'static) {
+    ///
+    /// If `build` returns an error, the scene arrives as it is, and that frame fails.
+    pub fn push<O: Outcome>(&mut self, build: impl FnOnce(&mut Scene) -> O + Send + 'static) {
         self.arrivals.push(Arrival::new(build, false));
     }
 
     /// As [`push`](Self::push), but the covered scene is still drawn, under the new one.
-    pub fn push_overlay(&mut self, build: impl FnOnce(&mut Scene) + Send + 'static) {
+    pub fn push_overlay<O: Outcome>(
+        &mut self,
+        build: impl FnOnce(&mut Scene) -> O + Send + 'static,
+    ) {
         self.arrivals.push(Arrival::new(build, true));
     }
 
     /// Ends the top scene and puts a new one in its place.
-    pub fn replace(&mut self, build: impl FnOnce(&mut Scene) + Send + 'static) {
+    pub fn replace<O: Outcome>(&mut self, build: impl FnOnce(&mut Scene) -> O + Send + 'static) {
         self.pop();
         self.push(build);
     }

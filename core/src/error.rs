@@ -58,6 +58,8 @@ pub enum Error {
     Edit { edit: &'static str, cause: String },
     #[error("a scene's code panicked: {message}")]
     SceneCode { message: String },
+    #[error("a scene could not be built: {cause}")]
+    SceneBuilder { cause: BoxError },
     #[error("a timer with an interval of {interval:?} was due over {MAX_FIRINGS} times in a frame")]
     TimerTooFast { interval: Duration },
     #[error("one event led to over {limit} others; its listeners must stop sending")]

@@ -16,9 +16,16 @@ pub(crate) fn lay_out(
     viewport: Read<Viewport>,
 ) {
     for scene in stack.covered.iter_mut().chain([&mut *top]) {
-        for Crowd { members, revision } in scene.crowds.get_mut().values_mut() {
+        for (&slot, Crowd { members, revision }) in scene.crowds.get_mut() {
             if let Members::Text(text) = members {
-                *revision += u64::from(text.lay_out(&mut fonts, viewport.scale()));
+                // Sharp enough for the densest camera that draws it. A zoom is left out, since
+                // one that glides would fill the atlas.
+                let mask = scene.inherited[slot as usize].layers();
+                let cameras =
+                    scene.cameras.enabled().filter(|(_, camera)| camera.mask.shares(mask));
+                let density = cameras.map(|(_, camera)| camera.density(&viewport)).reduce(f32::max);
+                let density = density.filter(|it| it.is_normal()).unwrap_or(viewport.scale());
+                *revision += u64::from(text.lay_out(&mut fonts, density));
             }
         }
     }

@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 use frameweave_render::{Color, Packet};
 
 use crate::director::{Arrival, Director};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::events::Dispatch;
 use crate::param::Write;
 use crate::scene::Scene;
@@ -117,10 +117,7 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
                 scene.camera_mut().background = Color::TRANSPARENT;
             }
             let build = build.into_inner().unwrap_or_else(PoisonError::into_inner);
-            dispatch.contain(|| {
-                build(&mut scene);
-                Ok(())
-            });
+            dispatch.contain(|| build(&mut scene).map_err(|cause| Error::SceneBuilder { cause }));
         }
         covered.push(scene);
         visits.push(Visit::default());

@@ -15,7 +15,7 @@ pub use viewport::{Rect, Viewport};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Projection {
-    /// Parallel. At zoom 1, a unit is a logical pixel.
+    /// Parallel. At zoom 1 and with no `fit`, a unit is a logical pixel.
     Orthographic,
     /// With this vertical field of view at zoom 1, in radians.
     Perspective(f32),
@@ -51,6 +51,9 @@ pub struct Camera {
     pub far: f32,
     /// The part of the viewport that it draws to, from (0, 0) at the bottom left to (1, 1).
     pub area: Rect,
+    /// A size in units to show in any viewport. It then draws to the largest part of its area
+    /// that has this shape, and an orthographic camera at zoom 1 shows exactly this much.
+    pub fit: Option<Vec2>,
     /// The point of its area that it looks straight at, counted likewise.
     pub anchor: Vec2,
     /// Blended over its area before its nodes.
@@ -87,6 +90,7 @@ impl Camera {
             near: -100_000.0,
             far: 100_000.0,
             area: Rect::new(Vec2::ZERO, Vec2::ONE),
+            fit: None,
             anchor: Vec2::splat(0.5),
             background: Color::BLACK,
             mask: Mask::WORLD,
@@ -173,8 +177,21 @@ impl Camera {
             * Mat4::from_translation(-self.position)
     }
 
-    /// Its area in whole pixels from the top left.
+    /// What it draws to, in whole pixels from the top left.
     pub(crate) fn pixels(&self, viewport: &Viewport) -> Rect {
+        let area = self.whole_area(viewport);
+        let spare = self.fit.map_or(Vec2::ZERO, |fit| area.size() - fit * self.density(viewport));
+        let bars = (spare.max(Vec2::ZERO) / 2.0).round();
+        Rect::new(area.min + bars, area.max - bars)
+    }
+
+    /// Pixels to a unit, were it orthographic and at zoom 1.
+    pub(crate) fn density(&self, viewport: &Viewport) -> f32 {
+        let room = self.whole_area(viewport).size().max(Vec2::ONE);
+        self.fit.map_or(viewport.scale(), |fit| (room / fit).min_element())
+    }
+
+    fn whole_area(&self, viewport: &Viewport) -> Rect {
         let pixel = |share: Vec2| {
             (Vec2::new(share.x, 1.0 - share.y).clamp(Vec2::ZERO, Vec2::ONE) * viewport.size())
                 .round()
@@ -205,7 +222,7 @@ impl Camera {
     fn scale(&self, viewport: &Viewport) -> f32 {
         self.zoom
             * match self.projection {
-                Projection::Orthographic => viewport.scale(),
+                Projection::Orthographic => self.density(viewport),
                 Projection::Perspective(radians) => {
                     self.pixels(viewport).size().y.max(1.0) / 2.0 / (radians / 2.0).tan()
                 }

@@ -29,7 +29,12 @@ impl Style {
     /// Whether a camera with this mask draws a node that has inherited this style.
     #[inline]
     pub(crate) fn shows_in(self, mask: Mask) -> bool {
-        self.visible && self.mask.unwrap_or(Mask::WORLD).shares(mask)
+        self.visible && self.layers().shares(mask)
+    }
+
+    #[inline]
+    pub(crate) fn layers(self) -> Mask {
+        self.mask.unwrap_or(Mask::WORLD)
     }
 }
 

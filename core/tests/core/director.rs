@@ -196,3 +196,16 @@ fn reparenting_in_place_keeps_the_world_transform() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_builders_error_fails_one_frame_and_leaves_its_scene() {
+    let mut app = App::new();
+    app.get_mut::<Director>().unwrap().push(|scene| {
+        scene.spawn();
+        Err("no level 9")
+    });
+    let error = app.step(std::time::Duration::ZERO).unwrap_err().to_string();
+    assert!(error.contains("a scene could not be built: no level 9"), "{error}");
+    app.step(std::time::Duration::ZERO).unwrap();
+    assert_eq!(app.scene().len(), 1);
+}

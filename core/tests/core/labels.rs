@@ -76,3 +76,17 @@ fn a_label_shows_under_an_overlay_even_if_set_as_it_is_covered() {
     app.get_mut::<Director>().unwrap().pop();
     assert_eq!(picture(&mut app).bytes(), alone.bytes());
 }
+
+#[test]
+fn a_fitted_camera_keeps_its_shape_and_its_labels_sharp() {
+    let mut app = offscreen(0);
+    let node = app.scene_mut().spawn().label(letter("g").size(48.0)).id();
+    let large = picture(&mut app);
+    app.scene_mut().edit(node).unwrap().label(letter("g"));
+    app.scene_mut().camera_mut().fit = Some(Vec2::splat(32.0));
+    assert!(is_close(picture(&mut app).bytes(), large.bytes()));
+
+    app.scene_mut().edit(node).unwrap().draw_nothing().sprite(Sprite::solid(Color::RED, 999.0));
+    app.scene_mut().camera_mut().fit = Some(Vec2::new(200.0, 100.0));
+    shows(&mut app, &[(-32, 15, RED), (31, -16, RED), (0, 16, [0; 4]), (0, -17, [0; 4])]);
+}

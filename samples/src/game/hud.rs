@@ -5,19 +5,19 @@ use std::time::Duration;
 use frameweave::prelude::*;
 
 use super::round::Round;
-use super::view::Caption;
+use super::view::caption;
 use crate::setup::HALF_VIEW;
 
 /// An event that shows its text for a moment.
 pub(super) struct Announce(pub(super) String);
 
-pub(super) fn show(scene: &mut Scene, viewport: Viewport) -> Result<()> {
+pub(super) fn show(scene: &mut Scene) -> Result<()> {
     let mut shown = Round::START;
-    let nodes = figures(shown).map(|caption| caption.spawn(scene, viewport).id());
-    let refresh = move |round: Read<Round>, mut captions: BehavioursMut<Caption>| {
+    let nodes = figures(shown).map(|(label, place)| caption(scene, label, place));
+    let refresh = move |round: Read<Round>, commands: Commands| {
         if std::mem::replace(&mut shown, *round) != *round {
-            for (node, figure) in nodes.into_iter().zip(figures(shown)) {
-                captions.get_mut(node).into_iter().for_each(|caption| *caption = figure.clone());
+            for (node, (label, _)) in nodes.into_iter().zip(figures(shown)) {
+                commands.edit_node(node, |node| _ = node.label(label));
             }
         }
     };
@@ -26,10 +26,10 @@ pub(super) fn show(scene: &mut Scene, viewport: Viewport) -> Result<()> {
     Ok(())
 }
 
-fn figures(Round { score, ships, wave }: Round) -> [Caption; 3] {
+fn figures(Round { score, ships, wave }: Round) -> [(Label, Vec2); 3] {
     let figure = |text: String, across: f32| {
         let place = Vec2::new(2.0 * across - 1.0, 1.0) * (HALF_VIEW - Vec2::new(24.0, 16.0));
-        Caption::new(Label::new(text).anchor(Vec2::new(across, 1.0)), 26.0, place)
+        (Label::new(text).size(26.0).anchor(Vec2::new(across, 1.0)), place)
     };
     [
         figure(format!("SCORE  {score}"), 0.0),
@@ -38,13 +38,8 @@ fn figures(Round { score, ships, wave }: Round) -> [Caption; 3] {
     ]
 }
 
-fn announce(
-    text: &Event<Announce>,
-    viewport: Read<Viewport>,
-    mut scene: Write<Scene>,
-) -> Result<()> {
-    let caption = Caption::new(Label::new(&text.0), 56.0, Vec2::ZERO);
-    let node = caption.spawn(&mut scene, *viewport).id();
+fn announce(text: &Event<Announce>, mut scene: Write<Scene>) -> Result<()> {
+    let node = caption(&mut scene, Label::new(&text.0).size(56.0), Vec2::ZERO);
     let timer = Timer::once(Duration::from_secs(1)).on(node);
     scene.add_timer(timer, move |commands: Commands| commands.despawn(node))?;
     // It would show through the text of an overlay.

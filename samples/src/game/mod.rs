@@ -37,8 +37,7 @@ struct Kit {
 
 pub(crate) fn game(app: &mut App, setup: &mut Setup) -> Result<()> {
     let kit = Kit { art: Art::paint(app, setup)?, seed: setup.seed, most_bullets: setup.nodes };
-    let viewport = *app.get::<Viewport>()?;
-    screens::menu(&mut app.scene_mut(), kit, viewport);
+    screens::menu(&mut app.scene_mut(), kit);
     app.insert(kit);
     app.insert(Screen::Menu);
     app.insert(round::Best(0));

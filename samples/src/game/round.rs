@@ -33,12 +33,12 @@ impl Round {
 /// The highest score of the rounds that have ended.
 pub(super) struct Best(pub(super) u32);
 
-pub(super) fn begin(scene: &mut Scene, kit: Kit, viewport: Viewport) -> Result<()> {
-    view::frame(scene, viewport);
+pub(super) fn begin(scene: &mut Scene, kit: Kit) -> Result<()> {
+    view::frame(scene);
     scenery::sky(scene, kit);
     bullets::show(scene, kit.art.orbs());
     ship::launch(scene, kit.art)?;
-    hud::show(scene, viewport)?;
+    hud::show(scene)?;
 
     scene.insert(Screen::Playing);
     scene.insert(Round::START);
@@ -92,13 +92,8 @@ fn relaunch(kit: Read<Kit>, mut scene: Write<Scene>) -> Result<()> {
     ship::launch(&mut scene, kit.art)
 }
 
-fn end(
-    round: Read<Round>,
-    viewport: Read<Viewport>,
-    mut best: Write<Best>,
-    mut director: Write<Director>,
-) {
+fn end(round: Read<Round>, mut best: Write<Best>, mut director: Write<Director>) {
     best.0 = best.0.max(round.score);
-    let (score, best, viewport) = (round.score, best.0, *viewport);
-    director.push_overlay(move |scene| screens::game_over(scene, score, best, viewport));
+    let (score, best) = (round.score, best.0);
+    director.push_overlay(move |scene| screens::game_over(scene, score, best));
 }

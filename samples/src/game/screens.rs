@@ -3,8 +3,7 @@
 use frameweave::prelude::*;
 
 use super::art::COLORS;
-use super::view::{self, Caption};
-use super::{Kit, round, scenery};
+use super::{Kit, round, scenery, view};
 
 /// The resource that names the top scene. Each scene's own hides those of the scenes below it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,20 +22,17 @@ pub(super) fn navigate(
     screen: Read<Screen>,
     input: Read<Input>,
     kit: Read<Kit>,
-    viewport: Read<Viewport>,
     mut director: Write<Director>,
 ) {
-    let (kit, viewport) = (*kit, *viewport);
+    let kit = *kit;
     let (enter, escape) = (input.just_pressed(Key::Enter), input.just_pressed(Key::Escape));
     let fire = input.just_pressed(Key::Space) || input.just_pressed(Button::Left);
-    let play = move |scene: &mut Scene| {
-        round::begin(scene, kit, viewport).expect("a round's nodes and callbacks are valid");
-    };
+    let play = move |scene: &mut Scene| round::begin(scene, kit);
     match *screen {
         Screen::Menu if enter || fire => director.push(play),
         Screen::Menu if escape => director.end(),
         Screen::Playing if escape || input.events().contains(&InputEvent::FocusLost) => {
-            director.push_overlay(move |scene| pause(scene, viewport));
+            director.push_overlay(pause);
         }
         Screen::Paused if escape || enter => director.pop(),
         Screen::Paused if input.just_pressed(Key::Q) => director.pop_to(1),
@@ -49,38 +45,38 @@ pub(super) fn navigate(
     }
 }
 
-pub(super) fn menu(scene: &mut Scene, kit: Kit, viewport: Viewport) {
-    view::frame(scene, viewport);
+pub(super) fn menu(scene: &mut Scene, kit: Kit) {
+    view::frame(scene);
     scenery::sky(scene, kit);
     scenery::wheel(scene, kit.art);
     let keys = "Arrows or WASD fly  ·  Space fires  ·  Shift slows  ·  Escape pauses\n\
         Your shots stop bullets. Only the bright spot of your ship can be hit.";
-    page(scene, viewport, ("CROSSFIRE", COLORS[0]), "Press Space to play", keys);
+    page(scene, ("CROSSFIRE", COLORS[0]), "Press Space to play", keys);
 }
 
-fn pause(scene: &mut Scene, viewport: Viewport) {
-    overlay(scene, Screen::Paused, viewport);
-    page(scene, viewport, ("PAUSED", COLORS[0]), "Press Escape to go on", "Q gives up");
+fn pause(scene: &mut Scene) {
+    overlay(scene, Screen::Paused);
+    page(scene, ("PAUSED", COLORS[0]), "Press Escape to go on", "Q gives up");
 }
 
-pub(super) fn game_over(scene: &mut Scene, score: u32, best: u32, viewport: Viewport) {
-    overlay(scene, Screen::GameOver, viewport);
+pub(super) fn game_over(scene: &mut Scene, score: u32, best: u32) {
+    overlay(scene, Screen::GameOver);
     let (result, keys) =
         (format!("Score {score}  ·  Best {best}"), "Enter plays again  ·  Escape leaves");
-    page(scene, viewport, ("GAME OVER", COLORS[1]), &result, keys);
+    page(scene, ("GAME OVER", COLORS[1]), &result, keys);
 }
 
-fn overlay(scene: &mut Scene, screen: Screen, viewport: Viewport) {
+fn overlay(scene: &mut Scene, screen: Screen) {
     scene.insert(screen);
-    view::frame(scene, viewport);
+    view::frame(scene);
     scene.camera_mut().background = Color::hex(0x04050f).with_alpha(0.95);
 }
 
-fn page(scene: &mut Scene, viewport: Viewport, title: (&str, u32), lead: &str, keys: &str) {
+fn page(scene: &mut Scene, title: (&str, u32), lead: &str, keys: &str) {
     let lines =
         [(title, 104.0, 62.0), ((lead, 0xffffff), 30.0, -34.0), ((keys, 0x9aa6d0), 18.0, -96.0)];
     for ((text, color), size, y) in lines {
         let label = Label::new(text).color(Color::hex(color)).align(Align::Centre);
-        Caption::new(label, size, Vec2::new(0.0, y)).spawn(scene, viewport);
+        view::caption(scene, label.size(size), Vec2::new(0.0, y));
     }
 }

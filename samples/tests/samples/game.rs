@@ -237,6 +237,7 @@ fn the_arena_fits_a_view_of_any_size_and_scale() {
     for side in [0, 1] {
         player.app.set_viewport(Viewport::new(UVec2::splat(side), 1.0).unwrap()).unwrap();
         player.wait(1);
-        assert!(player.app.scene().camera().zoom.is_normal());
+        let viewport = *player.app.get::<Viewport>().unwrap();
+        assert!(player.app.scene().camera().screen_to_world(Vec2::ZERO, &viewport).is_finite());
     }
 }
