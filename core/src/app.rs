@@ -1,5 +1,6 @@
 //! What a program holds.
 
+use std::any::TypeId;
 use std::cell::RefMut;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -11,13 +12,12 @@ use frameweave_jobs::{Pool, Timing};
 use crate::camera::Viewport;
 use crate::compiler::{Extent, list_resources};
 use crate::default_loop::Phase;
-use crate::director::Status;
+use crate::director::{Director, Status};
 use crate::engine::{Engine, Threads};
 use crate::entry::Entry;
 use crate::error::{Error, Result};
 use crate::events::{ListenerId, Priority};
-use crate::hash::state_hash;
-use crate::input::{Input, InputEvent};
+use crate::input::InputEvent;
 use crate::main_loop::{Job, Loop};
 use crate::remote::Remote;
 use crate::scene::{NodeId, Scene};
@@ -53,9 +53,10 @@ impl App {
     }
 
     /// Runs exactly `count` fixed steps and nothing else: no clock, cap, updates or drawing.
-    /// Resources can be borrowed between calls.
+    /// Resources can be borrowed between calls. It is refused while recording or replaying.
     pub fn run_fixed_steps(&mut self, count: u64) -> Result<Status> {
         let mut engine = self.entry.enter()?;
+        engine.tape.require_live()?;
         for _ in 0..count {
             if engine.fixed_step()? == Status::Ended {
                 return Ok(Status::Ended);
@@ -81,12 +82,15 @@ impl App {
 
     /// The scene, to change.
     pub fn scene_mut(&mut self) -> impl DerefMut<Target = Scene> {
-        RefMut::map(self.engine(), |engine| engine.resources.built_in())
+        let mut engine = self.engine();
+        engine.tape.bypass("a change to the scene between frames");
+        RefMut::map(engine, |engine| engine.resources.built_in())
     }
 
     /// Adds a resource, in place of any of that type.
     pub fn insert<T: Send + Sync + 'static>(&mut self, resource: T) {
-        let resources = &mut self.engine().resources;
+        let Engine { resources, tape, .. } = &mut *self.engine();
+        tape.bypass("a resource inserted between frames");
         resources.insert(resource);
         list_resources(resources);
     }
@@ -100,6 +104,10 @@ impl App {
     pub fn get_mut<T: 'static>(&mut self) -> Result<impl DerefMut<Target = T>> {
         let mut engine = self.entry.enter()?;
         engine.resources.get_mut::<T>()?;
+        // The director's switches are recorded as each frame finds them.
+        if TypeId::of::<T>() != TypeId::of::<Director>() {
+            engine.tape.bypass("a change to a resource between frames");
+        }
         Ok(RefMut::map(engine, |engine| engine.resources.built_in()))
     }
 
@@ -150,9 +158,10 @@ impl App {
         Ok(self.entry.enter()?.next_graph(Extent::WholeFrame)?.to_dot())
     }
 
-    /// Queues input for the next frame, as the window does.
+    /// Queues input for the next frame, as the window does. A replay ignores it.
     pub fn send_input(&mut self, event: InputEvent) {
-        self.engine().resources.built_in::<Input>().queue(event);
+        let Engine { resources, tape, .. } = &mut *self.engine();
+        tape.send_input(event, resources.built_in());
     }
 
     /// Sets the size and pixel density of what is drawn to, as the window does. A size past the
@@ -193,10 +202,11 @@ impl App {
         self.entry.timings(each).expect(BETWEEN_FRAMES);
     }
 
-    /// A hash of the live nodes, their world transforms, colours, instances and text, and the
-    /// last draw order.
+    /// A hash of the live nodes, their world transforms, colours, instances and text, the last
+    /// draw order, and what [`hash_resource`](Self::hash_resource) and
+    /// [`hash_behaviour`](Self::hash_behaviour) have added.
     pub fn state_hash(&self) -> u64 {
-        state_hash(&self.scene(), self.stack().last_visit().order())
+        self.entry.state_hash().expect(BETWEEN_FRAMES)
     }
 
     /// The top scene's nodes as the last frame drew them, camera by camera and from back to front,

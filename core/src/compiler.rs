@@ -117,7 +117,11 @@ pub(crate) fn list_resources(resources: &mut Resources) {
     resources.built_in::<Loop>().available = Some(keys);
 }
 
-fn compile(plan: &Plan<Resources>, callbacks: &Access, extent: Extent) -> Result<Graph<Resources>> {
+pub(crate) fn compile(
+    plan: &Plan<Resources>,
+    callbacks: &Access,
+    extent: Extent,
+) -> Result<Graph<Resources>> {
     let mut widened = plan.clone();
     for (path, entry) in plan.walk() {
         if entry.access().is_some_and(|access| access.keys().any(|key| key == keys::CALLBACKS)) {

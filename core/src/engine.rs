@@ -7,6 +7,7 @@ use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_p
 use frameweave_render::{Fonts, Meshes, Textures};
 
 use crate::camera::Viewport;
+use crate::check::Probes;
 use crate::compiler::{Compiler, Extent, list_resources};
 use crate::debug_lines::DebugLines;
 use crate::default_loop::closing_loop;
@@ -18,6 +19,7 @@ use crate::main_loop::Loop;
 use crate::outbox::Outbox;
 use crate::pacing::Pacer;
 use crate::remote::Remote;
+use crate::replay::Tape;
 use crate::resources::Resources;
 use crate::scene::Scene;
 use crate::stack::{ActiveScene, Packets, SceneId, Stack};
@@ -37,6 +39,9 @@ pub(crate) struct Engine {
     pub(crate) pacer: Pacer,
     pub(crate) threads: Threads,
     pub(crate) jitter: Option<Duration>,
+    pub(crate) tape: Tape,
+    /// Set by a determinism check.
+    pub(crate) probes: Option<Probes>,
     compiler: Compiler,
     graph: Graph<Resources>,
     remote: Remote,
@@ -76,6 +81,8 @@ impl Engine {
             pacer: Pacer::new(),
             threads: Threads::Unchosen,
             jitter: None,
+            tape: Tape::Live,
+            probes: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             remote,
@@ -104,13 +111,30 @@ impl Engine {
             self.pacer.reset();
         }
         let delta = delta.unwrap_or_else(|| self.pacer.next_delta());
+        let (mode, delta) =
+            self.tape.begin_frame(&mut self.resources, &self.remote, (mode, delta))?;
+        #[cfg(feature = "gpu")]
+        self.fit_target_to_replay()?;
         self.resources.built_in::<Time>().set_next_delta(delta);
 
         let start = Instant::now();
         let result = self.run(mode, Extent::WholeFrame);
         self.resources.built_in::<Stats>().frame_time = start.elapsed();
         profile::mark_frame();
-        result.map(|()| Status::Running)
+        result.and(self.tape.end_frame(&mut self.resources)).map(|()| Status::Running)
+    }
+
+    /// A texture follows the recorded viewport. A window, which sets a backstop, keeps its size.
+    #[cfg(feature = "gpu")]
+    fn fit_target_to_replay(&mut self) -> Result<()> {
+        if self.tape.is_replaying() && self.pacer.backstop.is_none() {
+            let wanted = self.resources.built_in::<Viewport>().pixels;
+            let renderer = self.resources.built_in::<crate::submit::Gpu>().renderer.as_ref();
+            if renderer.is_some_and(|renderer| renderer.size() != wanted) {
+                crate::target::resize(&self.resources, wanted)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn fixed_step(&mut self) -> Result<Status> {
@@ -133,7 +157,10 @@ impl Engine {
     /// The graph that the next frame would run.
     pub(crate) fn next_graph(&mut self, extent: Extent) -> Result<&Graph<Resources>> {
         if let Some(graph) = self.compiler.prepare(&mut self.resources, extent)? {
-            self.graph = graph;
+            self.graph = match &self.probes {
+                Some(probes) => probes.graph(&self.resources, extent)?,
+                None => graph,
+            };
         }
         Ok(&self.graph)
     }
@@ -162,6 +189,7 @@ impl Engine {
         let depth = self.resources.built_in::<Stack>().visits.len();
         let director = self.resources.built_in::<Director>();
         self.remote.instruct(director);
+        self.tape.instruct(director);
         if let Some(closing) = director.closing.take().filter(|_| !self.has_ended) {
             *director = Director::new();
             match closing {
@@ -173,7 +201,11 @@ impl Engine {
                     self.pacer.reset();
                 }
             }
-            self.remote.drop_posted(self.has_ended);
+            if self.has_ended {
+                self.remote.close();
+            } else {
+                self.remote.mailbox().clear(|mail| self.tape.keeps(mail));
+            }
             Graph::new(&closing_loop()).run(Workers::SERIAL, &self.resources)?;
         }
         Ok(if self.has_ended { Status::Ended } else { Status::Running })

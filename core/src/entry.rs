@@ -8,6 +8,7 @@ use frameweave_jobs::Timing;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::hash::state_hash;
 use crate::resources::ResourceId;
 
 /// Invariant: a shared borrow of the engine never leaves this module, and nothing here borrows a
@@ -38,6 +39,10 @@ impl Entry {
 
     pub(crate) fn worker_count(&self) -> Result<usize> {
         self.shared()?.worker_count()
+    }
+
+    pub(crate) fn state_hash(&self) -> Result<u64> {
+        state_hash(&self.shared()?.resources)
     }
 
     pub(crate) fn timings(&self, each: impl FnMut(Timing<'_>)) -> Result<()> {

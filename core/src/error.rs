@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use std::panic::Location;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use frameweave_jobs::{BoxError, Key, MAX_WORKERS};
@@ -56,6 +57,22 @@ pub enum Error {
     Callback { added_at: &'static Location<'static>, cause: BoxError },
     #[error("the edit `{edit}` was refused: {cause}")]
     Edit { edit: &'static str, cause: String },
+    #[error("cannot record to `{}`: {cause}", path.display())]
+    Record { path: PathBuf, cause: String },
+    #[error("cannot replay `{}`: {cause}", path.display())]
+    Replay { path: PathBuf, cause: String },
+    #[error(
+        "the replay differs at frame {frame}: its hash is {replayed:016x}, not {recorded:016x}"
+    )]
+    ReplayDiffers { frame: u64, recorded: u64, replayed: u64 },
+    #[error("the app is recording or replaying, so it can only run whole frames of that one file")]
+    TapeInUse,
+    #[error("the serial and the parallel run part at frame {frame}: {cause}")]
+    NotDeterministic { frame: u64, job: Option<String>, cause: String },
+    #[error("a background task was still running after {waited:?}; check a replay instead")]
+    EndlessTask { waited: Duration },
+    #[error("the code that hashes a resource or behaviour panicked: {message}")]
+    HashCode { message: String },
     #[error("a scene's code panicked: {message}")]
     SceneCode { message: String },
     #[error("a timer with an interval of {interval:?} was due over {MAX_FIRINGS} times in a frame")]

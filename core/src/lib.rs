@@ -28,6 +28,7 @@ mod batches;
 mod behaviour;
 mod callback;
 mod camera;
+mod check;
 mod columns;
 mod commands;
 mod compiler;
@@ -44,11 +45,13 @@ mod input;
 mod job;
 mod labels;
 mod lanes;
+mod mailbox;
 mod main_loop;
 mod outbox;
 mod pacing;
 mod param;
 mod remote;
+mod replay;
 mod resources;
 mod scene;
 mod shape;
@@ -87,6 +90,7 @@ pub mod prelude {
     pub use crate::batches::Batches;
     pub use crate::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
     pub use crate::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
+    pub use crate::check::DeterminismCheck;
     pub use crate::columns::{
         Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, Worlds,
     };
@@ -100,11 +104,13 @@ pub mod prelude {
         AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, Events, ListenerId, Pointer,
         PointerId, Priority,
     };
+    pub use crate::hash::StateHasher;
     pub use crate::input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
     pub use crate::main_loop::{Entry, Group, Job, Loop};
     pub use crate::pacing::Clock;
     pub use crate::param::{Read, Write};
     pub use crate::remote::Remote;
+    pub use crate::replay::Recording;
     pub use crate::scene::{CameraId, NodeEdit, NodeId, Scene, Style};
     pub use crate::shape::{Instance, Mesh, Shape, Sprite};
     pub use crate::signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};

@@ -1,6 +1,5 @@
 //! The way in for other threads.
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -14,29 +13,23 @@ use crate::director::Director;
 use crate::edits::{Edit, Kinds};
 use crate::error::Result;
 use crate::events::Dispatch;
+use crate::mailbox::{Mail, Mailbox};
 use crate::param::Read;
 use crate::signature::{Params, PostFn};
 
-/// Something from outside the frame.
-pub(crate) enum Mail {
-    Closure(Callback),
-    Edit(Edit),
-}
-
 /// The flags are `Relaxed`: they publish nothing but themselves.
 #[derive(Default)]
-struct Mailbox {
-    posted: Mutex<VecDeque<Mail>>,
+struct Shared {
+    mailbox: Mailbox,
     kinds: Mutex<Kinds>,
     quit: AtomicBool,
     start: AtomicBool,
-    closed: AtomicBool,
 }
 
 /// A handle through which any thread can send edits and closures to an app, start it and end it.
 /// It is also a resource.
 #[derive(Clone)]
-pub struct Remote(Arc<Mailbox>);
+pub struct Remote(Arc<Shared>);
 
 impl Remote {
     pub(crate) fn new() -> Self {
@@ -48,10 +41,10 @@ impl Remote {
     #[track_caller]
     pub fn post<P: Params>(&self, work: impl PostFn<P>) {
         let mut work = Some(work);
-        self.post_callback(Callback::new(Box::new(move |_, from, run| {
+        self.mailbox().send(Mail::Closure(Callback::new(Box::new(move |_, from, run| {
             let Some(work) = work.take() else { return Ok(()) };
             P::fetch(&P::State::default(), from, run, |items| work.call(items).into_result())?
-        })));
+        }))));
     }
 
     /// Sends a value to the handler that [`App::add_edit`](crate::App::add_edit) gave its type,
@@ -63,8 +56,8 @@ impl Remote {
     pub fn edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
         let kind = self.kinds().of::<T>();
         // An app that has ended has dropped its handlers.
-        if !self.0.closed.load(Relaxed) {
-            self.send(Mail::Edit(Edit::new(kind?, &edit)?));
+        if !self.mailbox().is_closed() {
+            self.mailbox().send(Mail::Edit(Edit::new(kind?, &edit)?));
         }
         Ok(())
     }
@@ -79,18 +72,6 @@ impl Remote {
         self.0.start.store(true, Relaxed);
     }
 
-    pub(crate) fn post_callback(&self, callback: Callback) {
-        self.send(Mail::Closure(callback));
-    }
-
-    fn send(&self, mail: Mail) {
-        let mut posted = self.posted();
-        // Read under the lock that `drop_posted` takes after setting it.
-        if !self.0.closed.load(Relaxed) {
-            posted.push_back(mail);
-        }
-    }
-
     pub(crate) fn instruct(&self, director: &mut Director) {
         if self.0.start.swap(false, Relaxed) {
             director.start();
@@ -100,35 +81,28 @@ impl Remote {
         }
     }
 
-    pub(crate) fn drop_posted(&self, for_good: bool) {
-        self.0.closed.fetch_or(for_good, Relaxed);
-        // Dropped outside the lock, since what a closure captured may post as it drops.
-        let posted = std::mem::take(&mut *self.posted());
-        drop(posted);
-        if for_good {
-            // A handler that holds a `Remote` would keep itself alive.
-            let kinds = std::mem::take(&mut self.kinds().0);
-            drop(kinds);
-        }
+    pub(crate) fn close(&self) {
+        self.mailbox().close();
+        // A handler that holds a `Remote` would keep itself alive.
+        let kinds = std::mem::take(&mut self.kinds().0);
+        drop(kinds);
+    }
+
+    pub(crate) fn mailbox(&self) -> &Mailbox {
+        &self.0.mailbox
     }
 
     pub(crate) fn kinds(&self) -> MutexGuard<'_, Kinds> {
         self.0.kinds.lock().unwrap_or_else(PoisonError::into_inner)
     }
-
-    fn posted(&self) -> MutexGuard<'_, VecDeque<Mail>> {
-        self.0.posted.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
-/// Runs the closures that were posted before this call.
+/// Runs the mail that was admitted before this frame.
 pub(crate) fn run_posted(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let remote = Read::<Remote>::from(dispatch.from)?.clone();
-    let count = remote.posted().len();
-    for _ in 0..count {
-        let Some(mail) = remote.posted().pop_front() else { break };
+    while let Some(mail) = remote.mailbox().next_admitted() {
         match mail {
-            Mail::Closure(mut callback) => dispatch.call(&mut callback, &()),
+            Mail::Closure(mut work) | Mail::Finish(_, mut work) => dispatch.call(&mut work, &()),
             Mail::Edit(edit) => edit.apply(dispatch),
         }
         dispatch.settle()?;

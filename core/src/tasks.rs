@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use frameweave_jobs::{Error as JobsError, Outcome, contain_panic, profile};
 use frameweave_render::{Image, TextureId, Textures};
@@ -11,9 +12,13 @@ use frameweave_render::{Image, TextureId, Textures};
 use crate::callback::Callback;
 use crate::commands::Commands;
 use crate::error::Result;
+use crate::mailbox::Mail;
 use crate::param::Write;
 use crate::remote::Remote;
 use crate::signature::{FinishFn, Params};
+
+/// How long to wait for a task that a frame cannot start without.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 type Work = Box<dyn FnOnce() + Send>;
 
@@ -22,6 +27,8 @@ type Work = Box<dyn FnOnce() + Send>;
 /// The flags are `Relaxed`: they publish nothing but themselves.
 #[derive(Clone, Debug)]
 pub struct Task {
+    /// How many the app had spawned before it.
+    pub(crate) number: u64,
     cancelled: Arc<AtomicBool>,
     app_dropped: Arc<AtomicBool>,
 }
@@ -52,6 +59,7 @@ pub struct TextureLoaded {
 #[derive(Debug)]
 pub struct Tasks {
     remote: Remote,
+    pub(crate) spawned: u64,
     app_dropped: Arc<AtomicBool>,
     /// Started by the first task.
     thread: Option<(mpsc::Sender<Work>, JoinHandle<()>)>,
@@ -59,7 +67,7 @@ pub struct Tasks {
 
 impl Tasks {
     pub(crate) fn new(remote: Remote) -> Self {
-        Self { remote, app_dropped: Arc::default(), thread: None }
+        Self { remote, spawned: 0, app_dropped: Arc::default(), thread: None }
     }
 
     /// Runs `work` in the background, then posts `finish` with its result to the main thread.
@@ -70,13 +78,15 @@ impl Tasks {
         work: impl FnOnce(&Task) -> T + Send + 'static,
         finish: impl FinishFn<T, P>,
     ) -> Result<Task> {
-        let task = Task { cancelled: Arc::default(), app_dropped: self.app_dropped.clone() };
+        let (number, app_dropped) = (self.spawned, self.app_dropped.clone());
+        let task = Task { number, cancelled: Arc::default(), app_dropped };
         let (handle, remote, location) =
             (task.clone(), self.remote.clone(), std::panic::Location::caller());
         self.queue(Box::new(move || {
             if task.is_cancelled() {
                 return;
             }
+            let sender = task.clone();
             let mut ending = Some((contain_panic(|| work(&task)), finish));
             let mut callback = Callback::new(Box::new(move |_, from, run| {
                 let Some((result, finish)) = ending.take().filter(|_| !task.is_cancelled()) else {
@@ -88,8 +98,9 @@ impl Tasks {
                 })?
             }));
             callback.location = location;
-            remote.post_callback(callback);
+            remote.mailbox().send(Mail::Finish(sender, callback));
         }))?;
+        self.spawned += 1;
         Ok(handle)
     }
 
@@ -112,10 +123,14 @@ impl Tasks {
             Some(thread) => thread,
             None => {
                 let (sender, receiver) = mpsc::channel::<Work>();
+                let remote = self.remote.clone();
                 let thread = thread::Builder::new().name("background".into()).spawn(move || {
                     profile::name_thread("background");
-                    // What a task captured may panic as it drops.
-                    receiver.into_iter().for_each(|work| contain_panic(work).unwrap_or(()));
+                    for work in receiver {
+                        // What a task captured may panic as it drops.
+                        contain_panic(work).unwrap_or(());
+                        remote.mailbox().end_task();
+                    }
                 });
                 let thread = thread.map_err(|cause| JobsError::Threads { cause: cause.into() })?;
                 self.thread.insert((sender, thread))
@@ -134,6 +149,6 @@ impl Drop for Tasks {
             // The thread contains every panic, so there is no error to pass on.
             let _ = thread.join();
         }
-        self.remote.drop_posted(true);
+        self.remote.close();
     }
 }

@@ -38,5 +38,9 @@ struct Guide;
 struct Determinism;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/replay.md")]
+struct Replay;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/from-other-engines.md")]
 struct FromOtherEngines;

@@ -1,7 +1,9 @@
 //! The things that can be held down.
 
+use serde::{Deserialize, Serialize};
+
 /// A key, named for its place on a US keyboard, whatever the layout prints there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the name of its key")]
 #[rustfmt::skip]
@@ -17,7 +19,7 @@ pub enum Key {
 }
 
 /// A mouse button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Button {
     /// The primary button.
@@ -29,7 +31,7 @@ pub enum Button {
 }
 
 /// A [`Key`] or a [`Button`]; both convert into it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Control {
     /// A key of the keyboard.

@@ -1,13 +1,14 @@
 //! What a window, a host or a test reports.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Button, Key};
 
 /// One change of the keyboard, mouse or touch screen, for [`App::send_input`](crate::App::send_input).
 ///
 /// Pressing what is held, releasing what is not, and non-finite numbers are ignored.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum InputEvent {
     /// A key went down or up.
@@ -45,8 +46,19 @@ pub enum InputEvent {
     },
 }
 
+impl InputEvent {
+    pub(crate) fn is_finite(self) -> bool {
+        match self {
+            Self::CursorMoved(at) | Self::Wheel(at) | Self::Touch { position: at, .. } => {
+                at.is_finite()
+            }
+            _ => true,
+        }
+    }
+}
+
 /// What a pointer did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum PointerPhase {
     /// It went down.
     Pressed,

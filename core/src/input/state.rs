@@ -107,24 +107,22 @@ impl Input {
     /// Takes in an event, which shows from the next [`sync`](Self::sync).
     pub(crate) fn queue(&mut self, event: InputEvent) {
         let is_effective = match event {
+            _ if !event.is_finite() => false,
             InputEvent::Key { key, pressed } => self.switch(Control::Key(key), pressed),
             InputEvent::Button { button, pressed } => self.switch(Control::Button(button), pressed),
             InputEvent::FocusLost => return self.lose_focus(),
-            InputEvent::CursorMoved(to) if to.is_finite() => {
+            InputEvent::CursorMoved(to) => {
                 let from = self.next_levels.cursor.replace(to);
                 self.next_changes.motion += to - from.unwrap_or(to);
                 true
             }
             InputEvent::CursorLeft => self.next_levels.cursor.take().is_some(),
-            InputEvent::Wheel(by) if by.is_finite() => {
+            InputEvent::Wheel(by) => {
                 self.next_changes.wheel += by;
                 true
             }
-            InputEvent::CursorMoved(_) | InputEvent::Wheel(_) => false,
             InputEvent::Text(character) => !character.is_control(),
-            InputEvent::Touch { id, phase, position } => {
-                position.is_finite() && self.touch(Touch { id, position }, phase)
-            }
+            InputEvent::Touch { id, phase, position } => self.touch(Touch { id, position }, phase),
         };
         if is_effective {
             self.next_log.push(event);

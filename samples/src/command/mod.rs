@@ -4,6 +4,7 @@ mod bench;
 mod graph;
 mod record;
 mod run;
+mod tape;
 mod values;
 
 use std::io::{self, Write};
@@ -46,6 +47,8 @@ pub(crate) enum Error {
     NoPixels,
     #[error("cannot save `{}`: its folder does not exist", .0.display())]
     NoFolder(PathBuf),
+    #[error("cannot replay `{}`: {}", .0.display(), .1)]
+    Replay(PathBuf, String),
     #[error("`{sample}` is not deterministic: hash {found:016x} ({mode}), not {expected:016x}")]
     HashesDiffer { sample: &'static str, mode: String, found: u64, expected: u64 },
 }

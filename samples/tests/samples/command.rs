@@ -10,7 +10,7 @@ use crate::frameweave;
 
 /// Standard output and standard error of a command that must exit with `code`.
 #[track_caller]
-fn finish(command: &mut Command, code: i32) -> (String, String) {
+pub(crate) fn finish(command: &mut Command, code: i32) -> (String, String) {
     let output = command.output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert_eq!(output.status.code(), Some(code), "{command:?}: {err}");

@@ -1,0 +1,105 @@
+//! `--record` and `--replay`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use frameweave::{App, Recording, Stats, UVec2};
+use frameweave_samples::Sample;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, values};
+
+#[derive(Args)]
+pub(super) struct Tape {
+    /// Save the run's input, deltas and hashes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Run a recording again, and fail at the first frame that differs
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "nodes", "seed", "size"])]
+    replay: Option<PathBuf>,
+}
+
+/// What it takes to build a run's app again.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub(super) sample: String,
+    pub(super) nodes: usize,
+    pub(super) seed: u64,
+    pub(super) texture: Option<PathBuf>,
+    pub(super) scene: Option<PathBuf>,
+    pub(super) size: UVec2,
+}
+
+pub(super) struct Replay {
+    pub(super) recording: Recording,
+    pub(super) header: Header,
+    pub(super) sample: &'static Sample,
+}
+
+impl Tape {
+    /// `named` is the sample on the command line, and `outputs` the files that the run will write.
+    pub(super) fn open(
+        &self,
+        named: Option<&Sample>,
+        outputs: &[Option<&Path>],
+    ) -> Result<Option<Replay>, Error> {
+        let Some(path) = &self.replay else { return Ok(None) };
+        let refusal = |cause: String| Error::Replay(path.clone(), cause);
+        let recording = Recording::open(path)?;
+        let real = path.canonicalize().ok();
+        if outputs.iter().flatten().any(|output| output.canonicalize().ok() == real) {
+            return Err(refusal("the run would overwrite it; choose another output file".into()));
+        }
+        let header: Header = recording.metadata()?;
+        let sample = header.check(named).map_err(refusal)?;
+        Ok(Some(Replay { recording, header, sample }))
+    }
+
+    pub(super) fn start(
+        &self,
+        app: &mut App,
+        recording: Option<Recording>,
+        header: Header,
+    ) -> frameweave::Result<()> {
+        // A replay may be run from another folder.
+        let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path);
+        let (texture, scene) = (header.texture.map(absolute), header.scene.map(absolute));
+        match (recording, &self.record) {
+            (Some(recording), _) => app.replay(recording),
+            (None, Some(path)) => app.record(path, &Header { texture, scene, ..header }),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// The last frame's time: `elapsed`, unless that includes hashing and the file.
+    pub(super) fn work(&self, app: &App, elapsed: Duration) -> Duration {
+        let is_running = self.record.is_some() || self.replay.is_some();
+        app.get::<Stats>().ok().filter(|_| is_running).map_or(elapsed, |stats| stats.frame_time)
+    }
+
+    pub(super) fn announce(&self, frames: u64) {
+        if let Some(path) = &self.record {
+            eprintln!("Recorded {frames} frames as {}", path.display());
+        } else if self.replay.is_some() {
+            eprintln!("Replayed {frames} frames, each to the recorded hash");
+        }
+    }
+}
+
+impl Header {
+    /// Holds the file to the limits of the flags that it stands for.
+    fn check(&self, named: Option<&Sample>) -> Result<&'static Sample, String> {
+        let Self { sample, nodes, size, .. } = self;
+        let size = format!("{}x{}", size.x, size.y);
+        values::nodes(&nodes.to_string()).map_err(|it| format!("it has {nodes} nodes; {it}"))?;
+        values::size(&size).map_err(|it| format!("its size is {size}; {it}"))?;
+        match (Sample::named(sample), named) {
+            (None, _) => Err(format!("it is of {sample:?}, which `frameweave list` does not have")),
+            (Some(recorded), Some(named)) if recorded.name != named.name => {
+                Err(format!("it is of `{sample}`, not `{}`; leave the sample out", named.name))
+            }
+            (Some(recorded), _) => Ok(recorded),
+        }
+    }
+}
