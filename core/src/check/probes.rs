@@ -1,7 +1,7 @@
 //! Hashing what each job touched, straight after it.
 //!
-//! A probe is a job that follows another and reads only what that one touched. So it orders no two
-//! jobs that were free to overlap, and a race is seen in the very run in which it happens.
+//! A probe is a job that follows another with the same access. So it holds back all that the other
+//! did, and orders no two jobs that were free to overlap: a race is seen in the run that has it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -51,7 +51,7 @@ impl Probes {
             }
             let touches = touches(&access, &parts);
             if !entry.is_group() && entry.is_enabled() && !touches.is_empty() {
-                plan.insert(Place::After(&path), self.probe(&path, entry.name(), touches))?;
+                plan.insert(Place::After(&path), self.probe(&path, entry.name(), access, touches))?;
             }
         }
         compile(&plan, callbacks, extent)
@@ -64,8 +64,7 @@ impl Probes {
         samples
     }
 
-    fn probe(&self, path: &str, name: &str, touches: Vec<Touch>) -> GraphJob {
-        let mut access = Access::new();
+    fn probe(&self, path: &str, name: &str, mut access: Access, touches: Vec<Touch>) -> GraphJob {
         for part in touches.iter().filter_map(Touch::part) {
             access.include(&part.access);
         }

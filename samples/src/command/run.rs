@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use frameweave::{App, Backend, Director, Stats, Status, UVec2, Viewport, Window};
+use frameweave::{App, Backend, Director, Recording, Stats, Status, UVec2, Viewport, Window};
 use frameweave_samples::{FRAME, Sample, Settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::record::{Record, Spread};
+use super::tape::{Header, Replay, Tape};
 use super::{Error, mode, values, write_json};
 
 /// The length of a headless run that is given no `--frames`.
@@ -23,9 +24,9 @@ const LEAST_SHOWN_MS: f64 = 0.005;
 
 #[derive(Parser)]
 pub(super) struct Run {
-    /// The scene to run
-    #[arg(default_value = Sample::ALL[0].name, value_parser = values::sample())]
-    sample: &'static Sample,
+    /// The scene to run [default: galaxy]
+    #[arg(value_parser = values::sample())]
+    sample: Option<&'static Sample>,
     /// Number of nodes [default: as in `list`]
     #[arg(long, value_name = "N", value_parser = values::nodes)]
     nodes: Option<usize>,
@@ -62,6 +63,8 @@ pub(super) struct Run {
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png)]
     screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    tape: Tape,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -85,11 +88,12 @@ struct Report {
 }
 
 impl Run {
-    pub(super) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
+    pub(super) fn execute(mut self, out: &mut impl Write) -> Result<(), Error> {
+        let recording = self.follow_recording()?;
         self.check_screenshot(Some(self.backend))?;
         let settings =
             Settings { nodes: self.nodes, seed: self.seed, texture: self.texture.clone() };
-        let mut app = self.sample.build(&settings)?;
+        let mut app = self.sample().build(&settings)?;
         if self.serial {
             app.set_serial();
         } else if let Some(workers) = self.workers {
@@ -100,6 +104,7 @@ impl Run {
         let workers = app.workers()?;
 
         let mut record = Record::default();
+        self.tape.start(&mut app, recording, self.header())?;
         if self.headless || self.backend == Backend::Noop {
             let frames = self.frames.unwrap_or(HEADLESS_FRAMES);
             self.offscreen(&mut app, &mut record, frames, self.fps, Duration::MAX)?;
@@ -107,7 +112,8 @@ impl Run {
             self.in_window(&mut app, &mut record)?;
         }
 
-        let report = Report::new(self.sample, workers, &app, &record)?;
+        self.tape.announce(record.frames);
+        let report = Report::new(self.sample(), workers, &mut app, &record)?;
         if let Some(path) = &self.screenshot {
             if app.backend().is_none() {
                 self.redraw_offscreen(&mut app)?;
@@ -116,6 +122,36 @@ impl Run {
             eprintln!("Saved the last frame as {}", path.display());
         }
         Ok(if self.json { write_json(out, &report) } else { report.write_table(out) }?)
+    }
+
+    fn sample(&self) -> &'static Sample {
+        self.sample.unwrap_or(&Sample::ALL[0])
+    }
+
+    fn header(&self) -> Header {
+        Header {
+            sample: self.sample().name.into(),
+            nodes: self.nodes.unwrap_or(self.sample().nodes),
+            seed: self.seed,
+            texture: self.texture.clone(),
+            scene: None,
+            size: self.size,
+        }
+    }
+
+    /// Opens the file to replay, if there is one, and takes the run's settings from it.
+    fn follow_recording(&mut self) -> Result<Option<Recording>, Error> {
+        let outputs = [self.screenshot.as_deref()];
+        let Some(Replay { recording, header, sample }) = self.tape.open(self.sample, &outputs)?
+        else {
+            return Ok(None);
+        };
+        (self.sample, self.nodes) = (Some(sample), Some(header.nodes));
+        (self.seed, self.size) = (header.seed, header.size);
+        self.texture = self.texture.take().or(header.texture);
+        let frames = recording.frames().try_into().unwrap_or(u32::MAX);
+        self.frames = Some(self.frames.map_or(frames, |most| most.min(frames)));
+        Ok(Some(recording))
     }
 
     /// Refuses a screenshot that cannot succeed before the run, rather than after it.
@@ -137,16 +173,16 @@ impl Run {
     }
 
     fn in_window(&self, app: &mut App, record: &mut Record) -> Result<(), Error> {
-        let title = format!("Frameweave: {}", self.sample.name);
+        let title = format!("Frameweave: {}", self.sample().name);
         let mut window = Window::new().title(title).size(self.size).backend(self.backend);
         if let Some(fps) = self.fps {
             window = window.fps(fps);
         }
         let result = app.run_with(window, |app, work| {
-            if let Some(controls) = self.sample.controls.filter(|_| record.frames == 0) {
+            if let Some(controls) = self.sample().controls.filter(|_| record.frames == 0) {
                 eprintln!("Controls: {controls}.");
             }
-            record.add(app, work);
+            record.add(app, self.tape.work(app, work));
             if self.frames.is_some_and(|frames| record.frames >= frames.into())
                 && let Ok(mut director) = app.get_mut::<Director>()
             {
@@ -193,7 +229,7 @@ impl Run {
             if app.step(FRAME)? == Status::Ended {
                 break;
             }
-            record.add(app, start.elapsed());
+            record.add(app, self.tape.work(app, start.elapsed()));
             // As under `App::set_frame_limit`, whose `tick` would not give exact steps: deadlines
             // keep to a grid, and a whole frame behind a new one starts, rather than a burst.
             due = if start - due < period { due } else { start } + period;
@@ -206,9 +242,10 @@ impl Run {
 }
 
 impl Report {
-    fn new(sample: &Sample, workers: usize, app: &App, record: &Record) -> Result<Self, Error> {
+    fn new(sample: &Sample, workers: usize, app: &mut App, record: &Record) -> Result<Self, Error> {
         let memory_bytes = memory_stats::memory_stats().map(|memory| memory.physical_mem);
-        let (nodes, hash) = (app.scene().len(), format!("{:016x}", app.state_hash()));
+        let hash = app.recorded_hash().unwrap_or_else(|| app.state_hash());
+        let (nodes, hash) = (app.scene().len(), format!("{hash:016x}"));
         let stats = app.get::<Stats>()?;
         Ok(Self {
             sample: sample.name,
