@@ -36,6 +36,10 @@ pub enum Error {
     WorkerCount { count: usize },
     #[error("cannot start the worker threads: {cause}")]
     Threads { cause: BoxError },
+    #[error("there is nothing to report: no frame has been measured")]
+    NoFrames,
+    #[error("cannot leave out `{path}`: no measured frame has a job with that whole path")]
+    UnknownJob { path: String },
 }
 
 /// What a job may return: nothing, or a `Result` of nothing.

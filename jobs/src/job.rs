@@ -72,6 +72,7 @@ pub struct Job<C> {
     pub(crate) edges: Vec<Edge>,
     pub(crate) on_main_thread: bool,
     pub(crate) is_clean_up: bool,
+    pub(crate) waits: bool,
     pub(crate) enabled: bool,
 }
 
@@ -89,6 +90,7 @@ impl<C> Job<C> {
             edges: Vec::new(),
             on_main_thread: false,
             is_clean_up: false,
+            waits: false,
             enabled: true,
         }
     }
@@ -158,6 +160,14 @@ impl<C> Job<C> {
     #[must_use]
     pub fn clean_up(mut self) -> Self {
         self.is_clean_up = true;
+        self
+    }
+
+    /// Marks a job whose time is spent waiting, as for the display. It is grey on timelines, and
+    /// is no work in a report.
+    #[must_use]
+    pub fn waits(mut self) -> Self {
+        self.waits = true;
         self
     }
 }

@@ -39,6 +39,7 @@
 #![forbid(unsafe_code)]
 
 mod access;
+mod clock;
 mod error;
 mod graph;
 mod group;
@@ -47,6 +48,8 @@ mod plan;
 mod pool;
 pub mod profile;
 mod random;
+mod report;
+mod timeline;
 mod wide;
 
 pub use access::{Access, Key};
@@ -57,4 +60,6 @@ pub use job::Job;
 pub use plan::{MAX_DEPTH, MAX_REPEAT_DEPTH, Place, Plan};
 pub use pool::{MAX_WORKERS, Pool};
 pub use random::Random;
+pub use report::{JobReport, PathStep, Prediction, Profiler, Report};
+pub use timeline::{Cause, Detail, Lane, MAX_SPANS, Span, SpanKind, Timeline, Trace};
 pub use wide::{Groups, Scratch, SortKey, SortList, Sorter, Split, Workers};

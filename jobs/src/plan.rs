@@ -205,6 +205,15 @@ fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
 }
 
+/// `text` with its control characters escaped.
+pub(crate) fn on_one_line(text: &str) -> String {
+    let shown = |letter: char| match letter.is_control() {
+        true => letter.escape_default().to_string(),
+        false => letter.to_string(),
+    };
+    text.chars().map(shown).collect()
+}
+
 fn unknown(path: &str) -> Error {
     Error::UnknownPath { path: path.to_owned() }
 }
@@ -226,13 +235,7 @@ impl<C> fmt::Display for Plan<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (path, entry) in self.walk() {
             write!(f, "{:1$}", "", 2 * path.matches('/').count())?;
-            for letter in entry.name().chars() {
-                if letter.is_control() {
-                    write!(f, "{}", letter.escape_default())?;
-                } else {
-                    write!(f, "{letter}")?;
-                }
-            }
+            f.write_str(&on_one_line(entry.name()))?;
             let notes = [
                 (entry.rule() == Some(Rule::RunIf), "conditional"),
                 (entry.rule() == Some(Rule::RepeatWhile), "repeats"),

@@ -8,10 +8,16 @@ use super::protocol::Countdown;
 use super::vertex::{Role, Vertex};
 use crate::access::Mode;
 use crate::group::{Kind, Rule, join};
+use crate::profile::{WAIT_COLOR, phase_color};
 use crate::{Access, Condition, Entry, Key, Plan};
 
 /// Stands for an order that a job asked for by path. It is numbered for each such request.
-pub(super) const NAMED_ORDER: Key = Key::named("named order");
+const NAMED_ORDER: Key = Key::named("named order");
+
+/// The key as people should see it, without a number that means nothing to them.
+pub(super) fn shown(key: Key) -> Key {
+    if key.numbered(0) == NAMED_ORDER.numbered(0) { NAMED_ORDER } else { key }
+}
 
 /// Readers after this many appenders, or the reverse, meet in a junction: n + m edges, not n × m.
 const JUNCTION_FROM: usize = 16;
@@ -52,12 +58,14 @@ struct Compiler<C> {
     dependencies: Vec<Dependency>,
     /// Named orders as access, by path: the named entry appends to a key that its namer reads.
     named: HashMap<String, Access>,
+    /// The position of the top-level entry that is being added.
+    phase: usize,
 }
 
 /// Returns the vertices, the ones that wait for nothing, and the reason for each edge.
 pub(super) fn compile<C>(plan: &Plan<C>) -> (Vec<Vertex<C>>, Vec<u32>, Vec<Dependency>) {
     let named = named_orders(plan);
-    let mut compiler = Compiler { vertices: Vec::new(), dependencies: Vec::new(), named };
+    let mut compiler = Compiler { vertices: Vec::new(), dependencies: Vec::new(), named, phase: 0 };
     let mut scope = Scope::default();
     let top = Around { path: String::new(), gate: None, enabled: true, named: Access::new() };
     compiler.add(plan.root(), &top, &mut scope);
@@ -102,7 +110,10 @@ impl<C> Compiler<C> {
             }
             None => {}
         }
-        entry.children().for_each(|child| self.add(child, &around, scope));
+        for child in entry.children() {
+            self.add(child, &around, scope);
+            self.phase += usize::from(around.path.is_empty());
+        }
     }
 
     fn add_loop(
@@ -125,8 +136,9 @@ impl<C> Compiler<C> {
         let body = self.close(inner, Role::Tail, &around.path);
         let tail = self.vertices.len() as u32 - 1;
         self.vertices[tail as usize].successors.push(head);
+        let (round, marks) = Default::default();
         self.vertices[head as usize].role =
-            Role::Head { test: test.clone(), body, tail, round: Default::default() };
+            Role::Head { test: test.clone(), body, tail, round, marks };
     }
 
     fn own_access(&self, entry: &Entry<C>, path: &str) -> Access {
@@ -182,9 +194,11 @@ impl<C> Compiler<C> {
     fn push(&mut self, role: Role<C>, path: &str, gate: Option<u32>, scope: &mut Scope) -> u32 {
         let vertex = self.vertices.len() as u32;
         scope.members.push(vertex);
+        let waits = matches!(&role, Role::Job(job) if job.waits);
         self.vertices.push(Vertex {
             role,
             path: path.to_owned(),
+            color: if waits { WAIT_COLOR } else { phase_color(self.phase) },
             successors: Vec::new(),
             gate,
             head: scope.head,

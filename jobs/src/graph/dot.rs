@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::compile::{Dependency, NAMED_ORDER};
+use super::compile::{Dependency, shown};
 use super::vertex::{Role, Vertex};
 
 pub(super) fn write<C>(vertices: &[Vertex<C>], dependencies: &[Dependency]) -> String {
@@ -29,8 +29,7 @@ pub(super) fn write<C>(vertices: &[Vertex<C>], dependencies: &[Dependency]) -> S
 
     let mut causes = BTreeMap::<_, Vec<String>>::new();
     for &Dependency { from, to, cause } in dependencies {
-        let named = |key: crate::Key| key.numbered(0) == NAMED_ORDER.numbered(0);
-        let label = cause.map(|key| if named(key) { NAMED_ORDER } else { key }.to_string());
+        let label = cause.map(|key| shown(key).to_string());
         causes.entry((from, to)).or_default().extend(label);
     }
     let indirect = indirect_reach(vertices);

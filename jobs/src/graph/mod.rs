@@ -2,6 +2,8 @@
 
 mod compile;
 mod dot;
+mod meter;
+mod observe;
 mod parallel;
 mod protocol;
 mod step;
@@ -14,9 +16,11 @@ mod sync {
 }
 
 use std::fmt;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
+use crate::clock::{self, Nanos};
+use crate::timeline::{Extent, Log, Shape};
 use crate::{Error, Plan, Workers};
 use compile::Dependency;
 use parallel::Queues;
@@ -26,10 +30,14 @@ use vertex::{Role, Vertex};
 
 /// Waking workers and being woken by them takes some 100 µs, so less work than this stays on the
 /// caller.
-const WORTH_SHARING: Duration = Duration::from_micros(250);
+const WORTH_SHARING: Nanos = 250_000;
 
 /// Small runs in a row before the workers are left asleep.
 const SMALL_RUNS_TO_REST: u32 = 8;
+
+/// Rounds of each repeating group that fit in the log from the start, so that a hitch does not
+/// make it grow.
+const EXPECTED_ROUNDS: usize = 20;
 
 /// A [`Plan`] compiled for running. Build it when the plan changes, not for each run.
 pub struct Graph<C> {
@@ -38,6 +46,9 @@ pub struct Graph<C> {
     roots: Vec<u32>,
     dependencies: Vec<Dependency>,
     queues: Queues,
+    shape: Arc<Shape>,
+    log: Log,
+    last_run: Extent,
     small_runs: u32,
     jitter: Option<Duration>,
 }
@@ -60,8 +71,18 @@ impl<C: Sync> Graph<C> {
     /// Compiles `plan`, in time that grows with the number of its declarations.
     pub fn new(plan: &Plan<C>) -> Self {
         let (vertices, roots, dependencies) = compile::compile(plan);
-        let queues = Queues::new(vertices.len());
-        Self { vertices, roots, dependencies, queues, small_runs: 0, jitter: None }
+        let repeating = vertices.iter().filter(|vertex| vertex.repeats()).count();
+        Self {
+            queues: Queues::new(vertices.len()),
+            shape: observe::shape_of(&vertices, &dependencies),
+            log: Log::with_room(repeating * EXPECTED_ROUNDS),
+            last_run: Extent::default(),
+            small_runs: 0,
+            jitter: None,
+            vertices,
+            roots,
+            dependencies,
+        }
     }
 
     /// Runs every job once, as if in serial order, and returns when all have ended.
@@ -79,21 +100,26 @@ impl<C: Sync> Graph<C> {
     /// order, and the graph can run again.
     pub fn run(&mut self, workers: Workers<'_>, data: &C) -> Result<(), Error> {
         self.vertices.iter_mut().for_each(|vertex| vertex.meter = Default::default());
+        self.log.clear();
+        let start = clock::now();
         let resting = self.small_runs >= SMALL_RUNS_TO_REST && self.jitter.is_none();
         let mut workers = workers.with_jitter(self.jitter);
         if resting {
-            workers = workers.asleep_until(Instant::now() + WORTH_SHARING);
+            workers = workers.asleep_until(start + WORTH_SHARING);
         }
 
-        let pass = Pass { vertices: &self.vertices, workers, data, failure: Mutex::new(None) };
+        let (vertices, log) = (&self.vertices, &self.log);
+        let pass = Pass { vertices, workers, data, log, failure: Mutex::new(None) };
         match workers.pool() {
             Some(pool) if !resting => parallel::run(&pass, pool, &self.queues, &self.roots),
             _ => pass.run_in_order(),
         }
         let result = pass.into_result();
+        let pool_size = workers.pool().map_or(0, |_| workers.count());
+        self.last_run = Extent { start, elapsed: clock::since(start), workers: pool_size };
 
         let shareable = self.vertices.iter().filter(|vertex| !vertex.needs_main_thread());
-        let work: Duration = shareable.map(|vertex| vertex.meter.work()).sum();
+        let work: Nanos = shareable.map(|vertex| vertex.meter.cost().work()).sum();
         self.small_runs = if work < WORTH_SHARING { self.small_runs.saturating_add(1) } else { 0 };
         result
     }
@@ -110,8 +136,8 @@ impl<C: Sync> Graph<C> {
         jobs.map(|Vertex { path, meter, .. }| Timing {
             path,
             calls: meter.calls(),
-            elapsed: meter.elapsed(),
-            work: meter.work(),
+            elapsed: Duration::from_nanos(meter.elapsed()),
+            work: Duration::from_nanos(meter.cost().work()),
         })
     }
 

@@ -111,7 +111,7 @@ impl<'a, C: Sync> Executor<'a, C> {
 
     /// Runs a vertex, and hands on each one that this makes ready.
     fn step(&self, index: u32, on_ready: impl FnMut(u32)) {
-        match self.pass.step(index) {
+        match self.pass.step(index, &mut None) {
             Next::Ready(vertices) => vertices.iter().copied().for_each(on_ready),
             Next::Successors(vertices) => {
                 let is_ready = |&next: &u32| self.pass.vertex(next).countdown.arrive();

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
 use super::vertex::{Role, Vertex};
+use crate::clock::{self, Nanos};
 use crate::job::{Body, Fault};
-use crate::profile::Zone;
+use crate::profile::{self, Zone};
+use crate::timeline::{Call, Interval, Lane, Log, Visit};
 use crate::wide::Account;
 use crate::{Error, MAX_REPEAT_DEPTH, Workers};
 
@@ -57,15 +58,16 @@ pub(super) struct Pass<'a, C> {
     pub(super) vertices: &'a [Vertex<C>],
     pub(super) workers: Workers<'a>,
     pub(super) data: &'a C,
+    pub(super) log: &'a Log,
     /// The failure of the earliest vertex so far.
     pub(super) failure: Mutex<Option<(u32, Error)>>,
 }
 
 impl<'a, C: Sync> Pass<'a, C> {
     pub(super) fn run_in_order(&self) {
-        let mut index = 0;
+        let (mut index, mut last_end) = (0, None);
         while let Some(vertex) = self.vertices.get(index as usize) {
-            index = match (self.step(index), &vertex.role) {
+            index = match (self.step(index, &mut last_end), &vertex.role) {
                 (Next::Successors(_), Role::Head { tail, .. }) => tail + 1,
                 (Next::Ready(head), Role::Tail) => head[0],
                 _ => index + 1,
@@ -73,26 +75,41 @@ impl<'a, C: Sync> Pass<'a, C> {
         }
     }
 
-    pub(super) fn step(&self, index: u32) -> Next<'a> {
+    /// A call starts at `last_end` if there is one, and leaves its own end there. On a thread that
+    /// goes straight from job to job, that saves every other reading of the clock.
+    pub(super) fn step(&self, index: u32, last_end: &mut Option<Nanos>) -> Next<'a> {
         let vertex = self.vertex(index);
         let spoiled = vertex.countdown.take_spoiled();
         let open = vertex.gate.is_none_or(
             |gate| matches!(&self.vertex(gate).role, Role::Gate { open, .. } if open.load(Relaxed)),
         );
-        let decide = |test| if open && !spoiled { self.call(index, test) } else { Some(false) };
+        if let Role::Head { marks, .. } = &vertex.role {
+            marks.end();
+        }
+        // The verdict is `None` if the closure failed.
+        let (verdict, call) = match &vertex.role {
+            Role::Job(job) if open && (!spoiled || job.is_clean_up) => {
+                let (result, call) = self.call(index, &job.body, last_end);
+                (result.map(|()| true), Some(call))
+            }
+            Role::Gate { test, .. } | Role::Head { test, .. } if open && !spoiled => {
+                let (verdict, call) = self.call(index, &test.body, last_end);
+                (verdict, Some(call))
+            }
+            _ => (Some(false), None),
+        };
+        if vertex.repeats() {
+            self.log.add_visit(Visit { vertex: index, call });
+        }
 
         let succeeded = match &vertex.role {
-            Role::Job(job) if open && (!spoiled || job.is_clean_up) => {
-                self.call(index, &job.body).is_some()
-            }
-            Role::Gate { test, open } => {
-                let verdict = decide(&test.body);
+            Role::Gate { open, .. } => {
                 open.store(verdict == Some(true), Relaxed);
                 verdict.is_some()
             }
-            Role::Head { test, body, round, .. } => {
-                let verdict = decide(&test.body);
+            Role::Head { body, round, marks, .. } => {
                 if verdict == Some(true) && round.fetch_add(1, Relaxed) < MAX_REPEATS {
+                    marks.begin(&vertex.path);
                     return Next::Ready(body);
                 }
                 round.store(0, Relaxed);
@@ -101,7 +118,7 @@ impl<'a, C: Sync> Pass<'a, C> {
                 }
                 verdict == Some(false)
             }
-            Role::Job(_) | Role::Junction | Role::Tail | Role::Finish => true,
+            Role::Job(_) | Role::Junction | Role::Tail | Role::Finish => verdict.is_some(),
         };
         if spoiled || !succeeded {
             vertex.successors.iter().for_each(|&next| self.vertex(next).countdown.spoil());
@@ -121,24 +138,34 @@ impl<'a, C: Sync> Pass<'a, C> {
         failure.map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    /// `None` if the closure failed.
-    fn call<T>(&self, index: u32, body: &Body<C, T>) -> Option<T> {
-        let vertex @ Vertex { path, meter, .. } = self.vertex(index);
-        let account = Account { path, location: body.location, meter };
+    fn call<T>(
+        &self,
+        index: u32,
+        body: &Body<C, T>,
+        last_end: &mut Option<Nanos>,
+    ) -> (Option<T>, Call) {
+        let vertex = self.vertex(index);
+        let (path, location, color) = (&*vertex.path, body.location, vertex.color);
+        let passes = Default::default();
+        let account = Account { vertex: index, path, location, color, log: self.log, passes };
         let run = Run { workers: self.workers.charging(&account), turn: &|| self.turn(index) };
         self.workers.shake();
 
-        let _zone = Zone::enter(vertex.name(), path, body.location);
-        let start = Instant::now();
+        let _zone =
+            profile::is_watched().then(|| Zone::enter(vertex.name(), path, location, color));
+        let start = last_end.unwrap_or_else(clock::now);
         let result = body.call(self.data, &run);
-        meter.add_call(start.elapsed());
+        let elapsed = last_end.insert(clock::now()).saturating_sub(start);
+        let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
+        let call = Call { interval, cost: account.passes.cost(elapsed) };
+        vertex.meter.add(call);
 
-        let job = || path.clone();
+        let job = || path.to_owned();
         let report = |fault| match fault {
             Fault::Panicked(message) => self.fail(index, Error::Panicked { job: job(), message }),
             Fault::Failed(cause) => self.fail(index, Error::Failed { job: job(), cause }),
         };
-        result.map_err(report).ok()
+        (result.map_err(report).ok(), call)
     }
 
     #[cold]

@@ -2,13 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use super::meter::Meter;
 use super::protocol::Countdown;
-use crate::wide::Meter;
+use crate::profile::Rounds;
 use crate::{Condition, Job};
 
 pub(super) struct Vertex<C> {
     pub(super) role: Role<C>,
     pub(super) path: String,
+    /// Of its zones.
+    pub(super) color: u32,
     /// The most critical first.
     pub(super) successors: Vec<u32>,
     /// The innermost `Gate` around it.
@@ -36,6 +39,7 @@ pub(super) enum Role<C> {
         body: Vec<u32>,
         tail: u32,
         round: AtomicU32,
+        marks: Rounds,
     },
     /// Follows a whole round. Its one successor is the head, which has no count for it.
     Tail,
@@ -50,6 +54,11 @@ impl<C> Vertex<C> {
             Role::Finish => true,
             _ => false,
         }
+    }
+
+    /// Whether a run can pass through it more than once.
+    pub(super) fn repeats(&self) -> bool {
+        self.head.is_some() || matches!(self.role, Role::Head { .. })
     }
 
     pub(super) fn name(&self) -> &str {

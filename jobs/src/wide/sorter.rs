@@ -23,6 +23,8 @@ const MERGE_CHUNK: usize = 8192;
 pub struct Sorter {
     lists: Vec<SortList>,
     lists_in_use: usize,
+    /// How many lists the input would fill, given the threads.
+    most_lists: usize,
     mergers: Scratch<Merger>,
     order: Vec<u32>,
 }
@@ -49,10 +51,11 @@ impl Sorter {
         count: usize,
         emit: impl Fn(Range<usize>, &mut SortList) + Sync,
     ) {
-        let lists = workers.awake().min(count / LEAST_PER_LIST).max(1);
+        self.most_lists = (count / LEAST_PER_LIST).max(1);
+        let lists = workers.awake().min(self.most_lists);
         self.lists.resize_with(lists.max(self.lists.len()), SortList::default);
         self.lists_in_use = lists;
-        workers.for_each(&mut self.lists[..lists], 1, |number, list| {
+        workers.for_each_share(&mut self.lists[..lists], self.most_lists, |number, list| {
             let range = count * number / lists..count * (number + 1) / lists;
             list[0].items.clear();
             list[0].items.reserve(range.len());
@@ -63,13 +66,16 @@ impl Sorter {
     /// Sorts and merges what [`fill`](Self::fill) wrote. Equal keys stay in the order written.
     pub fn sort(&mut self, workers: Workers<'_>) -> &[u32] {
         let lists = &mut self.lists[..self.lists_in_use];
-        workers.for_each(&mut *lists, 1, |_, list| list[0].sort());
+        workers.for_each_share(&mut *lists, self.most_lists, |_, list| list[0].sort());
 
         let room: usize = lists.iter().map(|list| list.items.capacity()).sum();
         self.order.reserve(room.saturating_sub(self.order.len()));
         self.order.resize(lists.iter().map(|list| list.items.len()).sum(), 0);
         if let [only] = lists {
-            self.order.iter_mut().zip(&only.items).for_each(|(index, item)| *index = item.index());
+            let pairs = (&mut self.order[..], &only.items[..]);
+            workers.for_each(pairs, MERGE_CHUNK, |_, (order, items)| {
+                order.iter_mut().zip(items).for_each(|(index, item)| *index = item.index());
+            });
         } else {
             for merger in self.mergers.reserve(workers.count()) {
                 merger.reserve(lists.len(), MERGE_CHUNK);

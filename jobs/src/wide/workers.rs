@@ -1,13 +1,16 @@
 //! Fixed chunks over any number of threads.
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::ThreadPool;
 
+use super::account::Chunks;
 use super::{Account, Split};
 use crate::Random;
+use crate::clock::{self, Nanos};
 use crate::profile::Zone;
+use crate::timeline::{Chunk, Detail, Interval, Lane};
 
 /// The threads that share some work: a rayon pool, or only the caller.
 ///
@@ -29,7 +32,7 @@ use crate::profile::Zone;
 pub struct Workers<'a> {
     pool: Option<&'a ThreadPool>,
     /// A run expected to be small leaves the pool asleep, unless it is still going at this time.
-    asleep_until: Option<Instant>,
+    asleep_until: Option<Nanos>,
     jitter: Option<Duration>,
     account: Option<&'a Account<'a>>,
 }
@@ -62,25 +65,61 @@ impl<'a> Workers<'a> {
         map: impl Fn(usize, S) -> R + Sync,
         combine: impl Fn(R, R) -> R + Sync,
     ) -> Option<R> {
-        let (count, chunk_len) = (items.count(), chunk_len.max(1));
+        self.pass(items, chunk_len.max(1), 0, map, combine)
+    }
+
+    /// As [`for_each`](Self::for_each) with one item to a chunk, for work that was cut into a
+    /// share for each thread, and that more threads would cut into as many as `most` shares.
+    pub(super) fn for_each_share<S: Split>(
+        self,
+        shares: S,
+        most: usize,
+        work: impl Fn(usize, S) + Sync,
+    ) {
+        self.pass(shares, 1, most, work, |(), ()| ());
+    }
+
+    fn pass<S: Split, R: Send>(
+        self,
+        items: S,
+        chunk_len: usize,
+        most_chunks: usize,
+        map: impl Fn(usize, S) -> R + Sync,
+        combine: impl Fn(R, R) -> R + Sync,
+    ) -> Option<R> {
+        let count = items.count().div_ceil(chunk_len);
         if count == 0 {
             return None;
         }
-        let Some(account) = self.account.filter(|_| self.pool.is_some() && count > chunk_len)
-        else {
+        let most_chunks = most_chunks.max(count);
+        let is_timed = |account: &&Account<'_>| {
+            most_chunks > 1 && (self.pool.is_some() || account.times_serial_chunks())
+        };
+        let Some(account) = self.account.filter(is_timed) else {
             return Some(self.divide(0, items, chunk_len, &map, &combine));
         };
-        let timed = |first, chunk| {
-            self.shake();
-            let _zone = Zone::enter("chunk", account.path, account.location);
-            let start = Instant::now();
-            (map(first, chunk), start.elapsed())
-        };
-        let add = |a: (R, Duration), b: (R, Duration)| (combine(a.0, b.0), a.1 + b.1);
-        let start = Instant::now();
-        let (result, busy) = self.divide(0, items, chunk_len, &timed, &add);
-        account.meter.add_wide(busy, start.elapsed());
-        Some(result)
+        let timed = |first, chunk| self.time_chunk(account, || map(first, chunk));
+        let add = |a: (R, Chunks), b: (R, Chunks)| (combine(a.0, b.0), a.1.and(b.1));
+        Some(account.passes.time(|| {
+            let (result, mut chunks) = self.divide(0, items, chunk_len, &timed, &add);
+            if most_chunks > count {
+                chunks.longest = chunks.longest * count as Nanos / most_chunks as Nanos;
+            }
+            (result, chunks)
+        }))
+    }
+
+    fn time_chunk<R>(self, account: &Account<'_>, work: impl FnOnce() -> R) -> (R, Chunks) {
+        self.shake();
+        let _zone = Zone::enter("chunk", account.path, account.location, account.color);
+        let start = clock::now();
+        let result = work();
+        let elapsed = clock::since(start);
+        if account.log.detail == Detail::Chunks {
+            let interval = Interval { lane: Lane::current(self.pool), start, elapsed };
+            account.log.add_chunk(Chunk { vertex: account.vertex, interval });
+        }
+        (result, Chunks { total: elapsed, longest: elapsed })
     }
 
     fn divide<S: Split, R: Send>(
@@ -115,14 +154,14 @@ impl<'a> Workers<'a> {
     }
 
     fn awake_pool(self) -> Option<&'a ThreadPool> {
-        self.pool.filter(|_| self.asleep_until.is_none_or(|until| Instant::now() > until))
+        self.pool.filter(|_| self.asleep_until.is_none_or(|until| clock::now() > until))
     }
 
     pub(crate) fn pool(self) -> Option<&'a ThreadPool> {
         self.pool
     }
 
-    pub(crate) fn asleep_until(self, until: Instant) -> Self {
+    pub(crate) fn asleep_until(self, until: Nanos) -> Self {
         Self { asleep_until: Some(until), ..self }
     }
 

@@ -7,4 +7,5 @@ mod order;
 mod plan;
 mod random_graphs;
 mod threads;
+mod timeline;
 mod wide;

@@ -1,0 +1,92 @@
+//! Marks for the Tracy timeline. Without the `tracy` feature, each compiles to nothing.
+//!
+//! Jobs and their chunks get zones by themselves, in a colour for each top-level group, and the
+//! rounds of a repeating group form a frame set under its path. Add your own inside a job:
+//!
+//! ```
+//! # use frameweave_jobs::profile;
+//! let _zone = profile::zone("find paths");
+//! profile::plot("open nodes", 12.0);
+//! ```
+
+#[cfg(feature = "tracy")]
+#[path = "tracy.rs"]
+mod viewer;
+#[cfg(not(feature = "tracy"))]
+#[path = "absent.rs"]
+mod viewer;
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::panic::Location;
+
+pub(crate) use viewer::Rounds;
+
+/// As `0xRRGGBB`. None is grey, which is kept for waits.
+const PHASE_COLORS: [u32; 8] =
+    [0x4e79a7, 0x3a9c9c, 0xd9822b, 0x9c755f, 0x59a14f, 0xb59a1e, 0x9b62b3, 0xd1495b];
+pub(crate) const WAIT_COLOR: u32 = 0x606060;
+
+pub(crate) fn phase_color(phase: usize) -> u32 {
+    PHASE_COLORS[phase % PHASE_COLORS.len()]
+}
+
+/// A span of the timeline that ends when it drops. A thread's zones must end in reverse order.
+#[must_use = "a zone ends when it drops, so keep it in a variable"]
+pub struct Zone {
+    _span: Option<viewer::Span>,
+    /// It has to end on the thread where it began.
+    _thread: PhantomData<*const ()>,
+}
+
+impl Zone {
+    /// A `color` of 0 leaves the choice to the viewer.
+    #[inline]
+    pub(crate) fn enter(name: &str, path: &str, location: &Location<'_>, color: u32) -> Self {
+        Self { _span: viewer::span(name, path, location, color), _thread: PhantomData }
+    }
+}
+
+impl fmt::Debug for Zone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Zone").finish_non_exhaustive()
+    }
+}
+
+/// Begins a zone at the caller's place in the source.
+#[inline]
+#[track_caller]
+pub fn zone(name: &str) -> Zone {
+    Zone::enter(name, name, Location::caller(), 0)
+}
+
+/// Begins a grey zone, for time in which the thread does no work.
+#[inline]
+#[track_caller]
+pub fn wait(name: &str) -> Zone {
+    Zone::enter(name, name, Location::caller(), WAIT_COLOR)
+}
+
+/// Adds a point to the plot of this name.
+#[inline]
+pub fn plot(name: &'static str, value: f64) {
+    viewer::plot(name, value);
+}
+
+/// Whether a viewer is connected, for figures that take work to find.
+#[inline]
+pub fn is_watched() -> bool {
+    viewer::is_connected()
+}
+
+/// Ends a frame on the timeline.
+#[inline]
+pub fn mark_frame() {
+    viewer::mark_frame();
+}
+
+/// Names the calling thread on the timeline.
+#[inline]
+pub fn name_thread(name: &str) {
+    viewer::name_thread(name);
+}

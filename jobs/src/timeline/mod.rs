@@ -1,0 +1,180 @@
+//! One run: what ran when and where, and the chain of calls that no number of cores would shorten.
+
+mod log;
+mod schedule;
+mod shape;
+mod trace;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::clock::Nanos;
+pub(crate) use log::{Call, Chunk, Cost, Interval, Log, Visit};
+pub use log::{Detail, Lane, MAX_SPANS};
+pub use schedule::Cause;
+pub(crate) use schedule::{Link, Schedule};
+pub(crate) use shape::{Inlet, Node, Shape, Unrolled};
+pub use trace::Trace;
+
+/// A run as a whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    pub(crate) start: Nanos,
+    pub(crate) elapsed: Nanos,
+    pub(crate) workers: usize,
+}
+
+/// What ran when in one run of a graph, and on which thread. Keep it, and have it filled again.
+///
+/// ```
+/// # use frameweave_jobs::{Graph, Job, Lane, Place, Plan, Timeline, Workers};
+/// let mut plan = Plan::new();
+/// plan.insert(Place::End(""), Job::new("think", |(): &(), _| {}))?;
+/// let (mut graph, mut timeline) = (Graph::new(&plan), Timeline::default());
+/// graph.set_detail(timeline.detail());
+/// graph.run(Workers::SERIAL, &())?;
+/// graph.read_timeline(&mut timeline);
+/// assert!(timeline.calls().map(|span| (span.path, span.lane)).eq([("think", Lane::MAIN)]));
+/// # Ok::<(), frameweave_jobs::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    detail: Detail,
+    pub(crate) extent: Extent,
+    pub(crate) run: Unrolled,
+    chunks: Vec<Chunk>,
+    schedule: Schedule,
+    path: Vec<Link>,
+    /// One for each step.
+    is_critical: Vec<bool>,
+}
+
+/// A call or a chunk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Span<'a> {
+    /// The path of the job, or of the group whose condition this is.
+    pub path: &'a str,
+    /// What ran.
+    pub kind: SpanKind,
+    /// Where it ran. Spans of one lane nest or follow each other.
+    pub lane: Lane,
+    /// From the start of the run.
+    pub start: Duration,
+    /// From the start of the run.
+    pub end: Duration,
+    /// The colour of its top-level group, or grey for a wait, as `0xRRGGBB`.
+    pub color: u32,
+    /// Whether it is a call on the critical path.
+    pub is_critical: bool,
+}
+
+/// What a [`Span`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SpanKind {
+    /// A call of a job.
+    Job,
+    /// A call of a job that is marked as one that [`waits`](crate::Job::waits).
+    Wait,
+    /// A test of a group's condition.
+    Condition,
+    /// A chunk of one of a job's wide passes.
+    Chunk,
+}
+
+impl Timeline {
+    /// An empty timeline that asks for this much detail.
+    pub fn new(detail: Detail) -> Self {
+        Self {
+            detail,
+            extent: Extent::default(),
+            run: Unrolled::default(),
+            chunks: Vec::new(),
+            schedule: Schedule::default(),
+            path: Vec::new(),
+            is_critical: Vec::new(),
+        }
+    }
+
+    /// What it asks for. Whoever runs the graph passes this to
+    /// [`Graph::set_detail`](crate::Graph::set_detail).
+    pub fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    /// Asks for another level of detail from the next run on.
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.detail = detail;
+    }
+
+    /// How long the run took.
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_nanos(self.extent.elapsed)
+    }
+
+    /// The main thread's lane, and then each worker's.
+    pub fn lanes(&self) -> impl Iterator<Item = Lane> + use<> {
+        (0..=self.extent.workers as u32).map(Lane)
+    }
+
+    /// Each call of a job or condition, after those that it waited for.
+    pub fn calls(&self) -> impl Iterator<Item = Span<'_>> {
+        let steps = self.run.steps.iter().enumerate();
+        steps.filter_map(|(index, step)| Some(self.call(index, step.call?)))
+    }
+
+    /// Each chunk of a pass that has several, if [`Detail::Chunks`] was asked for.
+    pub fn chunks(&self) -> impl Iterator<Item = Span<'_>> {
+        self.chunks.iter().map(|chunk| {
+            self.span(self.run.shape.node(chunk.vertex), SpanKind::Chunk, chunk.interval)
+        })
+    }
+
+    /// The chain of calls that would take longest with any number of workers, and why each
+    /// follows the last. A wide job counts as its serial part plus the longest chunk of each pass.
+    pub fn critical_path(&self) -> impl Iterator<Item = (Span<'_>, Cause<'_>)> {
+        self.path.iter().map(|link| (self.call(link.step, link.call), link.cause(&self.run.shape)))
+    }
+
+    pub(crate) fn refill(
+        &mut self,
+        shape: &Arc<Shape>,
+        extent: Extent,
+        visits: impl Iterator<Item = Visit>,
+        chunks: &[Chunk],
+    ) {
+        self.extent = extent;
+        self.run.refill(shape, visits);
+        chunks.clone_into(&mut self.chunks);
+        self.schedule.play(&self.run, |node, cost| (!node.waits).then(|| cost.span()));
+        self.schedule.critical_path(&self.run, &mut self.path);
+        self.is_critical.clear();
+        self.is_critical.resize(self.run.steps.len(), false);
+        self.path.iter().for_each(|link| self.is_critical[link.step] = true);
+    }
+
+    fn call(&self, step: usize, call: Call) -> Span<'_> {
+        let node = self.run.node(step);
+        let kind = match node {
+            Node { is_condition: true, .. } => SpanKind::Condition,
+            Node { waits: true, .. } => SpanKind::Wait,
+            _ => SpanKind::Job,
+        };
+        Span { is_critical: self.is_critical[step], ..self.span(node, kind, call.interval) }
+    }
+
+    fn span<'a>(&self, node: &'a Node, kind: SpanKind, interval: Interval) -> Span<'a> {
+        let Interval { lane, start, elapsed } = interval;
+        let start = Duration::from_nanos(start.saturating_sub(self.extent.start));
+        let end = start + Duration::from_nanos(elapsed);
+        Span { path: &node.path, kind, lane, start, end, color: node.color, is_critical: false }
+    }
+}
+
+/// Asks for [`Detail::Passes`], the least that gives a true critical path in every mode.
+impl Default for Timeline {
+    fn default() -> Self {
+        Self::new(Detail::Passes)
+    }
+}

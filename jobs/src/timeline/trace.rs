@@ -1,0 +1,83 @@
+//! Timelines in Chrome's trace format.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::{Lane, Span, SpanKind, Timeline};
+
+/// Streams runs as JSON that Perfetto opens, with a lane for each thread. It keeps nothing of a
+/// run and writes in small pieces, so give it a buffered writer.
+#[derive(Debug)]
+pub struct Trace<W> {
+    out: W,
+    named_lanes: usize,
+    frames: u64,
+}
+
+impl<W: Write> Trace<W> {
+    /// Writes the opening.
+    pub fn new(mut out: W) -> io::Result<Self> {
+        write!(out, r#"{{"traceEvents":[{{"ph":"M","pid":1,"name":"process_name","#)?;
+        write!(out, r#""args":{{"name":"frameweave"}}}}"#)?;
+        Ok(Self { out, named_lanes: 0, frames: 0 })
+    }
+
+    /// Writes a run as a frame on the main lane, with its calls and chunks.
+    pub fn add(&mut self, timeline: &Timeline) -> io::Result<()> {
+        for lane in timeline.lanes().skip(self.named_lanes) {
+            self.begin_event('M', lane)?;
+            write!(self.out, r#""name":"thread_name","args":{{"name":"{lane}"}}}}"#)?;
+            self.named_lanes += 1;
+        }
+        let origin = Duration::from_nanos(timeline.extent.start);
+        self.frames += 1;
+        self.begin_slice(Lane::MAIN, origin, timeline.elapsed())?;
+        write!(self.out, r#""cat":"frame","name":"frame","args":{{"number":{}}}}}"#, self.frames)?;
+        timeline.calls().chain(timeline.chunks()).try_for_each(|span| self.add_span(origin, span))
+    }
+
+    /// Writes the closing, flushes, and hands the writer back.
+    pub fn finish(mut self) -> io::Result<W> {
+        self.out.write_all(b"\n]}\n")?;
+        self.out.flush()?;
+        Ok(self.out)
+    }
+
+    fn add_span(&mut self, origin: Duration, span: Span<'_>) -> io::Result<()> {
+        let category = match span.kind {
+            SpanKind::Job => "job",
+            SpanKind::Wait => "wait",
+            SpanKind::Condition => "condition",
+            SpanKind::Chunk => "chunk",
+        };
+        self.begin_slice(span.lane, origin + span.start, span.end - span.start)?;
+        write!(self.out, r#""cat":"{category}","name":"#)?;
+        self.write_string(span.path)?;
+        write!(self.out, r#","args":{{"critical":{}}}}}"#, span.is_critical)
+    }
+
+    /// Not by serde_json, whose comparisons would break type inference in programs that link this.
+    fn write_string(&mut self, text: &str) -> io::Result<()> {
+        self.out.write_all(b"\"")?;
+        for byte in text.bytes() {
+            match byte {
+                b'"' | b'\\' | ..b' ' => write!(self.out, "\\u{byte:04x}")?,
+                _ => self.out.write_all(&[byte])?,
+            }
+        }
+        self.out.write_all(b"\"")
+    }
+
+    fn begin_slice(&mut self, lane: Lane, start: Duration, length: Duration) -> io::Result<()> {
+        self.begin_event('X', lane)?;
+        // Microseconds, to the nanosecond: rounding could let a slice outlast the one around it.
+        [("ts", start), ("dur", length)].into_iter().try_for_each(|(field, time)| {
+            write!(self.out, r#""{field}":{}.{:03},"#, time.as_micros(), time.subsec_nanos() % 1000)
+        })
+    }
+
+    fn begin_event(&mut self, phase: char, lane: Lane) -> io::Result<()> {
+        // The thread whose id is the process's counts as its main one.
+        write!(self.out, ",\n{{\"ph\":\"{phase}\",\"pid\":1,\"tid\":{},", lane.index() + 1)
+    }
+}
