@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
+use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic};
 use frameweave_render::{Fonts, Meshes, Textures};
 
 use crate::camera::Viewport;
@@ -17,6 +17,7 @@ use crate::input::Input;
 use crate::main_loop::Loop;
 use crate::outbox::Outbox;
 use crate::pacing::Pacer;
+use crate::profile;
 use crate::remote::Remote;
 use crate::resources::Resources;
 use crate::scene::Scene;
@@ -46,7 +47,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new() -> Self {
-        profile::name_thread("main");
+        frameweave_jobs::profile::name_thread("main");
         let (mut resources, remote) = (Resources::default(), Remote::new());
         resources.insert(Time::default());
         resources.insert(Input::default());
@@ -103,13 +104,16 @@ impl Engine {
         if std::mem::replace(&mut self.was_paused, is_paused) && !is_paused {
             self.pacer.reset();
         }
-        let delta = delta.unwrap_or_else(|| self.pacer.next_delta());
+        let delta = delta.unwrap_or_else(|| {
+            let _wait = profile::wait("pacing");
+            self.pacer.next_delta()
+        });
         self.resources.built_in::<Time>().set_next_delta(delta);
 
         let start = Instant::now();
         let result = self.run(mode, Extent::WholeFrame);
         self.resources.built_in::<Stats>().frame_time = start.elapsed();
-        profile::mark_frame();
+        profile::mark_frame(&self.graph, &mut self.resources);
         result.map(|()| Status::Running)
     }
 
@@ -154,7 +158,7 @@ impl Engine {
             Threads::Unchosen | Threads::Serial => Workers::SERIAL,
         };
         self.graph.set_jitter(self.jitter);
-        Ok(self.graph.run(workers, &self.resources)?)
+        Ok(profile::run_observed(&mut self.graph, workers, &mut self.resources)?)
     }
 
     /// Ends or restarts the app, if that was asked for.
@@ -192,9 +196,13 @@ impl Engine {
     }
 }
 
+pub(crate) fn core_count() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS)
+}
+
 fn default_worker_count() -> Result<usize> {
     let Some(value) = std::env::var_os("FRAMEWEAVE_WORKERS") else {
-        return Ok(std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS));
+        return Ok(core_count());
     };
     let value = value.to_string_lossy().into_owned();
     let count = value.trim().parse().ok().filter(|count| (1..=MAX_WORKERS).contains(count));

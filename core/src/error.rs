@@ -64,6 +64,8 @@ pub enum Error {
     EndlessEvents { limit: usize },
     #[error("FRAMEWEAVE_WORKERS is {value:?}; it must be a number from 1 to {MAX_WORKERS}")]
     WorkersVariable { value: String },
+    #[error("the app stopped or ended while it was being tuned; it must run throughout")]
+    TuningCutShort,
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
     NoRenderer,
 }

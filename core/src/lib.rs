@@ -48,6 +48,7 @@ mod main_loop;
 mod outbox;
 mod pacing;
 mod param;
+pub mod profile;
 mod remote;
 mod resources;
 mod scene;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use frameweave::prelude::*;
+use frameweave::profile::{Detail, Timeline};
 
 /// Relaxed is enough: a frame's end orders its workers' counts before the reader.
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
@@ -112,6 +113,7 @@ fn allocations(mut app: App, workers: usize, nodes: u64, jobs: usize) -> [usize;
         app.set_jitter(Some(Duration::from_micros(1)));
     }
     app.insert(Counts::default());
+    app.insert(Timeline::new(Detail::Chunks));
     let read =
         |events: Events<Spawned>, mut counts: Write<Counts>| counts.read += events.iter().len();
     app.add_job(Phase::FixedUpdate, "read", read).unwrap();

@@ -35,6 +35,7 @@ mod pipelining;
 #[cfg(feature = "gpu")]
 mod pixels;
 mod pointers;
+mod profile;
 #[cfg(feature = "gpu")]
 mod random_scenes;
 mod random_trees;

@@ -1,6 +1,7 @@
 //! From what a run noted to its timeline.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Graph;
 use super::compile::{Dependency, shown};
@@ -11,6 +12,12 @@ impl<C> Graph<C> {
     /// How much the following runs note for their timelines.
     pub fn set_detail(&mut self, detail: Detail) {
         self.log.detail = detail;
+    }
+
+    /// The time of all threads together in the last run, without the jobs that only wait.
+    pub fn work(&self) -> Duration {
+        let working = self.vertices.iter().zip(&self.shape.nodes).filter(|(_, node)| !node.waits);
+        Duration::from_nanos(working.map(|(vertex, _)| vertex.meter.cost().work()).sum())
     }
 
     /// Replaces what `timeline` holds with the last run. Once it has grown, this does not allocate.

@@ -3,18 +3,24 @@
 //! Every round runs the same frames of a fresh app in each mode, so a machine that slows down or
 //! a lucky heap layout favours no mode, and every run must end with the same hash.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::iter::{once, successors};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use cpu_time::ProcessTime;
+use frameweave::profile::{Prediction, Timeline};
 use frameweave::{App, Backend};
 use frameweave_samples::{FRAME, Sample, Settings, VIEW};
+use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::observe::{FrameReport, profiler_without};
+use super::plot::{self, Curve};
 use super::record::{Spread, milliseconds};
-use super::{Error, mode, values, write_json};
+use super::{Error, mode, progress, values, write_json};
 
 const ROUNDS: usize = 5;
 const WARM_UP: usize = 10;
@@ -33,6 +39,12 @@ pub(super) struct Bench {
     /// Timed frames in each of the five rounds
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = values::frames)]
     frames: u32,
+    /// Count this job as free in the prediction
+    #[arg(long, value_name = "JOB")]
+    without: Vec<String>,
+    /// Draw the speed-up against the workers, measured and predicted
+    #[arg(long, value_name = "FILE.svg", value_parser = values::file("svg"))]
+    plot: Option<PathBuf>,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -50,6 +62,8 @@ struct Table {
     nodes: usize,
     frames: usize,
     runs: Vec<Row>,
+    /// Of serial mode, with the prediction.
+    report: FrameReport,
 }
 
 #[derive(Serialize)]
@@ -85,17 +99,24 @@ impl Bench {
             let doubling = successors(Some(1), |count| Some(count * 2));
             self.workers.extend(doubling.take_while(|&count| count < most).chain([most]));
         }
-        if cfg!(debug_assertions) {
-            eprintln!("This is a debug build. Build with --release for times worth comparing.");
-        }
+        // Made first, so that a bad path costs no minutes of timing.
+        let create = |path| File::create(path).map(|file| (path, BufWriter::new(file)));
+        let plot = self.plot.as_ref().map(|path| create(path).map_err(Error::saving(path)));
+        let plot = plot.transpose()?;
+        progress::warn_of_debug_build();
         let mut report = Report { backend: Backend::Noop.to_string(), samples: Vec::new() };
         for sample in &self.samples {
-            eprintln!("Timing {}...", sample.name);
             let table = self.measure(sample)?;
             if !self.json {
                 table.write(out)?;
             }
             report.samples.push(table);
+        }
+        if let Some((path, mut file)) = plot {
+            let curves: Vec<_> = report.samples.iter().map(Table::curve).collect();
+            let written = plot::write(&mut file, &curves).and_then(|()| file.flush());
+            written.map_err(Error::saving(path))?;
+            eprintln!("Saved the plot as {}", path.display());
         }
         if self.json {
             write_json(out, &report)?;
@@ -108,11 +129,14 @@ impl Bench {
         let modes = once(0).chain(self.workers.iter().copied());
         let mut tallies: Vec<_> =
             modes.map(|workers| Tally { workers, ..Tally::default() }).collect();
+        let turns = (ROUNDS * tallies.len() + 1) as u64;
+        let bar = progress::bar(sample.name, turns * u64::from(self.frames));
+        let report = self.profile(&mut sample.build(&settings)?, &bar)?;
         let (mut nodes, mut first_hash) = (0, None);
         for _ in 0..ROUNDS {
             for tally in &mut tallies {
                 let mut app = sample.build(&settings)?;
-                tally.add_round(&mut app, self.frames)?;
+                tally.add_round(&mut app, self.frames, &bar)?;
                 nodes = app.scene().len();
                 let (found, expected) = (tally.hash, *first_hash.get_or_insert(tally.hash));
                 if found != expected {
@@ -123,25 +147,48 @@ impl Bench {
         }
         let serial = Spread::of(tallies[0].times.iter().copied());
         let runs = tallies.iter().map(|tally| tally.row(serial)).collect();
-        Ok(Table { sample: sample.name, nodes, frames: tallies[0].times.len(), runs })
+        Ok(Table { sample: sample.name, nodes, frames: tallies[0].times.len(), runs, report })
+    }
+
+    /// A round of its own, since timing each chunk would slow serial mode down. There, no chunk
+    /// is stretched by another thread.
+    fn profile(&self, app: &mut App, bar: &ProgressBar) -> frameweave::Result<FrameReport> {
+        warm_up(app, 0)?;
+        app.insert(Timeline::default());
+        let mut profiler = profiler_without(&self.without);
+        for _ in 0..self.frames {
+            app.step(FRAME)?;
+            profiler.add(&*app.get::<Timeline>()?);
+            bar.inc(1);
+        }
+        Ok(FrameReport(profiler.report()?))
     }
 }
 
+/// 0 workers is serial mode.
+fn warm_up(app: &mut App, workers: usize) -> frameweave::Result<()> {
+    match workers {
+        0 => app.set_serial(),
+        workers => app.set_workers(workers)?,
+    }
+    app.render_offscreen(Backend::Noop, VIEW)?;
+    (0..WARM_UP).try_for_each(|_| app.step(FRAME).map(drop))
+}
+
 impl Tally {
-    fn add_round(&mut self, app: &mut App, frames: u32) -> frameweave::Result<()> {
-        match self.workers {
-            0 => app.set_serial(),
-            workers => app.set_workers(workers)?,
-        }
-        app.render_offscreen(Backend::Noop, VIEW)?;
-        for _ in 0..WARM_UP {
-            app.step(FRAME)?;
-        }
+    fn add_round(
+        &mut self,
+        app: &mut App,
+        frames: u32,
+        bar: &ProgressBar,
+    ) -> frameweave::Result<()> {
+        warm_up(app, self.workers)?;
         let cpu = ProcessTime::now();
         for _ in 0..frames {
             let start = Instant::now();
             app.step(FRAME)?;
             self.times.push(start.elapsed());
+            bar.inc(1);
         }
         self.cpu += cpu.elapsed();
         self.hash = app.state_hash();
@@ -170,6 +217,28 @@ impl Table {
             write!(out, "{:<12}{:>9.3}{:>9.3}", mode(*workers), frame_ms.p50, frame_ms.p99)?;
             writeln!(out, "{speedup:>9.2}x{:>11.0}%{cpu_ms:>9.3}  {hash}", efficiency * 100.0)?;
         }
-        writeln!(out)
+        let FrameReport(report) = &self.report;
+        write!(out, "predicted, at best:")?;
+        for Prediction { cores, speedup, .. } in &report.prediction {
+            write!(out, "  {cores} cores {speedup:.1}x")?;
+        }
+        for path in &report.left_out {
+            write!(out, "\ncounted as free in the prediction: {path}")?;
+        }
+        writeln!(out, "\n{}\n", report.verdict())
+    }
+
+    fn curve(&self) -> Curve {
+        let FrameReport(report) = &self.report;
+        let mut measured: Vec<_> =
+            self.runs[1..].iter().map(|row| (row.workers, row.speedup)).collect();
+        measured.sort_by_key(|&(workers, _)| workers);
+        let predicted = report.prediction.iter().map(|it| (it.cores, it.speedup));
+        Curve {
+            name: self.sample.into(),
+            bottleneck: report.bottleneck().map_or("no job".into(), |job| job.path),
+            measured,
+            predicted: once((1, 1.0)).chain(predicted).collect(),
+        }
     }
 }

@@ -2,12 +2,16 @@
 
 mod bench;
 mod graph;
+mod observe;
+mod plot;
+mod progress;
 mod record;
 mod run;
+mod tune;
 mod values;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
 use frameweave_samples::Sample;
@@ -29,6 +33,8 @@ enum Command {
     Run(run::Run),
     /// Time samples in serial mode and on each worker count, on the noop backend
     Bench(bench::Bench),
+    /// Find the fewest workers that run a sample within 5% of its best
+    Tune(tune::Tune),
     /// Print a sample's loop as a tree, or its job graph
     Graph(graph::Graph),
 }
@@ -46,8 +52,16 @@ pub(crate) enum Error {
     NoPixels,
     #[error("cannot save `{}`: its folder does not exist", .0.display())]
     NoFolder(PathBuf),
+    #[error("cannot save `{}`: {cause}", path.display())]
+    Save { path: PathBuf, cause: io::Error },
     #[error("`{sample}` is not deterministic: hash {found:016x} ({mode}), not {expected:016x}")]
     HashesDiffer { sample: &'static str, mode: String, found: u64, expected: u64 },
+}
+
+impl Error {
+    fn saving(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |cause| Self::Save { path: path.into(), cause }
+    }
 }
 
 impl Arguments {
@@ -56,6 +70,7 @@ impl Arguments {
             Some(Command::List) => Ok(list(out)?),
             Some(Command::Run(run)) => run.execute(out),
             Some(Command::Bench(bench)) => bench.execute(out),
+            Some(Command::Tune(tune)) => tune.execute(out),
             Some(Command::Graph(graph)) => graph.execute(out),
             None => run::Run::parse_from(["run"]).execute(out),
         }

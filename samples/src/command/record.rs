@@ -6,6 +6,8 @@ use std::time::Duration;
 use frameweave::{App, Backend};
 use serde::Serialize;
 
+use super::observe::Observer;
+
 /// A window may stay open for days, so only the latest times are kept.
 const KEPT: usize = 36_000;
 /// The most frames that count as warm-up. A short run gives up a fifth of its own.
@@ -35,6 +37,11 @@ pub(super) fn milliseconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6
 }
 
+/// How many of these frames count as warm-up.
+pub(super) fn warm_up(frames: usize) -> usize {
+    WARM_UP.min(frames.div_ceil(5)).min(frames.saturating_sub(1))
+}
+
 #[derive(Default)]
 struct Series(VecDeque<Duration>);
 
@@ -51,7 +58,7 @@ impl Series {
     }
 
     fn warm_up(&self) -> usize {
-        WARM_UP.min(self.0.len().div_ceil(5)).min(self.0.len().saturating_sub(1))
+        warm_up(self.0.len())
     }
 }
 
@@ -69,15 +76,21 @@ pub(super) struct Record {
     pub(super) frames: u64,
     /// Noted during the run, since a window takes its renderer with it.
     pub(super) backend: Option<Backend>,
+    pub(super) observer: Observer,
     whole: Series,
     stages: Vec<Stage>,
 }
 
 impl Record {
+    pub(super) fn new(observer: Observer) -> Self {
+        Self { observer, ..Self::default() }
+    }
+
     /// Notes the frame that `app` has just run, which took `work`.
     pub(super) fn add(&mut self, app: &App, work: Duration) {
         self.frames += 1;
         self.backend = app.backend();
+        self.observer.add(app);
         self.whole.push(work);
         app.timings(|timing| {
             let known = self.stages.iter().position(|stage| stage.path == timing.path);

@@ -11,6 +11,7 @@ use frameweave_samples::{FRAME, Sample, Settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::observe::{FrameReport, Observe};
 use super::record::{Record, Spread};
 use super::{Error, mode, values, write_json};
 
@@ -62,6 +63,8 @@ pub(super) struct Run {
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png)]
     screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    observe: Observe,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -82,6 +85,8 @@ struct Report {
     stages: Map<String, Value>,
     /// Resident memory of the process, where the system tells.
     memory_bytes: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report: Option<FrameReport>,
 }
 
 impl Run {
@@ -99,7 +104,7 @@ impl Run {
         // Asked first, so that a bad FRAMEWEAVE_WORKERS is reported before a window opens.
         let workers = app.workers()?;
 
-        let mut record = Record::default();
+        let mut record = Record::new(self.observe.start(&mut app, self.frames)?);
         if self.headless || self.backend == Backend::Noop {
             let frames = self.frames.unwrap_or(HEADLESS_FRAMES);
             self.offscreen(&mut app, &mut record, frames, self.fps, Duration::MAX)?;
@@ -107,7 +112,7 @@ impl Run {
             self.in_window(&mut app, &mut record)?;
         }
 
-        let report = Report::new(self.sample, workers, &app, &record)?;
+        let report = Report::new(self.sample, workers, &app, &mut record)?;
         if let Some(path) = &self.screenshot {
             if app.backend().is_none() {
                 self.redraw_offscreen(&mut app)?;
@@ -206,7 +211,7 @@ impl Run {
 }
 
 impl Report {
-    fn new(sample: &Sample, workers: usize, app: &App, record: &Record) -> Result<Self, Error> {
+    fn new(sample: &Sample, workers: usize, app: &App, record: &mut Record) -> Result<Self, Error> {
         let memory_bytes = memory_stats::memory_stats().map(|memory| memory.physical_mem);
         let (nodes, hash) = (app.scene().len(), format!("{:016x}", app.state_hash()));
         let stats = app.get::<Stats>()?;
@@ -222,6 +227,7 @@ impl Report {
             frame_ms: record.frame_ms(),
             stages: record.stages().map(|(path, median)| (path.into(), median.into())).collect(),
             memory_bytes,
+            report: record.observer.finish()?,
         })
     }
 
@@ -239,6 +245,7 @@ impl Report {
             writeln!(out, "{path:<width$}  {median:>9.3}")?;
         }
         let Spread { p50, p99, max } = self.frame_ms;
-        writeln!(out, "{:<width$}  {p50:>9.3}  (p99 {p99:.3}, max {max:.3})", "whole frame")
+        writeln!(out, "{:<width$}  {p50:>9.3}  (p99 {p99:.3}, max {max:.3})", "whole frame")?;
+        self.report.iter().try_for_each(|FrameReport(report)| write!(out, "\n{report}"))
     }
 }

@@ -55,10 +55,17 @@ pub(super) fn size(text: &str) -> Result<UVec2, String> {
         .ok_or_else(|| format!("expected a size such as 1280x720, each side from 1 to {MAX_SIDE}"))
 }
 
-pub(super) fn png(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    is_png.then_some(path).ok_or("expected a file name that ends in .png")
+pub(super) fn png(text: &str) -> Result<PathBuf, String> {
+    file("png")(text)
+}
+
+pub(super) fn file(extension: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let path = PathBuf::from(text);
+        let fits = path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+        fits.then_some(path)
+            .ok_or_else(|| format!("expected a file name that ends in .{extension}"))
+    }
 }
 
 fn within<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>

@@ -10,7 +10,7 @@ use crate::frameweave;
 
 /// Standard output and standard error of a command that must exit with `code`.
 #[track_caller]
-fn finish(command: &mut Command, code: i32) -> (String, String) {
+pub(crate) fn finish(command: &mut Command, code: i32) -> (String, String) {
     let output = command.output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert_eq!(output.status.code(), Some(code), "{command:?}: {err}");
@@ -19,7 +19,7 @@ fn finish(command: &mut Command, code: i32) -> (String, String) {
 }
 
 #[track_caller]
-fn json(arguments: &str) -> Value {
+pub(crate) fn json(arguments: &str) -> Value {
     serde_json::from_str(&finish(frameweave(arguments).arg("--json"), 0).0).unwrap()
 }
 

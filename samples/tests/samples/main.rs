@@ -2,6 +2,7 @@
 
 mod command;
 mod determinism;
+mod profile;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,0 +1,103 @@
+//! What a sweep over worker counts found, and what follows from it.
+
+use std::fmt;
+use std::time::Duration;
+
+/// A count that is at most this much slower than the best is as good.
+const TOLERANCE_PERCENT: u32 = 5;
+
+/// The result of a [`Tuner`](super::Tuner). `Display` lays it out for people.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The fewest workers within 5% of the best count. Never 0.
+    pub recommended: usize,
+    /// Why, in words.
+    pub reason: String,
+    /// Serial mode, and then each count in rising order.
+    pub trials: Vec<Trial>,
+}
+
+/// The frame time with one worker count. Each round gives its median frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trial {
+    /// 0 in serial mode.
+    pub workers: usize,
+    /// The middle round.
+    pub median: Duration,
+    /// The fastest round.
+    pub fastest: Duration,
+    /// The slowest round.
+    pub slowest: Duration,
+}
+
+impl Trial {
+    /// From the fastest round to the slowest, as a share of the median.
+    pub fn spread(&self) -> f64 {
+        share(self.slowest - self.fastest, self.median)
+    }
+
+    fn is_as_good_as(&self, other: &Self) -> bool {
+        self.median * 100 <= other.median * (100 + TOLERANCE_PERCENT)
+    }
+
+    fn mode(&self) -> String {
+        match self.workers {
+            0 => "serial".into(),
+            1 => "1 worker".into(),
+            workers => format!("{workers} workers"),
+        }
+    }
+}
+
+impl Tuning {
+    /// `trials` has serial mode and at least one count.
+    pub(super) fn from_trials(trials: Vec<Trial>) -> Self {
+        let (serial, pools) = (&trials[0], &trials[1..]);
+        let best = pools.iter().min_by_key(|trial| trial.median).unwrap_or(serial);
+        let chosen = pools.iter().find(|trial| trial.is_as_good_as(best)).unwrap_or(best);
+
+        let time = milliseconds(chosen.median);
+        let mut reason = if chosen == best {
+            format!("It is the fastest count tried, at {time:.3} ms a frame")
+        } else {
+            let behind = 100.0 * share(chosen.median - best.median, best.median);
+            format!("At {time:.3} ms a frame it is only {behind:.1}% behind {}", best.mode())
+        };
+        if chosen != &pools[0] {
+            reason +=
+                &format!(", and each smaller count is over {TOLERANCE_PERCENT}% off the best");
+        }
+        reason += ".";
+        if serial.is_as_good_as(chosen) {
+            reason += " Serial mode does as well: this frame gains nothing from workers.";
+        }
+        let spread = 100.0 * chosen.spread().max(best.spread());
+        if spread > TOLERANCE_PERCENT.into() {
+            reason += &format!(" Rounds differ by {spread:.0}%, so close counts may swap places.");
+        }
+        Self { recommended: chosen.workers, reason, trials }
+    }
+}
+
+impl fmt::Display for Tuning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "mode         median ms  fastest ms  slowest ms  spread")?;
+        for trial in &self.trials {
+            let [median, fastest, slowest] =
+                [trial.median, trial.fastest, trial.slowest].map(milliseconds);
+            let (mode, spread) = (trial.mode(), trial.spread() * 100.0);
+            writeln!(f, "{mode:<12}{median:>10.3}{fastest:>12.3}{slowest:>12.3}{spread:>7.1}%")?;
+        }
+        writeln!(f, "\nRecommended workers: {}. {}", self.recommended, self.reason)
+    }
+}
+
+fn share(part: Duration, whole: Duration) -> f64 {
+    part.div_duration_f64(whole.max(Duration::from_nanos(1)))
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}

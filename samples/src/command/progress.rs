@@ -1,0 +1,19 @@
+//! The bar that long commands draw on standard error, if that is a terminal.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A bar for this many frames of a sample, which clears itself when it drops.
+pub(super) fn bar(sample: &'static str, frames: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("Timing {msg} {wide_bar} {percent:>3}%, {eta} left");
+    let bar = ProgressBar::new(frames).with_style(style.expect("the template is valid"));
+    if bar.is_hidden() {
+        eprintln!("Timing {sample}...");
+    }
+    bar.with_message(sample).with_finish(ProgressFinish::AndClear)
+}
+
+pub(super) fn warn_of_debug_build() {
+    if cfg!(debug_assertions) {
+        eprintln!("This is a debug build. Build with --release for times worth comparing.");
+    }
+}
