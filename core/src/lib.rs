@@ -50,6 +50,7 @@ mod main_loop;
 mod outbox;
 mod pacing;
 mod param;
+pub mod profile;
 mod remote;
 mod replay;
 mod resources;

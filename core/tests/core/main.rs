@@ -36,6 +36,7 @@ mod pipelining;
 #[cfg(feature = "gpu")]
 mod pixels;
 mod pointers;
+mod profile;
 #[cfg(feature = "gpu")]
 mod random_scenes;
 mod random_trees;

@@ -11,6 +11,7 @@ use frameweave_samples::{FRAME, Sample, Settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::observe::{FrameReport, Observe};
 use super::record::{Record, Spread};
 use super::tape::{Header, Replay, Tape};
 use super::{Error, mode, values, write_json};
@@ -64,6 +65,8 @@ pub(super) struct Run {
     #[arg(long, value_name = "FILE.png", value_parser = values::png)]
     screenshot: Option<PathBuf>,
     #[command(flatten)]
+    observe: Observe,
+    #[command(flatten)]
     tape: Tape,
     /// Print the results as one JSON object
     #[arg(long)]
@@ -85,6 +88,8 @@ struct Report {
     stages: Map<String, Value>,
     /// Resident memory of the process, where the system tells.
     memory_bytes: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report: Option<FrameReport>,
 }
 
 impl Run {
@@ -103,7 +108,7 @@ impl Run {
         // Asked first, so that a bad FRAMEWEAVE_WORKERS is reported before a window opens.
         let workers = app.workers()?;
 
-        let mut record = Record::default();
+        let mut record = Record::new(self.observe.start(&mut app, self.frames)?);
         self.tape.start(&mut app, recording, self.header())?;
         if self.headless || self.backend == Backend::Noop {
             let frames = self.frames.unwrap_or(HEADLESS_FRAMES);
@@ -113,7 +118,7 @@ impl Run {
         }
 
         self.tape.announce(record.frames);
-        let report = Report::new(self.sample(), workers, &mut app, &record)?;
+        let report = Report::new(self.sample(), workers, &mut app, &mut record)?;
         if let Some(path) = &self.screenshot {
             if app.backend().is_none() {
                 self.redraw_offscreen(&mut app)?;
@@ -141,7 +146,7 @@ impl Run {
 
     /// Opens the file to replay, if there is one, and takes the run's settings from it.
     fn follow_recording(&mut self) -> Result<Option<Recording>, Error> {
-        let outputs = [self.screenshot.as_deref()];
+        let outputs = [self.screenshot.as_deref(), self.observe.trace.as_deref()];
         let Some(Replay { recording, header, sample }) = self.tape.open(self.sample, &outputs)?
         else {
             return Ok(None);
@@ -242,7 +247,12 @@ impl Run {
 }
 
 impl Report {
-    fn new(sample: &Sample, workers: usize, app: &mut App, record: &Record) -> Result<Self, Error> {
+    fn new(
+        sample: &Sample,
+        workers: usize,
+        app: &mut App,
+        record: &mut Record,
+    ) -> Result<Self, Error> {
         let memory_bytes = memory_stats::memory_stats().map(|memory| memory.physical_mem);
         let hash = app.recorded_hash().unwrap_or_else(|| app.state_hash());
         let (nodes, hash) = (app.scene().len(), format!("{hash:016x}"));
@@ -259,6 +269,7 @@ impl Report {
             frame_ms: record.frame_ms(),
             stages: record.stages().map(|(path, median)| (path.into(), median.into())).collect(),
             memory_bytes,
+            report: record.observer.finish()?,
         })
     }
 
@@ -276,6 +287,7 @@ impl Report {
             writeln!(out, "{path:<width$}  {median:>9.3}")?;
         }
         let Spread { p50, p99, max } = self.frame_ms;
-        writeln!(out, "{:<width$}  {p50:>9.3}  (p99 {p99:.3}, max {max:.3})", "whole frame")
+        writeln!(out, "{:<width$}  {p50:>9.3}  (p99 {p99:.3}, max {max:.3})", "whole frame")?;
+        self.report.iter().try_for_each(|FrameReport(report)| write!(out, "\n{report}"))
     }
 }

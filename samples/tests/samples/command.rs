@@ -19,7 +19,7 @@ pub(crate) fn finish(command: &mut Command, code: i32) -> (String, String) {
 }
 
 #[track_caller]
-fn json(arguments: &str) -> Value {
+pub(crate) fn json(arguments: &str) -> Value {
     serde_json::from_str(&finish(frameweave(arguments).arg("--json"), 0).0).unwrap()
 }
 
