@@ -55,6 +55,7 @@ impl Engine {
         resources.insert(remote.clone());
         resources.insert(Tasks::new(remote.clone()));
         resources.insert(Viewport::default());
+        resources.insert(crate::WindowSettings::default());
         resources.insert(Scene::new(SceneId::default()));
         resources.insert(ActiveScene::default());
         resources.insert(Stack::default());

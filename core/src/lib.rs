@@ -65,6 +65,7 @@ mod transform;
 mod visit;
 #[cfg(feature = "window")]
 mod window;
+mod window_settings;
 
 #[cfg(feature = "gpu")]
 pub use frameweave_render::raw;
@@ -113,4 +114,5 @@ pub mod prelude {
     pub use crate::transform::Transform;
     #[cfg(feature = "window")]
     pub use crate::window::Window;
+    pub use crate::window_settings::{Cursor, WindowSettings};
 }

@@ -57,18 +57,29 @@ impl App {
     }
 
     pub(crate) fn attach(&mut self, renderer: Renderer) {
-        let resources = &mut self.engine().resources;
-        resources.built_in::<Packets>().all.iter_mut().for_each(|packet| renderer.attach(packet));
-        let gpu = resources.built_in::<Gpu>();
-        (gpu.renderer, gpu.holds_a_frame) = (Some(renderer), false);
+        self.set_renderer(Some(renderer));
     }
 
     #[cfg(feature = "window")]
     pub(crate) fn detach(&mut self) {
+        self.set_renderer(None);
+    }
+
+    fn set_renderer(&mut self, renderer: Option<Renderer>) {
         let resources = &mut self.engine().resources;
-        resources.built_in::<Packets>().all.fill_with(Default::default);
+        resources.built_in::<Packets>().write_to(renderer.as_ref());
         let gpu = resources.built_in::<Gpu>();
-        (gpu.renderer, gpu.holds_a_frame) = (None, false);
+        *gpu = Gpu { renderer, is_pipelined: gpu.is_pipelined, ..Gpu::default() };
+    }
+}
+
+impl Packets {
+    /// Makes each packet send all its data anew, to `renderer` or to nothing.
+    pub(crate) fn write_to(&mut self, renderer: Option<&Renderer>) {
+        match renderer {
+            Some(renderer) => self.all.iter_mut().for_each(|packet| renderer.attach(packet)),
+            None => self.all.fill_with(Default::default),
+        }
     }
 }
 

@@ -40,3 +40,7 @@ struct Determinism;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/from-other-engines.md")]
 struct FromOtherEngines;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/windows.md")]
+struct Windows;

@@ -1,6 +1,8 @@
 //! Runs an app in a window: wait, read the clock, read input, work.
 
 mod interrupt;
+mod mouse;
+mod open;
 mod options;
 mod runner;
 mod translate;

@@ -6,37 +6,54 @@ use frameweave_render::Backend;
 use glam::UVec2;
 
 use super::failure;
-use crate::Result;
+use crate::{Cursor, Result, WindowSettings};
 
-/// The largest texture that every device takes.
-const MAX_SIDE: u32 = 8192;
 const FPS: RangeInclusive<f64> = 0.001..=1_000_000.0;
 
 /// The window that [`App::run_with`](crate::App::run_with) opens.
-#[derive(Clone, Debug)]
+///
+/// What is set here is written to the app's [`WindowSettings`], where jobs can change it later.
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Window {
-    pub(super) title: String,
-    pub(super) size: UVec2,
+    title: Option<String>,
+    size: Option<UVec2>,
+    fullscreen: Option<bool>,
+    vsync: Option<bool>,
+    cursor: Option<Cursor>,
     pub(super) backend: Backend,
     pub(super) fps: Option<f64>,
 }
 
 impl Window {
-    /// A window of 1280×720 pixels on the best backend, paced by its monitor.
+    /// A window as the app's [`WindowSettings`] describe it, on the best backend.
     pub fn new() -> Self {
-        let size = UVec2::new(1280, 720);
-        Self { title: "Frameweave".into(), size, backend: Backend::Auto, fps: None }
+        Self::default()
     }
 
     /// Sets the text of the title bar.
     pub fn title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
+        Self { title: Some(title.into()), ..self }
     }
 
     /// Sets the first size of the view, from 1 to 8192 pixels a side.
     pub fn size(self, size: UVec2) -> Self {
-        Self { size, ..self }
+        Self { size: Some(size), ..self }
+    }
+
+    /// Sets whether the window fills its monitor.
+    pub fn fullscreen(self, fullscreen: bool) -> Self {
+        Self { fullscreen: Some(fullscreen), ..self }
+    }
+
+    /// Sets whether frames wait for the display.
+    pub fn vsync(self, vsync: bool) -> Self {
+        Self { vsync: Some(vsync), ..self }
+    }
+
+    /// Shows, hides or holds the cursor.
+    pub fn cursor(self, cursor: Cursor) -> Self {
+        Self { cursor: Some(cursor), ..self }
     }
 
     /// Sets the graphics API to draw with.
@@ -49,33 +66,28 @@ impl Window {
         Self { fps: Some(fps), ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        let UVec2 { x, y } = self.size;
-        if x.min(y) == 0 || x.max(y) > MAX_SIDE {
-            return Err(failure(format!(
-                "the size is {x}x{y}; a side must be from 1 to {MAX_SIDE}"
-            )));
-        }
+    /// Checks these options, and returns `settings` with them on top.
+    pub(super) fn laid_over(&self, mut settings: WindowSettings) -> Result<WindowSettings> {
         if let Some(fps) = self.fps.filter(|fps| !FPS.contains(fps)) {
             let (low, high) = FPS.into_inner();
             return Err(failure(format!(
                 "the frame rate is {fps}; it must be from {low} to {high}"
             )));
         }
-        if self.title.contains('\0') {
-            return Err(failure(format!("the title {:?} must not hold a NUL", self.title)));
-        }
         if self.backend == Backend::Noop {
             return Err(failure(
                 "the noop backend has no surface; choose another, or run headless",
             ));
         }
-        Ok(())
-    }
-}
-
-impl Default for Window {
-    fn default() -> Self {
-        Self::new()
+        if let Some(title) = &self.title {
+            settings.set_title(title)?;
+        }
+        if let Some(size) = self.size {
+            settings.set_size(size)?;
+        }
+        settings.set_fullscreen(self.fullscreen.unwrap_or(settings.is_fullscreen()));
+        settings.set_vsync(self.vsync.unwrap_or(settings.has_vsync()));
+        settings.set_cursor(self.cursor.unwrap_or(settings.cursor()));
+        Ok(settings)
     }
 }

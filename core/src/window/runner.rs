@@ -1,27 +1,21 @@
 //! The event loop that steps an app.
 
 use std::cell::Cell;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use frameweave_jobs::contain_panic;
-use frameweave_render::Renderer;
-use glam::UVec2;
+use glam::DVec2;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
 use winit::error::EventLoopError;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
-use winit::window::{Window as OsWindow, WindowId};
+use winit::window::WindowId;
 
 use super::interrupt::Interrupts;
+use super::open::Open;
 use super::{Window, failure, translate};
-use crate::{App, Director, Result, Status};
-
-const UNKNOWN_MONITOR_FPS: f64 = 60.0;
-/// A backstop runs a little fast, so that vsync sets the pace wherever it works.
-const BACKSTOP_MARGIN: f64 = 1.02;
+use crate::{App, Director, InputEvent, Result, Status, WindowSettings};
 
 thread_local! {
     /// winit makes one event loop per process, so it is kept for the next run.
@@ -42,13 +36,14 @@ impl App {
     /// # Errors
     ///
     /// If there is no display or adapter, an option is out of range, this is not the process's
-    /// main thread, or a frame fails.
+    /// main thread, a frame fails, or a lost device cannot be replaced.
     pub fn run_with(
         &mut self,
         window: Window,
         after_frame: impl FnMut(&mut App, Duration),
     ) -> Result<()> {
-        window.check()?;
+        let settings = window.laid_over(self.get::<WindowSettings>()?.clone())?;
+        *self.get_mut()? = settings;
         let mut event_loop = IDLE_LOOP.take().map_or_else(connect, Ok)?;
         let _interrupts = Interrupts::send_to(event_loop.create_proxy());
         let mut runner = Runner {
@@ -56,6 +51,7 @@ impl App {
             options: window,
             after_frame,
             open: None,
+            due: None,
             ending: false,
             result: Ok(()),
         };
@@ -86,70 +82,45 @@ struct Runner<'a, F> {
     options: Window,
     after_frame: F,
     open: Option<Open>,
+    /// When the next frame starts. `None` while the system has the app suspended.
+    due: Option<Instant>,
     ending: bool,
     result: Result<()>,
 }
 
-struct Open {
-    window: Arc<OsWindow>,
-    due: Instant,
-    /// Whether the window may be on another monitor.
-    moved: bool,
-    /// The last size reported since the last frame.
-    resized: Option<UVec2>,
-}
-
-impl Open {
-    fn follow_monitor(&self, app: &mut App) -> Result<()> {
-        let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-        let hertz = rate.map(|rate| f64::from(rate) / 1000.0).filter(|hz| (1.0..1e6).contains(hz));
-        let backstop = hertz.map_or(UNKNOWN_MONITOR_FPS, |hertz| hertz * BACKSTOP_MARGIN);
-        app.engine().pacer.backstop = Some(Duration::from_secs_f64(backstop.recip()));
-        // Under a limit of the user's, frames do not keep the display's cadence.
-        let is_limited = app.engine().pacer.limit.is_some();
-        app.set_refresh_rate(hertz.filter(|_| !is_limited))
-    }
-}
-
 impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
-    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<Status> {
-        let Window { ref title, size, backend, fps } = self.options;
-        let attributes = OsWindow::default_attributes()
-            .with_title(title)
-            .with_inner_size(PhysicalSize::new(size.x, size.y));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
-        let size = pixels(window.inner_size());
-        self.app.attach(Renderer::for_window(window.clone(), backend, size)?);
-        if fps.is_some() {
-            self.app.set_frame_limit(fps)?;
+    /// Opens the window the first time, and gives it a new renderer each time.
+    fn resume(&mut self, event_loop: &ActiveEventLoop) -> Result<Status> {
+        let open = match &mut self.open {
+            Some(open) => open,
+            none => none.insert(Open::new(event_loop, &*self.app.get()?)?),
+        };
+        open.attach(self.app, self.options.backend)?;
+        if let Some(fps) = self.options.fps.take() {
+            self.app.set_frame_limit(Some(fps))?;
         }
-        self.app.engine().pacer.reset();
-        self.open = Some(Open { window, due: Instant::now(), moved: true, resized: Some(size) });
+        self.due = Some(Instant::now());
         Ok(Status::Running)
     }
 
     /// Runs a frame if one is due. The event loop does the waiting, so input is fresh.
     fn run_due_frame(&mut self, event_loop: &ActiveEventLoop) -> Result<Status> {
-        let Some(open) = &mut self.open else { return Ok(Status::Running) };
-        let now = Instant::now();
+        // The window may be gone already, so this must not touch it.
         if self.ending {
             self.app.get_mut::<Director>()?.end();
-        } else if now < open.due {
-            return Ok(Status::Running);
+            return self.app.step(Duration::ZERO);
         }
-        if std::mem::take(&mut open.moved) {
-            open.follow_monitor(self.app)?;
-        }
-        if let Some(size) = open.resized.take() {
-            self.app.set_viewport(crate::Viewport::new(size, 1.0)?)?;
-        }
-        let status = if self.ending { self.app.step(Duration::ZERO) } else { self.app.tick() }?;
+        let now = Instant::now();
+        let is_due = self.due.is_some_and(|due| due <= now);
+        let Some(open) = self.open.as_mut().filter(|_| is_due) else { return Ok(Status::Running) };
+        open.prepare_frame(self.app)?;
+        let status = self.app.tick()?;
         if status != Status::Ended {
             (self.after_frame)(self.app, now.elapsed());
         }
-        let wait = self.app.engine().pacer.wait();
-        open.due = Instant::now() + wait;
-        event_loop.set_control_flow(ControlFlow::WaitUntil(open.due));
+        let due = Instant::now() + self.app.engine().pacer.wait();
+        self.due = Some(due);
+        event_loop.set_control_flow(ControlFlow::WaitUntil(due));
         Ok(status)
     }
 
@@ -163,28 +134,35 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
 
 impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.open.is_none() {
-            let status = self.open_window(event_loop);
+        // Some systems say so twice.
+        if self.due.is_none() {
+            let status = self.resume(event_loop);
             self.exit_if_over(event_loop, status);
         }
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+        // Android takes the surface away as soon as this returns.
+        self.app.detach();
+        self.app.send_input(InputEvent::FocusLost);
+        self.due = None;
+        event_loop.set_control_flow(ControlFlow::Wait);
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, mut event: WindowEvent) {
         // An earlier run's window may still have events on the way.
-        let Some(open) = self.open.as_mut().filter(|open| open.window.id() == id) else { return };
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.ending = true,
-            WindowEvent::Resized(size) => {
-                open.resized = Some(pixels(size));
-                open.moved = true;
-            }
-            WindowEvent::Moved(_) => open.moved = true,
-            event => {
-                if let Some(input) = translate::input_event(&event) {
-                    self.app.send_input(input);
-                }
-                translate::text(&event).for_each(|input| self.app.send_input(input));
-            }
+        let Some(open) = self.open.as_mut().filter(|open| open.id() == id) else { return };
+        self.ending |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
+        open.note(&mut event);
+        let input = translate::input_event(&event).filter(|&input| open.mouse.admits(input));
+        input.into_iter().chain(translate::text(&event)).for_each(|it| self.app.send_input(it));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event)
+            && let Some(input) = open.mouse.moved(DVec2::from(delta).as_vec2())
+        {
+            self.app.send_input(input);
         }
     }
 
@@ -207,8 +185,4 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
             (pacer.backstop, pacer.refresh) = (None, None);
         }
     }
-}
-
-fn pixels(size: PhysicalSize<u32>) -> UVec2 {
-    UVec2::new(size.width, size.height)
 }

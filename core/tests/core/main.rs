@@ -19,6 +19,8 @@ mod pacing;
 mod pixels;
 mod pointers;
 mod random_trees;
+#[cfg(feature = "gpu")]
+mod recovery;
 mod time;
 mod timers;
 mod touch;

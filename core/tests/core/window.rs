@@ -22,3 +22,17 @@ fn running_off_the_main_thread_is_an_error() {
     let run = std::thread::spawn(|| App::new().run().unwrap_err().to_string());
     assert!(run.join().unwrap().contains("main thread"));
 }
+
+#[test]
+fn a_job_that_writes_the_settings_runs_headless_and_a_bad_value_changes_nothing() {
+    let mut app = App::new();
+    let resize = |mut window: Write<WindowSettings>| {
+        window.set_size(UVec2::new(30, 20))?;
+        window.set_size(UVec2::new(30, 0))
+    };
+    app.add_job(Phase::Update, "resize", resize).unwrap();
+    let error = app.step(std::time::Duration::ZERO).unwrap_err().to_string();
+    assert!(error.contains("30x0"), "{error}");
+    assert_eq!(app.get::<WindowSettings>().unwrap().size(), Some(UVec2::new(30, 20)));
+    assert_eq!(app.get::<Viewport>().unwrap().size(), Vec2::new(1280.0, 720.0));
+}

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use frameweave_jobs::contain_panic;
 use glam::UVec2;
 use wgpu::Backends;
 
@@ -103,7 +104,9 @@ impl Gpu {
         // The default handler panics.
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error.report(error)));
         device.set_device_lost_callback(move |_, message| {
-            on_loss.lost.get_or_init(|| format!("it was lost ({message})"));
+            // Only a device that was destroyed has no message.
+            let cause = if message.is_empty() { "destroyed" } else { &message };
+            on_loss.lost.get_or_init(|| format!("it was lost ({cause})"));
         });
         let backend = match info.backend {
             wgpu::Backend::Vulkan => Backend::Vulkan,
@@ -134,10 +137,28 @@ impl Gpu {
         cause.map_or(Ok(()), |cause| Err(Error::Device { cause }))
     }
 
+    /// Whether the device is gone for good. It costs a buffer, so ask only after an error.
+    pub(super) fn is_lost(&self) -> bool {
+        // wgpu tells of a destroyed device only once its queue is empty, but refuses work at once.
+        // Waiting for that would free the blocks that workers may be writing to.
+        let probe = || self.buffer("probe", 8, wgpu::BufferUsages::MAP_WRITE);
+        self.faults.lost.get().is_some() || probe().get_mapped_range_mut(..).is_err()
+    }
+
+    /// Runs `calls`, and returns wgpu's refusal of them rather than keep it for a check.
+    pub(super) fn catch(&self, calls: impl FnOnce()) -> Option<wgpu::Error> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        calls();
+        pollster::block_on(scope.pop())
+    }
+
     /// Runs the callbacks of finished work, after waiting if `how` says so.
     pub(super) fn poll(&self, how: wgpu::PollType) {
-        if let Err(error) = self.device.poll(how) {
-            self.report(error);
+        // wgpu panics if this is the call in which the driver admits a loss.
+        match contain_panic(|| self.device.poll(how)) {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => self.report(error),
+            Err(panic) => self.report(panic),
         }
     }
 

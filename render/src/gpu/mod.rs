@@ -12,6 +12,7 @@ mod readback;
 mod renderer;
 mod staging;
 mod surface;
+mod swap_chain;
 mod table;
 mod upload;
 

@@ -12,7 +12,7 @@ use wgpu::TextureUsages;
 use super::buffers::Buffers;
 use super::device::{Gpu, search};
 use super::painter::Painter;
-use super::surface::Surface;
+use super::surface::{Surface, Window};
 use super::{Staging, readback};
 use crate::error::DRIVER_HINT;
 use crate::raw::Passes;
@@ -28,6 +28,7 @@ pub struct Renderer {
     /// The target when there is no window. It holds the last frame.
     offscreen: Option<wgpu::Texture>,
     size: UVec2,
+    is_hidden: bool,
     painter: Painter,
     staging: Arc<Staging>,
     /// The blocks of the frame being submitted; kept for its capacity.
@@ -63,6 +64,30 @@ impl Renderer {
         if backend == Backend::Noop {
             return Err(Error::NoPixels { action: "draw to a window" });
         }
+        Self::on_surface(window, backend, size)
+    }
+
+    /// Whether the device is lost, so that only [`reopen`](Self::reopen) helps. Ask after an error.
+    pub fn is_lost(&self) -> bool {
+        self.gpu.is_lost()
+    }
+
+    /// A renderer with this one's target, backend and settings, on a new device.
+    ///
+    /// [`attach`](Self::attach) the packets to it. Textures, meshes and glyphs are uploaded again.
+    pub fn reopen(self) -> Result<Self> {
+        let (backend, size, is_hidden) = (self.backend(), self.size, self.is_hidden);
+        let window = self.surface.as_ref().map(|surface| (surface.window(), surface.has_vsync()));
+        // A window takes one swap chain at a time.
+        drop(self);
+        let Some((window, vsync)) = window else { return Self::headless(backend, size) };
+        let mut renderer = Self::on_surface(window, backend, size)?;
+        renderer.set_vsync(vsync);
+        renderer.set_hidden(is_hidden);
+        Ok(renderer)
+    }
+
+    fn on_surface(window: Arc<dyn Window>, backend: Backend, size: UVec2) -> Result<Self> {
         let (gpu, surface) = search(backend, |descriptor| {
             // GL can present only if its instance was made with the display.
             let descriptor = descriptor.with_display_handle(Box::new(window.clone()));
@@ -77,6 +102,7 @@ impl Renderer {
             surface,
             offscreen: None,
             size: UVec2::ZERO,
+            is_hidden: false,
             painter: Painter::new(&gpu, format),
             staging: Staging::new(&gpu),
             sent: Vec::with_capacity(256),
@@ -107,6 +133,18 @@ impl Renderer {
         }
     }
 
+    /// Whether nobody can see the window. While so, frames update the GPU's data and draw nothing.
+    pub fn set_hidden(&mut self, is_hidden: bool) {
+        self.is_hidden = is_hidden && self.surface.is_some();
+    }
+
+    /// Whether a window's frames wait for the display, from the next submit on.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        if let Some(surface) = &mut self.surface {
+            surface.set_vsync(vsync);
+        }
+    }
+
     /// The target's size in pixels, after clamping.
     pub fn size(&self) -> UVec2 {
         self.size
@@ -122,8 +160,11 @@ impl Renderer {
     /// One that is too large for the device is an error once, and is then left out.
     pub fn upload(&mut self, textures: &mut Textures) -> Result<()> {
         textures.uploaded = 0;
-        textures.uploaded =
-            self.painter.textures.update(&self.gpu, &self.staging, textures, textures.budget)?;
+        self.gpu.check()?;
+        let sent =
+            self.painter.textures.update(&self.gpu, &self.staging, textures, textures.budget);
+        // The texture under way may have got no memory, and would fail each frame that drew it.
+        textures.uploaded = sent.inspect_err(|_| textures.partial = None)?;
         Ok(())
     }
 
@@ -177,10 +218,10 @@ impl Renderer {
         passed
     }
 
-    /// Shows the frame last submitted, if there is a window. The next submit returns any failure.
+    /// Shows the frame last submitted, if there is a window.
     pub fn present(&mut self) {
         if let Some(surface) = &mut self.surface {
-            surface.present(&self.gpu);
+            surface.present();
         }
     }
 
@@ -227,11 +268,11 @@ impl Renderer {
 
     /// Where this frame is drawn, if anywhere.
     fn target(&mut self) -> Result<Option<wgpu::Texture>> {
-        if self.size.min_element() == 0 {
+        if self.is_hidden || self.size.min_element() == 0 {
             return Ok(None);
         }
         if let Some(surface) = &mut self.surface {
-            return surface.acquire(&self.gpu, self.size);
+            return surface.acquire(self.size);
         }
         if self.offscreen.is_none() {
             self.offscreen = Some(self.new_target());

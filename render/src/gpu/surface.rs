@@ -4,9 +4,10 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use glam::UVec2;
-use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use super::device::Gpu;
+use super::swap_chain::{Answer, SwapChain, Upkeep};
 use crate::{Backend, Error, Result};
 
 /// What a surface is made from.
@@ -16,13 +17,19 @@ impl<W: wgpu::DisplayAndWindowHandle + Debug + Send + Sync> Window for W {}
 
 #[derive(Debug)]
 pub(super) struct Surface {
-    /// Drawn and not yet presented. First, since it must be dropped before its surface.
+    /// Drawn and not yet presented.
     frame: Option<wgpu::SurfaceTexture>,
+    chain: Chain,
+    upkeep: Upkeep,
+}
+
+#[derive(Debug)]
+struct Chain {
     surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    gpu: Gpu,
     instance: wgpu::Instance,
     window: Arc<dyn Window>,
-    config: wgpu::SurfaceConfiguration,
-    configured: bool,
 }
 
 impl Surface {
@@ -52,63 +59,102 @@ impl Surface {
             return Err(Error::Surface { cause });
         };
         config.format = format;
-        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.present_mode = PresentMode::AutoVsync;
         if !format.is_srgb() {
             config.view_formats.push(format.add_srgb_suffix());
         }
-        Ok((gpu, Self { frame: None, surface, instance, window, config, configured: false }))
+        let chain = Chain { surface, config, gpu: gpu.clone(), instance, window };
+        Ok((gpu, Self { frame: None, chain, upkeep: Upkeep::default() }))
+    }
+
+    pub(super) fn window(&self) -> Arc<dyn Window> {
+        self.chain.window.clone()
     }
 
     /// The format to draw in.
     pub(super) fn format(&self) -> TextureFormat {
-        self.config.format.add_srgb_suffix()
+        self.chain.config.format.add_srgb_suffix()
+    }
+
+    pub(super) fn has_vsync(&self) -> bool {
+        self.chain.config.present_mode == PresentMode::AutoVsync
+    }
+
+    pub(super) fn set_vsync(&mut self, vsync: bool) {
+        if vsync != self.has_vsync() {
+            // These two fall back to a mode that the surface has; any other could be refused.
+            self.chain.config.present_mode =
+                if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+            self.upkeep.outdate();
+        }
     }
 
     /// The texture for this frame, or `None` if the frame is to be skipped.
-    pub(super) fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<Option<wgpu::Texture>> {
+    pub(super) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::Texture>> {
         // Only one frame can be held, and none while configuring.
-        self.present(gpu);
-        // One retry hides a rebuild. If the window is still changing, the next frame tries again.
-        for _ in 0..2 {
-            if !self.configured || size != UVec2::new(self.config.width, self.config.height) {
-                (self.config.width, self.config.height) = size.into();
-                gpu.drain();
-                self.surface.configure(&gpu.device, &self.config);
-                self.configured = false;
-                gpu.check()?;
-                self.configured = true;
-            }
-            match self.surface.get_current_texture() {
-                CurrentSurfaceTexture::Success(frame) => self.frame = Some(frame),
-                CurrentSurfaceTexture::Suboptimal(frame) => {
-                    (self.frame, self.configured) = (Some(frame), false);
-                }
-                CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
-                CurrentSurfaceTexture::Outdated => {
-                    self.configured = false;
-                    continue;
-                }
-                CurrentSurfaceTexture::Lost => {
-                    self.configured = false;
-                    gpu.drain();
-                    let surface = self.instance.create_surface(self.window.clone());
-                    self.surface =
-                        surface.map_err(|error| Error::Surface { cause: error.to_string() })?;
-                    continue;
-                }
-                CurrentSurfaceTexture::Validation => {
-                    self.configured = false;
-                    gpu.check()?;
-                }
-            }
-            break;
-        }
+        self.present();
+        self.frame = self.upkeep.acquire(&mut self.chain, size)?;
         Ok(self.frame.as_ref().map(|frame| frame.texture.clone()))
     }
 
-    pub(super) fn present(&mut self, gpu: &Gpu) {
-        if let Some(frame) = self.frame.take() {
-            gpu.queue.present(frame);
+    pub(super) fn present(&mut self) {
+        let gpu = &self.chain.gpu;
+        if let Some(frame) = self.frame.take()
+            && let Some(refusal) = gpu.catch(|| let_go(frame, |frame| gpu.queue.present(frame)))
+        {
+            log::warn!("the window did not show a frame: {refusal}");
+            self.upkeep.lose();
         }
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        if let Some(frame) = self.frame.take() {
+            let_go(frame, drop);
+        }
+    }
+}
+
+/// A lost device neither presents nor discards a frame, and wgpu's Vulkan backend panics when a
+/// surface is dropped with one. Destroying its texture frees it, and is otherwise harmless.
+fn let_go(frame: wgpu::SurfaceTexture, how: impl FnOnce(wgpu::SurfaceTexture)) {
+    let texture = frame.texture.clone();
+    how(frame);
+    texture.destroy();
+}
+
+impl SwapChain for Chain {
+    type Frame = wgpu::SurfaceTexture;
+
+    fn rebuild(&mut self) -> Result<()> {
+        self.gpu.drain();
+        self.gpu.check()?;
+        let surface = self.instance.create_surface(self.window.clone());
+        self.surface = surface.map_err(|error| Error::Surface { cause: error.to_string() })?;
+        Ok(())
+    }
+
+    fn configure(&mut self, size: UVec2) -> Result<bool> {
+        (self.config.width, self.config.height) = size.into();
+        self.gpu.drain();
+        let refusal = self.gpu.catch(|| self.surface.configure(&self.gpu.device, &self.config));
+        self.gpu.check()?;
+        if let Some(refusal) = &refusal {
+            log::warn!("the window's surface refused the size {}x{}: {refusal}", size.x, size.y);
+        }
+        Ok(refusal.is_none())
+    }
+
+    fn next(&mut self) -> Result<Answer<Self::Frame>> {
+        Ok(match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => Answer::Frame(frame),
+            CurrentSurfaceTexture::Suboptimal(frame) => Answer::Suboptimal(frame),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Answer::NotNow,
+            CurrentSurfaceTexture::Outdated => Answer::Outdated,
+            CurrentSurfaceTexture::Lost => Answer::Lost,
+            // With no error to show for it, this is a lost device, which configuring finds.
+            CurrentSurfaceTexture::Validation => self.gpu.check().map(|()| Answer::Outdated)?,
+        })
     }
 }

@@ -1,68 +1,17 @@
 //! A real window on an X server of the test's own, with real key presses and clicks.
 
-use std::io::{BufRead, BufReader, read_to_string};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+mod desktop;
+mod puppet;
+mod screen;
+mod settings;
+
+use std::io::read_to_string;
+use std::process::Stdio;
 
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::frameweave;
-
-/// Killed when dropped, so that a failed test leaves nothing running.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Screen {
-    _server: Process,
-    display: String,
-    /// Xvfb keeps the screen's pixels in a file here.
-    folder: TempDir,
-}
-
-impl Screen {
-    fn start() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -screen 0 640x360x24 -nolisten tcp -noreset -nocursor".split(' '));
-        xvfb.arg("-fbdir").arg(folder.path()).stdout(Stdio::piped());
-        let mut server = Process(xvfb.spawn().expect("this test needs Xvfb: run scripts/test"));
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        let number: u32 = number.trim().parse().expect("Xvfb did not start");
-        Self { _server: server, display: format!(":{number}"), folder }
-    }
-
-    fn xdotool(&self, arguments: &str) {
-        let mut xdotool = Command::new("xdotool");
-        let status = xdotool.args(arguments.split(' ')).env("DISPLAY", &self.display).status();
-        assert!(status.expect("this test needs xdotool: run scripts/test").success());
-    }
-
-    /// Red, green and blue. The file is in XWD format: a header, a colour map, then the rows.
-    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
-        let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
-        let (header_size, row_size, colors) = (field(0), field(12), field(19));
-        let at = header_size + colors * 12 + y * row_size + x * 4;
-        [file[at + 2], file[at + 1], file[at]]
-    }
-}
-
-/// The limit only keeps a failure from hanging.
-fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !happened() {
-        assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(30));
-    }
-}
+use screen::{Process, Screen, wait_until};
 
 #[test]
 fn the_galaxy_answers_a_key_and_a_click() {

@@ -145,3 +145,18 @@ fn the_old_image_shows_until_its_successor_is_whole() {
         assert_eq!([0, 2].map(|y| image.pixel(0, y)), [wanted; 2]);
     }
 }
+
+#[test]
+fn a_texture_that_the_device_fails_to_make_is_one_error_and_is_left_out() {
+    let ((mut renderer, _), mut textures) = (open(lowered), Textures::default());
+    // With our own check lifted, wgpu refuses the texture as it would for want of memory.
+    renderer.gpu.max_side = u32::MAX;
+    textures.set_upload_budget(Duration::MAX, 260);
+    let refused = textures.add(Image::from_rgba(65, 2, vec![255; 520]).unwrap());
+    let small = textures.add(Image::from_rgba(1, 1, vec![255; 4]).unwrap());
+    assert!(matches!(renderer.upload(&mut textures), Err(Error::Device { .. })));
+    assert!(!renderer.is_lost());
+    renderer.upload(&mut textures).unwrap();
+    let is_shown = [refused, small].map(|id| renderer.painter.textures.get(id).is_some());
+    assert_eq!(is_shown, [false, true]);
+}

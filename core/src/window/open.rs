@@ -1,0 +1,195 @@
+//! An open window. Events only note what changed; it is all applied once a frame.
+
+use std::mem::take;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use frameweave_render::{Backend, Renderer};
+use glam::UVec2;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window as OsWindow, WindowId};
+
+use super::failure;
+use super::mouse::Mouse;
+use crate::submit::Gpu;
+use crate::{App, Cursor, Result, Viewport, WindowSettings};
+
+const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+const UNKNOWN_MONITOR_FPS: f64 = 60.0;
+/// A backstop runs a little fast, so that vsync sets the pace wherever it works.
+const BACKSTOP_MARGIN: f64 = 1.02;
+/// How often to ask for what no event tells. On X11 each question is a round trip.
+const POLL: Duration = Duration::from_millis(100);
+
+pub(super) struct Open {
+    window: Arc<OsWindow>,
+    pub(super) mouse: Mouse,
+    /// The settings that the window has been given.
+    applied: WindowSettings,
+    /// The last size that was not empty.
+    size: UVec2,
+    scale: f64,
+    /// The app has yet to hear of that size and scale.
+    is_resized: bool,
+    /// The window may be on another monitor.
+    has_moved: bool,
+    hertz: Option<f64>,
+    is_empty: bool,
+    is_occluded: bool,
+    is_minimised: bool,
+    is_focused: bool,
+    next_poll: Instant,
+}
+
+impl Open {
+    pub(super) fn new(event_loop: &ActiveEventLoop, settings: &WindowSettings) -> Result<Self> {
+        let attributes = OsWindow::default_attributes()
+            .with_title(settings.title())
+            .with_inner_size(settings.size().map_or(DEFAULT_SIZE.into(), physical))
+            .with_fullscreen(fullscreen(settings));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
+        let size = pixels(window.inner_size());
+        Ok(Self {
+            mouse: Mouse::default(),
+            applied: settings.clone(),
+            size: size.max(UVec2::ONE),
+            scale: window.scale_factor(),
+            is_resized: true,
+            has_moved: true,
+            hertz: None,
+            is_empty: size.min_element() == 0,
+            is_occluded: false,
+            is_minimised: false,
+            is_focused: window.has_focus(),
+            next_poll: Instant::now(),
+            window,
+        })
+    }
+
+    pub(super) fn id(&self) -> WindowId {
+        self.window.id()
+    }
+
+    /// Makes `app` draw here. The next delta is 0.
+    pub(super) fn attach(&mut self, app: &mut App, backend: Backend) -> Result<()> {
+        app.attach(Renderer::for_window(self.window.clone(), backend, self.size)?);
+        app.get_mut::<Gpu>()?.is_in_window = true;
+        app.engine().pacer.reset();
+        self.is_resized = true;
+        Ok(())
+    }
+
+    pub(super) fn note(&mut self, event: &mut WindowEvent) {
+        match event {
+            WindowEvent::Resized(size) => self.note_size(*size),
+            WindowEvent::ScaleFactorChanged { scale_factor, inner_size_writer } => {
+                (self.scale, self.is_resized, self.has_moved) = (*scale_factor, true, true);
+                // Left alone, the window keeps its logical size. This fails only after the event.
+                if self.applied.size().is_some() && !self.applied.is_fullscreen() {
+                    let _ = inner_size_writer.request_inner_size(self.size.to_array().into());
+                }
+            }
+            WindowEvent::Moved(_) => self.has_moved = true,
+            WindowEvent::Occluded(is_occluded) => {
+                (self.is_occluded, self.next_poll) = (*is_occluded, Instant::now());
+            }
+            WindowEvent::Focused(is_focused) => {
+                (self.is_focused, self.next_poll) = (*is_focused, Instant::now());
+            }
+            _ => {}
+        }
+    }
+
+    /// Brings the window and the app up to date with each other.
+    pub(super) fn prepare_frame(&mut self, app: &mut App) -> Result<()> {
+        self.follow_settings(&*app.get::<WindowSettings>()?);
+        self.poll(app);
+        let is_hidden = self.is_empty || self.is_occluded || self.is_minimised;
+        if let Some(renderer) = &mut app.get_mut::<Gpu>()?.renderer {
+            renderer.set_hidden(is_hidden);
+            renderer.set_vsync(self.applied.has_vsync());
+        }
+        if take(&mut self.is_resized) {
+            app.set_viewport(Viewport::new(self.size, self.scale.clamp(0.0625, 16.0) as f32)?)?;
+        }
+        self.pace(app, is_hidden)
+    }
+
+    /// Windows gives a minimised window a size of zero, which is of no use to the app's jobs.
+    fn note_size(&mut self, size: PhysicalSize<u32>) {
+        self.is_empty = size.width == 0 || size.height == 0;
+        if !self.is_empty {
+            (self.size, self.is_resized, self.has_moved) = (pixels(size), true, true);
+        }
+    }
+
+    fn follow_settings(&mut self, wanted: &WindowSettings) {
+        let applied = &mut self.applied;
+        if wanted.title() != applied.title() && applied.set_title(wanted.title()).is_ok() {
+            self.window.set_title(wanted.title());
+        }
+        if wanted.is_fullscreen() != applied.is_fullscreen() {
+            applied.set_fullscreen(wanted.is_fullscreen());
+            self.window.set_fullscreen(fullscreen(wanted));
+        }
+        if wanted.cursor() != applied.cursor() {
+            applied.set_cursor(wanted.cursor());
+            self.next_poll = Instant::now();
+        }
+        applied.set_vsync(wanted.has_vsync());
+        let is_asked = (wanted.size(), wanted.resizes) != (applied.size(), applied.resizes);
+        if is_asked && !wanted.is_fullscreen() {
+            *applied = wanted.clone();
+            // A size that is granted at once may get no event.
+            if let Some(size) = wanted.size()
+                && let Some(size) = self.window.request_inner_size(physical(size))
+            {
+                self.note_size(size);
+            }
+        }
+    }
+
+    fn poll(&mut self, app: &mut App) {
+        let now = Instant::now();
+        if now < self.next_poll {
+            return;
+        }
+        self.next_poll = now + POLL;
+        self.is_minimised = self.window.is_minimized() == Some(true);
+        // On X11 a hold outlasts the focus, and would keep the mouse from other windows.
+        let cursor = match self.applied.cursor() {
+            Cursor::Confined | Cursor::Grabbed if !self.is_focused => Cursor::Visible,
+            cursor => cursor,
+        };
+        self.mouse.follow(&self.window, cursor, |input| app.send_input(input));
+    }
+
+    fn pace(&mut self, app: &mut App, is_hidden: bool) -> Result<()> {
+        if take(&mut self.has_moved) {
+            let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+            let hertz = rate.map(|rate| f64::from(rate) / 1000.0);
+            self.hertz = hertz.filter(|hertz| (1.0..1e6).contains(hertz));
+        }
+        let has_vsync = self.applied.has_vsync();
+        let fps = self.hertz.map_or(UNKNOWN_MONITOR_FPS, |hertz| hertz * BACKSTOP_MARGIN);
+        let backstop = (has_vsync || is_hidden).then(|| Duration::from_secs_f64(fps.recip()));
+        app.engine().pacer.backstop = backstop;
+        // Under a timer or a limit of the user's, frames do not keep the display's cadence.
+        let keeps_cadence = has_vsync && !is_hidden && app.engine().pacer.limit.is_none();
+        app.set_refresh_rate(self.hertz.filter(|_| keeps_cadence))
+    }
+}
+
+fn fullscreen(settings: &WindowSettings) -> Option<Fullscreen> {
+    settings.is_fullscreen().then_some(Fullscreen::Borderless(None))
+}
+
+fn physical(size: UVec2) -> Size {
+    PhysicalSize::new(size.x, size.y).into()
+}
+
+fn pixels(size: PhysicalSize<u32>) -> UVec2 {
+    UVec2::new(size.width, size.height)
+}

@@ -1,0 +1,109 @@
+//! What to do when a window's surface gives no frame.
+
+use glam::UVec2;
+
+use crate::{Error, Result};
+
+/// A surface that is still lost after this many rebuilds in a row is not coming back.
+const MAX_REBUILDS: u32 = 100;
+
+/// A surface's answer when asked for a frame.
+pub(super) enum Answer<F> {
+    Frame(F),
+    /// A frame that can be shown, though the surface no longer suits its window.
+    Suboptimal(F),
+    /// A timeout, or an occluded window.
+    NotNow,
+    Outdated,
+    Lost,
+}
+
+/// The calls that can repair a surface.
+pub(super) trait SwapChain {
+    type Frame;
+
+    /// Replaces the surface with one that is not configured.
+    fn rebuild(&mut self) -> Result<()>;
+    /// Returns whether the surface took the size.
+    fn configure(&mut self, size: UVec2) -> Result<bool>;
+    /// Only called while the surface is configured.
+    fn next(&mut self) -> Result<Answer<Self::Frame>>;
+}
+
+/// The repairs that a surface needs before its next frame.
+#[derive(Debug, Default)]
+pub(super) struct Upkeep {
+    configured: Option<UVec2>,
+    is_lost: bool,
+    /// Since the last frame.
+    rebuilds: u32,
+    /// Configuring did not cure it, as in a window past the device's limit.
+    stays_suboptimal: bool,
+}
+
+impl Upkeep {
+    pub(super) fn outdate(&mut self) {
+        self.configured = None;
+    }
+
+    pub(super) fn lose(&mut self) {
+        (self.configured, self.is_lost) = (None, true);
+    }
+
+    /// A frame of `size`, or `None` if this one is to be skipped.
+    pub(super) fn acquire<C: SwapChain>(
+        &mut self,
+        chain: &mut C,
+        size: UVec2,
+    ) -> Result<Option<C::Frame>> {
+        // One retry hides a repair. If the window is still changing, the next frame tries again.
+        for _ in 0..2 {
+            if self.is_lost {
+                self.rebuild(chain)?;
+            }
+            let is_fresh = self.configured.take() != Some(size);
+            if is_fresh && !chain.configure(size)? {
+                self.lose();
+                continue;
+            }
+            self.configured = Some(size);
+            let frame = match chain.next()? {
+                Answer::Frame(frame) => {
+                    self.stays_suboptimal = false;
+                    frame
+                }
+                Answer::Suboptimal(frame) => {
+                    self.stays_suboptimal |= is_fresh;
+                    self.configured.take_if(|_| !self.stays_suboptimal);
+                    frame
+                }
+                Answer::NotNow => break,
+                Answer::Outdated => {
+                    self.outdate();
+                    continue;
+                }
+                Answer::Lost => {
+                    self.lose();
+                    continue;
+                }
+            };
+            self.rebuilds = 0;
+            return Ok(Some(frame));
+        }
+        Ok(None)
+    }
+
+    fn rebuild(&mut self, chain: &mut impl SwapChain) -> Result<()> {
+        if self.rebuilds == MAX_REBUILDS {
+            let cause = format!("its surface is still lost after {MAX_REBUILDS} rebuilds");
+            return Err(Error::Surface { cause });
+        }
+        self.rebuilds += 1;
+        chain.rebuild()?;
+        self.is_lost = false;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests;
