@@ -48,3 +48,7 @@ struct Replay;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/from-other-engines.md")]
 struct FromOtherEngines;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/windows.md")]
+struct Windows;

@@ -43,6 +43,8 @@ mod random_trees;
 mod recordings;
 #[cfg(feature = "gpu")]
 mod sprites;
+#[cfg(feature = "gpu")]
+mod recovery;
 mod time;
 mod timers;
 mod touch;
