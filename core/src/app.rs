@@ -27,6 +27,14 @@ use crate::timers::{Timer, TimerId};
 
 const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its own jobs";
 
+/// The director's switches are recorded as each frame finds them, and the rest only affect showing.
+const HARMLESS_TO_REPLAYS: &[TypeId] = &[
+    TypeId::of::<Director>(),
+    TypeId::of::<crate::WindowSettings>(),
+    #[cfg(feature = "gpu")]
+    TypeId::of::<crate::submit::Gpu>(),
+];
+
 /// A scene, resources and the loop that runs over them. Its main thread is the one that made it.
 ///
 /// Methods that return no `Result` panic if one of the app's own jobs calls them.
@@ -104,8 +112,7 @@ impl App {
     pub fn get_mut<T: 'static>(&mut self) -> Result<impl DerefMut<Target = T>> {
         let mut engine = self.entry.enter()?;
         engine.resources.get_mut::<T>()?;
-        // The director's switches are recorded as each frame finds them.
-        if TypeId::of::<T>() != TypeId::of::<Director>() {
+        if !HARMLESS_TO_REPLAYS.contains(&TypeId::of::<T>()) {
             engine.tape.bypass("a change to a resource between frames");
         }
         Ok(RefMut::map(engine, |engine| engine.resources.built_in()))

@@ -129,12 +129,13 @@ impl Engine {
         result.and(self.tape.end_frame(&mut self.resources)).map(|()| Status::Running)
     }
 
-    /// A texture follows the recorded viewport. A window, which sets a backstop, keeps its size.
+    /// A texture follows the recorded viewport. A window keeps its size.
     #[cfg(feature = "gpu")]
     fn fit_target_to_replay(&mut self) -> Result<()> {
-        if self.tape.is_replaying() && self.pacer.backstop.is_none() {
+        if self.tape.is_replaying() {
             let wanted = self.resources.built_in::<Viewport>().pixels;
-            let renderer = self.resources.built_in::<crate::submit::Gpu>().renderer.as_ref();
+            let gpu = self.resources.built_in::<crate::submit::Gpu>();
+            let renderer = gpu.renderer.as_ref().filter(|_| !gpu.is_in_window);
             if renderer.is_some_and(|renderer| renderer.size() != wanted) {
                 crate::target::resize(&self.resources, wanted)?;
             }

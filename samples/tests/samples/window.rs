@@ -2,6 +2,7 @@
 
 mod desktop;
 mod puppet;
+mod replay;
 mod screen;
 mod settings;
 

@@ -137,3 +137,16 @@ fn each_frame_is_in_the_file_as_soon_as_it_ends() -> Result<()> {
     assert_fails_with(app.record(path.join("under a file"), &()), "cannot record to");
     Ok(())
 }
+
+#[cfg(feature = "gpu")]
+#[test]
+fn an_offscreen_target_takes_the_recorded_size() -> Result<()> {
+    let (_folder, path) = scratch();
+    record_session(&path)?;
+    let mut app = ledger_app(0)?;
+    app.render_offscreen(Backend::Auto, UVec2::splat(32))?;
+    app.replay(Recording::open(&path)?)?;
+    run(&mut app, 4);
+    assert_eq!(app.screenshot()?.size(), UVec2::new(640, 480));
+    Ok(())
+}
