@@ -42,9 +42,9 @@ mod random_scenes;
 mod random_trees;
 mod recordings;
 #[cfg(feature = "gpu")]
-mod sprites;
-#[cfg(feature = "gpu")]
 mod recovery;
+#[cfg(feature = "gpu")]
+mod sprites;
 mod time;
 mod timers;
 mod touch;

@@ -11,6 +11,7 @@ use frameweave_samples::{FRAME, Sample, Settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::files::{Files, viewer_if_scene};
 use super::observe::{FrameReport, Observe};
 use super::record::{Record, Spread};
 use super::tape::{Header, Replay, Tape};
@@ -26,7 +27,7 @@ const LEAST_SHOWN_MS: f64 = 0.005;
 #[derive(Parser)]
 pub(super) struct Run {
     /// The scene to run [default: galaxy]
-    #[arg(value_parser = values::sample())]
+    #[arg(value_parser = values::sample(), default_value_ifs = viewer_if_scene())]
     sample: Option<&'static Sample>,
     /// Number of nodes [default: as in `list`]
     #[arg(long, value_name = "N", value_parser = values::nodes)]
@@ -58,9 +59,8 @@ pub(super) struct Run {
     /// Size of the view in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     size: UVec2,
-    /// A PNG or JPEG image to draw the sprites with
-    #[arg(long, value_name = "FILE")]
-    texture: Option<PathBuf>,
+    #[command(flatten)]
+    files: Files,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png)]
     screenshot: Option<PathBuf>,
@@ -96,15 +96,15 @@ impl Run {
     pub(super) fn execute(mut self, out: &mut impl Write) -> Result<(), Error> {
         let recording = self.follow_recording()?;
         self.check_screenshot(Some(self.backend))?;
+        let Self { nodes, seed, pipelined, .. } = self;
         let settings =
-            Settings { nodes: self.nodes, seed: self.seed, texture: self.texture.clone() };
+            Settings { nodes, seed, pipelined, ..self.files.settings(&[self.sample()])? };
         let mut app = self.sample().build(&settings)?;
         if self.serial {
             app.set_serial();
         } else if let Some(workers) = self.workers {
             app.set_workers(workers)?;
         }
-        app.set_pipelined(self.pipelined);
         // Asked first, so that a bad FRAMEWEAVE_WORKERS is reported before a window opens.
         let workers = app.workers()?;
 
@@ -138,8 +138,8 @@ impl Run {
             sample: self.sample().name.into(),
             nodes: self.nodes.unwrap_or(self.sample().nodes),
             seed: self.seed,
-            texture: self.texture.clone(),
-            scene: None,
+            texture: self.files.texture.clone(),
+            scene: self.files.scene.clone(),
             size: self.size,
         }
     }
@@ -153,7 +153,8 @@ impl Run {
         };
         (self.sample, self.nodes) = (Some(sample), Some(header.nodes));
         (self.seed, self.size) = (header.seed, header.size);
-        self.texture = self.texture.take().or(header.texture);
+        self.files.texture = self.files.texture.take().or(header.texture);
+        self.files.scene = self.files.scene.take().or(header.scene);
         let frames = recording.frames().try_into().unwrap_or(u32::MAX);
         self.frames = Some(self.frames.map_or(frames, |most| most.min(frames)));
         Ok(Some(recording))

@@ -1,10 +1,15 @@
 //! The samples and the `frameweave` command, used as a user would.
 
+mod city;
 mod command;
 mod determinism;
+mod gallery;
+mod game;
+mod particles;
 mod profile;
 mod replay;
 mod scenes;
+mod viewer;
 #[cfg(target_os = "linux")]
 mod window;
 
