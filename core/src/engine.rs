@@ -3,10 +3,11 @@
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
+use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic};
 use frameweave_render::{Fonts, Meshes, Textures};
 
 use crate::camera::Viewport;
+use crate::check::Probes;
 use crate::compiler::{Compiler, Extent, list_resources};
 use crate::debug_lines::DebugLines;
 use crate::default_loop::closing_loop;
@@ -17,7 +18,9 @@ use crate::input::Input;
 use crate::main_loop::Loop;
 use crate::outbox::Outbox;
 use crate::pacing::Pacer;
+use crate::profile;
 use crate::remote::Remote;
+use crate::replay::Tape;
 use crate::resources::Resources;
 use crate::scene::Scene;
 use crate::stack::{ActiveScene, Packets, SceneId, Stack};
@@ -37,6 +40,9 @@ pub(crate) struct Engine {
     pub(crate) pacer: Pacer,
     pub(crate) threads: Threads,
     pub(crate) jitter: Option<Duration>,
+    pub(crate) tape: Tape,
+    /// Set by a determinism check.
+    pub(crate) probes: Option<Probes>,
     compiler: Compiler,
     graph: Graph<Resources>,
     remote: Remote,
@@ -46,7 +52,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new() -> Self {
-        profile::name_thread("main");
+        frameweave_jobs::profile::name_thread("main");
         let (mut resources, remote) = (Resources::default(), Remote::new());
         resources.insert(Time::default());
         resources.insert(Input::default());
@@ -55,6 +61,7 @@ impl Engine {
         resources.insert(remote.clone());
         resources.insert(Tasks::new(remote.clone()));
         resources.insert(Viewport::default());
+        resources.insert(crate::WindowSettings::default());
         resources.insert(Scene::new(SceneId::default()));
         resources.insert(ActiveScene::default());
         resources.insert(Stack::default());
@@ -76,6 +83,8 @@ impl Engine {
             pacer: Pacer::new(),
             threads: Threads::Unchosen,
             jitter: None,
+            tape: Tape::Live,
+            probes: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             remote,
@@ -103,14 +112,35 @@ impl Engine {
         if std::mem::replace(&mut self.was_paused, is_paused) && !is_paused {
             self.pacer.reset();
         }
-        let delta = delta.unwrap_or_else(|| self.pacer.next_delta());
+        let delta = delta.unwrap_or_else(|| {
+            let _wait = profile::wait("pacing");
+            self.pacer.next_delta()
+        });
+        let (mode, delta) =
+            self.tape.begin_frame(&mut self.resources, &self.remote, (mode, delta))?;
+        #[cfg(feature = "gpu")]
+        self.fit_target_to_replay()?;
         self.resources.built_in::<Time>().set_next_delta(delta);
 
         let start = Instant::now();
         let result = self.run(mode, Extent::WholeFrame);
         self.resources.built_in::<Stats>().frame_time = start.elapsed();
-        profile::mark_frame();
-        result.map(|()| Status::Running)
+        profile::mark_frame(&self.graph, &mut self.resources);
+        result.and(self.tape.end_frame(&mut self.resources)).map(|()| Status::Running)
+    }
+
+    /// A texture follows the recorded viewport. A window keeps its size.
+    #[cfg(feature = "gpu")]
+    fn fit_target_to_replay(&mut self) -> Result<()> {
+        if self.tape.is_replaying() {
+            let wanted = self.resources.built_in::<Viewport>().pixels;
+            let gpu = self.resources.built_in::<crate::submit::Gpu>();
+            let renderer = gpu.renderer.as_ref().filter(|_| !gpu.is_in_window);
+            if renderer.is_some_and(|renderer| renderer.size() != wanted) {
+                crate::target::resize(&self.resources, wanted)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn fixed_step(&mut self) -> Result<Status> {
@@ -133,7 +163,10 @@ impl Engine {
     /// The graph that the next frame would run.
     pub(crate) fn next_graph(&mut self, extent: Extent) -> Result<&Graph<Resources>> {
         if let Some(graph) = self.compiler.prepare(&mut self.resources, extent)? {
-            self.graph = graph;
+            self.graph = match &self.probes {
+                Some(probes) => probes.graph(&self.resources, extent)?,
+                None => graph,
+            };
         }
         Ok(&self.graph)
     }
@@ -154,7 +187,7 @@ impl Engine {
             Threads::Unchosen | Threads::Serial => Workers::SERIAL,
         };
         self.graph.set_jitter(self.jitter);
-        Ok(self.graph.run(workers, &self.resources)?)
+        Ok(profile::run_observed(&mut self.graph, workers, &mut self.resources)?)
     }
 
     /// Ends or restarts the app, if that was asked for.
@@ -162,6 +195,7 @@ impl Engine {
         let depth = self.resources.built_in::<Stack>().visits.len();
         let director = self.resources.built_in::<Director>();
         self.remote.instruct(director);
+        self.tape.instruct(director);
         if let Some(closing) = director.closing.take().filter(|_| !self.has_ended) {
             *director = Director::new();
             match closing {
@@ -173,7 +207,11 @@ impl Engine {
                     self.pacer.reset();
                 }
             }
-            self.remote.drop_posted(self.has_ended);
+            if self.has_ended {
+                self.remote.close();
+            } else {
+                self.remote.mailbox().clear(|mail| self.tape.keeps(mail));
+            }
             Graph::new(&closing_loop()).run(Workers::SERIAL, &self.resources)?;
         }
         Ok(if self.has_ended { Status::Ended } else { Status::Running })
@@ -192,9 +230,13 @@ impl Engine {
     }
 }
 
+pub(crate) fn core_count() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS)
+}
+
 fn default_worker_count() -> Result<usize> {
     let Some(value) = std::env::var_os("FRAMEWEAVE_WORKERS") else {
-        return Ok(std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS));
+        return Ok(core_count());
     };
     let value = value.to_string_lossy().into_owned();
     let count = value.trim().parse().ok().filter(|count| (1..=MAX_WORKERS).contains(count));

@@ -50,5 +50,13 @@ struct Drawing;
 struct Determinism;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/replay.md")]
+struct Replay;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/from-other-engines.md")]
 struct FromOtherEngines;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/windows.md")]
+struct Windows;

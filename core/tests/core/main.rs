@@ -12,6 +12,7 @@ mod canvas;
 mod columns;
 mod deferred;
 mod determinism;
+mod determinism_check;
 mod director;
 mod draw_order;
 mod edits;
@@ -35,9 +36,13 @@ mod pipelining;
 #[cfg(feature = "gpu")]
 mod pixels;
 mod pointers;
+mod profile;
 #[cfg(feature = "gpu")]
 mod random_scenes;
 mod random_trees;
+mod recordings;
+#[cfg(feature = "gpu")]
+mod recovery;
 #[cfg(feature = "gpu")]
 mod sprites;
 mod time;

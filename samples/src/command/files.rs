@@ -22,10 +22,10 @@ pub(super) fn viewer_if_scene() -> [(&'static str, ArgPredicate, OsStr); 1] {
 pub(super) struct Files {
     /// A PNG or JPEG image, in place of the sample's first texture
     #[arg(long, value_name = "FILE")]
-    texture: Option<PathBuf>,
+    pub(super) texture: Option<PathBuf>,
     /// A glTF or GLB file for `viewer`, which is then the default sample
     #[arg(long, value_name = "FILE")]
-    scene: Option<PathBuf>,
+    pub(super) scene: Option<PathBuf>,
 }
 
 impl Files {

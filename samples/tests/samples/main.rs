@@ -6,6 +6,8 @@ mod determinism;
 mod gallery;
 mod game;
 mod particles;
+mod profile;
+mod replay;
 mod scenes;
 mod viewer;
 #[cfg(target_os = "linux")]
