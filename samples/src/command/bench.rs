@@ -17,6 +17,7 @@ use frameweave_samples::{FRAME, Sample, Settings, VIEW};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::files::{Files, viewer_if_scene};
 use super::observe::{FrameReport, profiler_without};
 use super::plot::{self, Curve};
 use super::record::{Spread, milliseconds};
@@ -29,6 +30,7 @@ const WARM_UP: usize = 10;
 pub(super) struct Bench {
     /// The scenes to time [default: all the benchmark scenes]
     #[arg(value_name = "SAMPLE", value_parser = values::sample())]
+    #[arg(default_value_ifs = viewer_if_scene())]
     samples: Vec<&'static Sample>,
     /// Number of nodes [default: as in `list`]
     #[arg(long, value_name = "N", value_parser = values::nodes)]
@@ -45,6 +47,11 @@ pub(super) struct Bench {
     /// Draw the speed-up against the workers, measured and predicted
     #[arg(long, value_name = "FILE.svg", value_parser = values::file("svg"))]
     plot: Option<PathBuf>,
+    /// Submit each frame while the next is simulated
+    #[arg(long)]
+    pipelined: bool,
+    #[command(flatten)]
+    files: Files,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -94,6 +101,8 @@ impl Bench {
         if self.samples.is_empty() {
             self.samples.extend(Sample::ALL.iter().filter(|sample| sample.controls.is_none()));
         }
+        let Self { nodes, pipelined, .. } = self;
+        let settings = Settings { nodes, pipelined, ..self.files.settings(&self.samples)? };
         if self.workers.is_empty() {
             let most = App::new().workers()?;
             let doubling = successors(Some(1), |count| Some(count * 2));
@@ -106,7 +115,7 @@ impl Bench {
         progress::warn_of_debug_build();
         let mut report = Report { backend: Backend::Noop.to_string(), samples: Vec::new() };
         for sample in &self.samples {
-            let table = self.measure(sample)?;
+            let table = self.measure(sample, &settings)?;
             if !self.json {
                 table.write(out)?;
             }
@@ -124,18 +133,17 @@ impl Bench {
         Ok(())
     }
 
-    fn measure(&self, sample: &Sample) -> Result<Table, Error> {
-        let settings = Settings { nodes: self.nodes, ..Settings::default() };
+    fn measure(&self, sample: &Sample, settings: &Settings) -> Result<Table, Error> {
         let modes = once(0).chain(self.workers.iter().copied());
         let mut tallies: Vec<_> =
             modes.map(|workers| Tally { workers, ..Tally::default() }).collect();
         let turns = (ROUNDS * tallies.len() + 1) as u64;
         let bar = progress::bar(sample.name, turns * u64::from(self.frames));
-        let report = self.profile(&mut sample.build(&settings)?, &bar)?;
+        let report = self.profile(&mut sample.build(settings)?, &bar)?;
         let (mut nodes, mut first_hash) = (0, None);
         for _ in 0..ROUNDS {
             for tally in &mut tallies {
-                let mut app = sample.build(&settings)?;
+                let mut app = sample.build(settings)?;
                 tally.add_round(&mut app, self.frames, &bar)?;
                 nodes = app.scene().len();
                 let (found, expected) = (tally.hash, *first_hash.get_or_insert(tally.hash));

@@ -9,13 +9,15 @@ use frameweave::profile::Tuner;
 use frameweave_samples::{FRAME, Sample, Settings, VIEW};
 use serde_json::{Value, json};
 
+use super::files::{Files, viewer_if_scene};
 use super::record::milliseconds;
 use super::{Error, progress, values, write_json};
 
 #[derive(Args)]
 pub(super) struct Tune {
     /// The scene to tune for
-    #[arg(value_parser = values::sample())]
+    #[arg(value_parser = values::sample(), required = false, required_unless_present = "scene")]
+    #[arg(default_value_ifs = viewer_if_scene())]
     sample: &'static Sample,
     /// Number of nodes [default: as in `list`]
     #[arg(long, value_name = "N", value_parser = values::nodes)]
@@ -23,6 +25,11 @@ pub(super) struct Tune {
     /// Worker counts to try [default: 1, 2, 3, 4, 6, 8 and so on, up to the cores]
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = values::workers)]
     workers: Vec<usize>,
+    /// Submit each frame while the next is simulated
+    #[arg(long)]
+    pipelined: bool,
+    #[command(flatten)]
+    files: Files,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -31,7 +38,9 @@ pub(super) struct Tune {
 impl Tune {
     pub(super) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
         progress::warn_of_debug_build();
-        let mut app = self.sample.build(&Settings { nodes: self.nodes, ..Settings::default() })?;
+        let Self { nodes, pipelined, .. } = self;
+        let settings = Settings { nodes, pipelined, ..self.files.settings(&[self.sample])? };
+        let mut app = self.sample.build(&settings)?;
         app.render_offscreen(Backend::Noop, VIEW)?;
         let mut tuner = Tuner::new();
         if !self.workers.is_empty() {

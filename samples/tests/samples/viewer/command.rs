@@ -22,6 +22,8 @@ fn each_command_takes_a_scene_and_says_once_what_it_ignores() {
     for (arguments, place, nodes) in [
         ("run viewer --backend noop --frames 2", "", 2),
         ("run --backend noop --frames 2 --nodes 10", "", 10),
+        ("bench --frames 1 --workers 2 --nodes 10 --pipelined", "/samples/0", 10),
+        ("tune --workers 2 --nodes 10 --pipelined", "", 10),
     ] {
         let [out, err] = finish(&format!("{arguments} --json"), &file, 0);
         let report: Value = serde_json::from_str(&out).unwrap();
