@@ -216,8 +216,7 @@ fn apply_changes() -> GraphJob {
 }
 
 fn scene_switch() -> GraphJob {
-    let written =
-        [Key::of::<Director>(), Key::of::<Stack>(), Key::of::<Packets>(), Key::of::<ActiveScene>()];
+    let written = [Key::of::<Director>(), Key::of::<Stack>(), Key::of::<ActiveScene>()];
     written.into_iter().fold(dispatcher("scene switch", switch_scenes), GraphJob::writes)
 }
 

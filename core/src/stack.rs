@@ -28,9 +28,12 @@ pub(crate) struct Stack {
     last_id: SceneId,
     /// Scenes whose jobs and resources go at the start of the next frame.
     pub(crate) ended: Vec<SceneId>,
+    /// How many scenes have stood since the last visit, and so keep their packets.
+    settled: usize,
 }
 
-/// A packet for each scene of the stack, bottom first.
+/// A packet for each scene of the stack as of the last visit, bottom first. The switch leaves them
+/// alone, so that it need not wait for a pipelined submit.
 pub(crate) struct Packets {
     pub(crate) all: Vec<Packet>,
     /// The highest scene that is no overlay.
@@ -40,7 +43,7 @@ pub(crate) struct Packets {
 impl Default for Stack {
     fn default() -> Self {
         let (covered, last_id, ended) = Default::default();
-        Self { covered, visits: vec![Visit::default()], last_id, ended }
+        Self { covered, visits: vec![Visit::default()], last_id, ended, settled: 1 }
     }
 }
 
@@ -61,6 +64,18 @@ impl Stack {
 }
 
 impl Packets {
+    pub(crate) fn follow(&mut self, stack: &mut Stack, top: &Scene) {
+        let depth = stack.visits.len();
+        let settled = mem::replace(&mut stack.settled, depth);
+        if (settled, self.all.len()) != (depth, depth) {
+            let blank = self.all[0].sibling();
+            self.all.truncate(settled);
+            self.all.resize_with(depth, || blank.sibling());
+        }
+        let base = stack.covered.iter().rposition(|scene| !scene.is_overlay).unwrap_or(0);
+        self.first_drawn = if top.is_overlay { base } else { depth - 1 };
+    }
+
     pub(crate) fn drawn(&mut self) -> &mut [Packet] {
         &mut self.all[self.first_drawn..]
     }
@@ -91,9 +106,7 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
     exit_scene(dispatch)?;
 
     let (mut top, mut stack) = (Write::<Scene>::from(from)?, Write::<Stack>::from(from)?);
-    let mut packets = Write::<Packets>::from(from)?;
-    let Stack { covered, visits, last_id, ended } = &mut *stack;
-    let blank_packet = packets.all[0].sibling();
+    let Stack { covered, visits, last_id, ended, settled } = &mut *stack;
     let carried = mem::take(&mut top.carried);
     covered.push(mem::replace(&mut *top, Scene::new(SceneId::default())));
     for scene in covered.drain(kept..).rev() {
@@ -104,7 +117,7 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         });
     }
     visits.truncate(kept);
-    packets.all.truncate(kept);
+    *settled = kept.min(*settled);
 
     // An app that has ended still has a scene to look at.
     let nothing = (kept == 0 && arrivals.is_empty()).then_some(None);
@@ -121,9 +134,7 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         }
         covered.push(scene);
         visits.push(Visit::default());
-        packets.all.push(blank_packet.sibling());
     }
-    packets.first_drawn = covered.iter().rposition(|scene| !scene.is_overlay).unwrap_or(0);
     *top = covered.pop().expect("a scene was kept or added");
     top.take_over(carried);
     Write::<ActiveScene>::from(from)?.0 = top.id();
@@ -140,6 +151,6 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         top.enter();
         Ok(())
     });
-    drop((top, stack, packets));
+    drop((top, stack));
     dispatch.settle()
 }

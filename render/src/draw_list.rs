@@ -29,6 +29,7 @@ pub(crate) struct Batch {
 pub struct DrawList {
     sorter: Sorter,
     changed: bool,
+    only_material: Option<Material>,
     /// The batches within each chunk of the order, before they are joined across chunks.
     chunks: Vec<Vec<Batch>>,
     batches: Vec<Batch>,
@@ -47,8 +48,14 @@ impl DrawList {
         count: usize,
         emit: impl Fn(Range<usize>, &mut SortList) + Sync,
     ) {
-        self.changed = true;
+        (self.changed, self.only_material) = (true, None);
         self.sorter.fill(workers, count, emit);
+    }
+
+    /// Says that all of the last [`fill`](Self::fill) have this material, which spares looking up
+    /// each one's.
+    pub fn assume(&mut self, material: Material) {
+        self.only_material = Some(material);
     }
 
     /// Sorts and batches the list if it has changed, and leaves the result in the packet's view
@@ -118,6 +125,9 @@ impl DrawList {
                 batches.extend(slots.iter().zip(first + 1..).map(alone));
             } else if is_segmented {
                 find_batches(slots, first, segmented, batches);
+            } else if let Some(material) = self.only_material {
+                let binding = Binding { material, segment: 0 };
+                batches.push(Batch { binding, end: first + slots.len() as u32 });
             } else {
                 // The usual case, compiled on its own to spare it the division.
                 find_batches(slots, first, whole, batches);

@@ -36,6 +36,8 @@ struct Flags {
     meshes: u64,
     /// Its shape is drawn only as a batch's instances.
     batches: u64,
+    /// The drawable nodes that are not odd share one material.
+    odd: u64,
     /// Not finite, and already warned about.
     broken: u64,
     /// Out of date on the GPU, and to be staged once seen.
@@ -88,6 +90,7 @@ pub(crate) fn visit(
     mut packets: Write<Packets>,
     workers: Workers,
 ) -> Result<()> {
+    packets.follow(&mut stack, &top);
     let Stack { covered, visits, .. } = &mut *stack;
     let scenes = covered.iter().chain([&*top]).zip(visits).skip(packets.first_drawn);
     for ((scene, visit), packet) in scenes.zip(packets.drawn()) {
@@ -160,6 +163,9 @@ impl Visit {
             view.news = view.news.and(news);
             if view.take_need_for_list() {
                 list::fill(scene, view, &self.blocks.0, &self.crowds, &self.materials, workers);
+                if let Some(material) = only_material(view, &self.flags, &self.materials) {
+                    view.list.assume(material);
+                }
             }
         }
         Ok(())
@@ -198,4 +204,17 @@ impl Visit {
         }
         self.views.iter_mut().for_each(|view| view.follow(order));
     }
+}
+
+/// The material of all that a view sees, as with one atlas, if whole pages show that it has one.
+fn only_material(view: &View, flags: &[Flags], materials: &[Material]) -> Option<Material> {
+    let pages = view.sights.iter().zip(flags).zip(materials.as_chunks::<PAGE>().0);
+    let mut of_pages = pages.filter(|((sight, _), _)| sight.seen | sight.crowds != 0).map(
+        |((sight, flags), materials)| {
+            let is_even = sight.crowds | sight.seen & flags.odd == 0;
+            is_even.then(|| materials[sight.seen.trailing_zeros() as usize])
+        },
+    );
+    let first = of_pages.next()??;
+    of_pages.all(|material| material == Some(first)).then_some(first)
 }

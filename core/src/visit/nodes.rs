@@ -154,18 +154,23 @@ impl Pass<'_> {
     /// A mesh that has only moved may have become mirrored.
     fn restyle(&self, page: usize, flags: &mut Flags, materials: &mut [Material; PAGE]) {
         let changed = flags.restyled | flags.moved & flags.meshes;
-        let (mut shaped, mut meshes) = (0, 0);
+        let (mut shaped, mut meshes, mut recast) = (0, 0, 0);
         for offset in ones(changed) {
             let slot = page * PAGE + offset;
             let (shape, tint) = (&self.shapes[slot], self.scene.inherited[slot].tint);
             let material = shape.material(tint, || self.worlds[page][offset].unpack());
             let material = material.clipped(self.scene.clips.number_for(slot));
             let is_new = replace(&mut materials[offset], material) != material;
-            flags.reordered |= u64::from(is_new) << offset;
+            recast |= u64::from(is_new) << offset;
             shaped |= u64::from(!matches!(shape, Shape::Empty)) << offset;
             meshes |= u64::from(material.is_mesh()) << offset;
         }
-        flags.drawable = flags.drawable & !changed | shaped & !flags.batches;
+        let drawable = flags.drawable & !changed | shaped & !flags.batches;
+        if drawable & (recast | !replace(&mut flags.drawable, drawable)) != 0 {
+            let first = materials[drawable.trailing_zeros() as usize];
+            flags.odd = those(drawable, |offset| materials[offset] != first);
+        }
+        flags.reordered |= recast;
         flags.meshes = flags.meshes & !changed | meshes;
         flags.stale_quads |= flags.moved | flags.restyled;
         flags.stale_looks |= flags.restyled;

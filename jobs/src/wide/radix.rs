@@ -57,6 +57,11 @@ impl Item {
     }
 
     #[inline]
+    fn digit(self, shift: u32) -> usize {
+        (self.0 >> shift) as usize % DIGITS
+    }
+
+    #[inline]
     pub(super) fn index(self) -> u32 {
         self.0 as u32 & (SortList::MAX_INDEX)
     }
@@ -99,24 +104,38 @@ impl SortList {
         let mut varying = varying >> INDEX_BITS << INDEX_BITS;
         self.spare.reserve(self.items.capacity().saturating_sub(self.spare.len()));
         self.spare.resize(self.items.len(), Item::default());
+
+        let mut counts = [0; DIGITS];
+        self.items.iter().for_each(|item| counts[item.digit(varying.trailing_zeros())] += 1);
         while varying != 0 {
             let shift = varying.trailing_zeros();
-            distribute(&self.items, &mut self.spare, shift);
-            mem::swap(&mut self.items, &mut self.spare);
             varying &= !((DIGITS as u64 - 1) << shift);
+            let (from, to) = (&self.items[..], &mut self.spare[..]);
+            // Each pass counts the digits of the next.
+            let mut places = mem::replace(&mut counts, [0; DIGITS]);
+            match varying.trailing_zeros() {
+                u64::BITS => distribute(from, to, shift, &mut places, |_| {}),
+                next => distribute(from, to, shift, &mut places, |it| counts[it.digit(next)] += 1),
+            }
+            mem::swap(&mut self.items, &mut self.spare);
         }
     }
 }
 
-/// A stable counting sort by the digit at `shift`.
-fn distribute(from: &[Item], to: &mut [Item], shift: u32) {
-    let digit = |item: Item| (item.0 >> shift) as usize % DIGITS;
-    let mut next = [0_u32; DIGITS];
-    from.iter().for_each(|&item| next[digit(item)] += 1);
-    next.iter_mut().fold(0, |start, count| start + mem::replace(count, start));
+/// A stable counting sort by the digit at `shift`. `places` starts as the count of each digit.
+#[inline]
+fn distribute(
+    from: &[Item],
+    to: &mut [Item],
+    shift: u32,
+    places: &mut [u32; DIGITS],
+    mut each: impl FnMut(Item),
+) {
+    places.iter_mut().fold(0, |start, count| start + mem::replace(count, start));
     for &item in from {
-        let place = &mut next[digit(item)];
+        let place = &mut places[item.digit(shift)];
         to[*place as usize] = item;
         *place += 1;
+        each(item);
     }
 }
