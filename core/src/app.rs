@@ -57,7 +57,13 @@ impl App {
     /// A job that panics or fails ends the frame with an error that names it. Jobs that depend on
     /// it are skipped, and the app can step again.
     pub fn step(&mut self, delta: Duration) -> Result<Status> {
-        self.entry.enter()?.frame(Some(delta))
+        self.frame(Some(delta))
+    }
+
+    fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
+        #[cfg(feature = "overlay")]
+        self.update_overlay()?;
+        self.entry.enter()?.frame(delta)
     }
 
     /// Runs exactly `count` fixed steps and nothing else: no clock, cap, updates or drawing.
@@ -167,6 +173,10 @@ impl App {
 
     /// Queues input for the next frame, as the window does. A replay ignores it.
     pub fn send_input(&mut self, event: InputEvent) {
+        #[cfg(feature = "overlay")]
+        if self.overlay_claims(event) {
+            return;
+        }
         let Engine { resources, tape, .. } = &mut *self.engine();
         tape.send_input(event, resources.built_in());
     }
@@ -254,11 +264,15 @@ pub struct AppHandle {
 impl AppHandle {
     /// As [`App::tick`]. Inside a frame it returns [`Error::Reentrant`].
     pub fn tick(&self) -> Result<Status> {
-        self.entry.upgrade().ok_or(Error::AppDropped)?.enter()?.frame(None)
+        self.app()?.frame(None)
     }
 
     /// As [`App::step`]. Inside a frame it returns [`Error::Reentrant`], and that frame goes on.
     pub fn step(&self, delta: Duration) -> Result<Status> {
-        self.entry.upgrade().ok_or(Error::AppDropped)?.enter()?.frame(Some(delta))
+        self.app()?.frame(Some(delta))
+    }
+
+    fn app(&self) -> Result<App> {
+        Ok(App { entry: self.entry.upgrade().ok_or(Error::AppDropped)? })
     }
 }

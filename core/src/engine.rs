@@ -43,6 +43,8 @@ pub(crate) struct Engine {
     pub(crate) tape: Tape,
     /// Set by a determinism check.
     pub(crate) probes: Option<Probes>,
+    #[cfg(feature = "overlay")]
+    pub(crate) overlay: Option<crate::overlay::Overlay>,
     compiler: Compiler,
     graph: Graph<Resources>,
     remote: Remote,
@@ -85,6 +87,8 @@ impl Engine {
             jitter: None,
             tape: Tape::Live,
             probes: None,
+            #[cfg(feature = "overlay")]
+            overlay: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             remote,

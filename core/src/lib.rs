@@ -48,6 +48,8 @@ mod lanes;
 mod mailbox;
 mod main_loop;
 mod outbox;
+#[cfg(feature = "overlay")]
+pub mod overlay;
 mod pacing;
 mod param;
 pub mod profile;

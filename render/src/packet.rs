@@ -32,6 +32,7 @@ pub struct Packet {
     pub(crate) open: bool,
     /// For each view index, the length of the draw order that the GPU has been sent, if any.
     pub(crate) orders: Vec<Option<u32>>,
+    pub(crate) uploaded: usize,
 }
 
 impl Packet {
@@ -93,6 +94,11 @@ impl Packet {
     pub fn visible(&self) -> usize {
         let last_batches = self.views.iter().filter_map(|view| view.batches.last());
         last_batches.map(|batch| batch.end as usize).sum()
+    }
+
+    /// The bytes of instance data, draw order, lines and cameras that its last submit sent.
+    pub fn uploaded_bytes(&self) -> usize {
+        self.uploaded
     }
 
     /// How many slots the device can bind at once.

@@ -46,6 +46,10 @@ struct Guide;
 struct Drawing;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/overlay.md")]
+struct Overlay;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/determinism.md")]
 struct Determinism;
 

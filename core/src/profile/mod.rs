@@ -33,7 +33,6 @@ pub use frameweave_jobs::{
     SpanKind, Timeline, Trace,
 };
 use frameweave_jobs::{Error, Graph, Workers};
-use frameweave_render::Textures;
 
 use crate::resources::Resources;
 use crate::stats::Stats;
@@ -57,11 +56,11 @@ pub(crate) fn run_observed(
 /// Ends the frame on Tracy's timeline.
 pub(crate) fn mark_frame(graph: &Graph<Resources>, resources: &mut Resources) {
     if is_watched() {
-        let Stats { visible, draw_calls, frame_time, .. } = *resources.built_in();
+        let Stats { visible, draw_calls, upload_bytes, frame_time, .. } = *resources.built_in();
         let work = graph.work().div_duration_f64(frame_time.max(Duration::from_nanos(1)));
         plot("visible nodes", visible as f64);
         plot("draw calls", draw_calls as f64);
-        plot("upload bytes", resources.built_in::<Textures>().uploaded_bytes() as f64);
+        plot("upload bytes", upload_bytes as f64);
         plot("busy workers", work);
     }
     frameweave_jobs::profile::mark_frame();

@@ -27,6 +27,8 @@ mod loop_edits;
 mod meshes;
 mod nodes;
 mod overlap;
+#[cfg(feature = "overlay")]
+mod overlay;
 mod pacing;
 #[cfg(feature = "gpu")]
 mod passes;
@@ -45,6 +47,8 @@ mod recordings;
 mod recovery;
 #[cfg(feature = "gpu")]
 mod sprites;
+#[cfg(feature = "gpu")]
+mod stats;
 mod time;
 mod timers;
 mod touch;

@@ -114,8 +114,10 @@ impl Buffers {
             }
             writer.put(Target::Lines, 0, &packet.lines);
         });
+        packet.uploaded = 0;
         let Some(this) = &packet.buffers else { return };
         for writer in packet.writers.reserve(0) {
+            packet.uploaded += writer.staged.bytes();
             writer.staged.flush(encoder, this, sent);
         }
     }

@@ -7,6 +7,7 @@ use frameweave_jobs::contain_panic;
 use glam::UVec2;
 use wgpu::Backends;
 
+use super::zones::Zones;
 use crate::{Backend, Error, Image, Quad, Result};
 
 /// Some adapters claim far more than they could allocate.
@@ -91,6 +92,7 @@ impl Gpu {
             return Err(refuse(format!("{} has no storage buffers in vertex shaders", info.name)));
         }
         let descriptor = wgpu::DeviceDescriptor {
+            required_features: Zones::features(&adapter),
             required_limits: limits.clone(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

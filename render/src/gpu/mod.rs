@@ -15,6 +15,7 @@ mod surface;
 mod swap_chain;
 mod table;
 mod upload;
+mod zones;
 
 pub(crate) use buffers::Buffers;
 pub use renderer::Renderer;

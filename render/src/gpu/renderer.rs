@@ -13,6 +13,7 @@ use super::buffers::Buffers;
 use super::device::{Gpu, search};
 use super::painter::Painter;
 use super::surface::{Surface, Window};
+use super::zones::Zones;
 use super::{Staging, readback};
 use crate::error::DRIVER_HINT;
 use crate::raw::Passes;
@@ -34,6 +35,7 @@ pub struct Renderer {
     /// The blocks of the frame being submitted; kept for its capacity.
     sent: Vec<wgpu::Buffer>,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
+    zones: Zones,
     gpu: Gpu,
 }
 
@@ -107,6 +109,7 @@ impl Renderer {
             staging: Staging::new(&gpu),
             sent: Vec::with_capacity(256),
             in_flight: VecDeque::with_capacity(FRAMES_IN_FLIGHT),
+            zones: Zones::default(),
             gpu,
         };
         renderer.resize(size);
@@ -198,13 +201,16 @@ impl Renderer {
         }
         let target = self.target()?;
 
+        self.zones.begin_frame(&self.gpu, &mut encoder);
         // Copies go out even when nothing is drawn: later frames send only what changes.
         for packet in &mut *packets {
             Buffers::fill(packet, &mut encoder, &mut self.sent);
         }
+        self.zones.begin_drawing(&mut encoder);
         let passed = target.map_or(Ok(()), |target| {
             self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes)
         });
+        self.zones.end_frame(&mut encoder);
         if self.in_flight.len() == FRAMES_IN_FLIGHT {
             let submission_index = self.in_flight.pop_front();
             self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None });

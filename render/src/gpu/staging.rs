@@ -157,6 +157,11 @@ impl Staged {
         transfers.map(|transfer| transfer.to + transfer.len).max().unwrap_or(0)
     }
 
+    /// How many bytes are staged.
+    pub(super) fn bytes(&self) -> usize {
+        self.transfers.iter().map(|transfer| transfer.len as usize).sum()
+    }
+
     /// Records the copies, and moves their blocks, unmapped, to `sent`.
     pub(super) fn flush(
         &mut self,

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
+use frameweave::overlay::Overlay;
 use frameweave::{App, Backend, Director, Recording, Stats, Status, UVec2, Viewport, Window};
 use frameweave_samples::{FRAME, Sample, Settings};
 use serde::Serialize;
@@ -53,6 +54,9 @@ pub(super) struct Run {
     /// Draw to a texture, in steps of exactly 1/60 s
     #[arg(long)]
     headless: bool,
+    /// Leave out the statistics and controls that F1 hides and shows in a window
+    #[arg(long)]
+    no_overlay: bool,
     /// Graphics API; noop draws nothing, and is always headless
     #[arg(long, default_value = "auto", value_parser = values::backend())]
     backend: Backend,
@@ -184,6 +188,10 @@ impl Run {
         if let Some(fps) = self.fps {
             window = window.fps(fps);
         }
+        // The gallery shows an image pixel for pixel, with nothing over it.
+        if !self.no_overlay && self.sample().name != "gallery" {
+            app.set_overlay(Overlay::new());
+        }
         let result = app.run_with(window, |app, work| {
             if let Some(controls) = self.sample().controls.filter(|_| record.frames == 0) {
                 eprintln!("Controls: {controls}.");
@@ -195,6 +203,8 @@ impl Run {
                 director.end();
             }
         });
+        // A screenshot or a headless run may follow.
+        app.set_overlay(None);
         match result {
             Err(cause @ (frameweave::Error::Window { .. } | frameweave::Error::Render(_)))
                 if record.frames == 0 =>

@@ -1,0 +1,42 @@
+//! A user's own window.
+
+use egui::{Context, Id, Ui, Window};
+use frameweave_jobs::contain_panic;
+
+use crate::{App, Result};
+
+type Show = Box<dyn FnMut(&mut Ui, &App) -> Result<()>>;
+
+pub(super) struct Panel {
+    /// Not from the title, which two panels may share.
+    id: Id,
+    title: String,
+    /// After a panic, its message.
+    show: Result<Show, String>,
+}
+
+impl Panel {
+    pub(super) fn new(index: usize, title: &str, show: Show) -> Self {
+        Self { id: Id::unique(("frameweave panel", index)), title: title.into(), show: Ok(show) }
+    }
+
+    pub(super) fn show(&mut self, context: &Context, app: &App) {
+        let window = Window::new(self.title.as_str()).id(self.id).default_width(220.0);
+        window.fade_in(false).show(context, |ui| {
+            let failure = match &mut self.show {
+                Ok(show) => match contain_panic(|| show(ui, app)) {
+                    Ok(outcome) => outcome.err().map(|error| error.to_string()),
+                    Err(message) => {
+                        log::error!("the panel {:?} panicked: {message}", self.title);
+                        self.show = Err(message);
+                        None
+                    }
+                },
+                Err(message) => Some(format!("This panel panicked: {message}")),
+            };
+            if let Some(failure) = failure {
+                ui.colored_label(ui.visuals().error_fg_color, failure);
+            }
+        });
+    }
+}

@@ -1,0 +1,11 @@
+//! The GPU's work on Tracy's timeline. Without the `tracy` feature it compiles to nothing.
+
+#[cfg(not(feature = "tracy"))]
+mod absent;
+#[cfg(feature = "tracy")]
+mod tracy;
+
+#[cfg(not(feature = "tracy"))]
+pub(super) use absent::Zones;
+#[cfg(feature = "tracy")]
+pub(super) use tracy::Zones;
