@@ -86,7 +86,7 @@ pub(crate) fn default_loop() -> Plan<Resources> {
         Group::new("pipelined frame")
             .run_if(condition(submit::holds_a_frame))
             .with(job("submit", submit::submit_held).pinned())
-            .with(job("present", submit::present).pinned())
+            .with(job("present", submit::present).waits().pinned())
             .with(job("upload", submit::upload).pinned()),
     );
 
@@ -117,8 +117,8 @@ pub(crate) fn default_loop() -> Plan<Resources> {
     let after_draw = dispatcher("AfterDraw", |dispatch| dispatch.send(AfterDraw));
     let post_late_update = post_late_update.with(after_draw.writes(Key::of::<Packets>()).pinned());
     #[cfg(feature = "gpu")]
-    let post_late_update =
-        post_late_update.with(job("present", submit::present).reads(Key::of::<Packets>()).pinned());
+    let post_late_update = post_late_update
+        .with(job("present", submit::present).waits().reads(Key::of::<Packets>()).pinned());
     let post_late_update = post_late_update
         .with(job("stats", stats::record).pinned())
         .with(job("release pool", release_pool).clean_up().pinned());
