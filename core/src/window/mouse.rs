@@ -13,6 +13,8 @@ pub(super) struct Mouse {
     position: Vec2,
     /// While grabbed, where the mouse's own motion has led.
     roaming: Vec2,
+    /// X11 reports each motion twice to a client that confines the cursor.
+    hears_double: bool,
 }
 
 impl Mouse {
@@ -29,8 +31,10 @@ impl Mouse {
         let hold = |mode| window.set_cursor_grab(mode).is_ok();
         let granted = match cursor {
             Cursor::Confined if hold(CursorGrabMode::Confined) => cursor,
-            // X11 cannot lock a cursor, and macOS cannot confine one.
-            Cursor::Grabbed if hold(CursorGrabMode::Locked) || hold(CursorGrabMode::Confined) => {
+            Cursor::Grabbed if hold(CursorGrabMode::Locked) => cursor,
+            // Of the systems that can confine a cursor, only X11 cannot lock one.
+            Cursor::Grabbed if hold(CursorGrabMode::Confined) => {
+                self.hears_double = true;
                 cursor
             }
             _ => {
@@ -60,7 +64,7 @@ impl Mouse {
     /// The input that the mouse's own motion stands for, if any.
     pub(super) fn moved(&mut self, by: Vec2) -> Option<InputEvent> {
         (self.cursor == Cursor::Grabbed).then(|| {
-            self.roaming += by;
+            self.roaming += if self.hears_double { by / 2.0 } else { by };
             InputEvent::CursorMoved(self.roaming)
         })
     }

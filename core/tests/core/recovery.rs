@@ -59,7 +59,8 @@ fn the_same_picture_is_drawn_after_a_loss_in_a_frame_or_between_two() {
         }
         for loss in [in_a_frame, between_two] {
             sabotage(&mut app, loss);
-            run(&mut app, 6);
+            // A loss may show only once the frames in flight are done.
+            run(&mut app, 10);
             assert!(app.screenshot().unwrap().bytes() == before.bytes());
             assert_eq!(app.state_hash(), hash);
         }
@@ -69,6 +70,8 @@ fn the_same_picture_is_drawn_after_a_loss_in_a_frame_or_between_two() {
 #[test]
 fn a_frame_lost_with_its_device_has_no_screenshot() {
     let mut app = still_life(0, false, Backend::Auto);
+    // This leaves no frame in flight, so the loss shows in the very next one.
+    app.screenshot().unwrap();
     sabotage(&mut app, |saboteur| saboteur.device.take().unwrap().destroy());
     run(&mut app, 1);
     assert!(app.screenshot().unwrap_err().to_string().contains("not submitted"));
