@@ -4,7 +4,7 @@ use frameweave_jobs::Workers;
 use frameweave_render::{Fonts, Glyph, Label};
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
-use super::{Instance, Shape, Sprite, cube_around};
+use super::{Instance, Shape, cube_around};
 
 const CHUNK: usize = 4096;
 
@@ -38,7 +38,7 @@ struct Spread {
 #[derive(Debug)]
 pub(crate) struct Text {
     pub(crate) label: Label,
-    glyphs: Vec<Glyph>,
+    pub(crate) glyphs: Vec<Glyph>,
     /// The text's box.
     pub(crate) extent: (Vec3, Vec3),
     /// The fonts' generation and the pixel density that `glyphs` are right for.
@@ -110,26 +110,6 @@ impl Crowd {
         match &self.members {
             Members::Batch(batch) => batch.instances.len(),
             Members::Text(text) => text.glyphs.len(),
-        }
-    }
-
-    /// What a member draws, on a node whose own shape is `own`.
-    #[inline(always)]
-    pub(crate) fn shape(&self, index: usize, own: Shape) -> Shape {
-        match &self.members {
-            Members::Batch(batch) => batch.instances[index].copy_of(own),
-            Members::Text(text) => Shape::Sprite(Sprite::of_glyph(&text.glyphs[index])),
-        }
-    }
-
-    /// A member's place in its node's space.
-    #[inline(always)]
-    pub(crate) fn local(&self, index: usize) -> Affine3A {
-        match &self.members {
-            Members::Batch(batch) => batch.instances[index].to_affine(),
-            Members::Text(text) => {
-                Affine3A::from_translation(text.glyphs[index].origin.extend(0.0))
-            }
         }
     }
 

@@ -3,8 +3,8 @@
 use frameweave_render::Color;
 use glam::{Affine3A, Quat, UVec2, Vec3};
 
-use super::Shape;
 use super::sprite::pack_region;
+use super::{Mesh, Sprite};
 use crate::transform::Transform;
 
 /// One copy of a node's sprite or mesh, placed in that node's space. See
@@ -57,19 +57,20 @@ impl Instance {
         let rotation = Quat::from_array(self.rotation);
         Transform { translation: self.position, rotation, scale: self.scale }.to_affine()
     }
+}
 
+impl Sprite {
     #[inline(always)]
-    pub(super) fn copy_of(&self, mut shape: Shape) -> Shape {
-        match &mut shape {
-            Shape::Sprite(sprite) => {
-                sprite.color = sprite.color * self.color;
-                if self.region[2] != 0 {
-                    sprite.region = self.region;
-                }
-            }
-            Shape::Mesh(mesh) => mesh.color = mesh.color * self.color,
-            Shape::Empty => {}
-        }
-        shape
+    pub(crate) fn for_instance(mut self, instance: &Instance) -> Self {
+        self.color = self.color * instance.color;
+        self.region = if instance.region[2] == 0 { self.region } else { instance.region };
+        self
+    }
+}
+
+impl Mesh {
+    #[inline(always)]
+    pub(crate) fn for_instance(self, instance: &Instance) -> Self {
+        self.color(self.color * instance.color)
     }
 }

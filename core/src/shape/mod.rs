@@ -5,7 +5,7 @@ mod instance;
 mod mesh;
 mod sprite;
 
-use frameweave_render::{Color, Look, Material, Quad};
+use frameweave_render::{Color, Glyph, Look, Material, Quad};
 use glam::{Affine3A, Vec3, Vec4};
 
 pub(crate) use crowd::{Batch, Crowd, Members, Text};
@@ -31,6 +31,11 @@ const _: () = assert!(size_of::<Shape>() == 40, "every node pays for it");
 pub(crate) const NO_QUAD: Quad = Quad { x: Vec3::ZERO, y: Vec3::ZERO, origin: Vec3::ZERO };
 
 impl Shape {
+    #[inline]
+    pub(crate) fn of_glyph(glyph: &Glyph) -> Self {
+        Self::Sprite(Sprite::of_glyph(glyph))
+    }
+
     /// Its place as the GPU takes it, and a cube around it: a centre and a half-width.
     #[inline(always)]
     pub(crate) fn place(&self, world: Affine3A) -> (Quad, Vec4) {

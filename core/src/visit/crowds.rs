@@ -1,18 +1,19 @@
 //! Batches and labels. Their members take the slots after the nodes', and from there on are
 //! sorted, batched and drawn as nodes are. A crowd is culled as a whole.
 
-use std::mem::{replace, swap, take};
+use std::mem::{swap, take};
 use std::ops::Range;
 
 use frameweave_jobs::Workers;
-use frameweave_render::{Material, Packet, Writer};
+use frameweave_render::{Material, Packet};
 use glam::Vec4;
 
 use super::Flags;
+use super::members::Part;
 use super::view::{News, View};
 use crate::error::{Error, Result};
 use crate::scene::{PAGE, Scene, page_and_bit};
-use crate::shape::{Crowd, Members, NO_QUAD};
+use crate::shape::{Crowd, Members};
 
 const CHUNK: usize = 2048;
 
@@ -128,11 +129,9 @@ impl Crowds {
                 spans.filter(|span| is_due(span)).fold(News::default(), |news, span| {
                     let slots = span.slots.start.max(chunk.start)..span.slots.end.min(chunk.end);
                     let materials = &mut materials[slots.start - chunk.start..][..slots.len()];
-                    let part = Part { scene, span, crowd: &crowds[&span.node], slots };
-                    if packet.has_gpu() {
-                        packet.write(|writer| part.write(writer));
-                    }
-                    news.and(part.restyle(materials))
+                    let first = slots.start - span.slots.start;
+                    let part = Part::new(scene, span.node, first, slots.start, packet);
+                    news.and(part.stage(&crowds[&span.node], materials))
                 })
             };
             news = workers.reduce(materials, CHUNK, stage, News::and);
@@ -154,61 +153,5 @@ impl Crowds {
         let index = self.spans.partition_point(|span| span.slots.end <= slot as usize);
         let span = self.spans.get(index).filter(|span| span.slots.contains(&(slot as usize)));
         span.map_or(slot, |span| span.node)
-    }
-}
-
-/// Some of the members of one crowd.
-struct Part<'a> {
-    scene: &'a Scene,
-    span: &'a Span,
-    crowd: &'a Crowd,
-    slots: Range<usize>,
-}
-
-impl Part<'_> {
-    fn restyle(&self, materials: &mut [Material]) -> News {
-        let Self { scene, crowd, .. } = *self;
-        let node = self.span.node as usize;
-        let (own, world) =
-            (scene.shapes.borrow().values[node], scene.drawn_worlds()[node].unpack());
-        let (tint, clip) = (scene.inherited[node].tint, scene.clips.number_for(node));
-        let mut news = News::default();
-        for (place, index) in materials.iter_mut().zip(self.slots.start - self.span.slots.start..) {
-            let material = crowd.shape(index, own).material(tint, || world * crowd.local(index));
-            news.reordered |= replace(place, material.clipped(clip)) != material.clipped(clip);
-            news.mesh_moved |= material.is_mesh();
-        }
-        news
-    }
-
-    fn write(&self, writer: &mut Writer) {
-        let Self { scene, crowd, .. } = *self;
-        let node = self.span.node as usize;
-        let (own, world) =
-            (scene.shapes.borrow().values[node], scene.drawn_worlds()[node].unpack());
-        let tint = scene.inherited[node].tint;
-        let quad = |index| {
-            let (quad, cube) = crowd.shape(index, own).place(world * crowd.local(index));
-            if cube.is_finite() { quad } else { NO_QUAD }
-        };
-        self.in_pages(quad, |first, quads| writer.quads(first, quads));
-        let look = |index| crowd.shape(index, own).look(tint);
-        self.in_pages(look, |first, looks| writer.looks(first, looks));
-        if matches!(own, crate::shape::Shape::Mesh(_)) {
-            let axis = |index| (world.matrix3 * crowd.local(index).z_axis).into();
-            self.in_pages(axis, |first, axes| writer.z_axes(first, axes));
-        }
-    }
-
-    #[inline]
-    fn in_pages<T: Copy + Default>(&self, of: impl Fn(usize) -> T, mut put: impl FnMut(u32, &[T])) {
-        let mut page = [T::default(); PAGE];
-        for first in self.slots.clone().step_by(PAGE) {
-            let items = &mut page[..PAGE.min(self.slots.end - first)];
-            for (item, index) in items.iter_mut().zip(first - self.span.slots.start..) {
-                *item = of(index);
-            }
-            put(first as u32, items);
-        }
     }
 }

@@ -9,6 +9,7 @@ use super::crowds::Crowds;
 use super::view::{Sight, View};
 use crate::camera::Camera;
 use crate::scene::{BLOCK, PAGE, Scene, ones};
+use crate::shape::Members;
 
 /// The parts of a camera's picture, in order. Each has 31 bits of the key to itself, so that a key
 /// has 33: three passes of the radix sort.
@@ -103,8 +104,13 @@ impl Others<'_> {
         }
         if sight.crowds & bit != 0 {
             let (crowd, own, world) = (&scene.crowds.borrow()[&node], own(), world());
+            let instances = match &crowd.members {
+                Members::Batch(batch) => &batch.instances[..],
+                Members::Text(_) => &[],
+            };
             for (index, slot) in self.crowds.slots_of(node).enumerate() {
-                let cube = || own.place(world * crowd.local(index)).1;
+                // Asked only of a mesh, and so never of a glyph.
+                let cube = || own.place(world * instances[index].to_affine()).1;
                 list.push(self.key(slot, global_z, cube), slot as u32);
             }
         }

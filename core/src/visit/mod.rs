@@ -6,6 +6,7 @@
 mod crowds;
 mod guard;
 mod list;
+mod members;
 mod nodes;
 mod view;
 

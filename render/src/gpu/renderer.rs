@@ -212,6 +212,7 @@ impl Renderer {
         });
         self.zones.end_frame(&mut encoder);
         if self.in_flight.len() == FRAMES_IN_FLIGHT {
+            let _wait = frameweave_jobs::profile::wait("wait for the GPU");
             let submission_index = self.in_flight.pop_front();
             self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         }

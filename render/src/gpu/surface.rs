@@ -147,6 +147,7 @@ impl SwapChain for Chain {
     }
 
     fn next(&mut self) -> Result<Answer<Self::Frame>> {
+        let _wait = frameweave_jobs::profile::wait("wait for the swap chain");
         Ok(match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) => Answer::Frame(frame),
             CurrentSurfaceTexture::Suboptimal(frame) => Answer::Suboptimal(frame),

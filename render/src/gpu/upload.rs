@@ -180,7 +180,10 @@ impl Uploaded {
             if size.max_element() > limit {
                 return Err(Error::TextureTooLarge { width: size.x, height: size.y, limit });
             }
-            self.partial = Some(Partial { id, image, texture: new_texture(gpu, size), row: 0 });
+            let texture = new_texture(gpu, size);
+            // One that could not be allocated must never be bound.
+            gpu.check()?;
+            self.partial = Some(Partial { id, image, texture, row: 0 });
             textures.partial = Some(id);
         }
         Ok(true)
