@@ -170,6 +170,13 @@ impl<C> Job<C> {
         self.waits = true;
         self
     }
+
+    /// Has Tracy show this place in the source, rather than the one where the job was made.
+    #[must_use]
+    pub fn located(mut self, location: &'static Location<'static>) -> Self {
+        self.body.location = location;
+        self
+    }
 }
 
 impl<C> Clone for Job<C> {

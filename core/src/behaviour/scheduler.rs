@@ -31,7 +31,8 @@ pub(crate) struct Scheduler {
 impl Scheduler {
     /// Takes in new types, drops the buckets that have no code, and puts back any that an edit lost.
     pub(crate) fn sync(&mut self, storage: &mut Storage, main_loop: &mut Loop) -> Result<()> {
-        for (_, buckets) in storage.unscheduled.drain(..).filter(|(id, _)| self.known.insert(*id)) {
+        let new = storage.unscheduled.drain(..).filter(|(id, ..)| self.known.insert(*id));
+        for (_, buckets, origin) in new {
             main_loop.is_edited = true;
             for ((bucket, group), all) in buckets().into_iter().zip(GROUPS).zip(&mut self.groups) {
                 // Types from different modules may share a name.
@@ -40,7 +41,8 @@ impl Scheduler {
                     name.push('\'');
                 }
                 let (priority, is_unwritten) = (bucket.priority, bucket.is_unwritten);
-                let (path, job) = (format!("{group}/{name}"), (bucket.into_job)(&name));
+                let path = format!("{group}/{name}");
+                let job = (bucket.into_job)(&name).located(origin);
                 let index = all.partition_point(|other| other.priority <= priority);
                 all.insert(index, Scheduled { path, priority, job, is_unwritten });
             }

@@ -4,6 +4,7 @@
 //! however nodes come and go.
 
 use std::any::{Any, TypeId};
+use std::panic::Location;
 
 use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 
@@ -71,21 +72,23 @@ impl<B: Behaviour> AnyPages for Pages<B> {
 }
 
 type MakeBuckets = fn() -> [Bucket; 3];
+/// Where a type was first given to a node, which is the place that Tracy shows for its buckets.
+type Origin = &'static Location<'static>;
 
 /// All of a scene's behaviours.
 #[derive(Default)]
 pub(crate) struct Storage {
     columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
     /// The buckets of types that the loop has yet to hear of.
-    pub(super) unscheduled: Vec<(TypeId, MakeBuckets)>,
+    pub(super) unscheduled: Vec<(TypeId, MakeBuckets, Origin)>,
 }
 
 impl Storage {
-    pub(crate) fn insert<B: Behaviour>(&mut self, slot: u32, behaviour: B) {
+    pub(crate) fn insert<B: Behaviour>(&mut self, slot: u32, behaviour: B, origin: Origin) {
         if self.cell::<B>().is_none() {
             let empty = Pages::<B> { pages: Vec::new(), with_newcomers: Vec::new() };
             self.columns.push((TypeId::of::<B>(), AtomicRefCell::new(Box::new(empty))));
-            self.unscheduled.push((TypeId::of::<B>(), buckets_of::<B>));
+            self.unscheduled.push((TypeId::of::<B>(), buckets_of::<B>, origin));
         }
         let Pages { pages, with_newcomers } = self.get_mut().expect("the column was just made");
         let (number, bit) = page_and_bit(slot);

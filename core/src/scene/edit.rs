@@ -1,5 +1,7 @@
 //! Setting up or changing one node, with the whole scene at hand.
 
+use std::panic::Location;
+
 use frameweave_render::{Color, Label};
 use glam::Vec2;
 
@@ -134,8 +136,10 @@ impl NodeEdit<'_> {
     }
 
     /// Gives it a behaviour, in place of any that it has of that type.
+    #[track_caller]
     pub fn behaviour<B: Behaviour>(self, behaviour: B) -> Self {
-        self.change(|scene, slot| scene.behaviours.insert(slot, behaviour))
+        let caller = Location::caller();
+        self.change(|scene, slot| scene.behaviours.insert(slot, behaviour, caller))
     }
 
     /// Takes away its behaviour of type `B`, if it has one.

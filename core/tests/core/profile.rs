@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use frameweave::prelude::*;
-use frameweave::profile::{Detail, Timeline, Tuner, Tuning};
+use frameweave::profile::{Detail, SpanKind, Timeline, Tuner, Tuning};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -74,4 +74,24 @@ fn a_job_reads_the_timeline_of_the_frame_before() {
         app.step(FRAME * steps).unwrap();
     }
     assert_eq!(*app.get::<Vec<[usize; 2]>>().unwrap(), [[0, 0], [2, 6], [1, 3]]);
+}
+
+#[test]
+fn presenting_is_the_only_wait_and_is_never_on_the_critical_path() -> Result<()> {
+    for is_pipelined in [false, true] {
+        let mut app = App::new();
+        app.insert(Timeline::default());
+        app.render_offscreen(Backend::Noop, UVec2::splat(64))?;
+        app.set_pipelined(is_pipelined);
+        app.step(FRAME)?;
+        app.step(FRAME)?;
+        let timeline = app.get::<Timeline>()?;
+        assert!(timeline.calls().any(|span| span.kind == SpanKind::Wait));
+        for span in timeline.calls() {
+            let presents = span.path.ends_with("/present");
+            assert_eq!(span.kind == SpanKind::Wait, presents, "{}", span.path);
+            assert!(!(presents && span.is_critical));
+        }
+    }
+    Ok(())
 }

@@ -240,7 +240,10 @@ impl Run {
         let begun = Instant::now();
         let mut due = begun;
         for _ in 0..frames {
-            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            if let Some(early) = due.checked_duration_since(Instant::now()) {
+                let _wait = frameweave::profile::wait("pacing");
+                std::thread::sleep(early);
+            }
             let start = Instant::now();
             if app.step(FRAME)? == Status::Ended {
                 break;
