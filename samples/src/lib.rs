@@ -50,6 +50,10 @@ struct Drawing;
 struct Overlay;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/profiling.md")]
+struct Profiling;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/determinism.md")]
 struct Determinism;
 
