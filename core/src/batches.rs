@@ -6,8 +6,9 @@ use atomic_refcell::AtomicRefMut;
 use frameweave_jobs::Workers;
 
 use crate::error::{Error, Result};
+use crate::id::NodeId;
 use crate::param::{Needs, Param, Source};
-use crate::scene::{NodeId, Scene, Slots, keys};
+use crate::scene::{Scene, Slots, keys};
 use crate::shape::{Crowd, Instance, Members};
 
 /// A job's exclusive borrow of the instances of all [batches](crate::NodeEdit::batch).
@@ -56,9 +57,6 @@ impl Batches<'_> {
 }
 
 impl Scene {
-    /// The most instances and glyphs that a scene holds in all.
-    pub const MAX_INSTANCES: usize = 1 << 24;
-
     /// As [`Batches::fill`], on this thread, for code that has the whole scene.
     pub fn fill_batch(
         &mut self,

@@ -4,10 +4,11 @@ use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Key;
 use glam::Affine3A;
 
-use crate::behaviour::{Behaviour, Pages};
+use crate::behaviour::Behaviour;
 use crate::error::Result;
+use crate::id::NodeId;
 use crate::param::{Needs, Param, Source};
-use crate::scene::{self, NodeId, Scene, Slots, Style, keys};
+use crate::scene::{self, Pages, Scene, Slots, Style, keys};
 use crate::shape::Shape;
 use crate::transform::Transform;
 

@@ -6,10 +6,11 @@ use std::fmt;
 use frameweave_jobs::{Key, Run};
 
 use crate::error::Result;
+use crate::id::NodeId;
 use crate::outbox::{Outbox, Posting, Tray};
 use crate::param::{Needs, Param, Read, Source};
 use crate::resources::Resources;
-use crate::scene::{NodeEdit, NodeId, Scene};
+use crate::scene::{NodeEdit, Scene};
 
 /// Changes to the scene that wait for the next "apply changes" job, which makes them in serial
 /// order. Jobs that take this parameter overlap each other. The changes of a timer, listener or

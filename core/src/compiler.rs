@@ -5,13 +5,15 @@ use std::mem;
 use frameweave_jobs::{Access, Entry, Graph, Plan};
 
 use crate::behaviour::Scheduler;
-use crate::default_loop::{Phase, runs_in_batch};
+use crate::default_loop::runs_in_batch;
 use crate::error::Result;
+use crate::id::SceneId;
 use crate::main_loop::Loop;
 use crate::param::Write;
+use crate::phase::Phase;
 use crate::resources::Resources;
 use crate::scene::{Scene, keys};
-use crate::stack::{SceneId, Stack};
+use crate::stack::Stack;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Extent {
@@ -81,7 +83,7 @@ impl Compiler {
     fn add_scene_jobs(&mut self, scene: &mut Scene, main_loop: &mut Loop) -> Result<()> {
         while !scene.requests.jobs.is_empty() {
             let (phase, job) = scene.requests.jobs.remove(0);
-            let entry = main_loop.admit(job.into())?;
+            let entry = main_loop.admit(job)?;
             let name = format!("scene {}", scene.id().0);
             let path = format!("{phase:?}/{name}");
             if !main_loop.contains(&path) {

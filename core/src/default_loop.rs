@@ -5,20 +5,20 @@ use frameweave_render::{Fonts, Meshes, Textures};
 
 use crate::camera::Viewport;
 use crate::director::Director;
+use crate::dispatch::{dispatcher, fire_timers, send_input_events};
 use crate::error::Result;
-use crate::events::{
-    AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, EventLog, dispatcher, send_input_events,
-};
+use crate::events::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, EventLog};
 use crate::input::Input;
 use crate::job::{GraphJob, condition, job};
 use crate::param::{Read, Write};
 use crate::resources::Resources;
 use crate::scene::{Scene, keys};
-use crate::stack::{ActiveScene, Packets, Stack, exit_scene, switch_scenes};
+use crate::stack::{ActiveScene, Packets, Stack};
 #[cfg(feature = "gpu")]
 use crate::submit;
+use crate::switch::{exit_scene, switch_scenes};
 use crate::time::Time;
-use crate::{labels, remote, stats, timers, visit};
+use crate::{labels, remote, stack, stats, visit};
 
 /// Without these, requests would pile up for ever.
 pub(crate) const ESSENTIAL: [&str; 4] = [
@@ -27,42 +27,6 @@ pub(crate) const ESSENTIAL: [&str; 4] = [
     "PostLateUpdate/scene switch",
     "PostLateUpdate/release pool",
 ];
-
-/// A part of the frame. Phases are no barriers: a job waits only for those it conflicts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// After time and input are fixed for the frame.
-    Initialization,
-    /// After posted closures and input events.
-    EarlyUpdate,
-    /// In each fixed step, after its behaviours.
-    FixedUpdate,
-    /// After the fixed steps.
-    PreUpdate,
-    /// After the behaviours' `update`, and before the timers.
-    Update,
-    /// After the behaviours' `late_update`.
-    PreLateUpdate,
-    /// After the last transform update. A job that only reads the scene overlaps the visit.
-    PostLateUpdate,
-}
-
-impl Phase {
-    /// Where a user's job goes: before the built-in that should see its work, if that is there.
-    pub(crate) fn place(self, plan: &Plan<Resources>) -> Place<'static> {
-        let (group, built_in) = match self {
-            Self::Initialization => ("Initialization", None),
-            Self::EarlyUpdate => ("EarlyUpdate", None),
-            Self::FixedUpdate => ("FixedUpdate", Some("FixedUpdate/apply changes")),
-            Self::PreUpdate => ("PreUpdate", None),
-            Self::Update => ("Update", Some("Update/timers")),
-            Self::PreLateUpdate => ("PreLateUpdate", None),
-            Self::PostLateUpdate => ("PostLateUpdate", Some("PostLateUpdate/visit")),
-        };
-        built_in.filter(|path| plan.get(path).is_some()).map_or(Place::End(group), Place::Before)
-    }
-}
 
 /// The small jobs at either end are pinned, so that a frame crosses to the pool once and back once.
 pub(crate) fn default_loop() -> Plan<Resources> {
@@ -100,7 +64,7 @@ pub(crate) fn default_loop() -> Plan<Resources> {
         .run_if(not_paused())
         .with(dispatcher("BeforeUpdate", |dispatch| dispatch.send(BeforeUpdate)))
         .with(Group::new("buckets"))
-        .with(dispatcher("timers", timers::fire_timers).reads(Key::of::<Time>()))
+        .with(dispatcher("timers", fire_timers).reads(Key::of::<Time>()))
         .with(apply_changes())
         .with(dispatcher("AfterUpdate", |dispatch| dispatch.send(AfterUpdate)));
 
@@ -109,9 +73,9 @@ pub(crate) fn default_loop() -> Plan<Resources> {
         .with(scene_switch())
         .with(job("transforms", update_drawn_transforms))
         .with(job("labels", labels::lay_out))
-        .with(job("visit", visit::visit))
+        .with(job("visit", stack::visit))
         .with(dispatcher("AfterVisit", |dispatch| dispatch.send(AfterVisit)))
-        .with(job("sort and merge", visit::sort_and_merge));
+        .with(job("sort and merge", stack::sort_and_merge));
     #[cfg(feature = "gpu")]
     let post_late_update = post_late_update.with(job("submit", submit::submit).pinned());
     let after_draw = dispatcher("AfterDraw", |dispatch| dispatch.send(AfterDraw));
@@ -144,8 +108,8 @@ pub(crate) fn closing_loop() -> Plan<Resources> {
 pub(crate) fn redraw_loop() -> Plan<Resources> {
     let redraw = Group::new("Redraw")
         .with(job("labels", labels::lay_out))
-        .with(job("visit", visit::visit))
-        .with(job("sort and merge", visit::sort_and_merge))
+        .with(job("visit", stack::visit))
+        .with(job("sort and merge", stack::sort_and_merge))
         .with(job("submit", submit::submit));
     plan_of([redraw])
 }

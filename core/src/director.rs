@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use frameweave_jobs::{BoxError, Outcome};
 
+use crate::mode::Mode;
 use crate::scene::Scene;
 
 type Build = Box<dyn FnOnce(&mut Scene) -> Result<(), BoxError> + Send>;
@@ -22,20 +23,6 @@ impl Arrival {
         is_overlay: bool,
     ) -> Self {
         Self { build: Mutex::new(Box::new(|scene| build(scene).into_result())), is_overlay }
-    }
-}
-
-/// What the director has decided for one whole frame.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mode {
-    pub(crate) playing: bool,
-    pub(crate) paused: bool,
-}
-
-impl Mode {
-    /// Whether behaviours, timers and fixed steps run.
-    pub(crate) fn simulates(self) -> bool {
-        self.playing && !self.paused
     }
 }
 

@@ -3,29 +3,31 @@
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic};
+use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
 use frameweave_render::{Fonts, Meshes, Textures};
 
+use crate::background::Tasks;
 use crate::camera::Viewport;
-use crate::check::Probes;
 use crate::compiler::{Compiler, Extent, list_resources};
 use crate::debug_lines::DebugLines;
 use crate::default_loop::closing_loop;
-use crate::director::{Closing, Director, Mode, Status};
+use crate::director::{Closing, Director, Status};
 use crate::error::{Error, Result};
 use crate::events::EventLog;
+use crate::id::SceneId;
 use crate::input::Input;
 use crate::main_loop::Loop;
+use crate::mode::Mode;
+use crate::observe;
 use crate::outbox::Outbox;
 use crate::pacing::Pacer;
-use crate::profile;
+use crate::probes::Probes;
 use crate::remote::Remote;
 use crate::replay::Tape;
 use crate::resources::Resources;
 use crate::scene::Scene;
-use crate::stack::{ActiveScene, Packets, SceneId, Stack};
+use crate::stack::{ActiveScene, Packets, Stack};
 use crate::stats::Stats;
-use crate::tasks::Tasks;
 use crate::time::Time;
 
 pub(crate) enum Threads {
@@ -43,8 +45,6 @@ pub(crate) struct Engine {
     pub(crate) tape: Tape,
     /// Set by a determinism check.
     pub(crate) probes: Option<Probes>,
-    #[cfg(feature = "overlay")]
-    pub(crate) overlay: Option<crate::overlay::Overlay>,
     compiler: Compiler,
     graph: Graph<Resources>,
     remote: Remote,
@@ -54,7 +54,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new() -> Self {
-        frameweave_jobs::profile::name_thread("main");
+        profile::name_thread("main");
         let (mut resources, remote) = (Resources::default(), Remote::new());
         resources.insert(Time::default());
         resources.insert(Input::default());
@@ -87,8 +87,6 @@ impl Engine {
             jitter: None,
             tape: Tape::Live,
             probes: None,
-            #[cfg(feature = "overlay")]
-            overlay: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             remote,
@@ -104,7 +102,7 @@ impl Engine {
         }
         let Some(mode) = self.resources.built_in::<Director>().next_mode() else {
             #[cfg(feature = "gpu")]
-            crate::target::show_held_frame(&self.resources)?;
+            crate::submit::show_held_frame(&self.resources)?;
             if delta.is_none() {
                 self.pacer.idle();
             }
@@ -129,7 +127,7 @@ impl Engine {
         let start = Instant::now();
         let result = self.run(mode, Extent::WholeFrame);
         self.resources.built_in::<Stats>().frame_time = start.elapsed();
-        profile::mark_frame(&self.graph, &mut self.resources);
+        observe::mark_frame(&self.graph, &mut self.resources);
         result.and(self.tape.end_frame(&mut self.resources)).map(|()| Status::Running)
     }
 
@@ -141,7 +139,7 @@ impl Engine {
             let gpu = self.resources.built_in::<crate::submit::Gpu>();
             let renderer = gpu.renderer.as_ref().filter(|_| !gpu.is_in_window);
             if renderer.is_some_and(|renderer| renderer.size() != wanted) {
-                crate::target::resize(&self.resources, wanted)?;
+                crate::submit::resize(&self.resources, wanted)?;
             }
         }
         Ok(())
@@ -191,7 +189,7 @@ impl Engine {
             Threads::Unchosen | Threads::Serial => Workers::SERIAL,
         };
         self.graph.set_jitter(self.jitter);
-        Ok(profile::run_observed(&mut self.graph, workers, &mut self.resources)?)
+        Ok(observe::run_observed(&mut self.graph, workers, &mut self.resources)?)
     }
 
     /// Ends or restarts the app, if that was asked for.

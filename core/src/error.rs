@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use frameweave_jobs::{BoxError, Key, MAX_WORKERS};
 
-use crate::scene::{NodeId, Scene};
-use crate::timers::MAX_FIRINGS;
+use crate::id::NodeId;
+use crate::limits::{MAX_FIRINGS, MAX_INSTANCES, MAX_NODES};
 
 /// A result whose error is, by default, this crate's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -37,7 +37,7 @@ pub enum Error {
     StaleNode { node: NodeId },
     #[error("{node} cannot go under {parent}, which is itself or one of its descendants")]
     ParentCycle { node: NodeId, parent: NodeId },
-    #[error("a node was not spawned: a scene holds at most {} nodes", Scene::MAX_NODES)]
+    #[error("a node was not spawned: a scene holds at most {MAX_NODES} nodes")]
     TooManyNodes,
     #[error(
         "{node} cannot keep its place: it or its new parent is scaled to nothing, or not finite"
@@ -47,7 +47,7 @@ pub enum Error {
     StaleCamera,
     #[error("{node} is not a batch; make it one with `NodeEdit::batch`")]
     NotABatch { node: NodeId },
-    #[error("{count} instances and glyphs are too many; a scene holds {}", Scene::MAX_INSTANCES)]
+    #[error("{count} instances and glyphs are too many; a scene holds {MAX_INSTANCES}")]
     TooManyInstances { count: usize },
     #[error("{what} cannot be {value}; it must be from {least} to {most}")]
     OutOfRange { what: &'static str, value: f64, least: f64, most: f64 },
@@ -87,4 +87,12 @@ pub enum Error {
     TuningCutShort,
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
     NoRenderer,
+}
+
+pub(crate) fn within(what: &'static str, value: f64, least: f64, most: f64) -> Result<f64> {
+    if (least..=most).contains(&value) {
+        Ok(value)
+    } else {
+        Err(Error::OutOfRange { what, value, least, most })
+    }
 }

@@ -24,6 +24,7 @@
 //! ```
 
 mod app;
+mod background;
 mod batches;
 mod behaviour;
 mod callback;
@@ -35,23 +36,33 @@ mod compiler;
 mod debug_lines;
 mod default_loop;
 mod director;
+mod dispatch;
 mod edits;
 mod engine;
 mod entry;
 mod error;
+mod event_reader;
 mod events;
 mod hash;
+mod hooks;
+mod id;
 mod input;
 mod job;
 mod labels;
 mod lanes;
+mod limits;
+mod loop_entry;
 mod mailbox;
 mod main_loop;
+mod mode;
+mod observe;
 mod outbox;
 #[cfg(feature = "overlay")]
 pub mod overlay;
 mod pacing;
 mod param;
+mod phase;
+mod probes;
 pub mod profile;
 mod remote;
 mod replay;
@@ -63,9 +74,8 @@ mod stack;
 mod stats;
 #[cfg(feature = "gpu")]
 mod submit;
-#[cfg(feature = "gpu")]
-mod target;
-mod tasks;
+mod switch;
+mod task;
 mod time;
 mod timers;
 mod transform;
@@ -91,6 +101,7 @@ pub mod prelude {
     pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 
     pub use crate::app::{App, AppHandle};
+    pub use crate::background::{Tasks, TextureLoaded};
     pub use crate::batches::Batches;
     pub use crate::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
     pub use crate::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
@@ -100,26 +111,29 @@ pub mod prelude {
     };
     pub use crate::commands::Commands;
     pub use crate::debug_lines::DebugLines;
-    pub use crate::default_loop::Phase;
     pub use crate::director::{Director, Status};
     pub use crate::edits::{DirectorEdit, EditFn};
     pub use crate::error::{Error, Result};
+    pub use crate::event_reader::Events;
     pub use crate::events::{
-        AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, Events, ListenerId, Pointer,
-        PointerId, Priority,
+        AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerId, Pointer, PointerId,
+        Priority,
     };
     pub use crate::hash::StateHasher;
+    pub use crate::id::NodeId;
     pub use crate::input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
-    pub use crate::main_loop::{Entry, Group, Job, Loop};
+    pub use crate::loop_entry::Entry;
+    pub use crate::main_loop::{Group, Job, Loop};
     pub use crate::pacing::Clock;
     pub use crate::param::{Read, Write};
+    pub use crate::phase::Phase;
     pub use crate::remote::Remote;
     pub use crate::replay::Recording;
-    pub use crate::scene::{CameraId, NodeEdit, NodeId, Scene, Style};
+    pub use crate::scene::{CameraId, NodeEdit, Scene, Style};
     pub use crate::shape::{Instance, Mesh, Shape, Sprite};
     pub use crate::signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
     pub use crate::stats::Stats;
-    pub use crate::tasks::{Task, Tasks, TextureLoaded};
+    pub use crate::task::Task;
     pub use crate::time::Time;
     pub use crate::timers::{Timer, TimerId};
     pub use crate::transform::Transform;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use crate::callback::Callback;
 use crate::edits::Edit;
-use crate::tasks::Task;
+use crate::task::Task;
 
 pub(crate) enum Mail {
     Closure(Callback),

@@ -125,10 +125,7 @@ impl<T: Send + Sync + 'static> Param for Write<'_, T> {
 
 impl<'a, T: 'static> Write<'a, T> {
     pub(crate) fn from(resources: &'a Resources) -> Result<Self> {
-        let id = ResourceId::of::<T>();
-        let cell = resources.cell(id)?.borrow_mut();
-        let value = AtomicRefMut::filter_map(cell, |value| <dyn Any>::downcast_mut(&mut **value));
-        value.map(Write).ok_or_else(|| id.missing())
+        resources.borrow_mut().map(Self)
     }
 }
 

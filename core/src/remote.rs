@@ -10,9 +10,9 @@ use serde::de::DeserializeOwned;
 
 use crate::callback::Callback;
 use crate::director::Director;
+use crate::dispatch::Dispatch;
 use crate::edits::{Edit, Kinds};
 use crate::error::Result;
-use crate::events::Dispatch;
 use crate::mailbox::{Mail, Mailbox};
 use crate::param::Read;
 use crate::signature::{Params, PostFn};

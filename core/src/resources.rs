@@ -3,12 +3,12 @@
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 
-use atomic_refcell::AtomicRefCell;
+use atomic_refcell::{AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Key;
 
-use crate::director::Mode;
 use crate::error::{Error, Result};
-use crate::stack::SceneId;
+use crate::id::SceneId;
+use crate::mode::Mode;
 
 pub(crate) type AnyCell = AtomicRefCell<Box<dyn Any + Send + Sync>>;
 
@@ -59,6 +59,13 @@ impl Resources {
     pub(crate) fn cell(&self, resource: ResourceId) -> Result<&AnyCell> {
         let value = self.values.get(&resource.type_id).and_then(|all| all.last());
         value.map(|value| &value.cell).ok_or_else(|| resource.missing())
+    }
+
+    pub(crate) fn borrow_mut<T: 'static>(&self) -> Result<AtomicRefMut<'_, T>> {
+        let id = ResourceId::of::<T>();
+        let cell = self.cell(id)?.borrow_mut();
+        let value = AtomicRefMut::filter_map(cell, |value| <dyn Any>::downcast_mut(&mut **value));
+        value.ok_or_else(|| id.missing())
     }
 
     pub(crate) fn get_mut<T: 'static>(&mut self) -> Result<&mut T> {

@@ -1,20 +1,17 @@
-//! The stack of scenes, and the one point in the frame at which it changes.
+//! The stack of scenes, with a visit and a packet for each.
 
 use std::mem;
-use std::sync::PoisonError;
 
-use frameweave_render::{Color, Packet};
+use frameweave_jobs::Workers;
+use frameweave_render::Packet;
 
-use crate::director::{Arrival, Director};
-use crate::error::{Error, Result};
-use crate::events::Dispatch;
-use crate::param::Write;
+use crate::camera::Viewport;
+use crate::debug_lines::DebugLines;
+use crate::error::Result;
+use crate::id::SceneId;
+use crate::param::{Read, Write};
 use crate::scene::Scene;
-use crate::visit::{Visit, collect_blended, collect_changes};
-
-/// Never reused within an app.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct SceneId(pub(crate) u32);
+use crate::visit::Visit;
 
 /// The top scene's id, apart from the scene so that asking for it conflicts with the switch alone.
 #[derive(Default)]
@@ -25,11 +22,11 @@ pub(crate) struct Stack {
     pub(crate) covered: Vec<Scene>,
     /// One for each covered scene, then one for the top.
     pub(crate) visits: Vec<Visit>,
-    last_id: SceneId,
+    pub(crate) last_id: SceneId,
     /// Scenes whose jobs and resources go at the start of the next frame.
     pub(crate) ended: Vec<SceneId>,
     /// How many scenes have stood since the last visit, and so keep their packets.
-    settled: usize,
+    pub(crate) settled: usize,
 }
 
 /// A packet for each scene of the stack as of the last visit, bottom first. The switch leaves them
@@ -81,76 +78,33 @@ impl Packets {
     }
 }
 
-/// Does nothing the second time.
-pub(crate) fn exit_scene(dispatch: &mut Dispatch<'_>) -> Result<()> {
-    let from = dispatch.from;
-    dispatch.cancel_claims(|claim| claim.is_scenes_own())?;
-    dispatch.contain(|| Write::<Scene>::from(from).map(|mut scene| scene.exit()));
-    dispatch.settle()
+pub(crate) fn visit(
+    top: Read<Scene>,
+    viewport: Read<Viewport>,
+    mut lines: Write<DebugLines>,
+    mut stack: Write<Stack>,
+    mut packets: Write<Packets>,
+    workers: Workers,
+) -> Result<()> {
+    packets.follow(&mut stack, &top);
+    let Stack { covered, visits, .. } = &mut *stack;
+    let scenes = covered.iter().chain([&*top]).zip(visits).skip(packets.first_drawn);
+    for ((scene, visit), packet) in scenes.zip(packets.drawn()) {
+        visit.run(scene, &viewport, packet, workers)?;
+        packet.lines.clear();
+        if scene.id() == top.id() {
+            lines.move_to(&mut packet.lines);
+        }
+    }
+    Ok(())
 }
 
-pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
-    let from = dispatch.from;
-    let (kept, arrivals) = {
-        let depth = Write::<Stack>::from(from)?.visits.len();
-        let mut director = Write::<Director>::from(from)?;
-        if director.kept == depth && director.arrivals.is_empty() {
-            return Ok(());
-        }
-        let depth_after = director.depth().max(1);
-        if director.depth() == 0 {
-            director.end();
-        }
-        (mem::replace(&mut director.kept, depth_after), mem::take(&mut director.arrivals))
-    };
-    exit_scene(dispatch)?;
-
-    let (mut top, mut stack) = (Write::<Scene>::from(from)?, Write::<Stack>::from(from)?);
-    let Stack { covered, visits, last_id, ended, settled } = &mut *stack;
-    let carried = mem::take(&mut top.carried);
-    covered.push(mem::replace(&mut *top, Scene::new(SceneId::default())));
-    for scene in covered.drain(kept..).rev() {
-        ended.push(scene.id());
-        dispatch.contain(|| {
-            drop(scene);
-            Ok(())
-        });
+pub(crate) fn sort_and_merge(
+    mut stack: Write<Stack>,
+    mut packets: Write<Packets>,
+    workers: Workers,
+) {
+    for (visit, packet) in stack.visits[packets.first_drawn..].iter_mut().zip(packets.drawn()) {
+        visit.sort_and_merge(packet, workers);
     }
-    visits.truncate(kept);
-    *settled = kept.min(*settled);
-
-    // An app that has ended still has a scene to look at.
-    let nothing = (kept == 0 && arrivals.is_empty()).then_some(None);
-    for arrival in arrivals.into_iter().map(Some).chain(nothing) {
-        last_id.0 += 1;
-        let mut scene = Scene::new(*last_id);
-        if let Some(Arrival { build, is_overlay }) = arrival {
-            scene.is_overlay = is_overlay;
-            if is_overlay {
-                scene.camera_mut().background = Color::TRANSPARENT;
-            }
-            let build = build.into_inner().unwrap_or_else(PoisonError::into_inner);
-            dispatch.contain(|| build(&mut scene).map_err(|cause| Error::SceneBuilder { cause }));
-        }
-        covered.push(scene);
-        visits.push(Visit::default());
-    }
-    *top = covered.pop().expect("a scene was kept or added");
-    top.take_over(carried);
-    Write::<ActiveScene>::from(from)?.0 = top.id();
-
-    // A covered scene gets no further transform update, and may still be drawn.
-    for (scene, visit) in covered.iter_mut().zip(visits) {
-        scene.propagate(dispatch.run.workers());
-        scene.interpolate(dispatch.run.workers(), scene.interpolation.fraction);
-        collect_changes(scene, visit);
-        collect_blended(scene, visit);
-        dispatch.contain(|| scene.end_frame());
-    }
-    dispatch.contain(|| {
-        top.enter();
-        Ok(())
-    });
-    drop((top, stack));
-    dispatch.settle()
 }

@@ -4,9 +4,11 @@ use std::mem::take;
 
 use frameweave_render::raw::Passes;
 use frameweave_render::{Error, Fonts, Meshes, Renderer, Textures};
+use glam::UVec2;
 
 use crate::error::Result;
 use crate::param::{Read, Write};
+use crate::resources::Resources;
 use crate::stack::Packets;
 
 /// How many lost devices in a row are replaced.
@@ -112,5 +114,31 @@ pub(crate) fn submit_held(
 pub(crate) fn present(mut gpu: Write<Gpu>) {
     if let Some(renderer) = &mut gpu.renderer {
         renderer.present();
+    }
+}
+
+/// For when no next frame will, or not at this size.
+pub(crate) fn show_held_frame(from: &Resources) -> Result<()> {
+    submit_held(Write::from(from)?, Write::from(from)?, Write::from(from)?)?;
+    Write::from(from).map(present)
+}
+
+/// Returns the size, cut down to what the device can draw.
+pub(crate) fn resize(from: &Resources, size: UVec2) -> Result<UVec2> {
+    show_held_frame(from)?;
+    let mut gpu = Write::<Gpu>::from(from)?;
+    Ok(gpu.renderer.as_mut().map_or(size, |renderer| {
+        renderer.resize(size);
+        renderer.size()
+    }))
+}
+
+impl Packets {
+    /// Makes each packet send all its data anew, to `renderer` or to nothing.
+    pub(crate) fn write_to(&mut self, renderer: Option<&Renderer>) {
+        match renderer {
+            Some(renderer) => self.all.iter_mut().for_each(|packet| renderer.attach(packet)),
+            None => self.all.fill_with(Default::default),
+        }
     }
 }

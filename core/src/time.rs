@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::error::{Result, within};
 
 /// Thirty frames of 1/30 s fall 10 ns short of a second. This much slack keeps their last step.
 const ROUNDING: Duration = Duration::from_micros(1);
@@ -193,13 +193,5 @@ impl Time {
 
     pub(crate) fn leave_fixed_steps(&mut self) {
         (self.in_fixed_step, self.delta_seconds) = (false, self.frame_delta.as_secs_f32());
-    }
-}
-
-pub(crate) fn within(what: &'static str, value: f64, least: f64, most: f64) -> Result<f64> {
-    if (least..=most).contains(&value) {
-        Ok(value)
-    } else {
-        Err(Error::OutOfRange { what, value, least, most })
     }
 }

@@ -6,16 +6,10 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use crate::callback::{Callback, Handle};
+use crate::callback::Callback;
 use crate::error::{Error, Result};
-use crate::events::Dispatch;
-use crate::param::Read;
-use crate::scene::NodeId;
-use crate::stack::SceneId;
-use crate::time::Time;
-
-/// The most that one timer fires in one frame.
-pub(crate) const MAX_FIRINGS: u32 = 10_000;
+use crate::id::{Handle, NodeId};
+use crate::limits::MAX_FIRINGS;
 
 /// When a timer fires, in game time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,15 +147,20 @@ impl Timers {
         }
     }
 
+    /// Returns a callback after its call, unless that ended its timer.
+    pub(crate) fn put_back(&mut self, serial: u64, callback: Callback) {
+        self.running.entry(serial).and_modify(|running| running.callback = Some(callback));
+    }
+
     /// True if a timer may be due.
-    fn advance(&mut self, delta: Duration) -> bool {
+    pub(crate) fn advance(&mut self, delta: Duration) -> bool {
         self.now += delta;
         self.tick += 1;
         self.heap.peek().is_some_and(|Reverse((due, _))| *due <= self.now)
     }
 
     /// Takes the callback of the earliest timer that is due, and sets its next time.
-    fn next_due(&mut self) -> Option<Result<(u64, Callback)>> {
+    pub(crate) fn next_due(&mut self) -> Option<Result<(u64, Callback)>> {
         loop {
             let &Reverse((due, serial)) = self.heap.peek().filter(|top| top.0.0 <= self.now)?;
             self.heap.pop();
@@ -193,33 +192,4 @@ impl Timers {
 
 fn is_valid(running: &HashMap<u64, Running>, due: Duration, serial: u64) -> bool {
     running.get(&serial).is_some_and(|running| running.phase == Phase::Due(due))
-}
-
-/// The app's timers, then the scene's, each in the order of their times.
-pub(crate) fn fire_timers(dispatch: &mut Dispatch<'_>) -> Result<()> {
-    if !dispatch.from.mode.simulates() {
-        return Ok(());
-    }
-    let delta = Read::<Time>::from(dispatch.from)?.frame_delta();
-    let scene = dispatch.scene()?.id();
-    [None, Some(scene)].into_iter().try_for_each(|owner| fire(dispatch, owner, delta))
-}
-
-fn fire(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>, delta: Duration) -> Result<()> {
-    if !dispatch.scene()?.hooks_of(owner).is_some_and(|hooks| hooks.timers.advance(delta)) {
-        return Ok(());
-    }
-    // A timer's changes are applied as it returns, so those before it in serial order go first.
-    dispatch.settle()?;
-    loop {
-        let due = dispatch.scene()?.hooks_of(owner).and_then(|hooks| hooks.timers.next_due());
-        let Some((serial, mut callback)) = due.transpose()? else { return Ok(()) };
-        dispatch.call(&mut callback, &());
-        if let Some(hooks) = dispatch.scene()?.hooks_of(owner)
-            && let Some(running) = hooks.timers.running.get_mut(&serial)
-        {
-            running.callback = Some(callback);
-        }
-        dispatch.settle()?;
-    }
 }

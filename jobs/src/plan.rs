@@ -4,13 +4,7 @@ use std::fmt;
 
 use crate::group::{Kind, Rule, join};
 use crate::job::Edge;
-use crate::{Access, Entry, Error, Group};
-
-/// The most parts that a path may have.
-pub const MAX_DEPTH: usize = 64;
-
-/// The most repeating groups that may enclose a job.
-pub const MAX_REPEAT_DEPTH: usize = 8;
+use crate::{Access, Entry, Error, Group, MAX_DEPTH, MAX_REPEAT_DEPTH};
 
 /// Where an entry goes. A path is names joined by `/`, and the empty path is the top level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

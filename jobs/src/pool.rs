@@ -4,10 +4,7 @@ use std::thread::{self, JoinHandle};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Workers, profile};
-
-/// The most threads that a [`Pool`] may have.
-pub const MAX_WORKERS: usize = 1024;
+use crate::{Error, MAX_WORKERS, Workers, profile};
 
 /// A rayon pool whose threads are joined when it drops. They sleep while there is no work.
 #[derive(Debug)]

@@ -4,25 +4,11 @@ use std::ops::Range;
 
 use frameweave_jobs::{SortList, Sorter, Workers};
 
-use crate::writer::Target;
+use crate::batch::{Batch, Binding};
+use crate::target::Target;
 use crate::{Material, Packet};
 
 const CHUNK: usize = 8192;
-
-/// What one draw call cannot change.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Binding {
-    pub(crate) material: Material,
-    /// Which part of the slots is bound, when the device cannot bind them all.
-    pub(crate) segment: u32,
-}
-
-/// Neighbours in the draw order that share a binding. It starts where the batch before it ends.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Batch {
-    pub(crate) binding: Binding,
-    pub(crate) end: u32,
-}
 
 /// One view's slots, sorted and batched. A frame that does not fill it reuses the last result.
 #[derive(Debug, Default)]

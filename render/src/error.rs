@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::{Backend, Image, Packet};
+use crate::Backend;
+use crate::limits::{MAX_IMAGE_SIDE, MAX_SLOTS};
 
 /// A result whose error is this crate's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -25,7 +26,7 @@ pub enum Error {
     #[error("cannot save the image {}: {cause}", path.display())]
     SaveImage { path: PathBuf, cause: String },
     /// An image is empty or too large.
-    #[error("the size is {width}x{height}, but each side must be 1 to {} pixels", Image::MAX_SIDE)]
+    #[error("the size is {width}x{height}, but each side must be 1 to {MAX_IMAGE_SIDE} pixels")]
     ImageSize { width: u32, height: u32 },
     /// Pixel data does not match its stated size.
     #[error("a {width}x{height} RGBA image has {expected} bytes, but {found} were given")]
@@ -45,8 +46,8 @@ pub enum Error {
     /// A window cannot be drawn to.
     #[error("cannot draw to the window: {cause}")]
     Surface { cause: String },
-    /// A packet asks for more than [`Packet::MAX_SLOTS`].
-    #[error("{slots} instances are too many: a scene holds {} at most", Packet::MAX_SLOTS)]
+    /// A scene has more sprites and meshes than any device is given.
+    #[error("{slots} instances are too many: a scene holds {MAX_SLOTS} at most")]
     TooManySlots { slots: u32 },
     /// A write went past the packet's `slots`.
     #[error("slot {slot} was written, but the packet has only {slots} slots")]

@@ -24,7 +24,10 @@
 #![forbid(unsafe_code)]
 
 mod backend;
+mod batch;
 mod color;
+#[cfg(feature = "gpu")]
+mod device;
 mod draw_list;
 mod error;
 mod geometry;
@@ -33,11 +36,13 @@ mod gpu;
 mod image;
 mod instance;
 mod light;
+mod limits;
 mod material;
 mod meshes;
 mod packet;
 #[cfg(feature = "gpu")]
 pub mod raw;
+mod target;
 mod text;
 mod textures;
 mod view;

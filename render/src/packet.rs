@@ -22,10 +22,10 @@ pub struct Packet {
     pub lines: Vec<Line>,
     pub(crate) writers: Scratch<Writer>,
     #[cfg(feature = "gpu")]
-    pub(crate) staging: Option<std::sync::Arc<crate::gpu::Staging>>,
+    pub(crate) staging: Option<std::sync::Arc<crate::device::staging::Staging>>,
     /// Made by the first submit.
     #[cfg(feature = "gpu")]
-    pub(crate) buffers: Option<crate::gpu::Buffers>,
+    pub(crate) buffers: Option<crate::device::buffers::Buffers>,
     /// The renderer is new, and has none of the data written so far.
     pub(crate) fresh: bool,
     /// A frame has begun and is not yet submitted.
@@ -37,7 +37,7 @@ pub struct Packet {
 
 impl Packet {
     /// The most slots that a packet can have, on any device.
-    pub const MAX_SLOTS: u32 = 1 << 28;
+    pub const MAX_SLOTS: u32 = crate::limits::MAX_SLOTS;
 
     /// A new, empty packet for the same renderer, if any. Each packet has slots of its own.
     pub fn sibling(&self) -> Self {

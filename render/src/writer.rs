@@ -3,22 +3,8 @@
 use bytemuck::Pod;
 use glam::Vec3;
 
+use crate::target::Target;
 use crate::{Look, Quad};
-
-/// The buffers that a frame writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
-    Quads,
-    Looks,
-    ZAxes,
-    /// The draw order of the view with this index.
-    Order(u32),
-    /// The camera and light of the view with this index.
-    #[cfg(feature = "gpu")]
-    Uniforms(u32),
-    #[cfg(feature = "gpu")]
-    Lines,
-}
 
 /// Copies instance data straight into memory that the GPU reads. See [`Packet::write`].
 ///
@@ -29,7 +15,7 @@ pub(crate) enum Target {
 #[derive(Debug, Default)]
 pub struct Writer {
     #[cfg(feature = "gpu")]
-    pub(crate) staged: crate::gpu::Staged,
+    pub(crate) staged: crate::device::staging::Staged,
 }
 
 impl Writer {

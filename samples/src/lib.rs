@@ -30,7 +30,8 @@ mod swarm;
 mod viewer;
 
 pub use model::{Model, ModelError};
-pub use sample::{FRAME, Sample, Settings, VIEW};
+pub use sample::{FRAME, Sample, Settings};
+pub use setup::VIEW;
 
 // The Rust in the README and in `docs/` runs as doctests.
 #[cfg(doctest)]

@@ -4,15 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use frameweave::{App, Image, Result, UVec2};
+use frameweave::{App, Image, Result};
 
 use crate::setup::Setup;
 use crate::{
     Model, boids, churn, city, forest, galaxy, gallery, game, orbit, particles, swarm, viewer,
 };
-
-/// The size of the view that the scenes are laid out for.
-pub const VIEW: UVec2 = UVec2::new(1280, 720);
 
 /// The step of a run that has no clock: 1/60 s.
 pub const FRAME: Duration = Duration::from_nanos(16_666_667);

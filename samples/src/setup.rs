@@ -3,9 +3,12 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use frameweave::{App, Color, Image, Random, Result, Sprite, TextureId, Textures, Vec2};
+use frameweave::{App, Color, Image, Random, Result, Sprite, TextureId, Textures, UVec2, Vec2};
 
-use crate::{Model, VIEW};
+use crate::Model;
+
+/// The size of the view that the scenes are laid out for.
+pub const VIEW: UVec2 = UVec2::new(1280, 720);
 
 /// From the view's centre to its corner.
 pub(crate) const HALF_VIEW: Vec2 = Vec2::new(VIEW.x as f32 / 2.0, VIEW.y as f32 / 2.0);

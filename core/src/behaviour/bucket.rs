@@ -9,7 +9,6 @@ use frameweave_jobs::{Key, Run, Split};
 use smallvec::SmallVec;
 
 use super::frame::{Borrowed, Stage};
-use super::storage::{Page, Pages};
 use super::{Behaviour, Columns, Frame, NodeMut, Reads};
 use crate::commands::Commands;
 use crate::error::Result;
@@ -18,7 +17,7 @@ use crate::job::GraphJob;
 use crate::outbox::Tray;
 use crate::param::{Needs, Param, Read};
 use crate::resources::{ResourceId, Resources};
-use crate::scene::{PAGE, PagesMut, Scene, Style, keys, ones};
+use crate::scene::{Bucket, PAGE, Page, Pages, PagesMut, Scene, Style, keys, ones};
 use crate::shape::Shape;
 use crate::time::Time;
 use crate::transform::Transform;
@@ -26,15 +25,6 @@ use crate::transform::Transform;
 /// Small buckets are cut finer, since a few behaviours may each be slow.
 const CHUNKS_WANTED: usize = 32;
 const MAX_PAGES_PER_CHUNK: usize = 32;
-
-/// A bucket that has yet to get its place and name in the loop.
-pub(super) struct Bucket {
-    pub(super) type_name: String,
-    pub(super) priority: i32,
-    /// Set once its method turns out to be the trait's empty default. Read between frames.
-    pub(super) is_unwritten: Arc<AtomicBool>,
-    pub(super) into_job: Box<dyn FnOnce(&str) -> GraphJob>,
-}
 
 /// The fixed, normal and late bucket of `B`.
 pub(super) fn buckets_of<B: Behaviour>() -> [Bucket; 3] {

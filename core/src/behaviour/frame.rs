@@ -7,8 +7,9 @@ use atomic_refcell::AtomicRef;
 use glam::Affine3A;
 
 use crate::commands::Commands;
+use crate::id::NodeId;
 use crate::input::Input;
-use crate::scene::{NodeId, Scene};
+use crate::scene::Scene;
 use crate::time::Time;
 
 pub(super) type Borrowed<'a> = AtomicRef<'a, Box<dyn Any + Send + Sync>>;

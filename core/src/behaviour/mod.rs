@@ -1,17 +1,16 @@
 //! Per-node state and code, run in parallel buckets.
 
+mod attach;
 mod bucket;
 mod frame;
 mod node;
 mod scheduler;
-mod storage;
 
 use crate::param::Needs;
 pub use frame::Frame;
 use frame::Stage;
 pub use node::NodeMut;
 pub(crate) use scheduler::Scheduler;
-pub(crate) use storage::{Pages, Storage};
 
 /// State on a node, with code that runs each frame or each fixed step.
 ///

@@ -4,7 +4,8 @@ use frameweave_render::Color;
 use glam::Vec2;
 
 use crate::commands::Commands;
-use crate::scene::{NodeId, PAGE, PageMut, Style};
+use crate::id::NodeId;
+use crate::scene::{PAGE, PageMut, Style};
 use crate::shape::{Mesh, Shape, Sprite};
 use crate::transform::Transform;
 

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use frameweave_jobs::Place;
 
-use super::Storage;
 use crate::error::Result;
 use crate::job::GraphJob;
 use crate::main_loop::Loop;
+use crate::scene::Storage;
 
 /// The groups of the fixed, normal and late buckets.
 const GROUPS: [&str; 3] = ["FixedUpdate/buckets", "Update/buckets", "PreLateUpdate/buckets"];

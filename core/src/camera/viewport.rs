@@ -2,8 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use crate::error::Result;
-use crate::time::within;
+use crate::error::{Result, within};
 
 /// The resource that holds the size and pixel density of the window or offscreen target.
 #[derive(Clone, Copy, Debug, PartialEq)]

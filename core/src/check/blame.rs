@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use frameweave_jobs::Key;
 
-use super::probes::{Sample, Touch};
 use crate::error::Error;
+use crate::probes::{Sample, Touch};
 
 /// One app's frame.
 pub(super) struct Trace {

@@ -1,7 +1,6 @@
 //! Running a user's app serially and in parallel, side by side.
 
 mod blame;
-mod probes;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -10,13 +9,13 @@ use std::time::Duration;
 use frameweave_jobs::Key;
 
 use crate::app::App;
+use crate::background::{PATIENCE, Tasks};
 use crate::director::Status;
 use crate::error::{Error, Result};
 use crate::hash::parts;
 use crate::main_loop::Loop;
-use crate::tasks::{PATIENCE, Tasks};
+use crate::probes::Probes;
 use blame::{Trace, blame};
-pub(crate) use probes::Probes;
 
 type Script<'a> = Box<dyn FnMut(u64, &mut App) -> Result<()> + 'a>;
 

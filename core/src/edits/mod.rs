@@ -12,18 +12,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::app::App;
 use crate::callback::Callback;
 use crate::director::Director;
+use crate::dispatch::Dispatch;
 use crate::error::{Error, Result};
-use crate::events::Dispatch;
 use crate::param::Write;
-use crate::signature::{Params, check};
+use crate::signature::Params;
 pub use handler::EditFn;
 
 /// The most bytes of JSON in one edit.
 pub(crate) const MAX_JSON: usize = 1 << 20;
-const MAX_NAME: usize = 256;
 
 /// The built-in edit, named `director`, with which a panel or another thread steers the
 /// [`Director`]. Like the call it stands for, it takes effect in the frame after it is applied.
@@ -60,7 +58,7 @@ pub(crate) struct Kind {
 
 impl Kind {
     #[track_caller]
-    fn new<T: DeserializeOwned + 'static, P: Params>(
+    pub(crate) fn new<T: DeserializeOwned + 'static, P: Params>(
         name: &str,
         mut handler: impl EditFn<T, P>,
     ) -> Arc<Self> {
@@ -126,53 +124,6 @@ pub(crate) fn one_line_of_json(value: &impl Serialize) -> Result<Box<RawValue>, 
     RawValue::from_string(json).map_err(|cause| cause.to_string())
 }
 
-fn refusal<T>(cause: impl Into<String>) -> Error {
+pub(crate) fn refusal<T>(cause: impl Into<String>) -> Error {
     Error::Edit { edit: type_name::<T>(), cause: cause.into() }
-}
-
-impl App {
-    /// Lets [`Remote::edit`](crate::Remote::edit) send values of type `T`, for `handler` to apply.
-    /// Recordings know the type by `name`, so keep that the same from release to release.
-    ///
-    /// ```
-    /// # use frameweave::prelude::*;
-    /// #[derive(serde::Serialize, serde::Deserialize)]
-    /// struct SetSpeed(f64);
-    ///
-    /// let mut app = App::new();
-    /// app.add_edit("speed", |SetSpeed(speed), mut time: Write<Time>| time.set_scale(speed))?;
-    /// app.remote().edit(SetSpeed(0.5))?;
-    /// app.tick()?;
-    /// assert_eq!(app.get::<Time>()?.scale(), 0.5);
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the type or the name is taken, or the name is over 256 bytes long.
-    #[track_caller]
-    pub fn add_edit<T: Serialize + DeserializeOwned + 'static, P: Params>(
-        &mut self,
-        name: &str,
-        handler: impl EditFn<T, P>,
-    ) -> Result<()> {
-        if name.len() > MAX_NAME {
-            let length = name.len();
-            return Err(refusal::<T>(format!(
-                "its name has {length} bytes, of at most {MAX_NAME}"
-            )));
-        }
-        check::<P>(name)?;
-        let remote = self.get::<crate::Remote>()?.clone();
-        let kind = Kind::new(name, handler);
-        let mut kinds = remote.kinds();
-        if let Ok(other) = kinds.of::<T>() {
-            return Err(refusal::<T>(format!("it is registered already, as {:?}", other.name)));
-        }
-        if kinds.named(name).is_some() {
-            return Err(refusal::<T>(format!("another type has the name {name:?}")));
-        }
-        kinds.0.push(kind);
-        Ok(())
-    }
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use smallvec::SmallVec;
 
-use crate::callback::{Callback, Handle};
-use crate::scene::NodeId;
+use crate::callback::Callback;
+use crate::id::{Handle, NodeId};
 
 /// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
 /// then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.
@@ -43,19 +43,19 @@ impl From<NodeId> for Priority {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ListenerId(pub(crate) Handle);
 
-pub(super) struct Listener {
+pub(crate) struct Listener {
     event: TypeId,
-    pub(super) priority: Priority,
+    pub(crate) priority: Priority,
     /// It hears the outermost dispatches after this one.
-    pub(super) added_in: u64,
+    pub(crate) added_in: u64,
     /// `None` during its own call.
-    pub(super) callback: Option<Callback>,
+    pub(crate) callback: Option<Callback>,
 }
 
 #[derive(Default)]
 pub(crate) struct Listeners {
     last_serial: u64,
-    pub(super) all: HashMap<u64, Listener>,
+    pub(crate) all: HashMap<u64, Listener>,
     by_event: HashMap<TypeId, BTreeSet<u64>>,
     by_node: HashMap<u32, SmallVec<[u64; 2]>>,
     /// Those that touch more than the running graph allows for, and so wait for the next.
@@ -106,7 +106,7 @@ impl Listeners {
         }
     }
 
-    pub(super) fn of(&self, event: TypeId) -> impl Iterator<Item = (u64, &Listener)> {
+    pub(crate) fn of(&self, event: TypeId) -> impl Iterator<Item = (u64, &Listener)> {
         self.by_event.get(&event).into_iter().flatten().map(|serial| (*serial, &self.all[serial]))
     }
 }

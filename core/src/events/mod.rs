@@ -1,47 +1,67 @@
-//! Typed events: who hears them, in what order, and when.
+//! Typed events and their listeners, as a scene stores them. `dispatch` delivers them.
 
-mod dispatch;
 mod listeners;
 mod log;
-mod picking;
 mod pointer;
+mod queue;
 
+use std::any::Any;
 use std::cell::Cell;
 use std::ops::Deref;
 
-use crate::scene::NodeId;
-pub(crate) use dispatch::{Dispatch, EventQueue, dispatcher};
+use crate::id::{Handle, NodeId};
 pub(crate) use listeners::Listeners;
 pub use listeners::{ListenerId, Priority};
-pub(crate) use log::EventLog;
-pub use log::Events;
+pub(crate) use log::{EventLog, Log};
+pub(crate) use pointer::{Claim, Pointers};
 pub use pointer::{Pointer, PointerId};
-pub(crate) use pointer::{Pointers, send_input_events};
+pub(crate) use queue::{EventLane, EventQueue, deliver};
 
 /// An event on its way through the listeners. It dereferences to what was sent.
 #[derive(Debug)]
 pub struct Event<E> {
     value: E,
-    listener: ListenerId,
-    node: Option<NodeId>,
-    is_stopped: Cell<bool>,
-    is_claimed: Cell<bool>,
+    hearing: Hearing,
+}
+
+/// One listener's turn with an event, and its answer.
+#[derive(Debug, Default)]
+pub(crate) struct Hearing {
+    pub(crate) listener: Handle,
+    pub(crate) node: Option<NodeId>,
+    pub(crate) is_stopped: Cell<bool>,
+    pub(crate) is_claimed: Cell<bool>,
+}
+
+/// An [`Event`] of any type.
+pub(crate) trait AnyEvent: Any {
+    fn hearing(&mut self) -> &mut Hearing;
+}
+
+impl<E: 'static> AnyEvent for Event<E> {
+    fn hearing(&mut self) -> &mut Hearing {
+        &mut self.hearing
+    }
 }
 
 impl<E> Event<E> {
+    pub(crate) fn new(value: E) -> Self {
+        Self { value, hearing: Hearing::default() }
+    }
+
     /// Keeps this one event from all later listeners.
     pub fn stop_propagation(&self) {
-        self.is_stopped.set(true);
+        self.hearing.is_stopped.set(true);
     }
 
     /// The listener being called, so that it can remove itself.
     pub fn listener(&self) -> ListenerId {
-        self.listener
+        ListenerId(self.hearing.listener)
     }
 
     /// The node of the listener being called, if it has one.
     pub fn node(&self) -> Option<NodeId> {
-        self.node
+        self.hearing.node
     }
 }
 

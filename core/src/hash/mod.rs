@@ -9,7 +9,6 @@ use std::sync::Arc;
 use frameweave_jobs::{Access, Key};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::app::App;
 use crate::behaviour::Behaviour;
 use crate::columns::Behaviours;
 use crate::error::Result;
@@ -60,6 +59,39 @@ impl Part {
         Self { name, access: needs_of::<(P,)>().access, is_users: false, feed: Box::new(feed) }
     }
 
+    pub(crate) fn of_resource<T: Send + Sync + 'static>(
+        feed: impl Fn(&T, &mut StateHasher) + Send + Sync + 'static,
+    ) -> Self {
+        Self::new::<Read<T>>(Key::of::<T>(), move |from, hasher| {
+            Read::<T>::from(from).map(|resource| feed(&resource, hasher))
+        })
+    }
+
+    pub(crate) fn of_behaviour<B: Behaviour>(
+        feed: impl Fn(&B, &mut StateHasher) + Send + Sync + 'static,
+    ) -> Self {
+        Self::new::<Behaviours<B>>(Key::of::<B>(), move |from, hasher| {
+            let scene = Read::<Scene>::from(from)?;
+            let column = scene.behaviours.borrow::<B>();
+            for (number, page) in column.iter().flat_map(|it| it.pages.iter().enumerate()) {
+                for (node, state) in scene.slots.live_among(page.slots(number), page.states.iter())
+                {
+                    hasher.write(&node.number().to_le_bytes());
+                    feed(state, hasher);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Lists it as a user's, in place of any for the same data.
+    pub(crate) fn add_to(self, resources: &mut Resources) {
+        let mut added = resources.get_mut().map(std::mem::take::<UserParts>).unwrap_or_default();
+        added.0.retain(|other| other.access != self.access);
+        added.0.push(Arc::new(Part { is_users: true, ..self }));
+        resources.insert(added);
+    }
+
     /// 0 for a resource that is not there, as a scene's own may not be.
     pub(crate) fn hash(&self, from: &Resources) -> u64 {
         let mut hasher = StateHasher(Xxh3::new());
@@ -87,57 +119,4 @@ pub(crate) fn state_hash(from: &Resources) -> Result<u64> {
 pub(crate) fn parts(from: &Resources) -> Vec<Arc<Part>> {
     let added = Read::<UserParts>::from(from).map_or(Vec::new(), |added| added.0.clone());
     scene::parts().map(Arc::new).into_iter().chain(added).collect()
-}
-
-impl App {
-    /// Adds the resource of type `T` to the [state hash](Self::state_hash), whenever it exists.
-    /// A second call for one type replaces the first.
-    ///
-    /// ```
-    /// # use frameweave::prelude::*;
-    /// use std::hash::Hash;
-    ///
-    /// #[derive(Hash)]
-    /// struct Score(u32);
-    /// struct Fuel(f32);
-    ///
-    /// let mut app = App::new();
-    /// app.hash_resource(Score::hash);
-    /// app.hash_resource(|fuel: &Fuel, hasher| fuel.0.to_bits().hash(hasher));
-    /// ```
-    pub fn hash_resource<T: Send + Sync + 'static>(
-        &mut self,
-        feed: impl Fn(&T, &mut StateHasher) + Send + Sync + 'static,
-    ) {
-        self.add_to_hash(Part::new::<Read<T>>(Key::of::<T>(), move |from, hasher| {
-            Read::<T>::from(from).map(|resource| feed(&resource, hasher))
-        }));
-    }
-
-    /// As [`hash_resource`](Self::hash_resource), for the top scene's behaviours of type `B`.
-    pub fn hash_behaviour<B: Behaviour>(
-        &mut self,
-        feed: impl Fn(&B, &mut StateHasher) + Send + Sync + 'static,
-    ) {
-        self.add_to_hash(Part::new::<Behaviours<B>>(Key::of::<B>(), move |from, hasher| {
-            let scene = Read::<Scene>::from(from)?;
-            let column = scene.behaviours.borrow::<B>();
-            for (number, page) in column.iter().flat_map(|it| it.pages.iter().enumerate()) {
-                for (node, state) in scene.slots.live_among(page.slots(number), page.states.iter())
-                {
-                    hasher.write(&node.number().to_le_bytes());
-                    feed(state, hasher);
-                }
-            }
-            Ok(())
-        }));
-    }
-
-    fn add_to_hash(&mut self, part: Part) {
-        let resources = &mut self.engine().resources;
-        let mut added = resources.get_mut().map(std::mem::take::<UserParts>).unwrap_or_default();
-        added.0.retain(|other| other.access != part.access);
-        added.0.push(Arc::new(Part { is_users: true, ..part }));
-        resources.insert(added);
-    }
 }

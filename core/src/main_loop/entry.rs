@@ -5,19 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use frameweave_jobs::{BoxError, Key, Run};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::id::SceneId;
 use crate::job::{GraphJob, bind, condition};
+use crate::loop_entry::{Checks, Entry};
 use crate::param::Read;
 use crate::resources::Resources;
 use crate::signature::{ConditionFn, JobFn, Params, check, needs_of};
-use crate::stack::{ActiveScene, SceneId};
-
-/// What a part of the loop brings with it, to be checked when it is inserted.
-#[derive(Debug, Default)]
-pub(super) struct Checks {
-    pub(super) resources: Vec<Key>,
-    pub(super) fault: Option<Error>,
-}
+use crate::stack::ActiveScene;
 
 impl Checks {
     fn of<P: Params>(name: &str) -> Self {
@@ -144,13 +139,6 @@ impl Group {
         let checks = self.checks.and(Checks::of::<P>(&self.name));
         Self { group: self.group.repeat_while(condition(test)), checks, ..self }
     }
-}
-
-/// A [`Job`], a [`Group`], or whatever was taken out of a loop.
-#[derive(Debug)]
-pub struct Entry {
-    pub(crate) entry: frameweave_jobs::Entry<Resources>,
-    pub(super) checks: Checks,
 }
 
 impl From<Job> for Entry {

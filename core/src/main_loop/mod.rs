@@ -7,11 +7,12 @@ use std::fmt;
 
 use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
 
-use crate::default_loop::{ESSENTIAL, Phase, default_loop};
+use crate::default_loop::{ESSENTIAL, default_loop};
 use crate::error::{Error, Result};
+use crate::loop_entry::{Checks, Entry};
+use crate::phase::Phase;
 use crate::resources::Resources;
-use entry::Checks;
-pub use entry::{Entry, Group, Job};
+pub use entry::{Group, Job};
 
 type PlanEntry = frameweave_jobs::Entry<Resources>;
 

@@ -31,6 +31,8 @@ use std::time::Instant;
 pub use egui;
 use frameweave_render::raw::{PassPlace, Passes};
 
+use crate::app::layer::Layer;
+use crate::resources::Resources;
 use crate::{App, Cursor, InputEvent, Key, Result, Viewport, WindowSettings, profile};
 use dashboard::Dashboard;
 use panel::Panel;
@@ -94,6 +96,13 @@ impl Overlay {
         self.panels.push(Panel::new(self.panels.len(), title, Box::new(show)));
         self
     }
+}
+
+impl Layer for Overlay {
+    fn claims(&mut self, event: InputEvent, resources: &mut Resources) -> bool {
+        let cursor = resources.built_in::<WindowSettings>().cursor();
+        self.router.claims(event, cursor == Cursor::Grabbed)
+    }
 
     /// Answers the input since the last call, and lays out what the next frame draws.
     fn update(&mut self, app: &mut App) -> Result<()> {
@@ -121,6 +130,11 @@ impl Overlay {
         let primitives = self.context.tessellate(output.shapes, scale);
         with_pass(app, |pass| pass.set_picture(primitives, scale, output.textures_delta));
         outcome.and(self.dashboard.controls.apply(app))
+    }
+
+    fn leave(&mut self, resources: &mut Resources) {
+        self.dashboard.sampler.stop(resources);
+        resources.built_in::<Passes>().remove::<OverlayPass>();
     }
 }
 
@@ -152,26 +166,6 @@ impl App {
     /// Draws `overlay` over the following frames in place of any other, and lets it see input
     /// before the app does. `None` takes it away.
     pub fn set_overlay(&mut self, overlay: impl Into<Option<Overlay>>) {
-        let engine = &mut *self.engine();
-        if let Some(mut old) = std::mem::replace(&mut engine.overlay, overlay.into()) {
-            old.dashboard.sampler.stop(&mut engine.resources);
-            engine.resources.built_in::<Passes>().remove::<OverlayPass>();
-        }
-    }
-
-    /// Shows `event` to the overlay, and tells whether it is kept from the app.
-    pub(crate) fn overlay_claims(&mut self, event: InputEvent) -> bool {
-        let engine = &mut *self.engine();
-        engine.overlay.as_mut().is_some_and(|overlay| {
-            let cursor = engine.resources.built_in::<WindowSettings>().cursor();
-            overlay.router.claims(event, cursor == Cursor::Grabbed)
-        })
-    }
-
-    pub(crate) fn update_overlay(&mut self) -> Result<()> {
-        let Some(mut overlay) = self.entry.enter()?.overlay.take() else { return Ok(()) };
-        let outcome = overlay.update(self);
-        self.engine().overlay = Some(overlay);
-        outcome
+        self.set_layer(overlay.into().map(|overlay| Box::new(overlay) as _));
     }
 }

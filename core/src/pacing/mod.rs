@@ -5,13 +5,12 @@ mod limiter;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::time::within;
-use crate::{App, Result, Status};
+use crate::error::{Result, within};
 use limiter::Limiter;
 
 const STOPPED_POLL: Duration = Duration::from_millis(10);
 
-/// Where [`App::tick`] gets the time. It is only used on the main thread.
+/// Where [`App::tick`](crate::App::tick) gets the time. It is only used on the main thread.
 pub trait Clock {
     /// The time since any fixed moment.
     fn now(&self) -> Duration;
@@ -52,6 +51,17 @@ impl Pacer {
             backstop: None,
             last_start: None,
             carry: 0,
+        }
+    }
+
+    pub(crate) fn set_clock(&mut self, clock: Box<dyn Clock>) {
+        (self.clock, self.limiter) = (clock, Limiter::default());
+        self.reset();
+    }
+
+    pub(crate) fn set_refresh(&mut self, refresh: Option<Duration>) {
+        if self.refresh != refresh {
+            (self.refresh, self.carry) = (refresh, 0);
         }
     }
 
@@ -101,41 +111,8 @@ impl Pacer {
     }
 }
 
-fn period_of(what: &'static str, rate: f64) -> Result<Duration> {
+pub(crate) fn period_of(what: &'static str, rate: f64) -> Result<Duration> {
     within(what, rate, 0.001, 1e6).map(|rate| Duration::from_secs_f64(1.0 / rate))
-}
-
-impl App {
-    /// Waits for the frame limit, reads the clock and runs a frame, as [`step`](Self::step) does.
-    /// The first delta is 0.
-    pub fn tick(&mut self) -> Result<Status> {
-        self.handle().tick()
-    }
-
-    /// Replaces the system's clock. The next delta is 0.
-    pub fn set_clock(&mut self, clock: impl Clock + 'static) {
-        let pacer = &mut self.engine().pacer;
-        (pacer.clock, pacer.limiter) = (Box::new(clock), Limiter::default());
-        pacer.reset();
-    }
-
-    /// Makes [`tick`](Self::tick) sleep so as to run at most `fps` frames a second.
-    pub fn set_frame_limit(&mut self, fps: Option<f64>) -> Result<()> {
-        let limit = fps.map(|fps| period_of("the frame limit", fps)).transpose()?;
-        self.entry.enter()?.pacer.limit = limit;
-        Ok(())
-    }
-
-    /// Snaps deltas near a whole number of the display's periods to that number. The remainder
-    /// is carried, so game time keeps up with the clock. A window sets this from its monitor.
-    pub fn set_refresh_rate(&mut self, hertz: Option<f64>) -> Result<()> {
-        let refresh = hertz.map(|hertz| period_of("the refresh rate", hertz)).transpose()?;
-        let pacer = &mut self.entry.enter()?.pacer;
-        if pacer.refresh != refresh {
-            (pacer.refresh, pacer.carry) = (refresh, 0);
-        }
-        Ok(())
-    }
 }
 
 #[cfg(test)]

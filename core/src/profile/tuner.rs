@@ -8,7 +8,7 @@ use frameweave_jobs::MAX_WORKERS;
 
 use super::{Trial, Tuning};
 use crate::engine::{Threads, core_count};
-use crate::time::within;
+use crate::error::within;
 use crate::{App, Error, Result, Status};
 
 const ROUNDS: usize = 5;

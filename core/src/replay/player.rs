@@ -6,15 +6,16 @@ use glam::UVec2;
 
 use super::format::{Line, Switches};
 use super::recording::Recording;
+use crate::background::Tasks;
 use crate::camera::Viewport;
-use crate::director::{Closing, Director, Mode};
+use crate::director::{Closing, Director};
 use crate::edits::Edit;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::mailbox::{Mail, Mailbox};
+use crate::mode::Mode;
 use crate::remote::Remote;
 use crate::resources::Resources;
-use crate::tasks::Tasks;
 
 pub(crate) struct Player {
     recording: Recording,
@@ -22,13 +23,13 @@ pub(crate) struct Player {
     frame: u64,
     viewport: Viewport,
     switches: Switches,
-    pub(super) hash: Option<u64>,
+    pub(crate) hash: Option<u64>,
     /// Once one frame differs, all later ones will.
     has_differed: bool,
 }
 
 impl Player {
-    pub(super) fn new(recording: Recording) -> Self {
+    pub(crate) fn new(recording: Recording) -> Self {
         let switches = Switches { playing: true, paused: false, single_step: false };
         let viewport = Viewport::default();
         Self { recording, frame: 0, viewport, switches, hash: None, has_differed: false }

@@ -9,11 +9,12 @@ use serde::Serialize;
 
 use super::format::{Hex, Line, Switches, TITLE, VERSION};
 use crate::camera::Viewport;
-use crate::director::{Director, Mode};
+use crate::director::Director;
 use crate::edits::one_line_of_json;
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::mailbox::{Mail, Mailbox};
+use crate::mode::Mode;
 use crate::resources::Resources;
 
 pub(crate) struct Recorder {
@@ -27,12 +28,12 @@ pub(crate) struct Recorder {
     switches: Option<Switches>,
     delta: Duration,
     /// The last frame's.
-    pub(super) hash: Option<u64>,
+    pub(crate) hash: Option<u64>,
     has_warned: bool,
 }
 
 impl Recorder {
-    pub(super) fn create(path: &Path, metadata: &impl Serialize) -> Result<Self> {
+    pub(crate) fn create(path: &Path, metadata: &impl Serialize) -> Result<Self> {
         let failure = |cause| Error::Record { path: path.into(), cause };
         let metadata = one_line_of_json(metadata)
             .map_err(|cause| failure(format!("its metadata was refused: {cause}")))?;

@@ -9,9 +9,9 @@ use serde_json::value::RawValue;
 
 use super::format::Line;
 use super::reader::Reader;
+use crate::background::PATIENCE;
 use crate::camera::Viewport;
 use crate::error::{Error, Result};
-use crate::tasks::PATIENCE;
 
 const NO_HEADER: &str = "it was cut short before the end of its header, and holds no frames";
 

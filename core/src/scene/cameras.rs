@@ -5,7 +5,7 @@ use frameweave_render::Light;
 use super::Scene;
 use crate::camera::Camera;
 use crate::error::{Error, Result};
-use crate::stack::SceneId;
+use crate::id::SceneId;
 
 /// Names a camera added with [`Scene::add_camera`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,13 +1,11 @@
 //! Setting up or changing one node, with the whole scene at hand.
 
-use std::panic::Location;
-
 use frameweave_render::{Color, Label};
 use glam::Vec2;
 
-use super::{NodeId, Scene, page_and_bit};
-use crate::behaviour::Behaviour;
+use super::{Scene, page_and_bit};
 use crate::camera::{Mask, Rect};
+use crate::id::NodeId;
 use crate::shape::{Batch, Crowd, Members, Mesh, Shape, Sprite, Text};
 use crate::transform::Transform;
 
@@ -135,20 +133,8 @@ impl NodeEdit<'_> {
         })
     }
 
-    /// Gives it a behaviour, in place of any that it has of that type.
-    #[track_caller]
-    pub fn behaviour<B: Behaviour>(self, behaviour: B) -> Self {
-        let caller = Location::caller();
-        self.change(|scene, slot| scene.behaviours.insert(slot, behaviour, caller))
-    }
-
-    /// Takes away its behaviour of type `B`, if it has one.
-    pub fn remove_behaviour<B: Behaviour>(self) -> Self {
-        self.change(|scene, slot| scene.behaviours.remove::<B>(slot))
-    }
-
     /// Does nothing for a node that is despawned, or that a full scene refused.
-    fn change(self, change: impl FnOnce(&mut Scene, u32)) -> Self {
+    pub(crate) fn change(self, change: impl FnOnce(&mut Scene, u32)) -> Self {
         if let Ok(slot) = self.scene.slots.living(self.id) {
             change(self.scene, slot);
         }

@@ -1,10 +1,11 @@
 //! The tree of nodes, stored as dense columns.
 
+mod behaviours;
+mod belongings;
 mod cameras;
 mod clips;
 mod column;
 mod edit;
-mod hooks;
 mod interpolation;
 mod levels;
 mod order;
@@ -21,21 +22,21 @@ use frameweave_jobs::Workers;
 use frameweave_render::Light;
 use glam::Affine3A;
 
-use crate::behaviour::{Behaviour, Storage};
 use crate::error::{Error, Result};
+use crate::id::{NodeId, SceneId};
+use crate::limits;
 use crate::shape::{Crowd, Shape};
-use crate::stack::SceneId;
 use crate::transform::{Transform, WorldMatrix};
+pub(crate) use behaviours::{Bucket, Page, Pages, Storage};
+use belongings::{Carried, Hooks, Lifecycle, Requests};
 pub use cameras::CameraId;
 use cameras::Cameras;
 use clips::Clips;
 pub(crate) use column::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
 pub use edit::NodeEdit;
-use hooks::{Carried, Hooks, Lifecycle, Requests};
 use interpolation::Interpolation;
 pub(crate) use order::{BLOCK, TreeOrder};
 use siblings::NONE;
-pub use slots::NodeId;
 pub(crate) use slots::Slots;
 pub use style::Style;
 use tree::Tree;
@@ -97,7 +98,10 @@ pub struct Scene {
 
 impl Scene {
     /// The most nodes that a scene holds.
-    pub const MAX_NODES: usize = 1 << 24;
+    pub const MAX_NODES: usize = limits::MAX_NODES;
+
+    /// The most instances and glyphs that a scene holds in all.
+    pub const MAX_INSTANCES: usize = limits::MAX_INSTANCES;
 
     pub(crate) fn new(id: SceneId) -> Self {
         let mut slots = Slots::default();
@@ -197,11 +201,6 @@ impl Scene {
     pub fn parent(&self, node: NodeId) -> Result<Option<NodeId>> {
         let parent = self.tree.parent(self.slots.readable(node)?);
         Ok((parent != NONE).then(|| self.slots.id(parent)))
-    }
-
-    /// A node's behaviour of type `B`, unless it has none or is gone.
-    pub fn behaviour_mut<B: Behaviour>(&mut self, node: NodeId) -> Option<&mut B> {
-        self.behaviours.get_mut::<B>()?.get_mut(self.slots.readable(node).ok()?)
     }
 
     /// Whether the node exists and has not been despawned.

@@ -1,35 +1,8 @@
 //! Generational ids over reusable slots.
 
-use std::fmt;
-
 use super::column::{PAGE, page_and_bit};
 use crate::error::{Error, Result};
-use crate::stack::SceneId;
-
-/// Names one node. Once that node is freed, the id never names another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId {
-    pub(crate) slot: u32,
-    pub(crate) generation: u32,
-    scene: SceneId,
-}
-
-impl NodeId {
-    /// A number that no other node of its scene has had, such as for its own
-    /// [`Random`](crate::Random) stream.
-    #[inline]
-    pub fn number(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.slot)
-    }
-
-    pub(super) const NEVER: Self = Self { slot: u32::MAX, generation: 0, scene: SceneId(0) };
-}
-
-impl fmt::Display for NodeId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "node {}v{}", self.slot, self.generation)
-    }
-}
+use crate::id::{NodeId, SceneId};
 
 /// A slot is live, then despawned but still readable, then free.
 #[derive(Debug, Default)]

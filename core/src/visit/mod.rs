@@ -16,11 +16,8 @@ use frameweave_jobs::Workers;
 use frameweave_render::{Material, Packet};
 
 use crate::camera::{Mask, Viewport, to_area};
-use crate::debug_lines::DebugLines;
 use crate::error::Result;
-use crate::param::{Read, Write};
 use crate::scene::{PAGE, Scene};
-use crate::stack::{Packets, Stack};
 use crowds::Crowds;
 pub(crate) use list::draw_key;
 use view::View;
@@ -83,39 +80,6 @@ fn drain(dirty: &mut [u64], flags: &mut [Flags], into: impl Fn(&mut Flags) -> &m
     }
 }
 
-pub(crate) fn visit(
-    top: Read<Scene>,
-    viewport: Read<Viewport>,
-    mut lines: Write<DebugLines>,
-    mut stack: Write<Stack>,
-    mut packets: Write<Packets>,
-    workers: Workers,
-) -> Result<()> {
-    packets.follow(&mut stack, &top);
-    let Stack { covered, visits, .. } = &mut *stack;
-    let scenes = covered.iter().chain([&*top]).zip(visits).skip(packets.first_drawn);
-    for ((scene, visit), packet) in scenes.zip(packets.drawn()) {
-        visit.run(scene, &viewport, packet, workers)?;
-        packet.lines.clear();
-        if scene.id() == top.id() {
-            lines.move_to(&mut packet.lines);
-        }
-    }
-    Ok(())
-}
-
-pub(crate) fn sort_and_merge(
-    mut stack: Write<Stack>,
-    mut packets: Write<Packets>,
-    workers: Workers,
-) {
-    for (visit, packet) in stack.visits[packets.first_drawn..].iter_mut().zip(packets.drawn()) {
-        for (number, view) in visit.views.iter_mut().enumerate() {
-            view.list.finish(workers, &visit.materials, packet, number);
-        }
-    }
-}
-
 impl Visit {
     /// The slots last drawn, camera by camera.
     pub(crate) fn order(&self) -> impl Iterator<Item = u32> {
@@ -133,7 +97,13 @@ impl Visit {
         self.views.iter().flat_map(of_view).collect()
     }
 
-    fn run(
+    pub(crate) fn sort_and_merge(&mut self, packet: &mut Packet, workers: Workers<'_>) {
+        for (number, view) in self.views.iter_mut().enumerate() {
+            view.list.finish(workers, &self.materials, packet, number);
+        }
+    }
+
+    pub(crate) fn run(
         &mut self,
         scene: &Scene,
         viewport: &Viewport,

@@ -76,6 +76,7 @@ fn a_job_reads_the_timeline_of_the_frame_before() {
     assert_eq!(*app.get::<Vec<[usize; 2]>>().unwrap(), [[0, 0], [2, 6], [1, 3]]);
 }
 
+#[cfg(feature = "gpu")]
 #[test]
 fn presenting_is_the_only_wait_and_is_never_on_the_critical_path() -> Result<()> {
     for is_pipelined in [false, true] {

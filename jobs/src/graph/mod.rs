@@ -25,7 +25,6 @@ use crate::{Error, Plan, Workers};
 use compile::Dependency;
 use parallel::Queues;
 use step::Pass;
-pub use step::{MAX_REPEATS, Run, Turn};
 use vertex::{Role, Vertex};
 
 /// Waking workers and being woken by them takes some 100 µs, so less work than this stays on the

@@ -9,41 +9,7 @@ use crate::job::{Body, Fault};
 use crate::profile::{self, Zone};
 use crate::timeline::{Call, Interval, Lane, Log, Visit};
 use crate::wide::Account;
-use crate::{Error, MAX_REPEAT_DEPTH, Workers};
-
-/// The most rounds of a repeating group at a time. One more fails the run.
-pub const MAX_REPEATS: u32 = 10_000;
-
-/// A call's place in the serial order of one run, rounds of repeating groups included.
-///
-/// Jobs that append to one key overlap. If each tags what it appends with its turn, the reader
-/// can sort that into the order of a serial run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Turn([u32; 2 * MAX_REPEAT_DEPTH + 1]);
-
-/// What a job knows of the run that called it.
-pub struct Run<'a> {
-    workers: Workers<'a>,
-    turn: &'a (dyn Fn() -> Turn + Sync),
-}
-
-impl<'a> Run<'a> {
-    /// The threads that share this job's wide work.
-    pub fn workers(&self) -> Workers<'a> {
-        self.workers
-    }
-
-    /// This call's place in the serial order.
-    pub fn turn(&self) -> Turn {
-        (self.turn)()
-    }
-}
-
-impl std::fmt::Debug for Run<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Run").field("turn", &self.turn()).finish_non_exhaustive()
-    }
-}
+use crate::{Error, MAX_REPEATS, Run, Turn, Workers};
 
 /// Where a run goes after a vertex.
 pub(super) enum Next<'a> {

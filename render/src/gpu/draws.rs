@@ -2,13 +2,13 @@
 
 use std::mem::replace;
 
-use super::buffers::ViewBuffers;
 use super::canvas::Open;
 use super::mesh_buffers::MeshBuffers;
 use super::pipeline::{Mode, Pipelines, Shape};
-use super::table::Table;
 use super::upload::Uploaded;
-use crate::draw_list::Binding;
+use crate::batch::Binding;
+use crate::device::buffers::ViewBuffers;
+use crate::device::table::Table;
 use crate::{Area, View};
 
 /// Records into a render pass, and sets only the state that changes.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use wgpu::BufferUsages;
 
-use super::device::Gpu;
+use crate::device::Gpu;
 use crate::{Color, Error, Geometry, Meshes, Result};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

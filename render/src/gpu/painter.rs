@@ -4,12 +4,12 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::canvas::Canvas;
-use super::device::Gpu;
 use super::draws::Draws;
-use super::layouts::Layouts;
 use super::mesh_buffers::MeshBuffers;
 use super::pipeline::Pipelines;
 use super::upload::Uploaded;
+use crate::device::Gpu;
+use crate::device::layouts::Layouts;
 use crate::raw::{PassContext, PassPlace, Passes};
 use crate::{Packet, Result};
 

@@ -2,9 +2,9 @@
 
 use wgpu::{BlendComponent, BlendState, CompareFunction, PrimitiveTopology, VertexStepMode};
 
-use super::device::Gpu;
-use super::layouts::Layouts;
 use super::mesh_buffers::Vertex;
+use crate::device::Gpu;
+use crate::device::layouts::Layouts;
 use crate::raw::PassContext;
 use crate::{Blend, Filter, Line, Material};
 

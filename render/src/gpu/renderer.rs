@@ -9,12 +9,12 @@ use frameweave_jobs::Scratch;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use super::buffers::Buffers;
-use super::device::{Gpu, search};
 use super::painter::Painter;
 use super::surface::{Surface, Window};
-use super::zones::Zones;
-use super::{Staging, readback};
+use super::{readback, transfer};
+use crate::device::staging::Staging;
+use crate::device::zones::Zones;
+use crate::device::{Gpu, search};
 use crate::error::DRIVER_HINT;
 use crate::raw::Passes;
 use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
@@ -197,14 +197,14 @@ impl Renderer {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         for packet in &mut *packets {
             self.check_attached(packet)?;
-            Buffers::fit(packet, &self.gpu, &self.painter.layouts, &mut encoder)?;
+            transfer::fit(packet, &self.gpu, &self.painter.layouts, &mut encoder)?;
         }
         let target = self.target()?;
 
         self.zones.begin_frame(&self.gpu, &mut encoder);
         // Copies go out even when nothing is drawn: later frames send only what changes.
         for packet in &mut *packets {
-            Buffers::fill(packet, &mut encoder, &mut self.sent);
+            transfer::fill(packet, &mut encoder, &mut self.sent);
         }
         self.zones.begin_drawing(&mut encoder);
         let passed = target.map_or(Ok(()), |target| {

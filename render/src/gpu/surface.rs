@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
-use super::device::Gpu;
 use super::swap_chain::{Answer, SwapChain, Upkeep};
+use crate::device::Gpu;
 use crate::{Backend, Error, Result};
 
 /// What a surface is made from.

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 use wgpu::{AddressMode, BindingResource, TextureUsages};
 
-use super::device::Gpu;
-use super::staging::{BLOCK_BYTES, Staging};
+use crate::device::Gpu;
+use crate::device::staging::{BLOCK_BYTES, Staging};
 use crate::text::{PAGE_SIDE, Page};
 use crate::{Error, Image, Result, TextureId, Textures};
 

@@ -2,61 +2,30 @@
 //!
 //! Callbacks fetch their own parameters, so nothing is borrowed while one runs.
 
+mod input;
+mod picking;
+mod timers;
+
 use std::any::{Any, TypeId};
-use std::cell::Cell;
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 use std::mem;
 
 use frameweave_jobs::{Key, Run, contain_panic};
 
-use super::picking::{Height, height};
-use super::{Event, EventLog, ListenerId, Priority};
-use crate::callback::{Callback, Handle};
+use crate::callback::Callback;
 use crate::error::{Error, Result};
+use crate::events::{self, AnyEvent, EventLane, EventLog, Hearing, ListenerId, Priority};
+use crate::id::{Handle, NodeId};
 use crate::job::GraphJob;
-use crate::lanes::{Lane, Lanes};
+use crate::lanes::Lanes;
+use crate::limits::MAX_NESTED_EVENTS;
 use crate::outbox::Outbox;
 use crate::param::{Needs, Write};
 use crate::resources::Resources;
-use crate::scene::{NodeId, Scene, keys};
-
-/// The most events that one event may lead to.
-pub(crate) const MAX_NESTED_EVENTS: usize = 1_000_000;
-
-trait EventLane: Any + Send + Sync {
-    fn deliver_next(&mut self, dispatch: &mut Dispatch<'_>) -> Result<()>;
-}
-
-impl<E: Send + Sync + 'static> EventLane for VecDeque<E> {
-    fn deliver_next(&mut self, dispatch: &mut Dispatch<'_>) -> Result<()> {
-        self.pop_front().map_or(Ok(()), |event| dispatch.deliver(event, |_, _| true, |_| {}))
-    }
-}
-
-impl Lane for dyn EventLane {
-    fn as_any(&mut self) -> &mut dyn Any {
-        self
-    }
-}
-
-/// Events that have been sent and not yet delivered.
-#[derive(Default)]
-pub(crate) struct EventQueue {
-    sent: Lanes<dyn EventLane>,
-    /// The number of the running or last outermost dispatch.
-    pub(crate) dispatch: u64,
-}
-
-impl EventQueue {
-    pub(crate) fn push<E: Send + Sync + 'static>(&mut self, event: E) {
-        self.sent.push(event, |lane| lane);
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.sent.is_empty()
-    }
-}
+use crate::scene::{Scene, keys};
+pub(crate) use input::send_input_events;
+use picking::{Height, height};
+pub(crate) use timers::fire_timers;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
@@ -118,7 +87,7 @@ impl<'a> Dispatch<'a> {
         if !self.scene()?.carried.events.is_empty() {
             let mut events = self.take_sent(|buffers| &mut buffers.outermost)?;
             while let Some(lane) = events.next_lane() {
-                let delivered = self.outermost(|dispatch| lane.deliver_next(dispatch));
+                let delivered = self.outermost(|dispatch| dispatch.deliver_next(lane));
                 self.contain(|| delivered);
             }
             self.buffers.outermost = events;
@@ -127,7 +96,7 @@ impl<'a> Dispatch<'a> {
     }
 
     /// Delivers one event, and then those that its listeners send, and so on.
-    pub(super) fn outermost(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn outermost(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.scene()?.carried.events.dispatch += 1;
         first(self)?;
         let mut count = 0;
@@ -139,44 +108,55 @@ impl<'a> Dispatch<'a> {
                     self.scene()?.carried.events.sent = Lanes::default();
                     return Err(Error::EndlessEvents { limit: MAX_NESTED_EVENTS });
                 }
-                lane.deliver_next(self)?;
+                self.deliver_next(lane)?;
             }
             self.buffers.nested = events;
         }
         Ok(())
     }
 
-    /// Calls the listeners in order, leaving out those whose node `admits` refuses.
-    pub(super) fn deliver<E: Send + Sync + 'static>(
+    fn deliver_next(&mut self, lane: &mut dyn EventLane) -> Result<()> {
+        lane.deliver_next(self.from, &mut |event| self.announce(event, |_, _| true, |_| {}))
+    }
+
+    fn deliver<E: Send + Sync + 'static>(
         &mut self,
-        mut value: E,
+        value: E,
+        admits: impl Fn(&Scene, NodeId) -> bool,
+        mut on_claim: impl FnMut(ListenerId),
+    ) -> Result<()> {
+        events::deliver(value, self.from, &mut |event| self.announce(event, &admits, &mut on_claim))
+    }
+
+    /// Calls the listeners in order, leaving out those whose node `admits` refuses.
+    fn announce(
+        &mut self,
+        event: &mut dyn AnyEvent,
         admits: impl Fn(&Scene, NodeId) -> bool,
         mut on_claim: impl FnMut(ListenerId),
     ) -> Result<()> {
         let mut line = mem::take(&mut self.buffers.line);
-        line_up(&mut *self.scene()?, TypeId::of::<Event<E>>(), admits, &mut line);
+        line_up(&mut *self.scene()?, <dyn Any>::type_id(event), admits, &mut line);
         for (_, handle) in line.drain(..) {
-            let event = self.call_listener(ListenerId(handle), value, false)?;
-            if event.is_claimed.get() {
-                on_claim(event.listener);
+            self.call_listener(ListenerId(handle), event, false)?;
+            if event.hearing().is_claimed.get() {
+                on_claim(ListenerId(handle));
             }
-            value = event.value;
-            if event.is_stopped.get() {
+            if event.hearing().is_stopped.get() {
                 break;
             }
         }
         self.buffers.line = line;
-        Write::<EventLog>::from(self.from)?.push(value);
         Ok(())
     }
 
     /// Does nothing if the listener has been removed, or unless `forced` if its node is inactive.
-    pub(super) fn call_listener<E: 'static>(
+    fn call_listener(
         &mut self,
         listener: ListenerId,
-        value: E,
+        event: &mut dyn AnyEvent,
         forced: bool,
-    ) -> Result<Event<E>> {
+    ) -> Result<()> {
         let Handle { owner, serial } = listener.0;
         let mut scene = self.scene()?;
         let node = scene.listener_priority(listener).and_then(Priority::node);
@@ -186,16 +166,15 @@ impl<'a> Dispatch<'a> {
             hooks.and_then(|hooks| hooks.listeners.all.get_mut(&serial)?.callback.take());
         drop(scene);
 
-        let (is_stopped, is_claimed) = (Cell::new(false), Cell::new(false));
-        let event = Event { value, listener, node, is_stopped, is_claimed };
+        *event.hearing() = Hearing { listener: listener.0, node, ..Hearing::default() };
         if let Some(mut callback) = callback {
-            self.call(&mut callback, &event);
+            self.call(&mut callback, event);
             if let Some(hooks) = self.scene()?.hooks_of(owner) {
                 hooks.listeners.all.entry(serial).and_modify(|it| it.callback = Some(callback));
             }
             self.apply_changes()?;
         }
-        Ok(event)
+        Ok(())
     }
 
     pub(crate) fn call(&mut self, callback: &mut Callback, event: &dyn Any) {
@@ -230,7 +209,7 @@ impl<'a> Dispatch<'a> {
 }
 
 impl Scene {
-    pub(super) fn listener_priority(&mut self, listener: ListenerId) -> Option<Priority> {
+    fn listener_priority(&mut self, listener: ListenerId) -> Option<Priority> {
         Some(self.hooks_of(listener.0.owner)?.listeners.all.get(&listener.0.serial)?.priority)
     }
 }

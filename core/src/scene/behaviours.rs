@@ -5,17 +5,19 @@
 
 use std::any::{Any, TypeId};
 use std::panic::Location;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
+use frameweave_jobs::Job;
 
-use super::Behaviour;
-use super::bucket::{Bucket, buckets_of};
-use crate::scene::{PAGE, ones, page_and_bit};
+use super::{PAGE, ones, page_and_bit};
+use crate::resources::Resources;
 
 pub(crate) struct Page<B> {
-    pub(super) nodes: u64,
+    pub(crate) nodes: u64,
     /// Added during the running frame.
-    pub(super) newcomers: u64,
+    pub(crate) newcomers: u64,
     /// One for each bit of `nodes`, in order.
     pub(crate) states: Vec<B>,
 }
@@ -57,7 +59,7 @@ trait AnyPages: Any + Send + Sync {
     fn start_newcomers(&mut self);
 }
 
-impl<B: Behaviour> AnyPages for Pages<B> {
+impl<B: Any + Send + Sync> AnyPages for Pages<B> {
     fn remove(&mut self, slot: u32) {
         let (page, bit) = page_and_bit(slot);
         if let Some(page) = self.pages.get_mut(page).filter(|page| page.nodes & bit != 0) {
@@ -71,6 +73,17 @@ impl<B: Behaviour> AnyPages for Pages<B> {
     }
 }
 
+/// A bucket that has yet to get its place and name in the loop.
+pub(crate) struct Bucket {
+    pub(crate) type_name: String,
+    pub(crate) priority: i32,
+    /// Set once its method turns out to be the trait's empty default. Read between frames.
+    pub(crate) is_unwritten: Arc<AtomicBool>,
+    pub(crate) into_job: Box<MakeJob>,
+}
+
+/// Takes the name.
+type MakeJob = dyn FnOnce(&str) -> Job<Resources>;
 type MakeBuckets = fn() -> [Bucket; 3];
 /// Where a type was first given to a node, which is the place that Tracy shows for its buckets.
 type Origin = &'static Location<'static>;
@@ -80,15 +93,21 @@ type Origin = &'static Location<'static>;
 pub(crate) struct Storage {
     columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
     /// The buckets of types that the loop has yet to hear of.
-    pub(super) unscheduled: Vec<(TypeId, MakeBuckets, Origin)>,
+    pub(crate) unscheduled: Vec<(TypeId, MakeBuckets, Origin)>,
 }
 
 impl Storage {
-    pub(crate) fn insert<B: Behaviour>(&mut self, slot: u32, behaviour: B, origin: Origin) {
+    pub(crate) fn insert<B: Any + Send + Sync>(
+        &mut self,
+        slot: u32,
+        behaviour: B,
+        buckets: MakeBuckets,
+        origin: Origin,
+    ) {
         if self.cell::<B>().is_none() {
             let empty = Pages::<B> { pages: Vec::new(), with_newcomers: Vec::new() };
             self.columns.push((TypeId::of::<B>(), AtomicRefCell::new(Box::new(empty))));
-            self.unscheduled.push((TypeId::of::<B>(), buckets_of::<B>, origin));
+            self.unscheduled.push((TypeId::of::<B>(), buckets, origin));
         }
         let Pages { pages, with_newcomers } = self.get_mut().expect("the column was just made");
         let (number, bit) = page_and_bit(slot);
@@ -109,7 +128,7 @@ impl Storage {
         }
     }
 
-    pub(crate) fn remove<B: Behaviour>(&mut self, slot: u32) {
+    pub(crate) fn remove<B: Any + Send + Sync>(&mut self, slot: u32) {
         self.get_mut::<B>().into_iter().for_each(|pages| pages.remove(slot));
     }
 
@@ -125,22 +144,22 @@ impl Storage {
         !self.unscheduled.is_empty()
     }
 
-    pub(crate) fn get_mut<B: Behaviour>(&mut self) -> Option<&mut Pages<B>> {
+    pub(crate) fn get_mut<B: Any + Send + Sync>(&mut self) -> Option<&mut Pages<B>> {
         let (_, pages) = self.columns.iter_mut().find(|(id, _)| *id == TypeId::of::<B>())?;
         (&mut **pages.get_mut() as &mut dyn Any).downcast_mut()
     }
 
-    pub(crate) fn borrow<B: Behaviour>(&self) -> Option<AtomicRef<'_, Pages<B>>> {
+    pub(crate) fn borrow<B: Any + Send + Sync>(&self) -> Option<AtomicRef<'_, Pages<B>>> {
         let pages = self.cell::<B>()?.borrow();
         AtomicRef::filter_map(pages, |pages| (&**pages as &dyn Any).downcast_ref())
     }
 
-    pub(crate) fn borrow_mut<B: Behaviour>(&self) -> Option<AtomicRefMut<'_, Pages<B>>> {
+    pub(crate) fn borrow_mut<B: Any + Send + Sync>(&self) -> Option<AtomicRefMut<'_, Pages<B>>> {
         let pages = self.cell::<B>()?.borrow_mut();
         AtomicRefMut::filter_map(pages, |pages| (&mut **pages as &mut dyn Any).downcast_mut())
     }
 
-    fn cell<B: Behaviour>(&self) -> Option<&AtomicRefCell<Box<dyn AnyPages>>> {
+    fn cell<B: Any + Send + Sync>(&self) -> Option<&AtomicRefCell<Box<dyn AnyPages>>> {
         self.columns.iter().find(|(id, _)| *id == TypeId::of::<B>()).map(|(_, pages)| pages)
     }
 }

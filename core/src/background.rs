@@ -16,34 +16,12 @@ use crate::mailbox::Mail;
 use crate::param::Write;
 use crate::remote::Remote;
 use crate::signature::{FinishFn, Params};
+use crate::task::Task;
 
 /// How long to wait for a task that a frame cannot start without.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 type Work = Box<dyn FnOnce() + Send>;
-
-/// A background task, as both its owner and its own code see it.
-///
-/// The flags are `Relaxed`: they publish nothing but themselves.
-#[derive(Clone, Debug)]
-pub struct Task {
-    /// How many the app had spawned before it.
-    pub(crate) number: u64,
-    cancelled: Arc<AtomicBool>,
-    app_dropped: Arc<AtomicBool>,
-}
-
-impl Task {
-    /// Skips the task if it has not started, and in any case drops its result.
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
-    }
-
-    /// Long work should ask now and then: dropping the app waits for the running task.
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed) || self.app_dropped.load(Relaxed)
-    }
-}
 
 /// The event sent when [`Tasks::load_texture`] has finished.
 #[derive(Debug)]

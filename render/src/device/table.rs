@@ -4,23 +4,23 @@ use std::ops::Range;
 
 use wgpu::BufferUsages;
 
-use super::device::Gpu;
+use super::Gpu;
 
 /// Items of one type, cut into segments that each fit a buffer and a binding. All tables are cut at
 /// the same indices, and every segment but the last is full.
 #[derive(Debug)]
-pub(super) struct Table {
+pub(crate) struct Table {
     label: &'static str,
     usage: BufferUsages,
     item_bytes: u64,
     segment_items: u64,
     capacity: u64,
-    pub(super) segments: Vec<wgpu::Buffer>,
+    pub(crate) segments: Vec<wgpu::Buffer>,
 }
 
 impl Table {
     /// A table with room for one item, since a binding cannot be empty.
-    pub(super) fn new<T>(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
+    pub(crate) fn new<T>(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
         let usage = usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let (item_bytes, segment_items) = (size_of::<T>() as u64, u64::from(gpu.segment_slots));
         let segments = vec![gpu.buffer(label, item_bytes, usage)];
@@ -29,7 +29,7 @@ impl Table {
 
     /// Makes room for `count` items, recording the copy that keeps the contents. Returns whether
     /// any buffer is new.
-    pub(super) fn grow(
+    pub(crate) fn grow(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
@@ -55,7 +55,7 @@ impl Table {
     }
 
     /// Records a copy from the offset `from` of `source` to the bytes `to` of the table.
-    pub(super) fn copy(
+    pub(crate) fn copy(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         source: &wgpu::Buffer,
@@ -69,7 +69,7 @@ impl Table {
     }
 
     /// Where those of `items` are that the table has room for: in which buffers, and where in each.
-    pub(super) fn locate(
+    pub(crate) fn locate(
         &self,
         items: Range<u32>,
     ) -> impl Iterator<Item = (&wgpu::Buffer, Range<u32>)> {

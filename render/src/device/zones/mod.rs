@@ -6,6 +6,6 @@ mod absent;
 mod tracy;
 
 #[cfg(not(feature = "tracy"))]
-pub(super) use absent::Zones;
+pub(crate) use absent::Zones;
 #[cfg(feature = "tracy")]
-pub(super) use tracy::Zones;
+pub(crate) use tracy::Zones;

@@ -1,5 +1,14 @@
 //! What a program holds.
 
+mod edits;
+mod hash;
+#[cfg(feature = "overlay")]
+pub(crate) mod layer;
+mod pacing;
+mod replay;
+#[cfg(feature = "gpu")]
+mod target;
+
 use std::any::TypeId;
 use std::cell::RefMut;
 use std::fmt;
@@ -11,16 +20,17 @@ use frameweave_jobs::{Pool, Timing};
 
 use crate::camera::Viewport;
 use crate::compiler::{Extent, list_resources};
-use crate::default_loop::Phase;
 use crate::director::{Director, Status};
 use crate::engine::{Engine, Threads};
 use crate::entry::Entry;
 use crate::error::{Error, Result};
 use crate::events::{ListenerId, Priority};
+use crate::id::NodeId;
 use crate::input::InputEvent;
 use crate::main_loop::{Job, Loop};
+use crate::phase::Phase;
 use crate::remote::Remote;
-use crate::scene::{NodeId, Scene};
+use crate::scene::Scene;
 use crate::signature::{JobFn, ListenerFn, Params};
 use crate::stack::Stack;
 use crate::timers::{Timer, TimerId};
@@ -40,6 +50,8 @@ const HARMLESS_TO_REPLAYS: &[TypeId] = &[
 /// Methods that return no `Result` panic if one of the app's own jobs calls them.
 pub struct App {
     pub(crate) entry: Rc<Entry>,
+    #[cfg(feature = "overlay")]
+    layer: Rc<layer::LayerSlot>,
 }
 
 impl App {
@@ -47,7 +59,11 @@ impl App {
     ///
     /// It has a worker for each core, or as many as `FRAMEWEAVE_WORKERS` says.
     pub fn new() -> Self {
-        Self { entry: Rc::new(Entry::new(Engine::new())) }
+        Self {
+            entry: Rc::new(Entry::new(Engine::new())),
+            #[cfg(feature = "overlay")]
+            layer: Rc::default(),
+        }
     }
 
     /// Runs one frame, `delta` after the last.
@@ -62,7 +78,7 @@ impl App {
 
     fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
         #[cfg(feature = "overlay")]
-        self.update_overlay()?;
+        self.update_layer()?;
         self.entry.enter()?.frame(delta)
     }
 
@@ -86,7 +102,11 @@ impl App {
 
     /// A handle through which hosts and callbacks on this thread can step the app.
     pub fn handle(&self) -> AppHandle {
-        AppHandle { entry: Rc::downgrade(&self.entry) }
+        AppHandle {
+            entry: Rc::downgrade(&self.entry),
+            #[cfg(feature = "overlay")]
+            layer: Rc::downgrade(&self.layer),
+        }
     }
 
     /// The scene.
@@ -174,7 +194,7 @@ impl App {
     /// Queues input for the next frame, as the window does. A replay ignores it.
     pub fn send_input(&mut self, event: InputEvent) {
         #[cfg(feature = "overlay")]
-        if self.overlay_claims(event) {
+        if self.layer_claims(event) {
             return;
         }
         let Engine { resources, tape, .. } = &mut *self.engine();
@@ -187,7 +207,7 @@ impl App {
         let resources = &mut self.entry.enter()?.resources;
         #[cfg(feature = "gpu")]
         let viewport =
-            Viewport::new(crate::target::resize(resources, viewport.pixels)?, viewport.scale())?;
+            Viewport::new(crate::submit::resize(resources, viewport.pixels)?, viewport.scale())?;
         *resources.built_in() = viewport;
         Ok(())
     }
@@ -259,6 +279,8 @@ impl fmt::Debug for App {
 #[derive(Clone, Debug)]
 pub struct AppHandle {
     entry: Weak<Entry>,
+    #[cfg(feature = "overlay")]
+    layer: Weak<layer::LayerSlot>,
 }
 
 impl AppHandle {
@@ -273,6 +295,10 @@ impl AppHandle {
     }
 
     fn app(&self) -> Result<App> {
-        Ok(App { entry: self.entry.upgrade().ok_or(Error::AppDropped)? })
+        Ok(App {
+            entry: self.entry.upgrade().ok_or(Error::AppDropped)?,
+            #[cfg(feature = "overlay")]
+            layer: self.layer.upgrade().ok_or(Error::AppDropped)?,
+        })
     }
 }

@@ -4,7 +4,8 @@ use frameweave_jobs::SortKey;
 use glam::{Affine3A, Mat2, Vec2, Vec3};
 
 use crate::camera::{Camera, Ray, Rect, Viewport};
-use crate::scene::{NodeId, Scene};
+use crate::id::NodeId;
+use crate::scene::Scene;
 use crate::shape::{Members, Shape};
 use crate::visit::draw_key;
 

@@ -4,14 +4,14 @@ use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
 /// In the order of their group numbers.
 #[derive(Debug)]
-pub(super) struct Layouts {
-    pub(super) view: wgpu::BindGroupLayout,
-    pub(super) segment: wgpu::BindGroupLayout,
-    pub(super) texture: wgpu::BindGroupLayout,
+pub(crate) struct Layouts {
+    pub(crate) view: wgpu::BindGroupLayout,
+    pub(crate) segment: wgpu::BindGroupLayout,
+    pub(crate) texture: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
-    pub(super) fn new(device: &wgpu::Device) -> Self {
+    pub(crate) fn new(device: &wgpu::Device) -> Self {
         let layout = |visibility, types: &[BindingType]| {
             let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
                 binding,

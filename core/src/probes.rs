@@ -19,7 +19,7 @@ use crate::scene::{Scene, keys};
 
 /// How a job declared something that a probe looks at.
 #[derive(Clone)]
-pub(super) enum Touch {
+pub(crate) enum Touch {
     Wrote(Arc<Part>),
     Read(Arc<Part>),
     /// It could defer changes.
@@ -28,11 +28,11 @@ pub(super) enum Touch {
     Applied,
 }
 
-pub(super) struct Sample {
+pub(crate) struct Sample {
     turn: Turn,
-    pub(super) job: Arc<str>,
-    pub(super) touch: Touch,
-    pub(super) hash: u64,
+    pub(crate) job: Arc<str>,
+    pub(crate) touch: Touch,
+    pub(crate) hash: u64,
 }
 
 #[derive(Clone, Default)]
@@ -58,7 +58,7 @@ impl Probes {
     }
 
     /// The last frame's samples, in serial order.
-    pub(super) fn take(&self) -> Vec<Sample> {
+    pub(crate) fn take(&self) -> Vec<Sample> {
         let mut samples = std::mem::take(&mut *self.samples());
         samples.sort_by_key(|sample| sample.turn);
         samples
@@ -84,7 +84,7 @@ impl Probes {
 }
 
 impl Touch {
-    pub(super) fn part(&self) -> Option<&Part> {
+    pub(crate) fn part(&self) -> Option<&Part> {
         match self {
             Self::Wrote(part) | Self::Read(part) => Some(part),
             Self::Deferred | Self::Applied => None,

@@ -1,5 +1,11 @@
 //! Finding a device, and hearing of its failures.
 
+pub(crate) mod buffers;
+pub(crate) mod layouts;
+pub(crate) mod staging;
+pub(crate) mod table;
+pub(crate) mod zones;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -7,7 +13,7 @@ use frameweave_jobs::contain_panic;
 use glam::UVec2;
 use wgpu::Backends;
 
-use super::zones::Zones;
+use self::zones::Zones;
 use crate::{Backend, Error, Image, Quad, Result};
 
 /// Some adapters claim far more than they could allocate.
@@ -24,21 +30,21 @@ struct Faults {
 
 /// An open device.
 #[derive(Clone, Debug)]
-pub(super) struct Gpu {
-    pub(super) adapter: wgpu::Adapter,
-    pub(super) device: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
-    pub(super) backend: Backend,
-    pub(super) max_side: u32,
+pub(crate) struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) backend: Backend,
+    pub(crate) max_side: u32,
     /// How many slots fit one buffer and one binding, in the widest table.
-    pub(super) segment_slots: u32,
+    pub(crate) segment_slots: u32,
     /// Differs for each device that this process opens.
-    pub(super) number: u64,
+    pub(crate) number: u64,
     faults: Arc<Faults>,
 }
 
 /// Tries `open` on each set of APIs that `backend` stands for. If all fail, the first error counts.
-pub(super) fn search<T>(
+pub(crate) fn search<T>(
     backend: Backend,
     open: impl Fn(wgpu::InstanceDescriptor) -> Result<T>,
 ) -> Result<T> {
@@ -63,7 +69,7 @@ pub(super) fn search<T>(
 }
 
 impl Gpu {
-    pub(super) fn open(
+    pub(crate) fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         backend: Backend,
@@ -72,7 +78,7 @@ impl Gpu {
     }
 
     /// Opens a device with the limits that `choose` makes of the adapter's.
-    pub(super) fn open_within(
+    pub(crate) fn open_within(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         backend: Backend,
@@ -128,19 +134,19 @@ impl Gpu {
     }
 
     /// Keeps an error for the next [`check`](Self::check).
-    pub(super) fn report(&self, error: impl ToString) {
+    pub(crate) fn report(&self, error: impl ToString) {
         self.faults.report(error);
     }
 
     /// Returns the first error since the last check. A lost device fails every check.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let first = self.faults.first.lock().unwrap_or_else(PoisonError::into_inner).take();
         let cause = self.faults.lost.get().cloned().or(first);
         cause.map_or(Ok(()), |cause| Err(Error::Device { cause }))
     }
 
     /// Whether the device is gone for good. It costs a buffer, so ask only after an error.
-    pub(super) fn is_lost(&self) -> bool {
+    pub(crate) fn is_lost(&self) -> bool {
         // wgpu tells of a destroyed device only once its queue is empty, but refuses work at once.
         // Waiting for that would free the blocks that workers may be writing to.
         let probe = || self.buffer("probe", 8, wgpu::BufferUsages::MAP_WRITE);
@@ -148,14 +154,14 @@ impl Gpu {
     }
 
     /// Runs `calls`, and returns wgpu's refusal of them rather than keep it for a check.
-    pub(super) fn catch(&self, calls: impl FnOnce()) -> Option<wgpu::Error> {
+    pub(crate) fn catch(&self, calls: impl FnOnce()) -> Option<wgpu::Error> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         calls();
         pollster::block_on(scope.pop())
     }
 
     /// Runs the callbacks of finished work, after waiting if `how` says so.
-    pub(super) fn poll(&self, how: wgpu::PollType) {
+    pub(crate) fn poll(&self, how: wgpu::PollType) {
         // wgpu panics if this is the call in which the driver admits a loss.
         match contain_panic(|| self.device.poll(how)) {
             Ok(Ok(_)) => {}
@@ -165,11 +171,11 @@ impl Gpu {
     }
 
     /// Waits for all submitted work.
-    pub(super) fn drain(&self) {
+    pub(crate) fn drain(&self) {
         self.poll(wgpu::PollType::wait_indefinitely());
     }
 
-    pub(super) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size,
@@ -179,7 +185,7 @@ impl Gpu {
     }
 
     /// Binds `resources` in order, from 0.
-    pub(super) fn bind<const N: usize>(
+    pub(crate) fn bind<const N: usize>(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: [wgpu::BindingResource<'_>; N],
@@ -190,7 +196,7 @@ impl Gpu {
         self.device.create_bind_group(&descriptor)
     }
 
-    pub(super) fn texture(
+    pub(crate) fn texture(
         &self,
         size: UVec2,
         format: wgpu::TextureFormat,

@@ -1,21 +1,17 @@
 //! The code and data that belong to a scene: timers, listeners, jobs and resources.
 
-use std::any::TypeId;
 use std::mem;
 use std::sync::{Mutex, PoisonError};
 
 use frameweave_jobs::Access;
 
-use super::{NodeId, Scene};
-use crate::callback::{Callback, Handle};
-use crate::default_loop::Phase;
-use crate::error::Result;
-use crate::events::{Event, EventQueue, ListenerId, Listeners, Pointers, Priority};
-use crate::main_loop::Job;
+use super::Scene;
+use crate::events::{EventQueue, ListenerId, Listeners, Pointers};
+use crate::id::SceneId;
+use crate::loop_entry::Entry;
+use crate::phase::Phase;
 use crate::resources::Owned;
-use crate::signature::{JobFn, ListenerFn, Params, check, needs_of};
-use crate::stack::SceneId;
-use crate::timers::{Timer, TimerId, Timers};
+use crate::timers::{TimerId, Timers};
 
 #[derive(Default)]
 pub(crate) struct Hooks {
@@ -38,7 +34,7 @@ pub(crate) struct Carried {
 pub(crate) struct Requests {
     pub(crate) access: Option<Access>,
     pub(crate) resources: Vec<Owned>,
-    pub(crate) jobs: Vec<(Phase, Job)>,
+    pub(crate) jobs: Vec<(Phase, Entry)>,
 }
 
 /// Behind a lock only so that the scene is `Sync`.
@@ -52,32 +48,9 @@ pub(super) struct Lifecycle {
 }
 
 impl Scene {
-    /// Starts a timer with the next frame. It pauses and ends with this scene.
-    #[track_caller]
-    pub fn add_timer<P: Params>(
-        &mut self,
-        timer: Timer,
-        work: impl JobFn<P> + Send,
-    ) -> Result<TimerId> {
-        self.add_timer_of(Some(self.id()), timer, work)
-    }
-
     /// Ends a timer of this scene or of the app. False if there was none to end.
     pub fn cancel_timer(&mut self, TimerId(timer): TimerId) -> bool {
         self.hooks_of(timer.owner).is_some_and(|hooks| hooks.timers.cancel(timer.serial))
-    }
-
-    /// Adds a listener for events of type `E`, which pauses and ends with this scene.
-    ///
-    /// It starts after the outermost dispatch that is running. If it touches something that no
-    /// earlier timer or listener does, it starts with the next frame.
-    #[track_caller]
-    pub fn listen<E: 'static, P: Params>(
-        &mut self,
-        priority: impl Into<Priority>,
-        work: impl ListenerFn<E, P>,
-    ) -> Result<ListenerId> {
-        self.listen_as(Some(self.id()), priority.into(), work)
     }
 
     /// Silences a listener of this scene or of the app at once. False if there was none.
@@ -95,12 +68,6 @@ impl Scene {
         self.requests.resources.push(Owned::new(resource, Some(self.id())));
     }
 
-    /// Adds a job from the next frame, which pauses and ends with this scene.
-    /// If the loop refuses it, that frame fails to say why.
-    pub fn add_job(&mut self, phase: Phase, job: Job) {
-        self.requests.jobs.push((phase, job.owned_by(self.id())));
-    }
-
     /// Calls `work` whenever this scene becomes the top one.
     pub fn on_enter(&mut self, work: impl FnMut(&mut Scene) + Send + 'static) {
         unlocked(&mut self.lifecycle.on_enter).push(Box::new(work));
@@ -111,59 +78,12 @@ impl Scene {
         unlocked(&mut self.lifecycle.on_exit).push(Box::new(work));
     }
 
-    #[track_caller]
-    pub(crate) fn add_timer_of<P: Params>(
-        &mut self,
-        owner: Option<SceneId>,
-        timer: Timer,
-        work: impl JobFn<P> + Send,
-    ) -> Result<TimerId> {
-        let (owner, _) = self.admit::<P>("a timer", owner, timer.node)?;
-        let paused = timer.node.filter(|&node| !self.is_active(node));
-        let timers = &mut self.own_or_apps(owner).timers;
-        let serial = timers.add(timer, Callback::timer(work));
-        paused.into_iter().for_each(|node| timers.set_paused(node.slot, true));
-        Ok(TimerId(Handle { owner, serial }))
-    }
-
-    #[track_caller]
-    pub(crate) fn listen_as<E: 'static, P: Params>(
-        &mut self,
-        owner: Option<SceneId>,
-        priority: Priority,
-        work: impl ListenerFn<E, P>,
-    ) -> Result<ListenerId> {
-        let (owner, is_allowed) = self.admit::<P>("a listener", owner, priority.node())?;
-        let added_in = is_allowed.then_some(self.carried.events.dispatch);
-        let (event, callback) = (TypeId::of::<Event<E>>(), Callback::listener(work));
-        let serial = self.own_or_apps(owner).listeners.add(event, priority, added_in, callback);
-        Ok(ListenerId(Handle { owner, serial }))
-    }
-
-    /// Checks a callback. Returns its owner, and whether the running graph allows for it.
-    fn admit<P: Params>(
-        &mut self,
-        what: &str,
-        owner: Option<SceneId>,
-        node: Option<NodeId>,
-    ) -> Result<(Option<SceneId>, bool)> {
-        check::<P>(what)?;
-        node.map(|node| self.slots.living(node)).transpose()?;
-        let access = needs_of::<P>().access;
-        let is_allowed = self.carried.allowed.covers(&access);
-        if !is_allowed {
-            self.requests.access.get_or_insert_default().include(&access);
-        }
-        let owner = node.map(|_| self.id()).or(owner);
-        Ok((owner, is_allowed && self.requests.resources.is_empty()))
-    }
-
     /// `None` for another scene's.
     pub(crate) fn hooks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Hooks> {
         owner.is_none_or(|owner| owner == self.id()).then(|| self.own_or_apps(owner))
     }
 
-    fn own_or_apps(&mut self, owner: Option<SceneId>) -> &mut Hooks {
+    pub(crate) fn own_or_apps(&mut self, owner: Option<SceneId>) -> &mut Hooks {
         if owner.is_some() { &mut self.hooks } else { &mut self.carried.hooks }
     }
 

@@ -4,13 +4,12 @@ use frameweave_render::raw::Passes;
 use frameweave_render::{Backend, Image, Meshes, Renderer, Textures};
 use glam::UVec2;
 
-use crate::app::App;
+use super::App;
 use crate::camera::Viewport;
 use crate::error::{Error, Result};
 use crate::param::Write;
-use crate::resources::Resources;
 use crate::stack::Packets;
-use crate::submit::{Gpu, present, submit_held};
+use crate::submit::{Gpu, show_held_frame};
 
 impl App {
     /// Draws the following frames to a texture of `size` pixels. An app that has ended draws its
@@ -71,30 +70,4 @@ impl App {
         let gpu = resources.built_in::<Gpu>();
         *gpu = Gpu { renderer, is_pipelined: gpu.is_pipelined, ..Gpu::default() };
     }
-}
-
-impl Packets {
-    /// Makes each packet send all its data anew, to `renderer` or to nothing.
-    pub(crate) fn write_to(&mut self, renderer: Option<&Renderer>) {
-        match renderer {
-            Some(renderer) => self.all.iter_mut().for_each(|packet| renderer.attach(packet)),
-            None => self.all.fill_with(Default::default),
-        }
-    }
-}
-
-/// For when no next frame will, or not at this size.
-pub(crate) fn show_held_frame(from: &Resources) -> Result<()> {
-    submit_held(Write::from(from)?, Write::from(from)?, Write::from(from)?)?;
-    Write::from(from).map(present)
-}
-
-/// Returns the size, cut down to what the device can draw.
-pub(crate) fn resize(from: &Resources, size: UVec2) -> Result<UVec2> {
-    show_held_frame(from)?;
-    let mut gpu = Write::<Gpu>::from(from)?;
-    Ok(gpu.renderer.as_mut().map_or(size, |renderer| {
-        renderer.resize(size);
-        renderer.size()
-    }))
 }

@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wgpu::BufferUsages;
 
-use super::Buffers;
-use super::device::Gpu;
-use crate::writer::Target;
+use super::Gpu;
+use super::buffers::Buffers;
+use crate::target::Target;
 
-pub(super) const BLOCK_BYTES: usize = 1 << 20;
+pub(crate) const BLOCK_BYTES: usize = 1 << 20;
 /// A block unused for this many frames is freed, so that one busy frame is not paid for for ever.
 const IDLE_FRAMES: u64 = 60;
 
@@ -30,7 +30,7 @@ struct Free {
 }
 
 impl Staging {
-    pub(super) fn new(gpu: &Gpu) -> Arc<Self> {
+    pub(crate) fn new(gpu: &Gpu) -> Arc<Self> {
         let free = Free { blocks: Vec::with_capacity(256), frame: 0 };
         Arc::new(Self { gpu: gpu.clone(), free: Mutex::new(free) })
     }
@@ -40,7 +40,7 @@ impl Staging {
     }
 
     /// Takes back each of a submitted frame's blocks when the GPU has read it.
-    pub(super) fn recall(self: &Arc<Self>, blocks: impl Iterator<Item = wgpu::Buffer>) {
+    pub(crate) fn recall(self: &Arc<Self>, blocks: impl Iterator<Item = wgpu::Buffer>) {
         for block in blocks {
             let pool = Arc::downgrade(self);
             block.clone().map_async(wgpu::MapMode::Write, .., move |result| {
@@ -52,13 +52,13 @@ impl Staging {
     }
 
     /// Frees the blocks that have long been idle.
-    pub(super) fn end_frame(&self) {
+    pub(crate) fn end_frame(&self) {
         let Free { blocks, frame } = &mut *self.lock();
         *frame += 1;
         blocks.retain(|(_, returned)| *frame - returned <= IDLE_FRAMES);
     }
 
-    pub(super) fn take(&self) -> Option<(wgpu::Buffer, wgpu::BufferViewMut)> {
+    pub(crate) fn take(&self) -> Option<(wgpu::Buffer, wgpu::BufferViewMut)> {
         let reused = self.lock().blocks.pop().map(|(block, _)| block);
         let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
         let block = reused.unwrap_or_else(|| self.gpu.buffer("staging", BLOCK_BYTES as u64, usage));
@@ -152,18 +152,18 @@ impl Staged {
     }
 
     /// The byte just past the last one written to `target`.
-    pub(super) fn reach(&self, target: Target) -> u64 {
+    pub(crate) fn reach(&self, target: Target) -> u64 {
         let transfers = self.transfers.iter().filter(|transfer| transfer.target == target);
         transfers.map(|transfer| transfer.to + transfer.len).max().unwrap_or(0)
     }
 
     /// How many bytes are staged.
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.transfers.iter().map(|transfer| transfer.len as usize).sum()
     }
 
     /// Records the copies, and moves their blocks, unmapped, to `sent`.
-    pub(super) fn flush(
+    pub(crate) fn flush(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         buffers: &Buffers,

@@ -1,0 +1,34 @@
+//! Running an app by the clock.
+
+use super::App;
+use crate::director::Status;
+use crate::error::Result;
+use crate::pacing::{Clock, period_of};
+
+impl App {
+    /// Waits for the frame limit, reads the clock and runs a frame, as [`step`](Self::step) does.
+    /// The first delta is 0.
+    pub fn tick(&mut self) -> Result<Status> {
+        self.handle().tick()
+    }
+
+    /// Replaces the system's clock. The next delta is 0.
+    pub fn set_clock(&mut self, clock: impl Clock + 'static) {
+        self.engine().pacer.set_clock(Box::new(clock));
+    }
+
+    /// Makes [`tick`](Self::tick) sleep so as to run at most `fps` frames a second.
+    pub fn set_frame_limit(&mut self, fps: Option<f64>) -> Result<()> {
+        let limit = fps.map(|fps| period_of("the frame limit", fps)).transpose()?;
+        self.entry.enter()?.pacer.limit = limit;
+        Ok(())
+    }
+
+    /// Snaps deltas near a whole number of the display's periods to that number. The remainder
+    /// is carried, so game time keeps up with the clock. A window sets this from its monitor.
+    pub fn set_refresh_rate(&mut self, hertz: Option<f64>) -> Result<()> {
+        let refresh = hertz.map(|hertz| period_of("the refresh rate", hertz)).transpose()?;
+        self.entry.enter()?.pacer.set_refresh(refresh);
+        Ok(())
+    }
+}

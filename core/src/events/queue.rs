@@ -1,0 +1,57 @@
+//! Events that have been sent and not yet delivered.
+
+use std::any::Any;
+use std::collections::VecDeque;
+
+use super::{AnyEvent, Event, EventLog};
+use crate::error::Result;
+use crate::lanes::{Lane, Lanes};
+use crate::resources::Resources;
+
+/// Calls the listeners of an event.
+pub(crate) type Announce<'a> = dyn FnMut(&mut dyn AnyEvent) -> Result<()> + 'a;
+
+/// Announces `value`, and then keeps it for the jobs that read its type.
+pub(crate) fn deliver<E: Send + Sync + 'static>(
+    value: E,
+    from: &Resources,
+    announce: &mut Announce<'_>,
+) -> Result<()> {
+    let mut event = Event::new(value);
+    announce(&mut event)?;
+    from.borrow_mut::<EventLog>()?.push(event.value);
+    Ok(())
+}
+
+pub(crate) trait EventLane: Any + Send + Sync {
+    fn deliver_next(&mut self, from: &Resources, announce: &mut Announce<'_>) -> Result<()>;
+}
+
+impl<E: Send + Sync + 'static> EventLane for VecDeque<E> {
+    fn deliver_next(&mut self, from: &Resources, announce: &mut Announce<'_>) -> Result<()> {
+        self.pop_front().map_or(Ok(()), |value| deliver(value, from, announce))
+    }
+}
+
+impl Lane for dyn EventLane {
+    fn as_any(&mut self) -> &mut dyn Any {
+        self
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct EventQueue {
+    pub(crate) sent: Lanes<dyn EventLane>,
+    /// The number of the running or last outermost dispatch.
+    pub(crate) dispatch: u64,
+}
+
+impl EventQueue {
+    pub(crate) fn push<E: Send + Sync + 'static>(&mut self, event: E) {
+        self.sent.push(event, |lane| lane);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.sent.is_empty()
+    }
+}

@@ -1,0 +1,13 @@
+//! The bounds past which a plan, a pool or a run is refused.
+
+/// The most threads that a [`Pool`](crate::Pool) may have.
+pub const MAX_WORKERS: usize = 1024;
+
+/// The most parts that a path may have.
+pub const MAX_DEPTH: usize = 64;
+
+/// The most repeating groups that may enclose a job.
+pub const MAX_REPEAT_DEPTH: usize = 8;
+
+/// The most rounds of a repeating group at a time. One more fails the run.
+pub const MAX_REPEATS: u32 = 10_000;

@@ -1,0 +1,114 @@
+//! A packet's buffers, which stay on the GPU from frame to frame.
+
+use glam::{Mat4, Vec3, Vec4};
+use wgpu::BufferUsages;
+
+use super::Gpu;
+use super::layouts::Layouts;
+use super::table::Table;
+use crate::target::Target;
+use crate::{Light, Line, Look, Quad, View};
+
+/// What the shaders know of a view. They mirror this layout.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Uniforms {
+    view_projection: Mat4,
+    background: [f32; 4],
+    to_sun: Vec4,
+    sun: [f32; 4],
+    ambient: [f32; 4],
+}
+
+impl Uniforms {
+    pub(crate) fn new(view: &View, light: &Light) -> Self {
+        Self {
+            view_projection: view.view_projection,
+            background: view.background.linear(),
+            to_sun: -light.direction.normalize_or_zero().extend(0.0),
+            sun: light.color.linear(),
+            ambient: light.ambient.linear(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct ViewBuffers {
+    uniforms: Table,
+    pub(crate) order: Table,
+    pub(crate) bindings: wgpu::BindGroup,
+}
+
+impl ViewBuffers {
+    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        let uniforms = Table::new::<Uniforms>(gpu, "view", BufferUsages::UNIFORM);
+        let bindings = gpu.bind(&layouts.view, [uniforms.segments[0].as_entire_binding()]);
+        Self { uniforms, order: Table::new::<u32>(gpu, "order", BufferUsages::VERTEX), bindings }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Buffers {
+    quads: Table,
+    looks: Table,
+    z_axes: Table,
+    /// Whether a z axis was ever written. Until then their table does not grow.
+    pub(crate) has_z_axes: bool,
+    /// Binds those three, for each segment.
+    pub(crate) segments: Vec<wgpu::BindGroup>,
+    pub(crate) lines: Table,
+    /// By view index.
+    pub(crate) views: Vec<ViewBuffers>,
+}
+
+impl Buffers {
+    /// Makes room for `slots` instances.
+    pub(crate) fn grow(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        encoder: &mut wgpu::CommandEncoder,
+        slots: u64,
+    ) {
+        let grew = self.quads.grow(gpu, encoder, slots)
+            | self.looks.grow(gpu, encoder, slots)
+            | (self.has_z_axes && self.z_axes.grow(gpu, encoder, slots));
+        if grew || self.segments.is_empty() {
+            self.bind_segments(gpu, layouts);
+        }
+    }
+
+    pub(crate) fn table(&self, target: Target) -> &Table {
+        match target {
+            Target::Quads => &self.quads,
+            Target::Looks => &self.looks,
+            Target::ZAxes => &self.z_axes,
+            Target::Order(view) => &self.views[view as usize].order,
+            Target::Uniforms(view) => &self.views[view as usize].uniforms,
+            Target::Lines => &self.lines,
+        }
+    }
+
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self {
+            quads: Table::new::<Quad>(gpu, "quads", BufferUsages::STORAGE),
+            looks: Table::new::<Look>(gpu, "looks", BufferUsages::STORAGE),
+            z_axes: Table::new::<Vec3>(gpu, "z axes", BufferUsages::STORAGE),
+            has_z_axes: false,
+            segments: Vec::new(),
+            lines: Table::new::<Line>(gpu, "lines", BufferUsages::VERTEX),
+            views: Vec::new(),
+        }
+    }
+
+    fn bind_segments(&mut self, gpu: &Gpu, layouts: &Layouts) {
+        let bind = |index| {
+            // Only the z axes can run short, and then nothing in the segment reads them.
+            let resources = [&self.quads, &self.looks, &self.z_axes].map(|table| {
+                table.segments.get(index).unwrap_or(&table.segments[0]).as_entire_binding()
+            });
+            gpu.bind(&layouts.segment, resources)
+        };
+        self.segments = (0..self.quads.segments.len()).map(bind).collect();
+    }
+}

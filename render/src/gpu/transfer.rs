@@ -1,0 +1,70 @@
+//! Moving what a packet has staged into its buffers.
+
+use glam::Vec3;
+
+use crate::device::Gpu;
+use crate::device::buffers::{Buffers, Uniforms, ViewBuffers};
+use crate::device::layouts::Layouts;
+use crate::target::Target;
+use crate::{Error, Look, Packet, Quad, Result};
+
+/// Gives `packet` room for this frame, recording the copies that keep what it had.
+pub(super) fn fit(
+    packet: &mut Packet,
+    gpu: &Gpu,
+    layouts: &Layouts,
+    encoder: &mut wgpu::CommandEncoder,
+) -> Result<()> {
+    if packet.slots > Packet::MAX_SLOTS {
+        return Err(Error::TooManySlots { slots: packet.slots });
+    }
+    let slots = u64::from(packet.slots);
+    let axes = reach::<Vec3>(packet, Target::ZAxes);
+    let quads = reach::<Quad>(packet, Target::Quads);
+    let written = reach::<Look>(packet, Target::Looks).max(quads).max(axes);
+    // Such a write would otherwise land in spare capacity or fail obscurely.
+    if written > slots {
+        return Err(Error::SlotOutOfRange { slot: written - 1, slots: packet.slots });
+    }
+
+    let mut buffers = packet.buffers.take().unwrap_or_else(|| Buffers::new(gpu));
+    buffers.has_z_axes |= axes > 0;
+    buffers.grow(gpu, layouts, encoder, slots);
+    buffers.lines.grow(gpu, encoder, packet.lines.len() as u64);
+    let views = buffers.views.len().max(packet.views.len()).max(packet.orders.len());
+    buffers.views.resize_with(views, || ViewBuffers::new(gpu, layouts));
+    for (view, sent) in buffers.views.iter_mut().zip(&packet.orders) {
+        // Room for every slot, so that it does not grow as more of them come into view.
+        view.order.grow(gpu, encoder, sent.map_or(0, |len| slots.max(len.into())));
+    }
+    // Buffers that failed to allocate are dropped, and the next frame starts from nothing.
+    gpu.check()?;
+    packet.buffers = Some(buffers);
+    Ok(())
+}
+
+/// Records the copies of all that `packet` has for the GPU, and moves their blocks to `sent`.
+pub(super) fn fill(
+    packet: &mut Packet,
+    encoder: &mut wgpu::CommandEncoder,
+    sent: &mut Vec<wgpu::Buffer>,
+) {
+    packet.write(|writer| {
+        for (index, view) in (0..).zip(&packet.views) {
+            writer.put(Target::Uniforms(index), 0, &[Uniforms::new(view, &packet.light)]);
+        }
+        writer.put(Target::Lines, 0, &packet.lines);
+    });
+    packet.uploaded = 0;
+    let Some(buffers) = &packet.buffers else { return };
+    for writer in packet.writers.reserve(0) {
+        packet.uploaded += writer.staged.bytes();
+        writer.staged.flush(encoder, buffers, sent);
+    }
+}
+
+/// The slot just past the last one written to `target`, a table of `T`, in this frame.
+fn reach<T>(packet: &mut Packet, target: Target) -> u64 {
+    let bytes = packet.writers.reserve(0).iter().map(|writer| writer.staged.reach(target)).max();
+    bytes.unwrap_or(0) / size_of::<T>() as u64
+}

@@ -1,0 +1,16 @@
+//! Names for the buffers on the GPU.
+
+/// The buffers that a frame writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Quads,
+    Looks,
+    ZAxes,
+    /// The draw order of the view with this index.
+    Order(u32),
+    /// The camera and light of the view with this index.
+    #[cfg(feature = "gpu")]
+    Uniforms(u32),
+    #[cfg(feature = "gpu")]
+    Lines,
+}
