@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use frameweave::prelude::*;
-use frameweave::profile::{Detail, SpanKind, Timeline, Tuner, Tuning};
+use frameweave::profile::{Detail, Timeline, Tuner, Tuning};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -79,6 +79,8 @@ fn a_job_reads_the_timeline_of_the_frame_before() {
 #[cfg(feature = "gpu")]
 #[test]
 fn presenting_is_the_only_wait_and_is_never_on_the_critical_path() -> Result<()> {
+    use frameweave::profile::SpanKind;
+
     for is_pipelined in [false, true] {
         let mut app = App::new();
         app.insert(Timeline::default());

@@ -90,7 +90,7 @@ impl<C: Sync> Graph<C> {
     /// little work to share, it runs all jobs itself, until a run grows again.
     ///
     /// A job on the caller is outside the pool, so a `par_iter` in it goes to rayon's global pool.
-    /// [`Run::workers`] always stays on `workers`.
+    /// [`Run::workers`](crate::Run::workers) always stays on `workers`.
     ///
     /// # Errors
     ///
