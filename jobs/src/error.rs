@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{MAX_DEPTH, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
+use crate::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
 
 /// Any error that a job returns.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
@@ -32,6 +32,8 @@ pub enum Error {
     StillNamed { path: String, by: String },
     #[error("`{path}` nests past {MAX_DEPTH} levels, or past {MAX_REPEAT_DEPTH} repeating groups")]
     TooDeep { path: String },
+    #[error("`{path}` would make {count} jobs and groups, and {MAX_JOBS} is the most")]
+    TooManyJobs { path: String, count: usize },
     #[error("cannot run on {count} workers; the count must be from 1 to {MAX_WORKERS}")]
     WorkerCount { count: usize },
     #[error("cannot start the worker threads: {cause}")]

@@ -49,7 +49,7 @@ impl<C, T> Clone for Body<C, T> {
 }
 
 /// An order against another entry, asked for by its path.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Edge {
     After(String),
     Before(String),
@@ -59,6 +59,14 @@ impl Edge {
     pub(crate) fn target(&self) -> &str {
         let (Self::After(path) | Self::Before(path)) = self;
         path
+    }
+
+    /// This order of the job at `path`, as its target sees it.
+    pub(crate) fn reversed(&self, path: &str) -> Self {
+        match self {
+            Self::After(_) => Self::Before(path.to_owned()),
+            Self::Before(_) => Self::After(path.to_owned()),
+        }
     }
 }
 

@@ -59,7 +59,7 @@ pub use error::{BoxError, Error, Outcome, contain_panic};
 pub use graph::{Graph, Timing};
 pub use group::{Condition, Entry, Group};
 pub use job::Job;
-pub use limits::{MAX_DEPTH, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
+pub use limits::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
 pub use plan::{Place, Plan};
 pub use pool::Pool;
 pub use random::Random;

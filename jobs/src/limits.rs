@@ -3,6 +3,9 @@
 /// The most threads that a [`Pool`](crate::Pool) may have.
 pub const MAX_WORKERS: usize = 1024;
 
+/// The most jobs and groups, counted together, that a plan holds.
+pub const MAX_JOBS: usize = 100_000;
+
 /// The most parts that a path may have.
 pub const MAX_DEPTH: usize = 64;
 

@@ -1,10 +1,11 @@
 //! The editable tree of jobs. Every edit is checked, so every plan compiles.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use crate::group::{Kind, Rule, join};
+use crate::group::{Kind, Rank, Rule, Spot, join};
 use crate::job::Edge;
-use crate::{Access, Entry, Error, Group, MAX_DEPTH, MAX_REPEAT_DEPTH};
+use crate::{Access, Entry, Error, Group, MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH};
 
 /// Where an entry goes. A path is names joined by `/`, and the empty path is the top level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,14 +21,20 @@ pub enum Place<'a> {
 }
 
 /// A tree of jobs, whose order is the serial order. A refused edit leaves it as it was.
+///
+/// An edit takes time for what it adds or removes, not for the whole plan.
 pub struct Plan<C> {
     root: Entry<C>,
+    /// Of jobs and groups.
+    count: usize,
+    /// For each path that jobs are ordered against, those orders as it sees them.
+    named: HashMap<String, BTreeSet<Edge>>,
 }
 
 impl<C> Plan<C> {
     /// A plan with no jobs.
     pub fn new() -> Self {
-        Self { root: Group::new("").into() }
+        Self { root: Group::new("").into(), count: 0, named: HashMap::new() }
     }
 
     /// The entry at `path`.
@@ -42,23 +49,46 @@ impl<C> Plan<C> {
 
     /// Adds a job or group.
     pub fn insert(&mut self, place: Place<'_>, entry: impl Into<Entry<C>>) -> Result<(), Error> {
-        let (parent, index) = match place {
-            Place::Before(path) => self.locate(path)?,
-            Place::After(path) => self.locate(path).map(|(parent, index)| (parent, index + 1))?,
-            Place::Start(path) => (path, 0),
-            Place::End(path) => (path, self.group_mut(path)?.entries.len()),
+        let (parent, spot) = match place {
+            Place::Before(path) => self.locate(path).map(|(at, rank)| (at, Spot::Before(rank)))?,
+            Place::After(path) => self.locate(path).map(|(at, rank)| (at, Spot::After(rank)))?,
+            Place::Start(path) => (path, Spot::FIRST),
+            Place::End(path) => (path, Spot::LAST),
         };
-        self.insert_at(parent, index, entry.into())
+        let rank = self.group_mut(parent)?.entries.make_room(spot);
+        self.put(parent, rank, entry.into()).map(drop)
     }
 
     /// Takes out the entry at `path`, with all below it.
     pub fn remove(&mut self, path: &str) -> Result<Entry<C>, Error> {
-        self.exchange(path, None)
+        self.remove_all([path])?.pop().ok_or_else(|| unknown(path))
+    }
+
+    /// Takes out the entries at `paths` as one, so they may be ordered against each other. A path
+    /// with nothing at it is passed over.
+    pub fn remove_all<'a>(
+        &mut self,
+        paths: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<Entry<C>>, Error> {
+        let take = |path| {
+            let (parent, rank) = self.locate(path).ok()?;
+            Some((parent, rank, self.swap(parent, rank, None)?))
+        };
+        let taken: Vec<_> = paths.into_iter().filter_map(take).collect();
+        let checked = taken.iter().try_for_each(|(parent, _, old)| self.check_namers(parent, old));
+        if let Err(error) = checked {
+            for (parent, rank, old) in taken.into_iter().rev() {
+                self.swap(parent, rank, Some(old));
+            }
+            return Err(error);
+        }
+        Ok(taken.into_iter().map(|(.., old)| old).collect())
     }
 
     /// Puts `entry` in the place of the one at `path`, and returns that one.
     pub fn replace(&mut self, path: &str, entry: impl Into<Entry<C>>) -> Result<Entry<C>, Error> {
-        self.exchange(path, Some(entry.into()))
+        let (parent, rank) = self.locate(path)?;
+        self.put(parent, rank, entry.into())?.ok_or_else(|| unknown(path))
     }
 
     /// Switches an entry on or off. While off it does nothing, but still orders other jobs.
@@ -86,76 +116,101 @@ impl<C> Plan<C> {
         &self.root
     }
 
-    fn insert_at(&mut self, parent: &str, index: usize, entry: Entry<C>) -> Result<(), Error> {
-        let name = entry.name().to_owned();
-        let path = join(parent, &name);
-        if self.group_mut(parent)?.entries.contains_key(&name) {
+    /// Puts `new` at `rank` if it fits there, and returns what stood there.
+    fn put(&mut self, parent: &str, rank: Rank, new: Entry<C>) -> Result<Option<Entry<C>>, Error> {
+        let path = join(parent, new.name());
+        if self.group_mut(parent)?.entries.rank_of(new.name()).is_some_and(|other| other != rank) {
             return Err(Error::DuplicatePath { path });
         }
         let enclosing = ancestors(parent).filter_map(|path| self.get(path)?.rule());
-        check_shape(&entry, parent, enclosing.filter(|&rule| rule == Rule::RepeatWhile).count())?;
+        check_shape(&new, parent, enclosing.filter(|&rule| rule == Rule::RepeatWhile).count())?;
 
-        self.group_mut(parent)?.entries.shift_insert(index, name, entry);
-        // An insertion reorders nothing, so only the newcomers' own edges can be wrong.
-        let checked = self.get(&path).map_or(Ok(()), |entry| self.check_edges(entry.walk(parent)));
-        if checked.is_err() {
-            self.group_mut(parent)?.entries.shift_remove_index(index);
+        let old = self.swap(parent, rank, Some(new));
+        // Nothing else has changed places, so only orders with the new or the old can be wrong.
+        let checked = self
+            .check_newcomer(parent, path)
+            .and_then(|()| old.iter().try_for_each(|old| self.check_namers(parent, old)));
+        if let Err(error) = checked {
+            self.swap(parent, rank, old);
+            return Err(error);
         }
-        checked
+        Ok(old)
     }
 
-    fn exchange(&mut self, path: &str, new: Option<Entry<C>>) -> Result<Entry<C>, Error> {
-        let (parent, index) = self.locate(path)?;
-        let mut edited = self.clone();
-        let removed = edited.group_mut(parent)?.entries.shift_remove_index(index);
-        if let Some(new) = new {
-            edited.insert_at(parent, index, new)?;
-        }
-        for named in edited.walk() {
-            let by = named.0.clone();
-            edited.check_edges([named].into_iter()).map_err(|error| match error {
-                Error::UnknownPath { path } => Error::StillNamed { path, by },
-                other => other,
-            })?;
-        }
-        *self = edited;
-        removed.map(|(_, entry)| entry).ok_or_else(|| unknown(path))
-    }
-
-    fn check_edges<'a>(
-        &'a self,
-        entries: impl Iterator<Item = (String, &'a Entry<C>)>,
-    ) -> Result<(), Error> {
-        for (path, entry) in entries {
-            for edge in entry.as_job().into_iter().flat_map(|job| &job.edges) {
-                let (first, second) = match edge {
-                    Edge::After(target) => (target, &path),
-                    Edge::Before(target) => (&path, target),
-                };
-                let (early, late) = (self.position(first)?, self.position(second)?);
-                if early >= late || late.starts_with(&early) {
-                    return Err(Error::Cycle { first: first.clone(), second: second.clone() });
+    /// The one change of the tree's shape. It checks nothing, and undoes itself.
+    fn swap(&mut self, parent: &str, rank: Rank, new: Option<Entry<C>>) -> Option<Entry<C>> {
+        let old = self.group_mut(parent).ok()?.entries.swap(rank, None);
+        for (path, entry) in old.iter().flat_map(|old| old.walk(parent)) {
+            self.count -= 1;
+            for edge in entry.edges() {
+                let Some(namers) = self.named.get_mut(edge.target()) else { continue };
+                namers.remove(&edge.reversed(&path));
+                if namers.is_empty() {
+                    self.named.remove(edge.target());
                 }
+            }
+        }
+        for (path, entry) in new.iter().flat_map(|new| new.walk(parent)) {
+            self.count += 1;
+            for edge in entry.edges() {
+                let namers = self.named.entry(edge.target().to_owned()).or_default();
+                namers.insert(edge.reversed(&path));
+            }
+        }
+        self.group_mut(parent).ok()?.entries.swap(rank, new);
+        old
+    }
+
+    fn check_newcomer(&self, parent: &str, path: String) -> Result<(), Error> {
+        if self.count > MAX_JOBS {
+            return Err(Error::TooManyJobs { path, count: self.count });
+        }
+        for (path, entry) in self.get(&path).into_iter().flat_map(|new| new.walk(parent)) {
+            entry.edges().iter().try_for_each(|edge| self.check_edge(&path, edge))?;
+        }
+        Ok(())
+    }
+
+    /// Checks the orders that remaining jobs have against `old`, which has gone from `parent`.
+    fn check_namers(&self, parent: &str, old: &Entry<C>) -> Result<(), Error> {
+        for (path, _) in old.walk(parent) {
+            for edge in self.named.get(&path).into_iter().flatten() {
+                if self.get(&path).is_none() {
+                    return Err(Error::StillNamed { path, by: edge.target().to_owned() });
+                }
+                self.check_edge(&path, edge)?;
             }
         }
         Ok(())
     }
 
-    /// The index in each enclosing group, which compares as the serial order does.
-    fn position(&self, path: &str) -> Result<Vec<usize>, Error> {
+    fn check_edge(&self, path: &str, edge: &Edge) -> Result<(), Error> {
+        let (first, second) = match edge {
+            Edge::After(target) => (&**target, path),
+            Edge::Before(target) => (path, &**target),
+        };
+        let (early, late) = (self.position(first)?, self.position(second)?);
+        if early >= late || late.starts_with(&early) {
+            return Err(Error::Cycle { first: first.to_owned(), second: second.to_owned() });
+        }
+        Ok(())
+    }
+
+    /// The rank in each enclosing group, which compares as the serial order does.
+    fn position(&self, path: &str) -> Result<Vec<Rank>, Error> {
         let mut entry = &self.root;
         let step = |name| {
-            let (index, _, child) = entry.as_group()?.entries.get_full(name)?;
-            entry = child;
-            Some(index)
+            let entries = &entry.as_group()?.entries;
+            entry = entries.get(name)?;
+            entries.rank_of(name)
         };
         path.split('/').map(step).collect::<Option<_>>().ok_or_else(|| unknown(path))
     }
 
-    /// The group that holds `path`, and the index there.
-    fn locate<'p>(&self, path: &'p str) -> Result<(&'p str, usize), Error> {
-        let index = self.position(path)?.pop().ok_or_else(|| unknown(path))?;
-        Ok((path.rsplit_once('/').map_or("", |(parent, _)| parent), index))
+    /// The group that holds `path`, and the rank there.
+    fn locate<'p>(&self, path: &'p str) -> Result<(&'p str, Rank), Error> {
+        let rank = self.position(path)?.pop().ok_or_else(|| unknown(path))?;
+        Ok((path.rsplit_once('/').map_or("", |(parent, _)| parent), rank))
     }
 
     fn entry_mut(&mut self, path: &str) -> Result<&mut Entry<C>, Error> {
@@ -220,7 +275,7 @@ impl<C> Default for Plan<C> {
 
 impl<C> Clone for Plan<C> {
     fn clone(&self) -> Self {
-        Self { root: self.root.clone() }
+        Self { root: self.root.clone(), count: self.count, named: self.named.clone() }
     }
 }
 

@@ -8,10 +8,11 @@ use super::protocol::Countdown;
 use super::vertex::{Role, Vertex};
 use crate::access::Mode;
 use crate::group::{Kind, Rule, join};
+use crate::job::Edge;
 use crate::profile::{WAIT_COLOR, phase_color};
 use crate::{Access, Condition, Entry, Key, Plan};
 
-/// Stands for an order that a job asked for by path. It is numbered for each such request.
+/// Stands for an order that a job asked for by path. It is numbered for each path so named.
 const NAMED_ORDER: Key = Key::named("named order");
 
 /// The key as people should see it, without a number that means nothing to them.
@@ -76,11 +77,14 @@ pub(super) fn compile<C>(plan: &Plan<C>) -> (Vec<Vertex<C>>, Vec<u32>, Vec<Depen
 
 fn named_orders<C>(plan: &Plan<C>) -> HashMap<String, Access> {
     let mut named = HashMap::<String, Access>::new();
-    let mut keys = (0..).map(|number| NAMED_ORDER.numbered(number));
+    // One key for all that name a path, or n jobs that name a group of m would make n × m edges.
+    let mut keys = HashMap::new();
     for (path, entry) in plan.walk() {
-        for (edge, key) in entry.as_job().into_iter().flat_map(|job| &job.edges).zip(&mut keys) {
+        for target in entry.edges().iter().map(Edge::target) {
+            let fresh = NAMED_ORDER.numbered(keys.len() as u64);
+            let key = *keys.entry(target).or_insert(fresh);
             named.entry(path.clone()).or_default().read(key);
-            named.entry(edge.target().to_owned()).or_default().append(key);
+            named.entry(target.to_owned()).or_default().append(key);
         }
     }
     named

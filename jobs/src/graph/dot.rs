@@ -1,6 +1,6 @@
 //! The graph as Graphviz text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::compile::{Dependency, shown};
 use super::vertex::{Role, Vertex};
@@ -32,31 +32,33 @@ pub(super) fn write<C>(vertices: &[Vertex<C>], dependencies: &[Dependency]) -> S
         let label = cause.map(|key| shown(key).to_string());
         causes.entry((from, to)).or_default().extend(label);
     }
-    let indirect = indirect_reach(vertices);
+    let implied = implied_edges(vertices);
     for ((from, to), keys) in causes {
-        let implied = indirect[from as usize][to as usize / 64] >> (to % 64) & 1 == 1;
-        if !implied && !matches!(vertices[to as usize].role, Role::Finish) {
+        if !implied.contains(&(from, to)) && !matches!(vertices[to as usize].role, Role::Finish) {
             dot += &format!("  v{from} -> v{to} [label=\"{}\"];\n", escape(&keys.join("\n")));
         }
     }
     dot + "}\n"
 }
 
-/// For each vertex, a bit for each one that it reaches by two edges or more.
-fn indirect_reach<C>(vertices: &[Vertex<C>]) -> Vec<Vec<u64>> {
-    let mut reach = vec![vec![0; vertices.len().div_ceil(64)]; vertices.len()];
-    let onward = |index: usize| {
-        vertices[index].successors.iter().map(|&next| next as usize).filter(move |&to| to > index)
-    };
-    for index in (0..vertices.len()).rev() {
-        let mut row = std::mem::take(&mut reach[index]);
-        for next in onward(index) {
-            row.iter_mut().zip(&reach[next]).for_each(|(word, more)| *word |= more);
-            onward(next).for_each(|far| row[far / 64] |= 1 << (far % 64));
+/// The edges whose ends are also joined by a longer path. It takes 64 far ends at a time, so that
+/// one word for each vertex says which of them it reaches.
+fn implied_edges<C>(vertices: &[Vertex<C>]) -> HashSet<(u32, u32)> {
+    let (count, mut implied) = (vertices.len() as u32, HashSet::new());
+    for first in (0..count).step_by(64) {
+        let end = count.min(first + 64);
+        let bit = |vertex: u32| vertex.checked_sub(first).map_or(0, |offset| 1_u64 << offset);
+        let mut reach = vec![0; end as usize];
+        for from in (0..end).rev() {
+            let successors = vertices[from as usize].successors.iter().copied();
+            let onward = successors.filter(|&to| from < to && to < end);
+            let indirect = onward.clone().fold(0, |all, to| all | reach[to as usize]);
+            implied
+                .extend(onward.clone().filter(|&to| indirect & bit(to) != 0).map(|to| (from, to)));
+            reach[from as usize] = onward.fold(indirect, |all, to| all | bit(to));
         }
-        reach[index] = row;
     }
-    reach
+    implied
 }
 
 /// Graphviz reads backslash codes and HTML entities in a quoted label.

@@ -24,6 +24,14 @@ fn edges_name_their_cause_and_implied_ones_are_left_out() {
 }
 
 #[test]
+fn a_long_chain_has_one_edge_for_each_link() {
+    let link = |number: u32| Group::new(number.to_string()).with(logging("job").writes(A).reads(B));
+    let first = Group::new("first").with(logging("job").writes(A).writes(B));
+    let dot = Graph::new(&plan_of([first].into_iter().chain((0..200).map(link)))).to_dot();
+    assert_eq!(dot.matches("->").count(), 200);
+}
+
+#[test]
 fn names_and_keys_are_escaped() {
     let key = Key::named("\"key\\");
     let plan = plan_of([logging("a\"b\\N&lt;\n\t").writes(key), logging("next").reads(key)]);

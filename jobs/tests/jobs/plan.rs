@@ -1,7 +1,8 @@
 //! Editing a plan, and the edits that it refuses.
 
 use frameweave_jobs::{
-    Access, Error, Graph, Group, MAX_DEPTH, MAX_REPEAT_DEPTH, Place, Plan, Workers,
+    Access, Entry, Error, Graph, Group, MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, Place, Plan, Random,
+    Workers,
 };
 
 use crate::fixtures::{A, Log, logging, plan_of, times};
@@ -86,7 +87,7 @@ fn nesting_works_up_to_its_limits() {
             let group = Group::new("n").with(inner);
             if repeats { group.repeat_while(times(1)) } else { group }.into()
         };
-        (0..groups).fold(frameweave_jobs::Entry::from(logging("deep")), |inner, _| wrap(inner))
+        (0..groups).fold(Entry::from(logging("deep")), |inner, _| wrap(inner))
     };
     for (groups, repeats) in [(MAX_DEPTH - 1, false), (MAX_REPEAT_DEPTH, true)] {
         let log = Log::default();
@@ -94,4 +95,69 @@ fn nesting_works_up_to_its_limits() {
         assert_eq!(*log.lock().unwrap(), ["deep"]);
         assert_refused(|plan| plan.insert(Place::End(""), nest(groups + 1, repeats)), "nests past");
     }
+    assert_refused(|plan| plan.insert(Place::End(""), nest(100_000, false)), "nests past");
+}
+
+#[test]
+fn a_full_plan_refuses_more_until_something_goes() -> Result<(), Error> {
+    let mut plan = sample();
+    let fill = |group: Group<Log>, number: usize| group.with(Group::new(number.to_string()));
+    plan.insert(Place::End(""), (4..MAX_JOBS).fold(Group::new("rest"), fill))?;
+    let pair = Group::new("pair").with(logging("inner"));
+    for refused in [plan.insert(Place::End(""), logging("x")), plan.replace("g/b", pair).map(drop)]
+    {
+        let error = refused.unwrap_err().to_string();
+        assert!(error.contains("100001 jobs and groups, and 100000 is the most"), "{error}");
+    }
+    assert_eq!(plan.walk().count(), MAX_JOBS);
+    plan.replace("g/b", logging("c"))?;
+    plan.remove("g/a")?;
+    plan.insert(Place::End(""), logging("x"))
+}
+
+#[test]
+fn entries_that_name_each_other_go_together_or_not_at_all() -> Result<(), Error> {
+    assert_refused(|plan| plan.remove_all(["g/a", "none"]), "`g/a` cannot go while `g/b`");
+    let mut plan = sample();
+    plan.replace("g/a", logging("a").before("g/b"))?;
+    assert!(plan.remove("g/a").is_err() && plan.remove("g/b").is_err());
+    assert_eq!(plan.remove_all(["g/a", "none", "g/b"])?.len(), 2);
+    assert_eq!(plan.to_string(), "g\n");
+    Ok(())
+}
+
+#[test]
+fn a_replacement_must_keep_the_orders_that_name_it() {
+    let inner = |name| Group::new("g").with(logging(name));
+    let mut plan = sample();
+    plan.insert(Place::End(""), logging("last").after("g/a")).unwrap();
+    let before = plan.to_string();
+    assert!(matches!(plan.replace("g", inner("other")), Err(Error::StillNamed { .. })));
+    assert_eq!(plan.to_string(), before);
+    assert!(matches!(plan.remove("g/b"), Ok(old) if old.name() == "b"));
+    plan.replace("g", inner("a")).unwrap();
+}
+
+#[test]
+fn order_survives_many_edits_at_one_place() -> Result<(), Error> {
+    for seed in 0..8 {
+        let (mut plan, mut random) = (Plan::<Log>::new(), Random::new(seed, 0));
+        plan.insert(Place::End(""), Group::new("0"))?;
+        let (mut expected, mut at) = (vec!["0".to_owned()], 0);
+        for name in (1..600).map(|number| number.to_string()) {
+            // Mostly beside the last newcomer, which uses up the gaps.
+            at = if random.below(50) == 0 { random.below(expected.len()) } else { at };
+            let goes_after = random.below(7) < seed as usize;
+            let place = if goes_after { Place::After } else { Place::Before };
+            plan.insert(place(&expected[at]), Group::new(&name))?;
+            at += usize::from(goes_after);
+            expected.insert(at, name);
+            if random.below(10) == 0 {
+                plan.remove(&expected.remove(random.below(expected.len())))?;
+                at = at.min(expected.len() - 1);
+            }
+        }
+        assert_eq!(Vec::from_iter(plan.walk().map(|(path, _)| path)), expected);
+    }
+    Ok(())
 }

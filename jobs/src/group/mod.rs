@@ -1,11 +1,13 @@
 //! The branches of a plan: named groups of entries, with an optional condition.
 
+mod entries;
+
 use std::fmt;
 
-use indexmap::IndexMap;
-
-use crate::job::Body;
+use crate::job::{Body, Edge};
 use crate::{Access, BoxError, Job, Key, Run};
+use entries::Entries;
+pub(crate) use entries::{Rank, Spot};
 
 /// A test that decides whether a [`Group`] runs, with what it touches.
 pub struct Condition<C> {
@@ -52,7 +54,7 @@ pub(crate) enum Rule {
 /// Entries under one name. A group is no barrier, unless it repeats.
 pub struct Group<C> {
     pub(crate) name: String,
-    pub(crate) entries: IndexMap<String, Entry<C>>,
+    pub(crate) entries: Entries<C>,
     pub(crate) condition: Option<(Rule, Condition<C>)>,
     pub(crate) enabled: bool,
     /// A name that `with` was given twice, reported when the group joins a plan.
@@ -62,7 +64,7 @@ pub struct Group<C> {
 impl<C> Group<C> {
     /// An empty group.
     pub fn new(name: impl Into<String>) -> Self {
-        let entries = IndexMap::new();
+        let entries = Entries::new();
         Self { name: name.into(), entries, condition: None, enabled: true, duplicate: None }
     }
 
@@ -70,8 +72,11 @@ impl<C> Group<C> {
     #[must_use]
     pub fn with(mut self, entry: impl Into<Entry<C>>) -> Self {
         let entry = entry.into();
-        if let Some(earlier) = self.entries.insert(entry.name().to_owned(), entry) {
-            self.duplicate = Some(earlier.name().to_owned());
+        if self.entries.get(entry.name()).is_some() {
+            self.duplicate = Some(entry.name().to_owned());
+        } else {
+            let rank = self.entries.make_room(Spot::LAST);
+            self.entries.swap(rank, Some(entry));
         }
         self
     }
@@ -132,7 +137,7 @@ impl<C> Entry<C> {
 
     /// A group's entries, in order.
     pub fn children(&self) -> impl DoubleEndedIterator<Item = &Self> {
-        self.as_group().into_iter().flat_map(|group| group.entries.values())
+        self.as_group().into_iter().flat_map(|group| group.entries.iter())
     }
 
     /// This entry and all below it, in serial order, with the paths they have under `parent`.
@@ -150,6 +155,11 @@ impl<C> Entry<C> {
             Kind::Job(_) => None,
             Kind::Group(group) => Some(group),
         }
+    }
+
+    /// The orders that a job asked for by path.
+    pub(crate) fn edges(&self) -> &[Edge] {
+        self.as_job().map_or(&[], |job| &job.edges)
     }
 
     pub(crate) fn as_job(&self) -> Option<&Job<C>> {
@@ -217,7 +227,10 @@ impl<C> fmt::Debug for Condition<C> {
 
 impl<C> fmt::Debug for Group<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Group").field(&self.name).field(&self.entries.values()).finish()
+        f.debug_tuple("Group")
+            .field(&self.name)
+            .field(&Vec::from_iter(self.entries.iter()))
+            .finish()
     }
 }
 
