@@ -1,13 +1,15 @@
 //! Between frames: granting what scenes have asked for, and compiling the loop when it changed.
 
+use std::collections::{BTreeMap, HashMap};
 use std::mem;
 
-use frameweave_jobs::{Access, Entry, Graph, Plan};
+use frameweave_jobs::{Access, Entry, Graph, Group, Place, Plan};
 
 use crate::behaviour::Scheduler;
 use crate::default_loop::runs_in_batch;
 use crate::error::Result;
 use crate::id::SceneId;
+use crate::loop_entry;
 use crate::main_loop::Loop;
 use crate::param::Write;
 use crate::phase::Phase;
@@ -22,17 +24,18 @@ pub(crate) enum Extent {
     FixedStep,
 }
 
-struct SceneJob {
-    owner: SceneId,
+/// A scene's jobs in one phase. They have a group of their own, so that names cannot clash.
+struct SceneGroup {
     phase: Phase,
+    /// A copy, to put back if an edit loses it.
     entry: Entry<Resources>,
-    path: String,
 }
 
 #[derive(Default)]
 pub(crate) struct Compiler {
     scheduler: Scheduler,
-    scene_jobs: Vec<SceneJob>,
+    /// By owner, and then by path.
+    scene_groups: BTreeMap<SceneId, BTreeMap<String, SceneGroup>>,
     extent: Extent,
 }
 
@@ -59,6 +62,7 @@ impl Compiler {
             main_loop.is_edited = true;
         }
         self.scheduler.sync(&mut scene.behaviours, main_loop)?;
+        self.restore_scene_groups(main_loop);
         self.add_scene_jobs(scene, main_loop)?;
 
         let is_outdated = mem::take(&mut main_loop.is_edited)
@@ -67,50 +71,63 @@ impl Compiler {
     }
 
     fn end_scenes(&mut self, resources: &mut Resources) -> Result<()> {
+        let mut paths = Vec::new();
         while let Some(scene) = resources.built_in::<Stack>().ended.pop() {
             resources.remove_owned_by(scene);
             list_resources(resources);
-            let ended = self.scene_jobs.extract_if(.., |job| job.owner == scene);
-            let paths: Vec<_> = ended.map(|job| job.path).collect();
-            if !paths.is_empty() {
-                resources.built_in::<Loop>().remove_all(paths)?;
-            }
+            paths.extend(self.scene_groups.remove(&scene).unwrap_or_default().into_keys());
+        }
+        if !paths.is_empty() {
+            let main_loop = resources.built_in::<Loop>();
+            main_loop.plan.remove_all(paths.iter().map(String::as_str))?;
+            main_loop.is_edited = true;
         }
         Ok(())
     }
 
-    /// Each scene's jobs stand in a group of that scene's own, so that names cannot clash.
-    fn add_scene_jobs(&mut self, scene: &mut Scene, main_loop: &mut Loop) -> Result<()> {
-        while !scene.requests.jobs.is_empty() {
-            let (phase, job) = scene.requests.jobs.remove(0);
-            let entry = main_loop.admit(job)?;
-            let name = format!("scene {}", scene.id().0);
-            let path = format!("{phase:?}/{name}");
-            if !main_loop.contains(&path) {
-                main_loop
-                    .plan
-                    .insert(phase.place(&main_loop.plan), frameweave_jobs::Group::new(name))?;
-            }
-            main_loop.plan.insert(frameweave_jobs::Place::End(&path), entry)?;
-            self.scene_jobs.retain(|other| other.path != path);
-            let group = main_loop.plan.get(&path).cloned();
-            self.scene_jobs.extend(group.map(|entry| SceneJob {
-                owner: scene.id(),
-                phase,
-                entry,
-                path,
-            }));
-        }
+    fn restore_scene_groups(&self, main_loop: &mut Loop) {
         if main_loop.is_edited {
-            for SceneJob { phase, entry, path, .. } in &self.scene_jobs {
+            for (path, SceneGroup { phase, entry }) in self.scene_groups.values().flatten() {
                 if !main_loop.contains(path) {
                     // The user may have removed the whole phase, and the scene's jobs with it.
                     let _ = main_loop.plan.insert(phase.place(&main_loop.plan), entry.clone());
                 }
             }
         }
-        Ok(())
     }
+
+    /// One refused job does not keep the others out. The first is the one reported.
+    fn add_scene_jobs(&mut self, scene: &mut Scene, main_loop: &mut Loop) -> Result<()> {
+        let (mut result, mut changed) = (Ok(()), HashMap::new());
+        for (phase, job) in mem::take(&mut scene.requests.jobs) {
+            let name = format!("scene {}", scene.id().0);
+            let path = format!("{phase:?}/{name}");
+            result = result.and(add_to_group(main_loop, phase, &name, &path, job));
+            changed.insert(path, phase);
+        }
+        for (path, phase) in changed {
+            if let Some(entry) = main_loop.plan.get(&path).cloned() {
+                let groups = self.scene_groups.entry(scene.id()).or_default();
+                groups.insert(path, SceneGroup { phase, entry });
+            }
+        }
+        result
+    }
+}
+
+/// Adds `job` to the group of this `name` and `path`, which is made if need be.
+fn add_to_group(
+    main_loop: &mut Loop,
+    phase: Phase,
+    name: &str,
+    path: &str,
+    job: loop_entry::Entry,
+) -> Result<()> {
+    let entry = main_loop.admit(job)?;
+    if !main_loop.contains(path) {
+        main_loop.plan.insert(phase.place(&main_loop.plan), Group::new(name))?;
+    }
+    Ok(main_loop.plan.insert(Place::End(path), entry)?)
 }
 
 /// Tells the loop which resources exist, so that it can refuse a job that lacks one.

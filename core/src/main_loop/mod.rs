@@ -65,18 +65,18 @@ impl Loop {
 
     /// Takes out the job or group at `path`.
     pub fn remove(&mut self, path: &str) -> Result<Entry> {
-        self.attempt(|edited| Ok(edited.plan.remove(path)?)).map(|old| self.hand_out(old))
+        self.edit_at(path, |plan| plan.remove(path)).map(|old| self.hand_out(old))
     }
 
     /// Puts `entry` in the place of the one at `path`, and returns that one.
     pub fn replace(&mut self, path: &str, entry: impl Into<Entry>) -> Result<Entry> {
         let entry = self.admit(entry.into())?;
-        self.attempt(|edited| Ok(edited.plan.replace(path, entry)?)).map(|old| self.hand_out(old))
+        self.edit_at(path, |plan| plan.replace(path, entry)).map(|old| self.hand_out(old))
     }
 
     /// Switches a job or group on or off. While off, it still orders the jobs around it.
     pub fn set_enabled(&mut self, path: &str, enabled: bool) -> Result<()> {
-        self.attempt(|edited| Ok(edited.plan.set_enabled(path, enabled)?))
+        self.edit_at(path, |plan| plan.set_enabled(path, enabled))
     }
 
     /// Becomes `other`, and returns the paths of the jobs that this drops.
@@ -93,7 +93,8 @@ impl Loop {
         })
     }
 
-    /// Makes a library's insertions as one: all of them, or on an error none.
+    /// Makes a library's insertions as one: all of them, or on an error none. It copies the loop
+    /// to do so.
     pub fn add_unit(
         &mut self,
         name: &str,
@@ -114,37 +115,32 @@ impl Loop {
     /// Takes out all that [`add_unit`](Self::add_unit) added under `name`.
     pub fn remove_unit(&mut self, name: &str) -> Result<()> {
         let unknown = || JobsError::UnknownPath { path: name.to_owned() };
-        self.attempt(|edited| {
-            let paths = edited.units.remove(name).ok_or_else(unknown)?;
-            edited.remove_all(paths)
-        })
+        let paths = self.units.get(name).ok_or_else(unknown)?;
+        self.plan.remove_all(paths.iter().map(String::as_str))?;
+        self.units.remove(name);
+        self.is_edited = true;
+        Ok(())
     }
 
-    /// Entries may be ordered against each other, so each round takes those that nothing names.
-    pub(crate) fn remove_all(&mut self, mut paths: Vec<String>) -> Result<()> {
-        self.is_edited = true;
-        loop {
-            let (before, mut refusal) = (paths.len(), None);
-            paths.retain(|path| {
-                let error = self.plan.get(path).is_some().then(|| self.plan.remove(path).err());
-                error.flatten().map(|error| refusal = Some(error)).is_some()
-            });
-            match refusal {
-                Some(error) if paths.len() == before => return Err(error.into()),
-                Some(_) => {}
-                None => return Ok(()),
-            }
+    /// A plan undoes its own refused edits, so only one that may hit an essential job needs a copy.
+    fn edit_at<T>(
+        &mut self,
+        path: &str,
+        edit: impl FnOnce(&mut Plan<Resources>) -> Result<T, JobsError>,
+    ) -> Result<T> {
+        if ESSENTIAL.into_iter().flat_map(with_its_groups).any(|essential| essential == path) {
+            return self.attempt(|edited| Ok(edit(&mut edited.plan)?));
         }
+        Ok(edit(&mut self.plan).inspect(|_| self.is_edited = true)?)
     }
 
     /// Edits a copy, and keeps it if the frame can still clean up after itself.
     fn attempt<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mut edited = self.clone();
         let result = edit(&mut edited)?;
+        let is_enabled = |path| edited.plan.get(path).is_some_and(PlanEntry::is_enabled);
         for path in ESSENTIAL {
-            let phase = path.split_once('/').map_or(path, |(phase, _)| phase);
-            if ![phase, path].iter().all(|p| edited.plan.get(p).is_some_and(PlanEntry::is_enabled))
-            {
+            if !with_its_groups(path).into_iter().all(is_enabled) {
                 return Err(Error::EssentialJob { path });
             }
         }
@@ -176,6 +172,11 @@ impl Loop {
             .find(is_missing)
             .map_or(Ok(()), |resource| Err(Error::MissingResource { resource }))
     }
+}
+
+/// The top level, the phase of a job that stands right in one, and that job.
+fn with_its_groups(path: &str) -> [&str; 3] {
+    ["", path.split_once('/').map_or(path, |(phase, _)| phase), path]
 }
 
 /// A copy shares its jobs' closures. It counts as edited, so that assigning it takes effect.

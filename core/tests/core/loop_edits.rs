@@ -115,6 +115,20 @@ fn setting_a_loop_reports_the_dropped_jobs_and_keeps_behaviours() {
 }
 
 #[test]
+fn a_scenes_jobs_outlast_a_new_loop_and_a_refused_neighbour() {
+    for mut app in apps() {
+        app.scene_mut().add_job(Phase::Update, note("a"));
+        assert_eq!(trace(&mut app), "a");
+        edit(&mut app, |l| l.set(Loop::default()));
+        for name in ["a", "b", "a", "c"] {
+            app.scene_mut().add_job(Phase::Update, note(name));
+        }
+        assert!(app.step(STEP).unwrap_err().to_string().contains("/a` is already taken"));
+        assert_eq!(trace(&mut app), "abc");
+    }
+}
+
+#[test]
 fn a_refused_edit_names_its_cause_and_changes_nothing() {
     struct Absent;
     let needy = || Job::new("needy", |_: Read<Absent>| {});
@@ -128,6 +142,7 @@ fn a_refused_edit_names_its_cause_and_changes_nothing() {
                 (l.insert(Place::After("Update/no"), note("b")).err(), "Update/no"),
                 (l.remove("Update/no").err(), "Update/no"),
                 (l.set_enabled("Update/no", false).err(), "Update/no"),
+                (l.set_enabled("", false).err(), "cannot do without"),
                 (l.remove_unit("nothing").err(), "nothing"),
                 (l.replace("Update/a", needy()).err(), "Absent"),
                 (l.set(other).err(), "Absent"),
