@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
+use std::mem;
 use std::time::Duration;
 
-use smallvec::SmallVec;
-
-use crate::callback::Callback;
+use crate::callback::{ByNode, Callback};
 use crate::error::{Error, Result};
 use crate::id::{Handle, NodeId};
 use crate::limits::MAX_FIRINGS;
@@ -81,7 +80,7 @@ pub(crate) struct Timers {
     running: HashMap<u64, Running>,
     heap: BinaryHeap<Reverse<(Duration, u64)>>,
     starting: Vec<u64>,
-    by_node: HashMap<u32, SmallVec<[u64; 2]>>,
+    by_node: ByNode,
 }
 
 impl Timers {
@@ -94,7 +93,7 @@ impl Timers {
             self.running.insert(serial, Running { timer, phase, callback, fired: (0, 0) });
             self.starting.push(serial);
             if let Some(node) = timer.node {
-                self.by_node.entry(node.slot).or_default().push(serial);
+                self.by_node.insert(node.slot, serial);
             }
         }
         serial
@@ -102,32 +101,27 @@ impl Timers {
 
     pub(crate) fn cancel(&mut self, serial: u64) -> bool {
         let Some(Running { timer, .. }) = self.running.remove(&serial) else { return false };
-        if let Some(serials) = timer.node.and_then(|node| self.by_node.get_mut(&node.slot)) {
-            serials.retain(|other| *other != serial);
+        if let Some(node) = timer.node {
+            self.by_node.remove(node.slot, serial);
         }
-        // Dead entries are dropped when due, or here once they outnumber the living.
-        if self.heap.len() > 2 * self.running.len() + 64 {
-            self.heap.retain(|&Reverse((due, serial))| is_valid(&self.running, due, serial));
-        }
+        self.prune_heap();
         true
     }
 
     pub(crate) fn cancel_all_on(&mut self, slot: u32) {
-        if !self.by_node.is_empty() {
-            self.by_node.remove(&slot).into_iter().flatten().for_each(|serial| {
-                self.cancel(serial);
-            });
+        while let Some(serial) = self.by_node.first_on(slot) {
+            self.cancel(serial);
         }
     }
 
     pub(crate) fn set_paused(&mut self, slot: u32, paused: bool) {
-        for serial in self.by_node.get(&slot).into_iter().flatten() {
-            let Some(Running { phase, .. }) = self.running.get_mut(serial) else { continue };
+        for serial in self.by_node.on(slot) {
+            let Some(Running { phase, .. }) = self.running.get_mut(&serial) else { continue };
             *phase = match (*phase, paused) {
                 (Phase::Due(due), true) => Phase::Paused(due.saturating_sub(self.now)),
                 (Phase::Starting(left), true) => Phase::Paused(left),
                 (Phase::Paused(left), false) => {
-                    self.starting.push(*serial);
+                    self.starting.push(serial);
                     Phase::Starting(left)
                 }
                 (unchanged, _) => unchanged,
@@ -144,6 +138,19 @@ impl Timers {
                 *phase = Phase::Due(due);
                 self.heap.push(Reverse((due, serial)));
             }
+        }
+        self.prune_heap();
+    }
+
+    /// Dead entries are dropped when due, or here once they outnumber the living.
+    fn prune_heap(&mut self) {
+        if self.heap.len() > 2 * self.running.len() + 64 {
+            let mut entries = mem::take(&mut self.heap).into_vec();
+            entries.retain(|&Reverse((due, serial))| is_valid(&self.running, due, serial));
+            // A timer that resumes in the instant of its pause is entered again for the same time.
+            entries.sort_unstable();
+            entries.dedup();
+            self.heap = entries.into();
         }
     }
 

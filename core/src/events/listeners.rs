@@ -3,9 +3,7 @@
 use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
 
-use smallvec::SmallVec;
-
-use crate::callback::Callback;
+use crate::callback::{ByNode, Callback};
 use crate::id::{Handle, NodeId};
 
 /// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
@@ -57,7 +55,7 @@ pub(crate) struct Listeners {
     last_serial: u64,
     pub(crate) all: HashMap<u64, Listener>,
     by_event: HashMap<TypeId, BTreeSet<u64>>,
-    by_node: HashMap<u32, SmallVec<[u64; 2]>>,
+    by_node: ByNode,
     /// Those that touch more than the running graph allows for, and so wait for the next.
     waiting: Vec<u64>,
 }
@@ -78,7 +76,7 @@ impl Listeners {
         self.all.insert(serial, Listener { event, priority, added_in, callback });
         self.by_event.entry(event).or_default().insert(serial);
         if let Some(node) = priority.node() {
-            self.by_node.entry(node.slot).or_default().push(serial);
+            self.by_node.insert(node.slot, serial);
         }
         serial
     }
@@ -86,17 +84,15 @@ impl Listeners {
     pub(crate) fn remove(&mut self, serial: u64) -> bool {
         let Some(Listener { event, priority, .. }) = self.all.remove(&serial) else { return false };
         self.by_event.entry(event).or_default().remove(&serial);
-        if let Some(serials) = priority.node().and_then(|node| self.by_node.get_mut(&node.slot)) {
-            serials.retain(|other| *other != serial);
+        if let Some(node) = priority.node() {
+            self.by_node.remove(node.slot, serial);
         }
         true
     }
 
     pub(crate) fn remove_all_on(&mut self, slot: u32) {
-        if !self.by_node.is_empty() {
-            self.by_node.remove(&slot).into_iter().flatten().for_each(|serial| {
-                self.remove(serial);
-            });
+        while let Some(serial) = self.by_node.first_on(slot) {
+            self.remove(serial);
         }
     }
 
