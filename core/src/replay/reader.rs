@@ -57,7 +57,8 @@ impl Reader {
             None if !is_whole && self.is_start_of_a_line() => return Ok(None),
             None => return Err(self.damage("its checksum does not match")),
         }
-        serde_json::from_slice(&self.text[Hex::DIGITS + 1..]).map_err(|cause| self.damage(cause))
+        let line = serde_json::from_slice(&self.text[Hex::DIGITS + 1..]);
+        line.map(Some).map_err(|cause| self.damage(cause))
     }
 
     pub(super) fn damage(&self, cause: impl Display) -> String {

@@ -9,17 +9,17 @@ use super::*;
 const FILE: &str = include_str!("version-1.replay");
 
 /// Without the line endings that a checkout may have added.
-fn sound_file() -> String {
+pub(super) fn sound_file() -> String {
     FILE.replace('\r', "")
 }
 
-fn open(path: &Path, bytes: impl AsRef<[u8]>) -> Result<Recording> {
+pub(super) fn open(path: &Path, bytes: impl AsRef<[u8]>) -> Result<Recording> {
     fs::write(path, bytes).unwrap();
     Recording::open(path)
 }
 
 /// A file with sound checksums, made as the manual describes.
-fn file_of<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
+pub(super) fn file_of<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
     let (mut file, mut checksum) = (b"frameweave recording 1\n".to_vec(), 1);
     for json in lines {
         checksum = xxh3_64_with_seed(json, checksum);
@@ -28,7 +28,7 @@ fn file_of<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
     file
 }
 
-fn json_lines() -> impl Iterator<Item = &'static [u8]> {
+pub(super) fn json_lines() -> impl Iterator<Item = &'static [u8]> {
     FILE.lines().skip(1).map(|line| &line.as_bytes()[17..])
 }
 
@@ -76,34 +76,11 @@ fn lines_that_are_lost_repeated_or_swapped_are_refused_by_number() {
 }
 
 #[test]
-fn mutations_behind_sound_checksums_never_panic() -> Result<()> {
-    const PIECES: [&str; 8] = ["", "0", "9999999999", "-", "1e38", "null", "[[[[", "\\ud800"];
-    let (_folder, path) = scratch();
-    assert_eq!(file_of(json_lines()), sound_file().as_bytes());
-    let mut opened = 0;
-    for seed in 0..600 {
-        let mut random = Random::new(seed, 0);
-        let mut below = |limit: usize| random.below(limit);
-        let mut lines: Vec<_> = json_lines().map(<[u8]>::to_vec).collect();
-        let (line, other) = (below(lines.len()), below(lines.len()));
-        if seed % 4 == 0 {
-            lines[line] = lines[other].clone();
-        } else {
-            let at = below(lines[line].len());
-            lines[line].splice(at..=at, PIECES[below(PIECES.len())].bytes());
-        }
-        if let Ok(recording) = open(&path, file_of(lines.iter().map(Vec::as_slice))) {
-            let (mut app, frames) = (ledger_app(0)?, recording.frames());
-            app.replay(recording)?;
-            for outcome in (0..frames).map(|_| app.step(Duration::ZERO)) {
-                assert!(!format!("{outcome:?}").to_lowercase().contains("panicked"), "{seed}");
-            }
-            assert_eq!(app.step(Duration::ZERO)?, Status::Ended, "{seed}");
-            opened += 1;
-        }
-    }
-    assert!(opened > 100, "only {opened} mutations got as far as a replay");
-    Ok(())
+fn a_line_of_null_is_damage_and_not_the_end() {
+    let ((_folder, path), mut lines) = (scratch(), Vec::from_iter(json_lines()));
+    assert_eq!(file_of(lines.clone()), sound_file().as_bytes());
+    lines[6] = b"null";
+    assert_fails_with(open(&path, file_of(lines)), "damaged at line 8");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Recording and replay, on an app whose hash takes in all that reaches it.
 
 mod damage;
+mod fuzz;
 mod replay;
 mod tasks;
 
