@@ -5,7 +5,7 @@ use std::fmt;
 
 use frameweave_jobs::{Key, Run};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::id::NodeId;
 use crate::outbox::{Outbox, Posting, Tray};
 use crate::param::{Needs, Param, Read, Source};
@@ -42,7 +42,10 @@ impl<'a> Commands<'a> {
 
     /// Spawns a child of `parent`, for `build` to fill in.
     pub fn spawn_under(&self, parent: NodeId, build: impl FnOnce(NodeEdit<'_>) + Send + 'static) {
-        self.edit(move |scene| scene.spawn_under(parent).map_or((), build));
+        self.edit(move |scene| match scene.spawn_under(parent) {
+            Ok(node) => build(node),
+            Err(error) => scene.refused_a_node |= matches!(error, Error::TooManyNodes),
+        });
     }
 
     /// Changes a node, with all that a [`NodeEdit`] can do.

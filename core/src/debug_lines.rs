@@ -30,3 +30,15 @@ impl DebugLines {
         drawn.sort_unstable_by(|a, b| bytemuck::bytes_of(a).cmp(bytemuck::bytes_of(b)));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_past_the_limit_are_left_out() {
+        let lines = DebugLines::default();
+        (0..=DebugLines::MAX).for_each(|_| lines.add(Vec3::ZERO, Vec3::X, Color::RED));
+        assert_eq!(lines.0.into_inner().unwrap().len(), DebugLines::MAX);
+    }
+}

@@ -32,6 +32,10 @@ impl<L: Lane + ?Sized> Lanes<L> {
         self.order.pop_front().map(|number| &mut *self.lanes[number as usize].1)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.order.len()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.order.is_empty()
     }

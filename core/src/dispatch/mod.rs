@@ -102,9 +102,10 @@ impl<'a> Dispatch<'a> {
         let mut count = 0;
         while !self.scene()?.carried.events.is_empty() {
             let mut events = self.take_sent(|buffers| &mut buffers.nested)?;
+            count += events.len();
             while let Some(lane) = events.next_lane() {
-                count += 1;
-                if count > MAX_NESTED_EVENTS {
+                // Those that wait count too, or listeners that each send many would fill the memory.
+                if count + self.scene()?.carried.events.sent.len() > MAX_NESTED_EVENTS {
                     self.scene()?.carried.events.sent = Lanes::default();
                     return Err(Error::EndlessEvents { limit: MAX_NESTED_EVENTS });
                 }
@@ -221,7 +222,7 @@ fn line_up(
     line: &mut Vec<(Rank, Handle)>,
 ) {
     if scene.hooks.listeners.of(event).any(|(_, listener)| listener.priority.node().is_some()) {
-        scene.tree.order.rank_blocks();
+        scene.tree.rank_blocks();
     }
     let scene = &*scene;
     for (owner, hooks) in [(None, &scene.carried.hooks), (Some(scene.id()), &scene.hooks)] {

@@ -21,7 +21,7 @@ pub(super) fn height(scene: &Scene, node: NodeId) -> Height {
         camera.depth_of(shape.place(scene.drawn_worlds()[slot].unpack()).1.truncate())
     });
     let key = draw_key(scene.global_z.borrow().values[slot], depth);
-    (camera.map(|(rank, _)| rank), key, scene.tree.order.rank(node.slot))
+    (camera.map(|(rank, _)| rank), key, scene.tree.order().rank(node.slot))
 }
 
 /// Whether some camera shows the node's sprite, label or mesh's bounding cube at a pixel.

@@ -34,8 +34,8 @@ impl Scene {
         }
         let rects = &*rects;
         innermost.resize(self.worlds.len(), 0);
-        let (parents, dirty) = (&self.tree.siblings.parents, &mut self.styles.get_mut().dirty);
-        self.tree.levels.propagate(workers, parents, dirty, innermost, |slot, parent| {
+        let ((levels, parents), dirty) = (self.tree.levels(), &mut self.styles.get_mut().dirty);
+        levels.propagate(workers, parents, dirty, innermost, |slot, parent| {
             if rects.contains_key(&(slot as u32)) { slot as u32 + 1 } else { parent.unwrap_or(0) }
         });
     }
@@ -52,7 +52,7 @@ impl Scene {
         outer_first.clear();
         for (&slot, &rect) in &self.clips.rects {
             let world = self.drawn_worlds()[slot as usize].unpack();
-            outer_first.push((self.tree.levels.depth(slot), areas.len()));
+            outer_first.push((self.tree.depth(slot), areas.len()));
             areas.push((slot + 1, to_area(camera.cover(world, rect, viewport))));
         }
         outer_first.sort_unstable();

@@ -83,9 +83,9 @@ impl Scene {
         self.interpolation.cover(self.slots.live.len());
         let Interpolation { blended, previous, drawn, dirty, .. } = &mut self.interpolation;
         dirty.iter_mut().zip(&*blended).for_each(|(dirty, blended)| *dirty |= blended);
-        let (transforms, parents) =
-            (&self.transforms.get_mut().values, &self.tree.siblings.parents);
-        self.tree.levels.propagate(workers, parents, dirty, drawn, |slot, parent| {
+        let ((levels, parents), transforms) =
+            (self.tree.levels(), &self.transforms.get_mut().values);
+        levels.propagate(workers, parents, dirty, drawn, |slot, parent| {
             let (page, bit) = page_and_bit(slot as u32);
             let mut local = transforms[slot];
             if blended[page] & bit != 0 {

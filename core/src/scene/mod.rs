@@ -7,11 +7,14 @@ mod clips;
 mod column;
 mod edit;
 mod interpolation;
+mod layout;
 mod levels;
 mod order;
 mod siblings;
 mod slots;
 mod style;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -93,7 +96,7 @@ pub struct Scene {
     pub(crate) cameras: Cameras,
     light: Light,
     in_frame: bool,
-    refused_a_node: bool,
+    pub(crate) refused_a_node: bool,
 }
 
 impl Scene {
@@ -270,7 +273,7 @@ impl Scene {
 
     /// Brings world matrices and inherited styles up to date, and leaves dirty all that changed.
     pub(crate) fn propagate(&mut self, workers: Workers<'_>) {
-        let (levels, parents) = (&mut self.tree.levels, &self.tree.siblings.parents);
+        let (levels, parents) = self.tree.levels();
         let Column { values, dirty } = self.transforms.get_mut();
         let values = &values[..];
         levels.propagate(workers, parents, dirty, &mut self.worlds, move |slot, parent| {

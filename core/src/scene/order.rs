@@ -28,8 +28,8 @@ pub(crate) struct TreeOrder {
     block_of: Vec<u32>,
     /// Rises with every edit.
     pub(crate) version: u64,
-    /// Each block's position, and the version for which that was worked out.
-    ranks: (Vec<u32>, Option<u64>),
+    /// A number for each block that rises along the list. Empty once a block has been added.
+    ranks: Vec<u32>,
 }
 
 /// A gap between two nodes of the order.
@@ -43,19 +43,12 @@ impl Gap {
     pub(super) const FIRST: Self = Self { block: 0, offset: 0 };
 }
 
-impl Default for TreeOrder {
-    fn default() -> Self {
-        Self {
-            blocks: vec![Block::EMPTY],
-            free: Vec::new(),
-            block_of: Vec::new(),
-            version: 0,
-            ranks: Default::default(),
-        }
-    }
-}
-
 impl TreeOrder {
+    pub(super) fn new(version: u64) -> Self {
+        let (free, block_of, ranks) = Default::default();
+        Self { blocks: vec![Block::EMPTY], free, block_of, version, ranks }
+    }
+
     /// The numbers of the blocks, in order.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = u32> {
         self.blocks_from(0)
@@ -79,18 +72,18 @@ impl TreeOrder {
 
     /// Readies [`rank`](Self::rank), until the next edit.
     pub(crate) fn rank_blocks(&mut self) {
-        if self.ranks.1 != Some(self.version) {
-            let mut ranks = std::mem::take(&mut self.ranks.0);
+        if self.ranks.is_empty() {
+            let mut ranks = std::mem::take(&mut self.ranks);
             ranks.resize(self.blocks.len(), 0);
             self.blocks().zip(0..).for_each(|(block, rank)| ranks[block as usize] = rank);
-            self.ranks = (ranks, Some(self.version));
+            self.ranks = ranks;
         }
     }
 
     /// A value that compares as the tree order does.
     pub(crate) fn rank(&self, slot: u32) -> (u32, usize) {
         let Gap { block, offset } = self.before(slot);
-        (self.ranks.0[block as usize], offset)
+        (self.ranks[block as usize], offset)
     }
 
     pub(super) fn before(&self, slot: u32) -> Gap {
@@ -173,6 +166,7 @@ impl TreeOrder {
             self.blocks.push(Block::EMPTY);
             self.blocks.len() as u32 - 1
         });
+        self.ranks.clear();
         let next = self.at(block).next;
         self.join(block, new);
         self.join(new, next);

@@ -3,6 +3,8 @@
 //! The children of one parent form a treap, so that a parent of a million takes one more, at any
 //! z, in logarithmic time and with no allocation.
 
+use std::iter::successors;
+
 use frameweave_jobs::Random;
 
 pub(super) const NONE: u32 = u32::MAX;
@@ -75,7 +77,7 @@ impl Siblings {
     pub(super) fn neighbour(&self, mut slot: u32, side: usize) -> Option<u32> {
         self.outermost(self.get(slot).down[side], 1 - side).or_else(|| {
             loop {
-                let up = Some(self.get(slot).up).filter(|&up| up != NONE)?;
+                let up = some(self.get(slot).up)?;
                 if self.get(up).down[side] != slot {
                     return Some(up);
                 }
@@ -86,16 +88,63 @@ impl Siblings {
 
     /// The first or last node to be drawn of the subtree of `slot`.
     pub(super) fn subtree_end(&self, mut slot: u32, side: usize) -> u32 {
-        let is_on_side = |&child: &u32| (self.local_z(child) >= 0) == (side == LATER);
+        let is_on_side = |&child: &u32| self.is_behind(child) == (side == EARLIER);
         while let Some(child) = self.outermost(self.get(slot).children, side).filter(is_on_side) {
             slot = child;
         }
         slot
     }
 
+    /// Whether it is drawn before its parent.
+    pub(super) fn is_behind(&self, slot: u32) -> bool {
+        self.local_z(slot) < 0
+    }
+
+    /// Whether `slot` is `root` or below it, in time for its depth or the subtree, whichever is less.
+    pub(super) fn is_within(&self, slot: u32, root: u32) -> bool {
+        self.ancestry(slot).zip(self.parents_first(root)).any(|(ancestor, _)| ancestor == root)
+    }
+
+    pub(super) fn top_level(&self) -> impl Iterator<Item = u32> {
+        successors(self.outermost(self.top_level, EARLIER), |&slot| self.neighbour(slot, LATER))
+    }
+
+    /// The subtree of `root`, each node before its descendants.
+    pub(super) fn parents_first(&self, root: u32) -> impl Iterator<Item = u32> {
+        successors(Some(root), move |&slot| {
+            let mut finished = self.ancestry(slot).take_while(|&slot| slot != root);
+            let child = self.outermost(self.get(slot).children, EARLIER);
+            child.or_else(|| finished.find_map(|slot| self.neighbour(slot, LATER)))
+        })
+    }
+
+    /// The subtree of `root` in tree order.
+    pub(super) fn in_order(&self, root: u32) -> impl Iterator<Item = u32> {
+        let start = |slot| self.subtree_end(slot, EARLIER);
+        let after_subtree = move |slot| {
+            let is_behind = self.is_behind(slot);
+            let later = self.neighbour(slot, LATER).filter(|&it| self.is_behind(it) == is_behind);
+            later.map(start).or(is_behind.then(|| self.parents[slot as usize]))
+        };
+        successors(Some(start(root)), move |&slot| {
+            let mut finished = self.ancestry(slot).take_while(|&slot| slot != root);
+            self.first_child_in_front(slot).map(start).or_else(|| finished.find_map(after_subtree))
+        })
+    }
+
+    /// `slot`, its parent, and so on.
+    fn ancestry(&self, slot: u32) -> impl Iterator<Item = u32> {
+        successors(some(slot), |&slot| some(self.parents[slot as usize]))
+    }
+
+    fn first_child_in_front(&self, slot: u32) -> Option<u32> {
+        let nearer = |&child: &u32| some(self.get(child).down[usize::from(self.is_behind(child))]);
+        let search = successors(some(self.get(slot).children), nearer);
+        search.filter(|&child| !self.is_behind(child)).last()
+    }
+
     fn outermost(&self, root: u32, side: usize) -> Option<u32> {
-        let some = |slot| Some(slot).filter(|&slot| slot != NONE);
-        std::iter::successors(some(root), |&slot| some(self.get(slot).down[side])).last()
+        successors(some(root), |&slot| some(self.get(slot).down[side])).last()
     }
 
     fn rotate_up(&mut self, slot: u32) {
@@ -132,6 +181,10 @@ impl Siblings {
     fn at(&mut self, slot: u32) -> &mut Links {
         &mut self.links[slot as usize]
     }
+}
+
+fn some(slot: u32) -> Option<u32> {
+    (slot != NONE).then_some(slot)
 }
 
 fn priority(slot: u32) -> u64 {

@@ -1,31 +1,61 @@
-//! The hierarchy, kept three ways at once. An edit costs time for the subtree that it moves.
+//! The hierarchy: its links, and a layout that follows them.
+//!
+//! Keeping up the layout costs an edit time for the subtree that it moves. Once that adds up to
+//! more than a new layout would cost, the old one is dropped and the next reader makes another. So
+//! the edits between two transform updates cost a few passes over the scene at most, even if each
+//! one moves all of it.
 
+use std::sync::OnceLock;
+
+use super::layout::Layout;
 use super::levels::Levels;
-use super::order::{Gap, TreeOrder};
-use super::siblings::{EARLIER, LATER, NONE, Siblings};
+use super::order::TreeOrder;
+use super::siblings::Siblings;
 
-#[derive(Debug, Default)]
+/// A new layout allocates, which is not worth it to save less upkeep than this.
+const LEAST_UPKEEP_TO_DROP: usize = 1 << 16;
+
+#[derive(Debug)]
 pub(crate) struct Tree {
     pub(super) siblings: Siblings,
-    pub(super) levels: Levels,
-    pub(crate) order: TreeOrder,
+    layout: OnceLock<Layout>,
+    len: usize,
+    /// Above every version of the dropped layouts' orders.
+    next_version: u64,
     /// The nodes being moved, in tree order.
     subtree: Vec<u32>,
 }
 
+impl Default for Tree {
+    fn default() -> Self {
+        let siblings = Siblings::default();
+        let layout = Layout::of(&siblings, 0).into();
+        Self { siblings, layout, len: 0, next_version: 0, subtree: Vec::new() }
+    }
+}
+
 impl Tree {
     pub(super) fn add(&mut self, slot: u32, parent: u32) {
+        self.len += 1;
         self.siblings.reset(slot);
         self.siblings.link(slot, parent, 0);
-        self.order.insert(self.gap_for(slot), slot);
-        self.levels.set_depth(slot, self.depth_under(parent));
+        if let Some(layout) = self.layout.get_mut() {
+            layout.add(&self.siblings, slot);
+        }
+        self.drop_layout_if_dear();
     }
 
     /// Takes out a node and its descendants, and returns them.
     pub(super) fn remove(&mut self, slot: u32) -> &[u32] {
-        self.collect(slot);
-        self.detach(slot);
-        self.subtree.iter().for_each(|&slot| self.levels.set_depth(slot, NONE));
+        if !self.collect_from_layout(slot) {
+            self.subtree.extend(self.siblings.in_order(slot));
+        }
+        self.len -= self.subtree.len();
+        self.drop_layout_if_dear();
+        self.siblings.unlink(slot);
+        if let Some(layout) = self.layout.get_mut() {
+            layout.remove(&self.subtree);
+        }
         &self.subtree
     }
 
@@ -34,19 +64,15 @@ impl Tree {
         if (parent, local_z) == (self.parent(slot), self.siblings.local_z(slot)) {
             return true;
         }
-        self.collect(slot);
-        if self.subtree.contains(&parent) {
+        if parent != self.parent(slot) && self.siblings.is_within(parent, slot) {
             return false;
         }
-        self.detach(slot);
+        self.collect_from_layout(slot);
+        self.drop_layout_if_dear();
+        self.siblings.unlink(slot);
         self.siblings.link(slot, parent, local_z);
-        let (old_depth, new_depth) = (self.levels.depth(slot), self.depth_under(parent));
-        let mut gap = self.gap_for(slot);
-        for &moved in &self.subtree {
-            gap = self.order.insert(gap, moved);
-            if old_depth != new_depth {
-                self.levels.set_depth(moved, self.levels.depth(moved) - old_depth + new_depth);
-            }
+        if let Some(layout) = self.layout.get_mut() {
+            layout.relocate(&self.siblings, slot, &self.subtree);
         }
         true
     }
@@ -55,36 +81,52 @@ impl Tree {
         self.siblings.parents[slot as usize]
     }
 
-    fn collect(&mut self, slot: u32) {
-        let [first, last] = [EARLIER, LATER].map(|side| self.siblings.subtree_end(slot, side));
+    pub(super) fn depth(&self, slot: u32) -> u32 {
+        self.layout().levels.depth(slot)
+    }
+
+    #[inline]
+    pub(crate) fn order(&self) -> &TreeOrder {
+        &self.layout().order
+    }
+
+    /// Readies [`TreeOrder::rank`], until the next edit.
+    pub(crate) fn rank_blocks(&mut self) {
+        self.layout_mut().0.order.rank_blocks();
+    }
+
+    /// The levels and each node's parent, for a pass over the scene.
+    pub(super) fn levels(&mut self) -> (&mut Levels, &[u32]) {
+        let (layout, siblings) = self.layout_mut();
+        layout.upkeep = 0;
+        (&mut layout.levels, &siblings.parents)
+    }
+
+    #[inline]
+    fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| Layout::of(&self.siblings, self.next_version))
+    }
+
+    fn layout_mut(&mut self) -> (&mut Layout, &Siblings) {
+        self.layout();
+        (self.layout.get_mut().expect("the layout was just made"), &self.siblings)
+    }
+
+    /// Fills `subtree`, or with no layout leaves it empty and returns false.
+    fn collect_from_layout(&mut self, slot: u32) -> bool {
         self.subtree.clear();
-        self.subtree.extend(self.order.range(first, last));
+        let Some(layout) = self.layout.get_mut() else { return false };
+        self.subtree.extend(layout.subtree(&self.siblings, slot));
+        layout.upkeep += self.subtree.len();
+        true
     }
 
-    fn detach(&mut self, slot: u32) {
-        self.siblings.unlink(slot);
-        self.subtree.iter().for_each(|&slot| self.order.remove(slot));
-    }
-
-    fn depth_under(&self, parent: u32) -> u32 {
-        if parent == NONE { 0 } else { self.levels.depth(parent) + 1 }
-    }
-
-    /// Where a freshly linked node goes: children below z 0, their parent, the other children.
-    fn gap_for(&self, slot: u32) -> Gap {
-        let Self { siblings, order, .. } = self;
-        let parent = self.parent(slot);
-        let is_behind = |slot| siblings.local_z(slot) < 0;
-        let adjoins = |&other: &u32| parent == NONE || is_behind(other) == is_behind(slot);
-        let neighbour = |side| siblings.neighbour(slot, side).filter(adjoins);
-        match neighbour(EARLIER) {
-            Some(earlier) => order.after(siblings.subtree_end(earlier, LATER)),
-            None if parent == NONE => Gap::FIRST,
-            None if !is_behind(slot) => order.after(parent),
-            None => {
-                let later = neighbour(LATER).map(|later| siblings.subtree_end(later, EARLIER));
-                order.before(later.unwrap_or(parent))
-            }
+    fn drop_layout_if_dear(&mut self) {
+        // A new one walks the nodes twice, and skims all slots.
+        let most = LEAST_UPKEEP_TO_DROP.max(2 * self.len + self.siblings.parents.len() / 8);
+        if let Some(layout) = self.layout.get().filter(|layout| layout.upkeep > most) {
+            self.next_version = layout.order.version + 1;
+            self.layout.take();
         }
     }
 }

@@ -103,7 +103,7 @@ impl Crowds {
             let (page, bit) = page_and_bit(span.node);
             if is_seen != (view.sights[page].crowds & bit != 0) {
                 view.sights[page].crowds ^= bit;
-                view.candidates.add(&scene.tree.order, span.node);
+                view.candidates.add(scene.tree.order(), span.node);
                 view.news.reordered = true;
             }
         }

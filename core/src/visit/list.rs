@@ -52,7 +52,7 @@ pub(super) fn fill(
     materials: &[Material],
     workers: Workers<'_>,
 ) {
-    let (order, global_z) = (&scene.tree.order, &scene.global_z.borrow().values[..]);
+    let (order, global_z) = (scene.tree.order(), &scene.global_z.borrow().values[..]);
     let (sights, candidates) = (&view.sights[..], &view.candidates.0[..]);
     let sorts_by_depth = AtomicBool::new(false);
     let others = Others { scene, camera: &view.camera, crowds, materials, sorts_by_depth };

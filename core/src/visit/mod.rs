@@ -168,7 +168,7 @@ impl Visit {
     }
 
     fn follow_tree_order(&mut self, scene: &Scene) {
-        let (order, (blocks, version)) = (&scene.tree.order, &mut self.blocks);
+        let (order, (blocks, version)) = (scene.tree.order(), &mut self.blocks);
         if version.replace(order.version) != Some(order.version) {
             blocks.clear();
             blocks.extend(order.blocks());

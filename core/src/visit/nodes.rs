@@ -126,7 +126,7 @@ impl Pass<'_> {
                 }
             }
             for offset in ones(sight.seen & !was_seen) {
-                self.candidates.add(&self.scene.tree.order, (page * PAGE + offset) as u32);
+                self.candidates.add(self.scene.tree.order(), (page * PAGE + offset) as u32);
             }
             news.reordered |=
                 sight.seen != was_seen || flags.reordered & (sight.seen | sight.crowds) != 0;

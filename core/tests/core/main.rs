@@ -19,9 +19,11 @@ mod edits;
 mod events;
 mod frame_entry;
 mod game_time;
+mod growth;
 mod input;
 #[cfg(feature = "gpu")]
 mod labels;
+mod limits;
 mod loop_edits;
 #[cfg(feature = "gpu")]
 mod meshes;

@@ -27,24 +27,6 @@ fn a_stale_id_is_an_error_and_never_another_node() {
 }
 
 #[test]
-fn a_very_deep_chain_works_and_refuses_a_cycle() {
-    const DEPTH: usize = 20_000;
-    for mut app in [0, 4].map(app_on) {
-        app.set_jitter(None);
-        let root = app.scene_mut().spawn().id();
-        let extend = |parent, _| app.scene_mut().spawn_under(parent).unwrap().at(Vec2::X).id();
-        let leaf = (0..DEPTH).fold(root, extend);
-        assert!(app.scene_mut().set_parent(root, Some(leaf)).is_err());
-        assert!(app.scene_mut().set_parent(root, Some(root)).is_err());
-        run(&mut app, 1);
-        assert_eq!(position(&app, leaf).x, DEPTH as f32);
-        app.scene_mut().despawn(root).unwrap();
-        run(&mut app, 1);
-        assert_eq!(app.scene().len(), 0);
-    }
-}
-
-#[test]
 fn a_node_is_scaled_then_turned_then_moved() {
     let mut app = app_on(0);
     let transform = Transform {

@@ -12,13 +12,19 @@ use crate::apps::{app_on, run, square};
 /// An edit of one node. Spawning makes that node the parent.
 #[derive(Clone, Debug)]
 enum Edit {
-    Spawn { root: bool, sprite: bool, transform: Transform },
+    Spawn {
+        root: bool,
+        sprite: bool,
+        transform: Transform,
+    },
     Despawn,
     Reparent(Option<Index>),
     Move(Transform),
     LocalZ(i32),
     GlobalZ(f32),
     Visible(bool),
+    /// So much moving of other nodes that the scene stops following edits one by one.
+    Flood,
 }
 
 fn transform() -> impl Strategy<Value = Transform> {
@@ -133,6 +139,7 @@ impl Reference {
                 scene.edit(id).unwrap().visible(visible);
                 self.0[at].visible = visible;
             }
+            Edit::Flood => flood(scene),
             Edit::Spawn { .. } | Edit::LocalZ(_) => {}
         }
     }
@@ -173,6 +180,13 @@ impl Reference {
     }
 }
 
+fn flood(scene: &mut Scene) {
+    let root = scene.spawn().id();
+    (0..300).for_each(|_| _ = scene.spawn_under(root).unwrap());
+    (0..300).for_each(|z| _ = scene.edit(root).unwrap().local_z(z));
+    scene.despawn(root).unwrap();
+}
+
 fn check_frames(frames: &[Vec<(Index, Edit)>]) {
     let hashes = [0, 3].map(|workers| {
         let (mut app, mut reference) = (app_on(workers), Reference::default());
@@ -202,6 +216,12 @@ fn seeded(cases: u32) -> Config {
 #[test]
 fn small_trees_equal_the_reference() {
     proptest!(seeded(200), |(frames in vec(vec(edit(), 0..16), 1..12))| check_frames(&frames));
+}
+
+#[test]
+fn trees_equal_the_reference_when_laid_out_anew() {
+    let edit = prop_oneof![30 => edit(), 1 => any::<Index>().prop_map(|at| (at, Edit::Flood))];
+    proptest!(seeded(16), |(frames in vec(vec(edit, 0..80), 4))| check_frames(&frames));
 }
 
 #[test]
