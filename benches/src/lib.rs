@@ -7,6 +7,8 @@
 #![forbid(unsafe_code)]
 
 mod lattice;
+#[cfg(doctest)]
+mod manual;
 mod report;
 
 use std::error::Error;

@@ -84,60 +84,71 @@ mod visit;
 mod window;
 mod window_settings;
 
+pub use app::{App, AppHandle};
+pub use background::{Tasks, TextureLoaded};
+pub use batches::Batches;
+pub use behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
+pub use camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
+pub use check::DeterminismCheck;
+pub use columns::{Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, Worlds};
+pub use commands::Commands;
+pub use debug_lines::DebugLines;
+pub use director::{Director, Status};
+pub use edits::{DirectorEdit, EditFn};
+pub use error::{Error, Result};
+pub use event_reader::Events;
+pub use events::{
+    AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerId, Pointer, PointerId,
+    Priority,
+};
+pub use frameweave_jobs::{Groups, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers};
 #[cfg(feature = "gpu")]
 pub use frameweave_render::raw;
+pub use frameweave_render::{
+    Align, Backend, Blend, Color, Filter, FontId, Fonts, Geometry, Image, Label, Light, MeshId,
+    Meshes, TextureId, Textures,
+};
 pub use glam;
-pub use prelude::*;
+#[doc(no_inline)]
+pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
+pub use hash::StateHasher;
+pub use id::NodeId;
+pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
+pub use loop_entry::Entry;
+pub use main_loop::{Group, Job, Loop};
+pub use pacing::Clock;
+pub use param::{Read, Write};
+pub use phase::Phase;
+pub use remote::Remote;
+pub use replay::Recording;
+pub use scene::{CameraId, NodeEdit, Scene, Style};
+pub use shape::{Instance, Mesh, Shape, Sprite};
+pub use signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
+pub use stats::Stats;
+pub use task::Task;
+pub use time::Time;
+pub use timers::{Timer, TimerId};
+pub use transform::Transform;
+#[cfg(feature = "window")]
+pub use window::Window;
+pub use window_settings::{Cursor, WindowSettings};
 
-/// Everything that a program needs, for one `use`.
+/// What most programs need, for one `use`.
 pub mod prelude {
-    pub use frameweave_jobs::{
-        Groups, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers,
-    };
-    pub use frameweave_render::{
-        Align, Backend, Blend, Color, Filter, FontId, Fonts, Geometry, Image, Label, Light, MeshId,
-        Meshes, TextureId, Textures,
-    };
-    pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
-
-    pub use crate::app::{App, AppHandle};
-    pub use crate::background::{Tasks, TextureLoaded};
-    pub use crate::batches::Batches;
-    pub use crate::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
-    pub use crate::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
-    pub use crate::check::DeterminismCheck;
-    pub use crate::columns::{
-        Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, Worlds,
-    };
-    pub use crate::commands::Commands;
-    pub use crate::debug_lines::DebugLines;
-    pub use crate::director::{Director, Status};
-    pub use crate::edits::{DirectorEdit, EditFn};
-    pub use crate::error::{Error, Result};
-    pub use crate::event_reader::Events;
-    pub use crate::events::{
-        AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerId, Pointer, PointerId,
-        Priority,
-    };
-    pub use crate::hash::StateHasher;
-    pub use crate::id::NodeId;
-    pub use crate::input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
-    pub use crate::loop_entry::Entry;
-    pub use crate::main_loop::{Group, Job, Loop};
-    pub use crate::pacing::Clock;
-    pub use crate::param::{Read, Write};
-    pub use crate::phase::Phase;
-    pub use crate::remote::Remote;
-    pub use crate::replay::Recording;
-    pub use crate::scene::{CameraId, NodeEdit, Scene, Style};
-    pub use crate::shape::{Instance, Mesh, Shape, Sprite};
-    pub use crate::signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
-    pub use crate::stats::Stats;
-    pub use crate::task::Task;
-    pub use crate::time::Time;
-    pub use crate::timers::{Timer, TimerId};
-    pub use crate::transform::Transform;
     #[cfg(feature = "window")]
-    pub use crate::window::Window;
-    pub use crate::window_settings::{Cursor, WindowSettings};
+    #[doc(no_inline)]
+    pub use crate::Window;
+    #[doc(no_inline)]
+    pub use crate::{
+        Affine3A, AfterDraw, AfterUpdate, AfterVisit, Align, App, AppHandle, Backend, Batches,
+        BeforeUpdate, Behaviour, Behaviours, BehavioursMut, Blend, Button, Camera, CameraId, Clock,
+        Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines, DeterminismCheck,
+        Director, DirectorEdit, Error, Event, Events, Filter, FontId, Fonts, Frame, Geometry,
+        GlobalZ, Group, Groups, Image, Input, InputEvent, Instance, Job, Key, Label, Light,
+        ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeEdit, NodeId, NodeMut, Phase, Place,
+        Pointer, PointerId, PointerPhase, Priority, Projection, Quat, Random, Ray, Read, Reads,
+        Recording, Rect, Remote, Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status,
+        Style, Task, Tasks, TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch,
+        Transform, UVec2, Vec2, Vec3, Viewport, WindowSettings, Workers, Worlds, Write,
+    };
 }

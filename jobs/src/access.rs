@@ -96,6 +96,7 @@ impl Access {
     }
 
     /// Whether a job with this access may do all that `other` does.
+    #[doc(hidden)]
     pub fn covers(&self, other: &Self) -> bool {
         other.iter().all(|(key, mode)| {
             self.0.get(&key).is_some_and(|&held| held == mode || held == Mode::Write)

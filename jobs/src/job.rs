@@ -181,6 +181,7 @@ impl<C> Job<C> {
 
     /// Has Tracy show this place in the source, rather than the one where the job was made.
     #[must_use]
+    #[doc(hidden)]
     pub fn located(mut self, location: &'static Location<'static>) -> Self {
         self.body.location = location;
         self

@@ -55,7 +55,7 @@ mod timeline;
 mod wide;
 
 pub use access::{Access, Key};
-pub use error::{BoxError, Error, Outcome, contain_panic};
+pub use error::{BoxError, Error, Outcome};
 pub use graph::{Graph, Timing};
 pub use group::{Condition, Entry, Group};
 pub use job::Job;
@@ -66,4 +66,9 @@ pub use random::Random;
 pub use report::{JobReport, PathStep, Prediction, Profiler, Report};
 pub use run::{Run, Turn};
 pub use timeline::{Cause, Detail, Lane, MAX_SPANS, Span, SpanKind, Timeline, Trace};
-pub use wide::{Groups, Scratch, SortKey, SortList, Sorter, Split, Workers};
+pub use wide::{Groups, Scratch, SortKey, Sorter, Split, Workers};
+
+// For `frameweave` and its renderer, which pin this crate's exact version. Like all that is hidden
+// from the documentation, these may change in any release.
+#[doc(hidden)]
+pub use {error::contain_panic, wide::SortList};

@@ -101,6 +101,7 @@ impl<C> Plan<C> {
     }
 
     /// Declares more access for the job at `path`, or for a group's condition.
+    #[doc(hidden)]
     pub fn widen(&mut self, path: &str, more: &Access) -> Result<(), Error> {
         let access = match &mut self.entry_mut(path)?.0 {
             Kind::Job(job) => Some(&mut job.access),

@@ -1,8 +1,11 @@
 //! Sorted draw lists, batches and their submission to a GPU.
 //!
-//! A frame is described by a [`Packet`]. Each sprite or mesh instance has a *slot*, where its
-//! [`Quad`] and [`Look`] stay on the GPU until they are written again. For each [`View`], a
-//! [`DrawList`] puts slots in order and groups those of one [`Material`] into draw calls. With the
+//! This crate is a part of `frameweave`, which re-exports all of it that a program needs. The rest,
+//! described here for those who work on it, may change in any release.
+//!
+//! A frame is described by a `Packet`. Each sprite or mesh instance has a *slot*, where its
+//! `Quad` and `Look` stay on the GPU until they are written again. For each `View`, a
+//! `DrawList` puts slots in order and groups those of one `Material` into draw calls. With the
 //! feature `gpu`, a `Renderer` then submits the packet.
 //!
 //! ```
@@ -51,17 +54,26 @@ mod writer;
 pub use self::image::Image;
 pub use backend::Backend;
 pub use color::Color;
-pub use draw_list::DrawList;
 pub use error::{Error, Result};
 pub use geometry::Geometry;
-#[cfg(feature = "gpu")]
-pub use gpu::Renderer;
-pub use instance::{Line, Look, Quad};
 pub use light::Light;
-pub use material::{Blend, Filter, Material};
+pub use material::{Blend, Filter};
 pub use meshes::{MeshId, Meshes};
-pub use packet::Packet;
-pub use text::{Align, FontId, Fonts, Glyph, Label};
+pub use text::{Align, FontId, Fonts, Label};
 pub use textures::{TextureId, Textures};
-pub use view::{Area, View};
-pub use writer::Writer;
+pub use view::Area;
+
+// The way from `frameweave`'s visit to the GPU.
+#[cfg(feature = "gpu")]
+#[doc(hidden)]
+pub use gpu::Renderer;
+#[doc(hidden)]
+pub use {
+    draw_list::DrawList,
+    instance::{Line, Look, Quad},
+    material::Material,
+    packet::Packet,
+    text::Glyph,
+    view::View,
+    writer::Writer,
+};

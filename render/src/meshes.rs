@@ -18,18 +18,21 @@ pub struct MeshId {
 impl MeshId {
     /// The id as a number, counting up from 1 in the order added.
     #[inline]
+    #[doc(hidden)]
     pub const fn bits(self) -> u32 {
         self.number
     }
 
     /// The middle of the mesh's bounding box.
     #[inline]
+    #[doc(hidden)]
     pub const fn centre(self) -> Vec3 {
         self.centre
     }
 
     /// Half the width of a cube about the [`centre`](Self::centre) that holds the mesh.
     #[inline]
+    #[doc(hidden)]
     pub const fn reach(self) -> f32 {
         self.reach
     }
@@ -70,6 +73,7 @@ impl Meshes {
     }
 
     /// Frees the released meshes. The GPU's copies go with the next upload.
+    #[doc(hidden)]
     pub fn end_frame(&mut self) {
         for number in self.released.drain(..) {
             self.geometries.remove(&number);

@@ -23,6 +23,7 @@ impl TextureId {
 
     /// The id as a number: 0 for white, then counting up in the order added.
     #[inline]
+    #[doc(hidden)]
     pub const fn bits(self) -> u32 {
         self.0
     }
@@ -96,6 +97,7 @@ impl Textures {
     }
 
     /// Frees the released textures. The GPU's copies go with the next upload.
+    #[doc(hidden)]
     pub fn end_frame(&mut self) {
         if self.released.is_empty() {
             return;
@@ -121,12 +123,14 @@ impl Textures {
     }
 
     /// The bytes of pixels uploaded in the last frame.
+    #[doc(hidden)]
     pub fn uploaded_bytes(&self) -> usize {
         self.uploaded
     }
 
     /// Stands in for the upload of a frame with no renderer, so that nothing waits for ever.
     /// A later renderer still gets every image.
+    #[doc(hidden)]
     pub fn skip_uploads(&mut self) {
         self.waiting.clear();
         self.freed.clear();

@@ -1,6 +1,7 @@
 //! The scenes that the `frameweave` command, the tests and the benchmarks share.
 //!
-//! Each uses only Frameweave's public API, so each is also an example.
+//! Each uses only Frameweave's public API, so each is also an example. This library is for the
+//! `frameweave` command, and its own API may change in any release.
 //!
 //! ```
 //! use frameweave_samples::{FRAME, Sample, Settings};
@@ -20,7 +21,7 @@ mod city;
 mod forest;
 mod galaxy;
 mod gallery;
-pub mod game;
+mod game;
 mod model;
 mod orbit;
 mod particles;
@@ -29,43 +30,8 @@ mod setup;
 mod swarm;
 mod viewer;
 
+#[doc(hidden)]
+pub use game::{Bullet, Bullets, Hull, Round, Screen, Side};
 pub use model::{Model, ModelError};
 pub use sample::{FRAME, Sample, Settings};
 pub use setup::VIEW;
-
-// The Rust in the README and in `docs/` runs as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/guide.md")]
-struct Guide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/drawing.md")]
-struct Drawing;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/overlay.md")]
-struct Overlay;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/profiling.md")]
-struct Profiling;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/determinism.md")]
-struct Determinism;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/replay.md")]
-struct Replay;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/from-other-engines.md")]
-struct FromOtherEngines;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/windows.md")]
-struct Windows;

@@ -18,6 +18,7 @@ impl SortKey {
 
     /// A key of 36 bits. Higher bits are dropped.
     #[inline]
+    #[doc(hidden)]
     pub const fn from_bits(bits: u64) -> Self {
         Self(bits & Self::MAX)
     }

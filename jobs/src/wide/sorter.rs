@@ -45,6 +45,7 @@ impl Sorter {
 
     /// Starts anew: cuts `0..count` into a range for each thread, and has `emit` write each
     /// range's entries to its own list. What it writes must not depend on where the cuts fall.
+    #[doc(hidden)]
     pub fn fill(
         &mut self,
         workers: Workers<'_>,
@@ -64,6 +65,7 @@ impl Sorter {
     }
 
     /// Sorts and merges what [`fill`](Self::fill) wrote. Equal keys stay in the order written.
+    #[doc(hidden)]
     pub fn sort(&mut self, workers: Workers<'_>) -> &[u32] {
         let lists = &mut self.lists[..self.lists_in_use];
         workers.for_each_share(&mut *lists, self.most_lists, |_, list| list[0].sort());

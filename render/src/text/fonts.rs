@@ -90,6 +90,7 @@ impl Fonts {
     /// All is in units from the label's anchor, with y up. Glyphs are rasterised at `scale` pixels
     /// to a unit; they and the box start on whole pixels, unless they are stretched. A scale that
     /// is not positive and finite counts as 1.
+    #[doc(hidden)]
     pub fn lay_out(&mut self, label: &Label, scale: f32, glyphs: &mut Vec<Glyph>) -> (Vec2, Vec2) {
         let scale = if scale.is_finite() && scale > 0.0 { scale } else { 1.0 };
         let scale = scale.clamp(Label::MAX_FACTOR.recip(), Label::MAX_FACTOR);
@@ -126,11 +127,13 @@ impl Fonts {
     }
 
     /// Rises when earlier layouts become void: a font was added, or the atlas was emptied.
+    #[doc(hidden)]
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
     /// Empties the atlas if it has run out of pages. Call it once a frame.
+    #[doc(hidden)]
     pub fn end_frame(&mut self) {
         self.generation += u64::from(self.atlas.end_frame());
     }

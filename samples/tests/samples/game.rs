@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use frameweave::prelude::*;
-use frameweave_samples::game::{Bullet, Bullets, Hull, Round, Screen, Side};
+use frameweave_samples::{Bullet, Bullets, Hull, Round, Screen, Side};
 
 use crate::build;
 
