@@ -34,6 +34,20 @@ pub struct TextureLoaded {
 }
 
 /// The resource that runs background tasks, one after another, never on a frame's workers.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// app.get_mut::<Tasks>()?.spawn(
+///     |_task| "a level, loaded".to_owned(),
+///     |text: String, mut scene: Write<Scene>| _ = scene.spawn().label(Label::new(text)),
+/// )?;
+/// while app.scene().is_empty() {
+///     app.tick()?;
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Tasks {
     remote: Remote,

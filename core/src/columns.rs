@@ -56,6 +56,19 @@ node_column!(GlobalZ, f32, global_z, keys::GLOBAL_Z);
 pub struct Column<'a, C: NodeColumn>(&'a Slots, AtomicRef<'a, scene::Column<C::Value>>);
 
 /// A job's exclusive borrow of one node column.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let node = app.scene_mut().spawn().id();
+/// app.add_job(Phase::Update, "sink", |mut transforms: ColumnMut<Transform>| {
+///     transforms.iter_mut().for_each(|(_, transform)| transform.translation.y -= 1.0);
+/// })?;
+/// app.step(Duration::ZERO)?;
+/// assert_eq!(app.scene().world(node)?.translation.y, -1.0);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct ColumnMut<'a, C: NodeColumn>(&'a Slots, AtomicRefMut<'a, scene::Column<C::Value>>);
 
 /// A job's shared borrow of all behaviours of one type.
@@ -81,6 +94,11 @@ impl<C: NodeColumn> Column<'_, C> {
 }
 
 impl<C: NodeColumn> ColumnMut<'_, C> {
+    /// A node's value, unless the node is gone. It does not count as changed.
+    pub fn get(&self, node: NodeId) -> Option<&C::Value> {
+        Some(&self.1.values[self.0.readable(node).ok()? as usize])
+    }
+
     /// A node's value, unless the node is despawned.
     pub fn get_mut(&mut self, node: NodeId) -> Option<&mut C::Value> {
         Some(self.1.edit(self.0.living(node).ok()?))
@@ -109,6 +127,11 @@ impl<B> Behaviours<'_, B> {
 
 impl<B> BehavioursMut<'_, B> {
     /// A node's behaviour, unless it has none or is gone.
+    pub fn get(&self, node: NodeId) -> Option<&B> {
+        self.1.as_ref()?.get(self.0.readable(node).ok()?)
+    }
+
+    /// As [`get`](Self::get), to change.
     pub fn get_mut(&mut self, node: NodeId) -> Option<&mut B> {
         self.1.as_mut()?.get_mut(self.0.readable(node).ok()?)
     }

@@ -17,6 +17,20 @@ use crate::scene::{NodeEdit, Scene};
 /// posted closure are made as soon as it returns.
 ///
 /// A node may be gone by then, despawned by someone else. A change to it is then dropped.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// app.add_job(Phase::Update, "rain", |commands: Commands| {
+///     commands.spawn(|drop| {
+///         drop.sprite(Sprite::solid(Color::BLUE, 2.0));
+///     });
+/// })?;
+/// app.step(Duration::ZERO)?;
+/// assert_eq!(app.scene().len(), 1);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Commands<'a> {
     outbox: Read<'a, Outbox>,
     tray: &'a Tray,

@@ -35,6 +35,18 @@ pub(crate) enum Closing {
 ///
 /// Scene requests add up, and take effect together at `PostLateUpdate/scene switch`. All else
 /// takes effect at the start of the next frame.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// app.get_mut::<Director>()?.push(|menu| {
+///     menu.spawn().label(Label::new("Paused"));
+/// });
+/// app.step(Duration::ZERO)?;
+/// assert_eq!((app.get::<Director>()?.depth(), app.scene().len()), (2, 1));
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Director {
     playing: bool,
     paused: bool,

@@ -24,6 +24,15 @@ impl<E: 'static> Events<'_, E> {
     }
 }
 
+impl<'a, E: 'static> IntoIterator for &'a Events<'_, E> {
+    type Item = &'a E;
+    type IntoIter = std::slice::Iter<'a, E>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 impl<E: 'static> Param for Events<'_, E> {
     /// How many the job has seen.
     type State = Cell<u64>;

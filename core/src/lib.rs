@@ -101,7 +101,9 @@ pub use events::{
     AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerId, Pointer, PointerId,
     Priority,
 };
+pub use frameweave_jobs::{BoxError, Error as JobsError, Outcome, SortKey, Split};
 pub use frameweave_jobs::{Groups, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers};
+pub use frameweave_render::Error as RenderError;
 #[cfg(feature = "gpu")]
 pub use frameweave_render::raw;
 pub use frameweave_render::{

@@ -5,7 +5,7 @@ use frameweave_jobs::{Place, Plan};
 use crate::resources::Resources;
 
 /// A part of the frame. Phases are no barriers: a job waits only for those it conflicts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Phase {
     /// After time and input are fixed for the frame.

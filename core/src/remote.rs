@@ -28,6 +28,18 @@ struct Shared {
 
 /// A handle through which any thread can send edits and closures to an app, start it and end it.
 /// It is also a resource.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let remote = app.remote();
+/// let network = std::thread::spawn(move || remote.post(|mut it: Write<Director>| it.pause()));
+/// network.join().unwrap();
+/// app.step(Duration::ZERO)?;
+/// assert!(app.get::<Director>()?.is_paused());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Remote(Arc<Shared>);
 

@@ -19,6 +19,16 @@ const SMOOTHING: f32 = 0.2;
 /// The game's clock. Inside a fixed step it tells that step's time.
 ///
 /// A real delta is capped, then scaled. Settings apply from the next frame.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// app.get_mut::<Time>()?.set_scale(0.5)?;
+/// app.step(Duration::from_millis(250))?;
+/// assert_eq!(app.get::<Time>()?.delta(), 0.125);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Time {
     wanted: Settings,

@@ -11,6 +11,17 @@ use crate::id::{Handle, NodeId};
 use crate::limits::MAX_FIRINGS;
 
 /// When a timer fires, in game time.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let timer = Timer::every(Duration::from_millis(100)).times(2);
+/// app.add_timer(timer, |mut scene: Write<Scene>| _ = scene.spawn())?;
+/// app.step(Duration::from_millis(300))?;
+/// assert_eq!(app.scene().len(), 2);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timer {
     interval: Duration,

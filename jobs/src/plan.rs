@@ -9,6 +9,7 @@ use crate::{Access, Entry, Error, Group, MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH};
 
 /// Where an entry goes. A path is names joined by `/`, and the empty path is the top level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Place<'a> {
     /// Just before this entry, in its group.
     Before(&'a str),
@@ -23,6 +24,16 @@ pub enum Place<'a> {
 /// A tree of jobs, whose order is the serial order. A refused edit leaves it as it was.
 ///
 /// An edit takes time for what it adds or removes, not for the whole plan.
+///
+/// ```
+/// # use frameweave_jobs::{Group, Job, Place, Plan};
+/// let mut plan = Plan::<()>::new();
+/// plan.insert(Place::End(""), Group::new("physics").with(Job::new("solve", |_, _| {})))?;
+/// plan.insert(Place::Before("physics/solve"), Job::new("collide", |_, _| {}))?;
+/// let paths: Vec<_> = plan.walk().map(|(path, _)| path).collect();
+/// assert_eq!(paths, ["physics", "physics/collide", "physics/solve"]);
+/// # Ok::<(), frameweave_jobs::Error>(())
+/// ```
 pub struct Plan<C> {
     root: Entry<C>,
     /// Of jobs and groups.

@@ -61,7 +61,6 @@ pub use material::{Blend, Filter};
 pub use meshes::{MeshId, Meshes};
 pub use text::{Align, FontId, Fonts, Label};
 pub use textures::{TextureId, Textures};
-pub use view::Area;
 
 // The way from `frameweave`'s visit to the GPU.
 #[cfg(feature = "gpu")]
@@ -74,6 +73,6 @@ pub use {
     material::Material,
     packet::Packet,
     text::Glyph,
-    view::View,
+    view::{Area, View},
     writer::Writer,
 };

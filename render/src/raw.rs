@@ -8,7 +8,8 @@ use std::fmt;
 use glam::{Mat4, UVec2};
 pub use wgpu;
 
-use crate::Area;
+#[doc(inline)]
+pub use crate::view::Area;
 
 /// GPU work of your own: render passes, compute passes or copies.
 pub trait Pass: Any + Send + Sync {

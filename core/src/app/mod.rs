@@ -48,6 +48,19 @@ const HARMLESS_TO_REPLAYS: &[TypeId] = &[
 /// A scene, resources and the loop that runs over them. Its main thread is the one that made it.
 ///
 /// Methods that return no `Result` panic if one of the app's own jobs calls them.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// struct Frames(u32);
+///
+/// let mut app = App::new();
+/// app.insert(Frames(0));
+/// app.add_job(Phase::Update, "count", |mut frames: Write<Frames>| frames.0 += 1)?;
+/// app.step(Duration::from_millis(16))?;
+/// assert_eq!(app.get::<Frames>()?.0, 1);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct App {
     pub(crate) entry: Rc<Entry>,
     #[cfg(feature = "overlay")]

@@ -19,6 +19,27 @@ pub(crate) use scheduler::Scheduler;
 ///
 /// One that is added during a frame gets `update` and `late_update` from the next frame, and
 /// `fixed_update` from the next step.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// struct Fuse(f32);
+///
+/// impl Behaviour for Fuse {
+///     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
+///         self.0 -= frame.time().delta();
+///         if self.0 <= 0.0 {
+///             frame.commands().despawn(node.id());
+///         }
+///     }
+/// }
+///
+/// app.scene_mut().spawn().behaviour(Fuse(0.1));
+/// app.step(Duration::from_millis(250))?;
+/// assert!(app.scene().is_empty());
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Behaviour: Send + Sync + 'static {
     /// Lower runs first. Equal priorities run in the order in which their types were first used.
     const PRIORITY: i32 = 0;

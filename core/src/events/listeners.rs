@@ -9,6 +9,7 @@ use crate::id::{Handle, NodeId};
 /// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
 /// then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Priority {
     /// Lower is earlier. Equal ones run as they were added, the app's before the scene's.
     Fixed(i32),

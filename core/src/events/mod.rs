@@ -18,6 +18,21 @@ pub use pointer::{Pointer, PointerId};
 pub(crate) use queue::{EventLane, EventQueue, deliver};
 
 /// An event on its way through the listeners. It dereferences to what was sent.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// struct Hit(u32);
+/// struct Health(u32);
+///
+/// app.insert(Health(10));
+/// app.listen(0, |hit: &Event<Hit>, mut health: Write<Health>| health.0 -= hit.0)?;
+/// app.scene_mut().send(Hit(3));
+/// app.step(Duration::ZERO)?;
+/// assert_eq!(app.get::<Health>()?.0, 7);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Event<E> {
     value: E,

@@ -18,7 +18,8 @@ pub enum PointerId {
 /// The event for a press and what follows it.
 ///
 /// A press goes to the fixed-priority listeners, and to those of visible nodes whose sprite, label
-/// or mesh's bounding cube is under it. Only listeners that [claim](Event::claim) it get its moves and its end.
+/// or mesh's bounding cube is under it. Only listeners that [claim](Event::claim) it get its moves
+/// and its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pointer {

@@ -72,6 +72,7 @@ pub enum PointerPhase {
 
 /// A finger that is down.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Touch {
     /// The id in its events.
     pub id: u64,

@@ -11,8 +11,18 @@ const MAX_TOUCHES: usize = 32;
 
 /// The keyboard and mouse, as they stood when the frame began.
 ///
-/// In a fixed step, edges, motion, wheel, text and events are those since the last fixed step, so steps miss
-/// nothing and see nothing twice, however many a frame has.
+/// In a fixed step, edges, motion, wheel, text and events are those since the last fixed step,
+/// so steps miss nothing and see nothing twice, however many a frame has.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// app.send_input(InputEvent::Key { key: Key::Space, pressed: true });
+/// app.step(Duration::ZERO)?;
+/// assert!(app.get::<Input>()?.just_pressed(Key::Space));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Input {
     // Events fold into these two as they come, so there is no queue to grow.

@@ -50,6 +50,17 @@ impl Schedule {
 }
 
 /// A named closure for the [`Loop`](crate::Loop). Its parameters are its access.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let gizmos = Job::new("gizmos", |lines: Read<DebugLines>| {
+///     lines.add(Vec3::ZERO, Vec3::X * 100.0, Color::RED);
+/// });
+/// app.get_mut::<Loop>()?.add(Phase::PostLateUpdate, gizmos.run_always())?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Job {
     job: GraphJob,
@@ -103,6 +114,17 @@ impl Job {
 }
 
 /// Jobs and groups under one name. A group is no barrier, unless it repeats.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let hourly = Group::new("hourly")
+///     .run_if(|time: Read<Time>| time.frame() % 216_000 == 0)
+///     .with(Job::new("save", |scene: Read<Scene>| println!("{} nodes", scene.len())));
+/// app.get_mut::<Loop>()?.add(Phase::Update, hourly)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Group {
     name: String,

@@ -16,6 +16,23 @@ use crate::error::{Error, Result};
 const NO_HEADER: &str = "it was cut short before the end of its header, and holds no frames";
 
 /// A file that [`App::record`](crate::App::record) wrote, for [`App::replay`](crate::App::replay).
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
+/// # let path = folder.path().join("run.replay");
+/// app.record(&path, &"level 1")?;
+/// app.step(Duration::from_millis(16))?;
+/// app.stop_recording();
+///
+/// let recording = Recording::open(&path)?;
+/// assert_eq!(recording.metadata::<String>()?, "level 1");
+/// let mut again = App::new();
+/// again.replay(recording)?;
+/// while again.step(Duration::ZERO)? == Status::Running {}
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Recording {
     path: PathBuf,

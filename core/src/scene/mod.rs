@@ -206,6 +206,12 @@ impl Scene {
         Ok((parent != NONE).then(|| self.slots.id(parent)))
     }
 
+    /// A node's children, or with `None` the nodes at the top level, by local z and then arrival.
+    pub fn children(&self, parent: Option<NodeId>) -> Result<impl Iterator<Item = NodeId>> {
+        let parent = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
+        Ok(self.tree.siblings.children(parent).map(|slot| self.slots.id(slot)))
+    }
+
     /// Whether the node exists and has not been despawned.
     pub fn contains(&self, node: NodeId) -> bool {
         self.slots.living(node).is_ok()

@@ -86,6 +86,12 @@ impl Siblings {
         })
     }
 
+    /// In order. `NONE` stands for the top level.
+    pub(super) fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
+        let root = if parent == NONE { self.top_level } else { self.get(parent).children };
+        std::iter::successors(self.outermost(root, EARLIER), |&slot| self.neighbour(slot, LATER))
+    }
+
     /// The first or last node to be drawn of the subtree of `slot`.
     pub(super) fn subtree_end(&self, mut slot: u32, side: usize) -> u32 {
         let is_on_side = |&child: &u32| self.is_behind(child) == (side == EARLIER);

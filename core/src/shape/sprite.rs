@@ -7,6 +7,18 @@ use crate::camera::Rect;
 
 /// A textured rectangle in its node's xy plane. It is painted over what is drawn before it, with
 /// no depth test and no light.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let atlas = app.get_mut::<Textures>()?.add(Image::from_rgba(2, 1, vec![255; 8])?);
+/// let right_half = Sprite::new(atlas, Vec2::splat(32.0)).region(UVec2::X, UVec2::ONE);
+/// app.scene_mut().spawn().sprite(right_half.filter(Filter::Nearest));
+/// app.step(Duration::ZERO)?;
+/// assert_eq!(app.get::<Stats>()?.visible, 1);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Sprite {

@@ -109,3 +109,17 @@ fn a_non_finite_node_is_not_drawn_is_reported_once_and_can_recover() {
         }
     }
 }
+
+#[test]
+fn children_are_listed_by_local_z_and_then_by_arrival() -> Result<()> {
+    let mut app = App::new();
+    let mut scene = app.scene_mut();
+    let parent = scene.spawn().id();
+    let [a, b, gone, d] = [1, -1, 0, 1].map(|z| scene.spawn_under(parent).unwrap().local_z(z).id());
+    scene.despawn(gone)?;
+    assert!(scene.children(Some(parent))?.eq([b, a, d]));
+    assert!(scene.children(None)?.eq([parent]));
+    assert_eq!(scene.children(Some(a))?.count(), 0);
+    assert!(matches!(scene.children(Some(gone)), Err(Error::StaleNode { .. })));
+    Ok(())
+}

@@ -39,6 +39,21 @@ const SMALL_RUNS_TO_REST: u32 = 8;
 const EXPECTED_ROUNDS: usize = 20;
 
 /// A [`Plan`] compiled for running. Build it when the plan changes, not for each run.
+///
+/// ```
+/// # use frameweave_jobs::{Graph, Job, Place, Plan, Workers};
+/// # use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+/// let mut plan = Plan::new();
+/// let count = Job::new("count", |runs: &AtomicU32, _| _ = runs.fetch_add(1, Relaxed));
+/// plan.insert(Place::End(""), count)?;
+///
+/// let hosts_pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+/// let (mut graph, runs) = (Graph::new(&plan), AtomicU32::new(0));
+/// graph.run(Workers::on(&hosts_pool), &runs)?;
+/// graph.run(Workers::SERIAL, &runs)?;
+/// assert_eq!(runs.into_inner(), 2);
+/// # Ok::<(), frameweave_jobs::Error>(())
+/// ```
 pub struct Graph<C> {
     /// In serial order, with `Role::Finish` last.
     vertices: Vec<Vertex<C>>,

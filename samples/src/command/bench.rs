@@ -4,7 +4,7 @@
 //! a lucky heap layout favours no mode, and every run must end with the same hash.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::iter::{once, successors};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -108,10 +108,10 @@ impl Bench {
             let doubling = successors(Some(1), |count| Some(count * 2));
             self.workers.extend(doubling.take_while(|&count| count < most).chain([most]));
         }
-        // Made first, so that a bad path costs no minutes of timing.
-        let create = |path| File::create(path).map(|file| (path, BufWriter::new(file)));
-        let plot = self.plot.as_ref().map(|path| create(path).map_err(Error::saving(path)));
-        let plot = plot.transpose()?;
+        // Tried first, so that a bad path costs no minutes of timing. An old plot stays till then.
+        if let Some(path) = &self.plot {
+            File::options().create(true).append(true).open(path).map_err(Error::saving(path))?;
+        }
         progress::warn_of_debug_build();
         let mut report = Report { backend: Backend::Noop.to_string(), samples: Vec::new() };
         for sample in &self.samples {
@@ -121,9 +121,9 @@ impl Bench {
             }
             report.samples.push(table);
         }
-        if let Some((path, mut file)) = plot {
+        if let Some(path) = &self.plot {
             let curves: Vec<_> = report.samples.iter().map(Table::curve).collect();
-            let written = plot::write(&mut file, &curves).and_then(|()| file.flush());
+            let written = File::create(path).and_then(|mut file| plot::write(&mut file, &curves));
             written.map_err(Error::saving(path))?;
             eprintln!("Saved the plot as {}", path.display());
         }

@@ -54,6 +54,15 @@ fn bench_labels_its_prediction_in_the_table_and_the_plot() {
 }
 
 #[test]
+fn a_bench_that_fails_leaves_the_old_plot() {
+    let folder = tempfile::tempdir().unwrap();
+    let plot = folder.path().join("p.svg");
+    std::fs::write(&plot, "old").unwrap();
+    finish(frameweave("bench empty --frames 1 --without nobody --plot p.svg").current_dir(&folder), 1);
+    assert_eq!(std::fs::read_to_string(plot).unwrap(), "old");
+}
+
+#[test]
 fn a_bad_file_or_job_is_named() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, code, cause) in [
