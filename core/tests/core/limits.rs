@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::fs::File;
 use std::time::Duration;
 
+use frameweave::MAX_WORKERS;
 use frameweave::prelude::*;
 
 use crate::apps::{Log, STEP, app_on, run};

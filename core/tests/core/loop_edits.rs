@@ -1,5 +1,6 @@
 //! Reading and editing the loop, and its conditions.
 
+use frameweave::Entry;
 use frameweave::prelude::*;
 
 use crate::apps::{Log, STEP, every_mode, on_update, run, square};

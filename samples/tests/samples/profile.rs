@@ -58,7 +58,10 @@ fn a_bench_that_fails_leaves_the_old_plot() {
     let folder = tempfile::tempdir().unwrap();
     let plot = folder.path().join("p.svg");
     std::fs::write(&plot, "old").unwrap();
-    finish(frameweave("bench empty --frames 1 --without nobody --plot p.svg").current_dir(&folder), 1);
+    finish(
+        frameweave("bench empty --frames 1 --without nobody --plot p.svg").current_dir(&folder),
+        1,
+    );
     assert_eq!(std::fs::read_to_string(plot).unwrap(), "old");
 }
 
