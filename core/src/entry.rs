@@ -1,18 +1,17 @@
 //! The one way into an engine, which refuses to be entered twice.
 
-#![expect(unsafe_code, reason = "one guard has to stand for two nested cells")]
-
 use std::cell::{Ref, RefCell, RefMut};
+use std::marker::PhantomData;
+use std::ops::Deref;
 
 use frameweave_jobs::Timing;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::hash::state_hash;
-use crate::resources::ResourceId;
+use crate::resources::{AnyValue, ResourceId};
 
-/// Invariant: a shared borrow of the engine never leaves this module, and nothing here borrows a
-/// resource mutably under one.
+/// Resources are written only under `enter`, which fails for as long as a [`Peek`] lives.
 pub(crate) struct Entry(RefCell<Engine>);
 
 impl Entry {
@@ -26,15 +25,10 @@ impl Entry {
     }
 
     /// Borrows a resource between frames. Any number of such borrows may be alive.
-    pub(crate) fn peek<T: 'static>(&self) -> Result<Ref<'_, T>> {
-        let id = ResourceId::of::<T>();
-        let value = Ref::filter_map(self.shared()?, |engine| {
-            let cell = engine.resources.cell(id).ok()?;
-            // SAFETY: resources are borrowed mutably only under `enter`, which fails for as long
-            // as the returned guard lives.
-            unsafe { &*cell.as_ptr() }.downcast_ref()
-        });
-        value.map_err(|_| id.missing())
+    pub(crate) fn peek<T: 'static>(&self) -> Result<Peek<'_, T>> {
+        let engine = self.shared()?;
+        let value = engine.resources.cell(ResourceId::of::<T>())?.borrow().clone();
+        Ok(Peek { value, _engine: engine, resource: PhantomData })
     }
 
     pub(crate) fn worker_count(&self) -> Result<usize> {
@@ -52,5 +46,21 @@ impl Entry {
 
     fn shared(&self) -> Result<Ref<'_, Engine>> {
         self.0.try_borrow().map_err(|_| Error::Reentrant)
+    }
+}
+
+/// A shared borrow of a resource. It holds a count on the value, because one guard cannot hold
+/// both the engine's cell and the resource's within it.
+pub(crate) struct Peek<'a, T> {
+    value: AnyValue,
+    _engine: Ref<'a, Engine>,
+    resource: PhantomData<&'a T>,
+}
+
+impl<T: 'static> Deref for Peek<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.value.downcast_ref().expect("a resource is kept under its own type")
     }
 }

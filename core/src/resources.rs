@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use atomic_refcell::{AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Key;
@@ -10,7 +11,9 @@ use crate::error::{Error, Result};
 use crate::id::SceneId;
 use crate::mode::Mode;
 
-pub(crate) type AnyCell = AtomicRefCell<Box<dyn Any + Send + Sync>>;
+/// Shared only while the host looks at it, and nothing is written then.
+pub(crate) type AnyValue = Arc<dyn Any + Send + Sync>;
+pub(crate) type AnyCell = AtomicRefCell<AnyValue>;
 
 /// A value, and the scene that it ends with, if any.
 pub(crate) struct Owned {
@@ -21,7 +24,7 @@ pub(crate) struct Owned {
 
 impl Owned {
     pub(crate) fn new<T: Send + Sync + 'static>(value: T, owner: Option<SceneId>) -> Self {
-        Self { id: ResourceId::of::<T>(), owner, cell: AtomicRefCell::new(Box::new(value)) }
+        Self { id: ResourceId::of::<T>(), owner, cell: AtomicRefCell::new(Arc::new(value)) }
     }
 }
 
@@ -64,13 +67,13 @@ impl Resources {
     pub(crate) fn borrow_mut<T: 'static>(&self) -> Result<AtomicRefMut<'_, T>> {
         let id = ResourceId::of::<T>();
         let cell = self.cell(id)?.borrow_mut();
-        let value = AtomicRefMut::filter_map(cell, |value| <dyn Any>::downcast_mut(&mut **value));
+        let value = AtomicRefMut::filter_map(cell, |value| Arc::get_mut(value)?.downcast_mut());
         value.ok_or_else(|| id.missing())
     }
 
     pub(crate) fn get_mut<T: 'static>(&mut self) -> Result<&mut T> {
         let value = self.values.get_mut(&TypeId::of::<T>()).and_then(|all| all.last_mut());
-        let value = value.and_then(|value| value.cell.get_mut().downcast_mut());
+        let value = value.and_then(|value| Arc::get_mut(value.cell.get_mut())?.downcast_mut());
         value.ok_or_else(|| ResourceId::of::<T>().missing())
     }
 

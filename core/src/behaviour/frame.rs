@@ -1,6 +1,6 @@
 //! What a behaviour sees beyond its own node.
 
-use std::any::{Any, TypeId, type_name};
+use std::any::{TypeId, type_name};
 use std::cell::Cell;
 
 use atomic_refcell::AtomicRef;
@@ -9,10 +9,11 @@ use glam::Affine3A;
 use crate::commands::Commands;
 use crate::id::NodeId;
 use crate::input::Input;
+use crate::resources::AnyValue;
 use crate::scene::Scene;
 use crate::time::Time;
 
-pub(super) type Borrowed<'a> = AtomicRef<'a, Box<dyn Any + Send + Sync>>;
+pub(super) type Borrowed<'a> = AtomicRef<'a, AnyValue>;
 
 /// Which of a behaviour's methods a bucket runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
