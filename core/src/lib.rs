@@ -32,6 +32,8 @@ mod camera;
 mod check;
 mod columns;
 mod commands;
+#[cfg(doctest)]
+mod compile_fail;
 mod compiler;
 mod debug_lines;
 mod default_loop;
