@@ -1,0 +1,60 @@
+//! Long runs that must neither hang nor grow: of frames, of panics, and of whole apps.
+
+mod gauge;
+mod panics;
+mod world;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use frameweave::{App, Backend, UVec2};
+use frameweave_benches::{Result, run};
+use frameweave_samples::FRAME;
+
+use gauge::watch;
+use panics::Minefield;
+use world::World;
+
+/// Runs 1,000,000 frames, 10,000 panics and 1,000 apps, and fails if memory or threads grow.
+#[derive(Parser)]
+struct Options {
+    /// How much of each run to make; under 5, memory would have no time to settle
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(5..=1_000_000))]
+    percent: u64,
+    /// Worker threads
+    #[arg(long, default_value_t = 2)]
+    workers: usize,
+}
+
+fn main() -> ExitCode {
+    run(|| {
+        let Options { percent, workers } = Options::parse();
+        let folder = tempfile::tempdir()?;
+        let picture = world::save_picture(folder.path())?;
+
+        let mut world = World::new(app(workers)?, &picture)?;
+        watch("frames", 10_000 * percent, |_| world.step(FRAME))?;
+        println!("{}", world.summary()?);
+        drop(world);
+
+        let mut minefield = Minefield::new(app(workers)?)?;
+        watch("panics", 100 * percent, |round| minefield.set_off(round))?;
+        drop(minefield);
+
+        // The first frame starts a texture load, so each app is dropped with a task to wait for.
+        watch("apps", 10 * percent, |round| {
+            let mut world = World::new(app(workers)?, &picture)?;
+            (0..=round % 4).try_for_each(|_| world.step(FRAME))
+        })
+    })
+}
+
+fn app(workers: usize) -> Result<App> {
+    let mut app = App::new();
+    app.set_workers(workers)?;
+    // Frames this small would otherwise stay on the calling thread.
+    app.set_jitter(Some(Duration::ZERO));
+    app.render_offscreen(Backend::Noop, UVec2::new(640, 360))?;
+    Ok(app)
+}
