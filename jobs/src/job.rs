@@ -4,8 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
-use send_wrapper::SendWrapper;
-
+use crate::homebound::Homebound;
 use crate::{Access, BoxError, Key, Outcome, Run, contain_panic};
 
 type Closure<C, T> = dyn FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send;
@@ -105,14 +104,19 @@ impl<C> Job<C> {
 
     /// A job for the thread that calls [`Graph::run`](crate::Graph::run).
     ///
-    /// Its closure need not be `Send`, so the job must be made, run and dropped on that thread.
+    /// Its closure need not be `Send`, so the job must be made on that thread. If another drops it,
+    /// the closure is dropped at the end of that thread's running or next run.
     #[track_caller]
     pub fn on_main_thread<O: Outcome>(
         name: impl Into<String>,
         work: impl FnMut(&C, &Run<'_>) -> O + 'static,
     ) -> Self {
-        let mut work = SendWrapper::new(work);
-        Self::new(name, move |data, run| (*work)(data, run)).pinned()
+        let mut work = Homebound::new(work);
+        let work = move |data: &C, run: &Run<'_>| match work.get_mut() {
+            Some(work) => work(data, run).into_result(),
+            None => Err("it was made on another thread than the one that runs the graph".into()),
+        };
+        Self::new(name, work).pinned()
     }
 
     /// Keeps a `Send` job on the thread that calls [`Graph::run`](crate::Graph::run).

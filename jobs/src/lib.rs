@@ -43,6 +43,7 @@ mod clock;
 mod error;
 mod graph;
 mod group;
+mod homebound;
 mod job;
 mod limits;
 mod plan;

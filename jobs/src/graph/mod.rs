@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use crate::clock::{self, Nanos};
 use crate::timeline::{Extent, Log, Shape};
-use crate::{Error, Plan, Workers};
+use crate::{Error, Plan, Workers, homebound};
 use compile::Dependency;
 use parallel::Queues;
 use step::Pass;
@@ -135,6 +135,7 @@ impl<C: Sync> Graph<C> {
         let shareable = self.vertices.iter().filter(|vertex| !vertex.needs_main_thread());
         let work: Nanos = shareable.map(|vertex| vertex.meter.cost().work()).sum();
         self.small_runs = if work < WORTH_SHARING { self.small_runs.saturating_add(1) } else { 0 };
+        homebound::drop_returned();
         result
     }
 

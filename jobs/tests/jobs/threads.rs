@@ -74,6 +74,28 @@ fn a_main_thread_job_runs_on_the_caller_and_need_not_be_send() {
 }
 
 #[test]
+fn a_main_thread_job_that_another_thread_drops_is_dropped_at_home_after_the_next_run() {
+    let captured = Rc::new(());
+    let held = captured.clone();
+    let local = Job::on_main_thread("local", move |_: &(), _| drop(held.clone()));
+    thread::spawn(move || drop(local)).join().unwrap();
+    assert_eq!(Rc::strong_count(&captured), 2);
+    Graph::new(&Plan::new()).run(Workers::SERIAL, &()).unwrap();
+    assert_eq!(Rc::strong_count(&captured), 1);
+}
+
+#[test]
+fn a_main_thread_job_made_on_another_thread_fails_and_can_be_dropped() {
+    let make = || {
+        let held = Rc::new(());
+        Job::on_main_thread("foreign", move |_: &(), _| drop(held.clone()))
+    };
+    let plan = plan_of([thread::spawn(make).join().unwrap()]);
+    let error = Graph::new(&plan).run(Workers::SERIAL, &()).unwrap_err().to_string();
+    assert!(error.contains("foreign") && error.contains("made on another thread"), "{error}");
+}
+
+#[test]
 fn par_iter_and_wide_work_in_a_job_get_every_worker() {
     for count in [1, 2, 3, 8] {
         let attend = move |meeting: &Meeting| {
