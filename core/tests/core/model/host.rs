@@ -5,6 +5,7 @@ use std::mem::take;
 use std::sync::mpsc;
 
 use frameweave::prelude::*;
+use frameweave::{JobFn, Params};
 
 use super::behaviours::Walker;
 use super::dice::{Dice, Journal};

@@ -1,5 +1,6 @@
 //! Random calls on what steers the frame: the loop, the director and time.
 
+use frameweave::Entry;
 use frameweave::prelude::*;
 
 use super::dice::{Dice, Journal};

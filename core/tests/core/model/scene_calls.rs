@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use frameweave::prelude::*;
+use frameweave::{JobFn, ListenerFn, Params};
 
 use super::behaviours::{Mine, Painter, Walker};
 use super::dice::Dice;

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use frameweave::prelude::*;
+use frameweave::{JobFn, Params};
 
 use super::behaviours::Walker;
 use super::dice::{Dice, Journal};
