@@ -32,7 +32,8 @@ impl Spot {
 }
 
 pub(crate) struct Entries<C> {
-    by_rank: BTreeMap<Rank, Entry<C>>,
+    /// Boxed, since the map makes room for a dozen at a time and many groups have one.
+    by_rank: BTreeMap<Rank, Box<Entry<C>>>,
     ranks: HashMap<String, Rank>,
 }
 
@@ -46,15 +47,15 @@ impl<C> Entries<C> {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Entry<C>> {
-        self.by_rank.get(self.ranks.get(name)?)
+        Some(self.by_rank.get(self.ranks.get(name)?)?)
     }
 
     pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut Entry<C>> {
-        self.by_rank.get_mut(self.ranks.get(name)?)
+        Some(self.by_rank.get_mut(self.ranks.get(name)?)?)
     }
 
     pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Entry<C>> {
-        self.by_rank.values()
+        self.by_rank.values().map(Box::as_ref)
     }
 
     /// Exchanges what stands at `rank`. No other entry may have the name of `new`.
@@ -62,9 +63,9 @@ impl<C> Entries<C> {
         let old = self.by_rank.remove(&rank).inspect(|old| _ = self.ranks.remove(old.name()));
         if let Some(new) = new {
             self.ranks.insert(new.name().to_owned(), rank);
-            self.by_rank.insert(rank, new);
+            self.by_rank.insert(rank, Box::new(new));
         }
-        old
+        old.map(|old| *old)
     }
 
     /// Returns a free rank at `spot`.
@@ -91,7 +92,7 @@ impl<C> Entries<C> {
         let step = (span.end - span.start) / (moved.len() as Rank + 2);
         let free = moved.partition_point(|&(rank, _)| rank <= low) as Rank + 1;
         for (place, (_, entry)) in (1..).filter(|&place| place != free).zip(moved) {
-            self.swap(span.start + step * place, Some(entry));
+            self.swap(span.start + step * place, Some(*entry));
         }
         span.start + step * free
     }
