@@ -211,3 +211,22 @@ impl Timers {
 fn is_valid(running: &HashMap<u64, Running>, due: Duration, serial: u64) -> bool {
     running.get(&serial).is_some_and(|running| running.phase == Phase::Due(due))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pausing_and_resuming_every_frame_does_not_grow_the_heap() {
+        let mut timers = Timers::default();
+        let callback = Callback::new(Box::new(|_, _, _| Ok(())));
+        let serial = timers.add(Timer::once(Duration::from_secs(3600)), callback);
+        timers.by_node.insert(0, serial);
+        for _ in 0..1000 {
+            timers.set_paused(0, true);
+            timers.set_paused(0, false);
+            timers.start_newcomers();
+            assert!((1..100).contains(&timers.heap.len()));
+        }
+    }
+}

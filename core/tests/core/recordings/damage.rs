@@ -14,6 +14,8 @@ pub(super) fn sound_file() -> String {
 }
 
 pub(super) fn open(path: &Path, bytes: impl AsRef<[u8]>) -> Result<Recording> {
+    // Some file systems wait for the disk when a file is overwritten.
+    let _ = fs::remove_file(path);
     fs::write(path, bytes).unwrap();
     Recording::open(path)
 }
