@@ -7,7 +7,7 @@ use frameweave_jobs::{Access, Entry, Graph, Group, Place, Plan};
 
 use crate::behaviour::Scheduler;
 use crate::default_loop::runs_in_batch;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::id::SceneId;
 use crate::loop_entry;
 use crate::main_loop::Loop;
@@ -102,7 +102,10 @@ impl Compiler {
         for (phase, job) in mem::take(&mut scene.requests.jobs) {
             let name = format!("scene {}", scene.id().0);
             let path = format!("{phase:?}/{name}");
-            result = result.and(add_to_group(main_loop, phase, &name, &path, job));
+            let job_name = job.entry.name().to_owned();
+            let added = add_to_group(main_loop, phase, &name, &path, job);
+            result = result
+                .and(added.map_err(|cause| Error::SceneJob { job: job_name, cause: cause.into() }));
             changed.insert(path, phase);
         }
         for (path, phase) in changed {

@@ -119,6 +119,8 @@ pub(crate) fn runs_in_batch(path: &str) -> bool {
     let others = [
         "Initialization",
         "Initialization/sync input",
+        "EarlyUpdate",
+        "EarlyUpdate/posted closures",
         "PostLateUpdate",
         "PostLateUpdate/release pool",
     ];
@@ -152,15 +154,19 @@ fn not_paused() -> Condition<Resources> {
 }
 
 /// A step must do the same wherever the frames fall. So each frees what the last one despawned,
-/// and one that needs a new graph puts off further steps to the next frame, which will have it.
+/// and one that needs a new graph or asks for another scene puts off further steps to the next
+/// frame, which will have it.
 fn next_fixed_step(
     mut time: Write<Time>,
     mut input: Write<Input>,
     mut scene: Write<Scene>,
+    director: Read<Director>,
+    stack: Read<Stack>,
     workers: Workers,
 ) -> bool {
     let follows_a_step = time.steps_this_frame() > 0;
-    let steps = !(follows_a_step && scene.has_outgrown_graph()) && time.enter_fixed_step();
+    let must_wait = scene.has_outgrown_graph() || director.changes(stack.visits.len());
+    let steps = !(follows_a_step && must_wait) && time.enter_fixed_step();
     if steps {
         input.begin_fixed_step();
         if follows_a_step {

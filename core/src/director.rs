@@ -84,7 +84,7 @@ impl Director {
     }
 
     /// Stops game time and the phases `FixedUpdate`, `Update` and `PreLateUpdate`. Input, events,
-    /// scene switches and drawing go on.
+    /// scene switches and drawing go on, so the job that resumes belongs in `PreUpdate`.
     pub fn pause(&mut self) {
         self.paused = true;
     }
@@ -161,6 +161,11 @@ impl Director {
     /// The number of scenes in the stack, counting the requests so far.
     pub fn depth(&self) -> usize {
         self.kept + self.arrivals.len()
+    }
+
+    /// Whether the requests so far change a stack of this depth.
+    pub(crate) fn changes(&self, depth: usize) -> bool {
+        self.kept != depth || !self.arrivals.is_empty()
     }
 
     /// The next frame's mode, or `None` while stopped.

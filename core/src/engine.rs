@@ -149,6 +149,7 @@ impl Engine {
         if self.obey_director()? == Status::Ended {
             return Ok(Status::Ended);
         }
+        self.remote.mailbox().admit(|_| true);
         self.resources.built_in::<Time>().advance_one_step();
         self.run(Mode { playing: true, paused: false }, Extent::FixedStep).map(|()| Status::Running)
     }

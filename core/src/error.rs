@@ -1,10 +1,11 @@
 //! What can go wrong.
 
+use std::fmt;
 use std::panic::Location;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use frameweave_jobs::{BoxError, Key, MAX_WORKERS};
+use frameweave_jobs::{BoxError, MAX_WORKERS};
 
 use crate::id::NodeId;
 use crate::limits::{MAX_FIRINGS, MAX_INSTANCES, MAX_NODES};
@@ -13,9 +14,9 @@ use crate::limits::{MAX_FIRINGS, MAX_INSTANCES, MAX_NODES};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refused call or a failed frame. The app can go on after either.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each message documents its variant and fields")]
+#[expect(missing_docs, reason = "each message shows what its fields mean")]
 pub enum Error {
     /// A job panicked or failed, an edit of the loop was refused, or workers could not start.
     #[error(transparent)]
@@ -23,70 +24,110 @@ pub enum Error {
     /// An image or the GPU failed.
     #[error(transparent)]
     Render(#[from] frameweave_render::Error),
+    /// A window could not be opened, or its options are out of range.
     #[error("cannot run in a window: {cause}")]
     Window { cause: String },
+    /// The app was called from inside its own frame.
     #[error("the app is in use: a frame cannot start inside another, or while data is borrowed")]
     Reentrant,
+    /// An [`AppHandle`](crate::AppHandle) has outlived its app.
     #[error("the app behind this handle has been dropped")]
     AppDropped,
-    #[error("there is no resource `{resource}`; add it first with `App::insert`")]
-    MissingResource { resource: Key },
-    #[error("job `{job}` asks for `{resource}` twice, and one of them writes; ask for it once")]
-    ConflictingParameters { job: String, resource: Key },
-    #[error("{node} has been despawned, or never was in this scene")]
+    /// A job or a call named a type that was never inserted.
+    #[error("there is no resource `{resource}`; insert it first, and if in a scene, run a frame")]
+    MissingResource { resource: String },
+    /// One parameter of a closure writes what another uses.
+    #[error("`{job}` cannot take both `{first}` and `{second}`, which conflict over `{data}`")]
+    ConflictingParameters { job: String, first: String, second: String, data: String },
+    /// The loop refused a job that a scene added.
+    #[error("a scene's job `{job}` was dropped: {cause}")]
+    SceneJob { job: String, cause: Box<Error> },
+    /// A node's id is no longer good, or not in this scene.
+    #[error("{node} has been despawned, or is in another scene than the top one")]
     StaleNode { node: NodeId },
+    /// A node was to become its own ancestor.
     #[error("{node} cannot go under {parent}, which is itself or one of its descendants")]
     ParentCycle { node: NodeId, parent: NodeId },
+    /// The scene is full.
     #[error("a node was not spawned: a scene holds at most {MAX_NODES} nodes")]
     TooManyNodes,
+    /// No local transform would keep a node where it is.
     #[error(
         "{node} cannot keep its place: it or its new parent is scaled to nothing, or not finite"
     )]
     FlatTransform { node: NodeId },
+    /// A camera's id is no longer good, or not in this scene.
     #[error("that camera has been removed, or never was in this scene")]
     StaleCamera,
+    /// Instances were given to a plain node.
     #[error("{node} is not a batch; make it one with `NodeEdit::batch`")]
     NotABatch { node: NodeId },
+    /// The scene's batches and labels are too large.
     #[error("{count} instances and glyphs are too many; a scene holds {MAX_INSTANCES}")]
     TooManyInstances { count: usize },
+    /// A setting is outside its limits.
     #[error("{what} cannot be {value}; it must be from {least} to {most}")]
     OutOfRange { what: &'static str, value: f64, least: f64, most: f64 },
+    /// An edit of the loop would have stopped a job that the frame needs.
     #[error("the frame cannot do without `{path}`; it must stay in the loop, enabled")]
     EssentialJob { path: &'static str },
+    /// A timer, listener, posted closure or edit's handler failed or panicked.
     #[error("the closure added at {added_at} failed: {cause}")]
     Callback { added_at: &'static Location<'static>, cause: BoxError },
+    /// A type of edit could not be added, or a value not sent.
     #[error("the edit `{edit}` was refused: {cause}")]
     Edit { edit: &'static str, cause: String },
+    /// A recording could not be written.
     #[error("cannot record to `{}`: {cause}", path.display())]
     Record { path: PathBuf, cause: String },
+    /// A recording is missing, damaged, too new or not of this app.
     #[error("cannot replay `{}`: {cause}", path.display())]
     Replay { path: PathBuf, cause: String },
+    /// A replayed frame did not come to its recorded hash.
     #[error(
         "the replay differs at frame {frame}: its hash is {replayed:016x}, not {recorded:016x}"
     )]
     ReplayDiffers { frame: u64, recorded: u64, replayed: u64 },
+    /// The call cannot be made while recording or replaying.
     #[error("the app is recording or replaying, so it can only run whole frames of that one file")]
     TapeInUse,
+    /// A [`DeterminismCheck`](crate::DeterminismCheck) found a difference.
     #[error("the serial and the parallel run part at frame {frame}: {cause}")]
     NotDeterministic { frame: u64, job: Option<String>, cause: String },
+    /// A determinism check gave up waiting for a task.
     #[error("a background task was still running after {waited:?}; check a replay instead")]
     EndlessTask { waited: Duration },
+    /// A user's part of the state hash panicked.
     #[error("the code that hashes a resource or behaviour panicked: {message}")]
     HashCode { message: String },
+    /// A scene's builder or hook panicked, or a value as the scene dropped it.
     #[error("a scene's code panicked: {message}")]
     SceneCode { message: String },
+    /// The closure that fills a new scene returned an error.
     #[error("a scene could not be built: {cause}")]
     SceneBuilder { cause: BoxError },
+    /// A timer's interval is far shorter than a frame.
     #[error("a timer with an interval of {interval:?} was due over {MAX_FIRINGS} times in a frame")]
     TimerTooFast { interval: Duration },
+    /// Listeners keep answering events with more.
     #[error("one event led to over {limit} others; its listeners must stop sending")]
     EndlessEvents { limit: usize },
+    /// The environment's worker count is no good.
     #[error("FRAMEWEAVE_WORKERS is {value:?}; it must be a number from 1 to {MAX_WORKERS}")]
     WorkersVariable { value: String },
+    /// A [`Tuner`](crate::profile::Tuner) could not run its frames.
     #[error("the app stopped or ended while it was being tuned; it must run throughout")]
     TuningCutShort,
+    /// A screenshot was asked of an app that draws nothing.
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
     NoRenderer,
+}
+
+/// The message, since this is what a `main` that returns the error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 pub(crate) fn within(what: &'static str, value: f64, least: f64, most: f64) -> Result<f64> {

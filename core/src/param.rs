@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::ops::{Deref, DerefMut};
 
 use atomic_refcell::{AtomicRef, AtomicRefMut};
-use frameweave_jobs::{Access, Run, Workers};
+use frameweave_jobs::{Access, Key, Run, Workers};
 
 use crate::error::Result;
 use crate::resources::{ResourceId, Resources};
@@ -128,6 +128,33 @@ impl<'a, T: 'static> Write<'a, T> {
         resources.borrow_mut().map(Self)
     }
 }
+
+/// Read, beside its key, by a job that can do without a resource.
+pub(crate) fn optional(resource: Key) -> Key {
+    resource.numbered(0)
+}
+
+macro_rules! optional_param {
+    ($Borrow:ident) => {
+        impl<T: Send + Sync + 'static> Param for Option<$Borrow<'_, T>> {
+            type State = ();
+            type Item<'a> = Option<$Borrow<'a, T>>;
+
+            fn declare(needs: &mut Needs) {
+                needs.access.include(&Needs::of::<$Borrow<T>>().access);
+                needs.access.read(optional(Key::of::<T>()));
+            }
+
+            fn fetch<'a>((): &(), source: Source<'a>) -> Result<Self::Item<'a>> {
+                let exists = source.resources.contains::<T>();
+                exists.then(|| $Borrow::from(source.resources)).transpose()
+            }
+        }
+    };
+}
+
+optional_param!(Read);
+optional_param!(Write);
 
 impl Param for Workers<'_> {
     type State = ();

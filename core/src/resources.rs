@@ -59,6 +59,10 @@ impl Resources {
         self.values.values().filter_map(|all| Some(all.last()?.id.key))
     }
 
+    pub(crate) fn contains<T: 'static>(&self) -> bool {
+        self.values.get(&TypeId::of::<T>()).is_some_and(|all| !all.is_empty())
+    }
+
     pub(crate) fn cell(&self, resource: ResourceId) -> Result<&AnyCell> {
         let value = self.values.get(&resource.type_id).and_then(|all| all.last());
         value.map(|value| &value.cell).ok_or_else(|| resource.missing())
@@ -95,6 +99,6 @@ impl ResourceId {
     }
 
     pub(crate) fn missing(self) -> Error {
-        Error::MissingResource { resource: self.key }
+        Error::MissingResource { resource: self.key.to_string() }
     }
 }

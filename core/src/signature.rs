@@ -14,11 +14,24 @@ use sealed::{Call, CallOnce, Finish, Listen};
 /// A function or closure that can be a job or a timer.
 ///
 /// It takes up to eight parameters, with their types written out, and returns nothing or a
-/// `Result` of nothing. A parameter is one of [`Read`], [`Write`](crate::Write),
+/// `Result` of nothing. A parameter is one of [`Read`], [`Write`](crate::Write), either of those
+/// in an `Option` if the resource may be missing,
 /// [`Commands`](crate::Commands), [`Events`](crate::Events), [`Workers`](crate::Workers),
 /// [`Behaviours`](crate::Behaviours), [`BehavioursMut`](crate::BehavioursMut),
 /// [`Column`](crate::Column), [`ColumnMut`](crate::ColumnMut), [`Worlds`](crate::Worlds) and
 /// [`Batches`](crate::Batches).
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # let mut app = App::new();
+/// // A closure that uses `?` needs its result's type written out.
+/// app.add_job(Phase::Update, "slow down", |mut time: Write<Time>| -> Result<()> {
+///     let scale = time.scale();
+///     time.set_scale(scale * 0.99)?;
+///     Ok(())
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
 pub trait JobFn<P: Params>: Call<P, Output: Outcome> {}
 impl<P: Params, F: Call<P, Output: Outcome>> JobFn<P> for F {}
 
@@ -39,7 +52,7 @@ pub trait FinishFn<T, P: Params>: Finish<T, P, Output: Outcome> + Send {}
 impl<T, P: Params, F: Finish<T, P, Output: Outcome> + Send> FinishFn<T, P> for F {}
 
 mod sealed {
-    use super::{Event, Needs, Resources, Result, Run};
+    use super::{Event, Key, Needs, Resources, Result, Run};
 
     /// The tuple of a closure's parameter types, which the compiler infers.
     pub trait Params: 'static {
@@ -48,9 +61,9 @@ mod sealed {
         #[doc(hidden)]
         type Items<'a>;
 
-        /// One for each parameter.
+        /// Each parameter's type, and its needs.
         #[doc(hidden)]
-        fn needs() -> Vec<Needs>;
+        fn needs() -> Vec<(Key, Needs)>;
 
         #[doc(hidden)]
         fn fetch<R>(
@@ -61,21 +74,41 @@ mod sealed {
         ) -> Result<R>;
     }
 
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
     pub trait Call<P: Params>: 'static {
         type Output;
         fn call(&mut self, items: P::Items<'_>) -> Self::Output;
     }
 
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
     pub trait CallOnce<P: Params>: 'static {
         type Output;
         fn call(self, items: P::Items<'_>) -> Self::Output;
     }
 
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "after `&Event<E>`, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
     pub trait Listen<E, P: Params>: 'static {
         type Output;
         fn call(&mut self, event: &Event<E>, items: P::Items<'_>) -> Self::Output;
     }
 
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "after the result, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
     pub trait Finish<T, P: Params>: 'static {
         type Output;
         fn call(self, result: T, items: P::Items<'_>) -> Self::Output;
@@ -90,8 +123,8 @@ macro_rules! signatures {
             type State = ($($P::State,)*);
             type Items<'a> = ($($P::Item<'a>,)*);
 
-            fn needs() -> Vec<Needs> {
-                vec![$(Needs::of::<$P>()),*]
+            fn needs() -> Vec<(Key, Needs)> {
+                vec![$((Key::of::<$P>(), Needs::of::<$P>())),*]
             }
 
             fn fetch<R>(
@@ -177,7 +210,7 @@ signatures!(A 0, B 1, C 2, D 3, G 4, H 5, I 6, J 7);
 
 /// What all the parameters need together.
 pub(crate) fn needs_of<P: Params>() -> Needs {
-    P::needs().into_iter().fold(Needs::of_any_job(), Needs::and)
+    P::needs().into_iter().fold(Needs::of_any_job(), |all, (_, needs)| all.and(needs))
 }
 
 /// Refuses parameters that could never be fetched together.
@@ -188,9 +221,19 @@ pub(crate) fn check<P: Params>(job: &str) -> Result<()> {
         a.access.conflict(&b.access).or((defers(a) && defers(b)).then_some(Key::named("Commands")))
     };
     let all = P::needs();
-    let mut pairs = all.iter().enumerate().flat_map(|(i, a)| all[..i].iter().map(move |b| (a, b)));
-    match pairs.find_map(|(a, b)| clash(a, b)) {
-        Some(resource) => Err(Error::ConflictingParameters { job: job.to_owned(), resource }),
-        None => Ok(()),
+    for (index, (second, needs)) in all.iter().enumerate() {
+        for (first, earlier) in &all[..index] {
+            if let Some(data) = clash(earlier, needs) {
+                let [first, second, data] = [first, second, &data].map(short_name);
+                let job = job.to_owned();
+                return Err(Error::ConflictingParameters { job, first, second, data });
+            }
+        }
     }
+    Ok(())
+}
+
+/// As the user wrote it.
+fn short_name(key: &Key) -> String {
+    key.to_string().replace("<'_>", "").replace("'_, ", "")
 }

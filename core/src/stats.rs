@@ -15,7 +15,7 @@ const SMOOTHING: f64 = 0.1;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Nodes that passed culling.
+    /// Sprites, meshes, glyphs and instances drawn, once for each camera that draws them.
     pub visible: usize,
     /// Instanced draws, counted with or without a GPU.
     pub draw_calls: usize,

@@ -27,7 +27,7 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let (kept, arrivals) = {
         let depth = Write::<Stack>::from(from)?.visits.len();
         let mut director = Write::<Director>::from(from)?;
-        if director.kept == depth && director.arrivals.is_empty() {
+        if !director.changes(depth) {
             return Ok(());
         }
         let depth_after = director.depth().max(1);

@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A background task, as both its owner and its own code see it.
-///
-/// The flags are `Relaxed`: they publish nothing but themselves.
+// The flags are `Relaxed`: they publish nothing but themselves.
 #[derive(Clone, Debug)]
 pub struct Task {
     /// How many the app had spawned before it.

@@ -1,5 +1,6 @@
 //! What can go wrong, and how a job says so.
 
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
@@ -8,40 +9,62 @@ use crate::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A refused edit, a pool that could not start or a failed run.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each message documents its variant and fields")]
+#[expect(missing_docs, reason = "each message shows what its fields mean")]
 pub enum Error {
+    /// A job or condition panicked.
     #[error("job `{job}` panicked: {message}")]
     Panicked { job: String, message: String },
+    /// A job or condition returned an error.
     #[error("job `{job}` failed: {cause}")]
     Failed { job: String, cause: BoxError },
+    /// A repeating group's condition still held after [`MAX_REPEATS`] rounds.
     #[error("group `{group}` still repeats after {MAX_REPEATS} rounds; its condition must end")]
     EndlessRepeat { group: String },
+    /// A path names nothing.
     #[error("there is no job or group at `{path}`")]
     UnknownPath { path: String },
+    /// A group already has an entry of that name.
     #[error("`{path}` is already taken; choose another name, or replace it")]
     DuplicatePath { path: String },
+    /// An entry was to go inside a job.
     #[error("`{path}` is a job, and only a group can hold other entries")]
     NotAGroup { path: String },
+    /// A name is empty or holds a `/`.
     #[error("{name:?} cannot name a job or group: a name is not empty and has no `/`")]
     BadName { name: String },
+    /// An `after` or `before` goes against the serial order.
     #[error("cycle: `{first}` has to run before `{second}`, but does not stand before it")]
     Cycle { first: String, second: String },
+    /// An entry that another's `after` or `before` names was to be removed.
     #[error("`{path}` cannot go while `{by}` is ordered against it; remove that first")]
     StillNamed { path: String, by: String },
+    /// Groups nest past [`MAX_DEPTH`] or [`MAX_REPEAT_DEPTH`].
     #[error("`{path}` nests past {MAX_DEPTH} levels, or past {MAX_REPEAT_DEPTH} repeating groups")]
     TooDeep { path: String },
+    /// A plan would hold over [`MAX_JOBS`] entries.
     #[error("`{path}` would make {count} jobs and groups, and {MAX_JOBS} is the most")]
     TooManyJobs { path: String, count: usize },
+    /// A pool was asked for with no workers, or over [`MAX_WORKERS`].
     #[error("cannot run on {count} workers; the count must be from 1 to {MAX_WORKERS}")]
     WorkerCount { count: usize },
+    /// The system refused a thread.
     #[error("cannot start the worker threads: {cause}")]
     Threads { cause: BoxError },
+    /// A report was asked of an empty profiler.
     #[error("there is nothing to report: no frame has been measured")]
     NoFrames,
+    /// A job to leave out of a report never ran.
     #[error("cannot leave out `{path}`: no measured frame has a job with that whole path")]
     UnknownJob { path: String },
+}
+
+/// The message, since this is what a `main` that returns the error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 /// What a job may return: nothing, or a `Result` of nothing.

@@ -1,5 +1,6 @@
 //! What can go wrong between an image file and the screen.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use crate::Backend;
@@ -12,7 +13,7 @@ pub(crate) const DRIVER_HINT: &str = "to get a picture, install a graphics drive
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
 /// Why an image could not be used, or a frame not drawn.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message shows what its fields mean")]
 pub enum Error {
@@ -79,4 +80,11 @@ pub enum Error {
     /// The device reported an error, or was lost.
     #[error("the graphics device failed: {cause}")]
     Device { cause: String },
+}
+
+/// The message, since this is what a `main` that returns the error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }

@@ -15,6 +15,15 @@ pub struct MeshId {
     reach: f32,
 }
 
+// The bounds are finite, as the positions are.
+impl Eq for MeshId {}
+
+impl std::hash::Hash for MeshId {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.number.hash(state);
+    }
+}
+
 impl MeshId {
     /// The id as a number, counting up from 1 in the order added.
     #[inline]

@@ -6,6 +6,7 @@ use std::any::{Any, type_name};
 use std::fmt;
 
 use glam::{Mat4, UVec2};
+#[doc(no_inline)]
 pub use wgpu;
 
 #[doc(inline)]

@@ -95,8 +95,9 @@ impl App {
         self.entry.enter()?.frame(delta)
     }
 
-    /// Runs exactly `count` fixed steps and nothing else: no clock, cap, updates or drawing.
-    /// Resources can be borrowed between calls. It is refused while recording or replaying.
+    /// Runs exactly `count` fixed steps, with no clock, cap, updates, scene switches or drawing.
+    /// Each first takes in input, edits and posted closures. Resources can be borrowed between
+    /// calls. It is refused while recording or replaying.
     pub fn run_fixed_steps(&mut self, count: u64) -> Result<Status> {
         let mut engine = self.entry.enter()?;
         engine.tape.require_live()?;

@@ -65,6 +65,11 @@ impl Rect {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
+    /// Whether the two have a point in common, if only on their edges.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// As [`contains`](Self::contains) for whole pixels, of which `max` is the first outside.
     pub(crate) fn covers(self, pixel: Vec2) -> bool {
         pixel.cmpge(self.min).all() && pixel.cmplt(self.max).all()

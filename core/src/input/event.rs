@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Button, Key};
 
-/// One change of the keyboard, mouse or touch screen, for [`App::send_input`](crate::App::send_input).
+/// One change of the keyboard, mouse or touch screen, for
+/// [`App::send_input`](crate::App::send_input).
 ///
 /// Pressing what is held, releasing what is not, and non-finite numbers are ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,8 @@ pub enum InputEvent {
         /// Whether it went down.
         pressed: bool,
     },
+    /// The system repeated a key that is held, as a text field needs for Backspace.
+    KeyRepeated(Key),
     /// A mouse button went down or up.
     Button {
         /// Which button.

@@ -131,6 +131,7 @@ impl Input {
                 self.next_changes.wheel += by;
                 true
             }
+            InputEvent::KeyRepeated(key) => self.next_levels.held & Control::from(key).bit() != 0,
             InputEvent::Text(character) => !character.is_control(),
             InputEvent::Touch { id, phase, position } => self.touch(Touch { id, position }, phase),
         };

@@ -10,6 +10,7 @@ use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
 use crate::default_loop::{ESSENTIAL, default_loop};
 use crate::error::{Error, Result};
 use crate::loop_entry::{Checks, Entry};
+use crate::param::optional;
 use crate::phase::Phase;
 use crate::resources::Resources;
 pub use entry::{Group, Job};
@@ -162,15 +163,16 @@ impl Loop {
     }
 
     fn resources_of(&self, entry: &PlanEntry) -> impl Iterator<Item = Key> {
-        let keys = entry.access().into_iter().flat_map(|access| access.keys());
-        keys.filter(|key| self.resource_keys.contains(key))
+        let keys = || entry.access().into_iter().flat_map(|access| access.keys());
+        let is_optional = move |key| keys().any(|other| other == optional(key));
+        keys().filter(move |&key| self.resource_keys.contains(&key) && !is_optional(key))
     }
 
     fn require(&self, mut resources: impl Iterator<Item = Key>) -> Result<()> {
         let is_missing = |key: &Key| self.available.as_ref().is_some_and(|all| !all.contains(key));
         resources
             .find(is_missing)
-            .map_or(Ok(()), |resource| Err(Error::MissingResource { resource }))
+            .map_or(Ok(()), |key| Err(Error::MissingResource { resource: key.to_string() }))
     }
 }
 

@@ -54,6 +54,7 @@ impl Router {
         }
         match event {
             InputEvent::Key { key, pressed } => return self.key(key, pressed),
+            InputEvent::KeyRepeated(key) => return self.key(key, true),
             InputEvent::Text(character) if self.has_keyboard && !character.is_control() => {
                 self.send(Event::Text(character.into()));
                 return true;

@@ -49,12 +49,14 @@ pub(super) struct Lifecycle {
 
 impl Scene {
     /// Ends a timer of this scene or of the app. False if there was none to end.
-    pub fn cancel_timer(&mut self, TimerId(timer): TimerId) -> bool {
+    pub fn cancel_timer(&mut self, timer: TimerId) -> bool {
+        let TimerId(timer) = timer;
         self.hooks_of(timer.owner).is_some_and(|hooks| hooks.timers.cancel(timer.serial))
     }
 
     /// Silences a listener of this scene or of the app at once. False if there was none.
-    pub fn remove_listener(&mut self, ListenerId(listener): ListenerId) -> bool {
+    pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
+        let ListenerId(listener) = listener;
         self.hooks_of(listener.owner).is_some_and(|hooks| hooks.listeners.remove(listener.serial))
     }
 

@@ -80,6 +80,15 @@ impl NodeEdit<'_> {
         })
     }
 
+    /// Changes its label's text, and keeps the style. A node with no label gets a plain one.
+    pub fn text(self, text: impl Into<String>) -> Self {
+        let label = match self.scene.crowds.get_mut().get(&self.id.slot) {
+            Some(Crowd { members: Members::Text(old), .. }) => old.label.with_text(text),
+            _ => Label::new(text),
+        };
+        self.label(label)
+    }
+
     /// Makes it an empty batch, in place of any label or batch. Its sprite or mesh is then drawn
     /// once for each instance that [`Batches::fill`](crate::Batches::fill) gives it.
     pub fn batch(self) -> Self {

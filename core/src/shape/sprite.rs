@@ -49,9 +49,14 @@ impl Sprite {
         }
     }
 
-    /// A square of one colour.
+    /// A square of one colour, which [`size`](Self::size) can make a rectangle.
     pub fn solid(color: Color, side: f32) -> Self {
         Self::new(TextureId::WHITE, Vec2::splat(side)).color(color)
+    }
+
+    /// Its width and height.
+    pub fn size(self, size: Vec2) -> Self {
+        Self { size: Vec2::select(self.flipped, -size, size), ..self }
     }
 
     /// Multiplies the texture by `color`. Unlike a node's tint, this does not reach its children.
@@ -99,7 +104,8 @@ impl Sprite {
         Self { anchor: Vec2::ZERO, color, region, ..Self::new(glyph.texture, glyph.size) }
     }
 
-    pub(super) fn rect(&self) -> Rect {
+    /// What it covers of its node's xy plane.
+    pub fn rect(&self) -> Rect {
         Rect::new(-self.anchor * self.size, (1.0 - self.anchor) * self.size)
     }
 

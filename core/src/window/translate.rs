@@ -15,7 +15,12 @@ pub(super) fn input_event(event: &WindowEvent) -> Option<InputEvent> {
         // Synthetic presses are keys held as focus arrives, such as the Tab of Alt-Tab.
         WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
             let PhysicalKey::Code(code) = event.physical_key else { return None };
-            InputEvent::Key { key: key(code)?, pressed: event.state.is_pressed() }
+            let (key, pressed) = (key(code)?, event.state.is_pressed());
+            if event.repeat {
+                InputEvent::KeyRepeated(key)
+            } else {
+                InputEvent::Key { key, pressed }
+            }
         }
         WindowEvent::MouseInput { state, button, .. } => {
             let button = match button {

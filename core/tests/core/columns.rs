@@ -119,3 +119,12 @@ fn jobs_with_disjoint_or_shared_parts_overlap() {
     overlap!(Column<Transform>, Column<Transform>);
     overlap!(ColumnMut<Transform>, Worlds);
 }
+
+#[test]
+fn parameters_that_conflict_are_both_named() {
+    let refusal = App::new().add_job(Phase::Update, "fill", |_: Read<Scene>, _: Batches| {});
+    assert_eq!(
+        refusal.unwrap_err().to_string(),
+        "`fill` cannot take both `Read<Scene>` and `Batches`, which conflict over `batches`"
+    );
+}

@@ -3,6 +3,8 @@
 use std::ops::DerefMut;
 use std::sync::Arc;
 
+use std::time::Duration;
+
 use frameweave::prelude::*;
 
 use crate::apps::{Log, STEP, every_mode, on_update, position, run, square};
@@ -208,4 +210,51 @@ fn a_builders_error_fails_one_frame_and_leaves_its_scene() {
     assert!(error.contains("a scene could not be built: no level 9"), "{error}");
     app.step(std::time::Duration::ZERO).unwrap();
     assert_eq!(app.scene().len(), 1);
+}
+
+#[test]
+fn a_fixed_step_that_pops_its_scene_is_that_scenes_last_at_any_frame_rate() -> Result<()> {
+    for delta in [20, 100].map(Duration::from_millis) {
+        let mut app = App::new();
+        app.get_mut::<Director>()?.push(|scene| {
+            scene
+                .add_job(Phase::FixedUpdate, Job::new("leave", |mut it: Write<Director>| it.pop()));
+        });
+        for _ in 0..4 {
+            assert_eq!(app.step(delta)?, Status::Running);
+        }
+        assert_eq!(app.get::<Director>()?.depth(), 1);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_job_of_the_app_can_use_a_resource_that_only_some_scenes_have() -> Result<()> {
+    struct Level(u32);
+    let mut app = App::new();
+    app.insert(Vec::<Option<u32>>::new());
+    let watch = |level: Option<Read<Level>>, mut seen: Write<Vec<Option<u32>>>| {
+        seen.push(level.map(|it| it.0))
+    };
+    app.add_job(Phase::PreUpdate, "watch", watch)?;
+    app.get_mut::<Director>()?.push(|scene| {
+        scene.insert(Level(7));
+        let leave = |_: Read<Level>, mut director: Write<Director>| director.pop();
+        scene.add_job(Phase::Update, Job::new("leave", leave));
+    });
+    for _ in 0..3 {
+        app.step(Duration::ZERO)?;
+    }
+    assert_eq!(*app.get::<Vec<Option<u32>>>()?, [None, Some(7), None]);
+    let same = app.get::<Loop>()?.clone();
+    assert!(app.get_mut::<Loop>()?.set(same)?.is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_scenes_refused_job_is_named_with_the_cause() {
+    let mut app = App::new();
+    app.scene_mut().add_job(Phase::Update, Job::new("needy", |_: Read<u8>| {}));
+    let message = format!("{:?}", app.step(Duration::ZERO).unwrap_err());
+    assert!(message.contains("`needy`") && message.contains("no resource `u8`"), "{message}");
 }

@@ -72,3 +72,15 @@ fn a_handler_that_holds_a_remote_is_dropped_with_the_app() -> Result<()> {
     assert_eq!(Arc::strong_count(&token), 1);
     Ok(())
 }
+
+#[test]
+fn a_batch_of_fixed_steps_takes_edits() -> Result<()> {
+    let mut app = App::new();
+    app.insert([0_u32; 2]);
+    app.add_edit("rate", |rate: u32, mut state: Write<[u32; 2]>| state[0] = rate)?;
+    app.add_job(Phase::FixedUpdate, "sum", |mut state: Write<[u32; 2]>| state[1] += state[0])?;
+    app.remote().edit(5_u32)?;
+    app.run_fixed_steps(3)?;
+    assert_eq!(*app.get::<[u32; 2]>()?, [5, 15]);
+    Ok(())
+}

@@ -91,3 +91,18 @@ fn motion_and_wheel_add_up_over_one_frame_and_ignore_non_finite_values() {
     run(&mut app, 1);
     assert_eq!(sums(&app.get::<Input>().unwrap()), [Vec2::ZERO; 2]);
 }
+
+#[test]
+fn only_a_held_key_repeats_and_a_repeat_is_no_press() -> Result<()> {
+    let (mut app, repeat) = (App::new(), InputEvent::KeyRepeated(Key::Backspace));
+    let press = InputEvent::Key { key: Key::Backspace, pressed: true };
+    for (sent, listed, is_pressed) in
+        [([repeat, press], &[press][..], true), ([repeat; 2], &[repeat; 2], false)]
+    {
+        sent.into_iter().for_each(|event| app.send_input(event));
+        app.step(std::time::Duration::ZERO)?;
+        let input = app.get::<Input>()?;
+        assert_eq!((input.events(), input.just_pressed(Key::Backspace)), (listed, is_pressed));
+    }
+    Ok(())
+}

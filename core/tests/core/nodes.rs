@@ -123,3 +123,24 @@ fn children_are_listed_by_local_z_and_then_by_arrival() -> Result<()> {
     assert!(matches!(scene.children(Some(gone)), Err(Error::StaleNode { .. })));
     Ok(())
 }
+
+#[test]
+fn a_sprite_tells_what_it_covers_flipped_or_not() {
+    let paddle = Sprite::solid(Color::RED, 1.0).anchor(Vec2::ZERO);
+    let (size, ball) = (Vec2::new(80.0, 10.0), Rect::new(Vec2::new(80.0, 5.0), Vec2::splat(90.0)));
+    for sprite in [paddle.size(size), paddle.flip(true, false).size(size)] {
+        assert_eq!(sprite.rect(), Rect::new(Vec2::ZERO, size));
+        assert!(sprite.rect().overlaps(ball) && !paddle.rect().overlaps(ball));
+    }
+}
+
+#[test]
+fn new_text_keeps_its_labels_style() -> Result<()> {
+    let mut app = App::new();
+    app.scene_mut().spawn().label(Label::new("unseen").size(0.0)).text("still unseen");
+    app.scene_mut().spawn().label(Label::new("longer")).text("ab");
+    app.scene_mut().spawn().text("c");
+    app.step(std::time::Duration::ZERO)?;
+    assert_eq!(app.get::<Stats>()?.visible, 3);
+    Ok(())
+}

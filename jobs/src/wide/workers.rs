@@ -52,6 +52,7 @@ impl<'a> Workers<'a> {
     }
 
     /// Calls `work` on each chunk of `chunk_len` items, with the index of its first item.
+    /// A `chunk_len` of 0 counts as 1.
     pub fn for_each<S: Split>(self, items: S, chunk_len: usize, work: impl Fn(usize, S) + Sync) {
         self.reduce(items, chunk_len, work, |(), ()| ());
     }

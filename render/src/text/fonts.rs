@@ -43,15 +43,13 @@ pub struct Glyph {
 ///
 /// The atlas has at most 8 pages of 4 MB. Glyphs are rasterised at up to 256 pixels to the em and
 /// stretched beyond that. If the text in use does not fit, that limit falls, to 16 at the least.
-/// A glyph that finds no room is left out until the next [`generation`](Self::generation).
+/// A glyph that finds no room is left out until the atlas is next emptied.
 ///
 /// ```
-/// use frameweave_render::{Fonts, Label};
-///
-/// let (mut fonts, mut glyphs) = (Fonts::default(), Vec::new());
-/// let (min, max) = fonts.lay_out(&Label::new("Score: 7").size(24.0), 1.0, &mut glyphs);
-/// assert_eq!(glyphs.len(), 7);
-/// assert!(min.x < 0.0 && 0.0 < max.x);
+/// # use frameweave_render::{Fonts, Label};
+/// # let mut fonts = Fonts::default();
+/// let size = fonts.measure(&Label::new("Score: 7").size(24.0));
+/// assert!(size.x > size.y);
 /// ```
 #[derive(Default)]
 pub struct Fonts {

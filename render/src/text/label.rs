@@ -59,6 +59,11 @@ impl Label {
         }
     }
 
+    /// Other text in the same style.
+    pub fn with_text(&self, text: impl Into<String>) -> Self {
+        Self { text: Self::new(text).text, ..*self }
+    }
+
     /// The height of an em in units, up to 10⁹. Unless it is positive and finite, nothing shows.
     pub fn size(self, size: f32) -> Self {
         let size = if size.is_finite() { size.clamp(0.0, Self::MAX_FACTOR) } else { 0.0 };
