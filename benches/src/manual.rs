@@ -27,3 +27,6 @@ struct FromOtherEngines;
 
 #[doc = include_str!("../../docs/windows.md")]
 struct Windows;
+
+#[doc = include_str!("../../docs/job-graph.md")]
+struct JobGraph;

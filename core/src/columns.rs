@@ -79,7 +79,7 @@ pub struct BehavioursMut<'a, B>(&'a Slots, Option<AtomicRefMut<'a, Pages<B>>>);
 
 /// Every node's place in the world as of the last transform update. It overlaps all buckets.
 #[derive(Debug)]
-pub struct Worlds<'a>(&'a Scene);
+pub struct WorldTransforms<'a>(&'a Scene);
 
 impl<C: NodeColumn> Column<'_, C> {
     /// A node's value, unless the node is gone.
@@ -146,7 +146,7 @@ impl<B> BehavioursMut<'_, B> {
     }
 }
 
-impl Worlds<'_> {
+impl WorldTransforms<'_> {
     /// A node's world transform, unless the node is gone.
     #[inline]
     pub fn get(&self, node: NodeId) -> Option<Affine3A> {
@@ -185,16 +185,16 @@ scene_param!(ColumnMut<C: NodeColumn>, write C::KEY, |scene| C::cell(scene).borr
 scene_param!(Behaviours<B: Behaviour>, read Key::of::<Pages<B>>(), |scene| scene.behaviours.borrow());
 scene_param!(BehavioursMut<B: Behaviour>, write Key::of::<Pages<B>>(), |scene| scene.behaviours.borrow_mut());
 
-impl Param for Worlds<'_> {
+impl Param for WorldTransforms<'_> {
     const SHARES_SCENE: bool = true;
     type State = ();
-    type Item<'a> = Worlds<'a>;
+    type Item<'a> = WorldTransforms<'a>;
 
     fn declare(needs: &mut Needs) {
         needs.read::<Scene>();
     }
 
-    fn fetch<'a>((): &(), source: Source<'a>) -> Result<Worlds<'a>> {
-        Ok(Worlds(source.shared_scene()))
+    fn fetch<'a>((): &(), source: Source<'a>) -> Result<WorldTransforms<'a>> {
+        Ok(WorldTransforms(source.shared_scene()))
     }
 }

@@ -23,9 +23,7 @@ use crate::scene::{NodeEdit, Scene};
 /// # use std::time::Duration;
 /// # let mut app = App::new();
 /// app.add_job(Phase::Update, "rain", |commands: Commands| {
-///     commands.spawn(|drop| {
-///         drop.sprite(Sprite::solid(Color::BLUE, 2.0));
-///     });
+///     commands.spawn(|drop| drop.sprite(Sprite::solid(Color::BLUE, 2.0)));
 /// })?;
 /// app.step(Duration::ZERO)?;
 /// assert_eq!(app.scene().len(), 1);
@@ -50,21 +48,29 @@ impl<'a> Commands<'a> {
     }
 
     /// Spawns a node at the top level, for `build` to fill in.
-    pub fn spawn(&self, build: impl FnOnce(NodeEdit<'_>) + Send + 'static) {
-        self.edit(move |scene| build(scene.spawn()));
+    pub fn spawn(&self, build: impl FnOnce(NodeEdit<'_>) -> NodeEdit<'_> + Send + 'static) {
+        self.defer(move |scene| _ = build(scene.spawn()));
     }
 
     /// Spawns a child of `parent`, for `build` to fill in.
-    pub fn spawn_under(&self, parent: NodeId, build: impl FnOnce(NodeEdit<'_>) + Send + 'static) {
-        self.edit(move |scene| match scene.spawn_under(parent) {
-            Ok(node) => build(node),
+    pub fn spawn_under(
+        &self,
+        parent: NodeId,
+        build: impl FnOnce(NodeEdit<'_>) -> NodeEdit<'_> + Send + 'static,
+    ) {
+        self.defer(move |scene| match scene.spawn_under(parent) {
+            Ok(node) => _ = build(node),
             Err(error) => scene.refused_a_node |= matches!(error, Error::TooManyNodes),
         });
     }
 
     /// Changes a node, with all that a [`NodeEdit`] can do.
-    pub fn edit_node(&self, node: NodeId, change: impl FnOnce(NodeEdit<'_>) + Send + 'static) {
-        self.edit(move |scene| {
+    pub fn edit(
+        &self,
+        node: NodeId,
+        change: impl FnOnce(NodeEdit<'_>) -> NodeEdit<'_> + Send + 'static,
+    ) {
+        self.defer(move |scene| {
             if scene.contains(node)
                 && let Ok(node) = scene.edit(node)
             {
@@ -75,16 +81,16 @@ impl<'a> Commands<'a> {
 
     /// Despawns a node and its descendants.
     pub fn despawn(&self, node: NodeId) {
-        self.edit(move |scene| scene.despawn(node).unwrap_or(()));
+        self.defer(move |scene| scene.despawn(node).unwrap_or(()));
     }
 
     /// Sends an event to its listeners and to the jobs that read [`Events`](crate::Events).
     pub fn send<E: Send + Sync + 'static>(&self, event: E) {
-        self.edit(move |scene| scene.send(event));
+        self.defer(move |scene| scene.send(event));
     }
 
     /// Makes any other change.
-    pub fn edit(&self, change: impl FnOnce(&mut Scene) + Send + 'static) {
+    pub fn defer(&self, change: impl FnOnce(&mut Scene) + Send + 'static) {
         self.tray.push(change);
         self.count.set(self.count.get() + 1);
     }

@@ -14,15 +14,15 @@ type Build = Box<dyn FnOnce(&mut Scene) -> Result<(), BoxError> + Send>;
 pub(crate) struct Arrival {
     /// Behind a lock only so that the director is `Sync`.
     pub(crate) build: Mutex<Build>,
-    pub(crate) is_overlay: bool,
+    pub(crate) is_transparent: bool,
 }
 
 impl Arrival {
     fn new<O: Outcome>(
         build: impl FnOnce(&mut Scene) -> O + Send + 'static,
-        is_overlay: bool,
+        is_transparent: bool,
     ) -> Self {
-        Self { build: Mutex::new(Box::new(|scene| build(scene).into_result())), is_overlay }
+        Self { build: Mutex::new(Box::new(|scene| build(scene).into_result())), is_transparent }
     }
 }
 
@@ -133,8 +133,9 @@ impl Director {
         self.arrivals.push(Arrival::new(build, false));
     }
 
-    /// As [`push`](Self::push), but the covered scene is still drawn, under the new one.
-    pub fn push_overlay<O: Outcome>(
+    /// As [`push`](Self::push), but the covered scene is still drawn, and shows through the new
+    /// one, which has no background.
+    pub fn push_transparent<O: Outcome>(
         &mut self,
         build: impl FnOnce(&mut Scene) -> O + Send + 'static,
     ) {

@@ -90,7 +90,7 @@ pub enum Error {
     ReplayDiffers { frame: u64, recorded: u64, replayed: u64 },
     /// The call cannot be made while recording or replaying.
     #[error("the app is recording or replaying, so it can only run whole frames of that one file")]
-    TapeInUse,
+    RecordingInUse,
     /// A [`DeterminismCheck`](crate::DeterminismCheck) found a difference.
     #[error("the serial and the parallel run part at frame {frame}: {cause}")]
     NotDeterministic { frame: u64, job: Option<String>, cause: String },

@@ -40,7 +40,8 @@ impl Scene {
     }
 
     /// Adds a job from the next frame, which pauses and ends with this scene.
-    /// If the loop refuses it, that frame fails to say why.
+    /// Its path is `PHASE/scene N/NAME`, where N counts the app's scenes from 0. If the loop refuses
+    /// it, that frame fails to say why.
     pub fn add_job(&mut self, phase: Phase, job: Job) {
         self.requests.jobs.push((phase, job.owned_by(self.id()).into()));
     }

@@ -8,7 +8,7 @@ use crate::scene::Scene;
 use crate::shape::{Crowd, Members};
 use crate::stack::Stack;
 
-/// Covered scenes are included: they may show under an overlay, and share the glyph atlas.
+/// Covered scenes are included: they may show through another, and share the glyph atlas.
 pub(crate) fn lay_out(
     mut top: Write<Scene>,
     mut stack: Write<Stack>,

@@ -92,7 +92,9 @@ pub use batches::Batches;
 pub use behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
 pub use camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
 pub use check::DeterminismCheck;
-pub use columns::{Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, Worlds};
+pub use columns::{
+    Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, WorldTransforms,
+};
 pub use commands::Commands;
 pub use debug_lines::DebugLines;
 pub use director::{Director, Status};
@@ -103,8 +105,8 @@ pub use events::{
     AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerId, Pointer, PointerId,
     Priority,
 };
+pub use frameweave_jobs::{Bins, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers};
 pub use frameweave_jobs::{BoxError, Error as JobsError, Outcome, SortKey, Split};
-pub use frameweave_jobs::{Groups, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers};
 pub use frameweave_render::Error as RenderError;
 #[cfg(feature = "gpu")]
 pub use frameweave_render::raw;
@@ -145,14 +147,14 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Affine3A, AfterDraw, AfterUpdate, AfterVisit, Align, App, AppHandle, Backend, Batches,
-        BeforeUpdate, Behaviour, Behaviours, BehavioursMut, Blend, Button, Camera, CameraId, Clock,
-        Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines, DeterminismCheck,
+        BeforeUpdate, Behaviour, Behaviours, BehavioursMut, Bins, Blend, Button, Camera, CameraId,
+        Clock, Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines, DeterminismCheck,
         Director, DirectorEdit, Error, Event, Events, Filter, FontId, Fonts, Frame, Geometry,
-        GlobalZ, Group, Groups, Image, Input, InputEvent, Instance, Job, Key, Label, Light,
-        ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeEdit, NodeId, NodeMut, Phase, Place,
-        Pointer, PointerId, PointerPhase, Priority, Projection, Quat, Random, Ray, Read, Reads,
-        Recording, Rect, Remote, Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status,
-        Style, Task, Tasks, TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch,
-        Transform, UVec2, Vec2, Vec3, Viewport, WindowSettings, Workers, Worlds, Write,
+        GlobalZ, Group, Image, Input, InputEvent, Instance, Job, Key, Label, Light, ListenerId,
+        Loop, Mask, Mesh, MeshId, Meshes, NodeEdit, NodeId, NodeMut, Phase, Place, Pointer,
+        PointerId, PointerPhase, Priority, Projection, Quat, Random, Ray, Read, Reads, Recording,
+        Rect, Remote, Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status, Style, Task,
+        Tasks, TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2,
+        Vec2, Vec3, Viewport, WindowSettings, Workers, WorldTransforms, Write,
     };
 }

@@ -22,7 +22,7 @@ use crate::signature::{Params, PostFn};
 struct Shared {
     mailbox: Mailbox,
     kinds: Mutex<Kinds>,
-    quit: AtomicBool,
+    end: AtomicBool,
     start: AtomicBool,
 }
 
@@ -65,7 +65,7 @@ impl Remote {
     /// # Errors
     ///
     /// If the type has no handler, or the value does not make it to JSON and back within 1 MiB.
-    pub fn edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
+    pub fn send_edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
         let kind = self.kinds().of::<T>();
         // An app that has ended has dropped its handlers.
         if !self.mailbox().is_closed() {
@@ -75,8 +75,8 @@ impl Remote {
     }
 
     /// As [`Director::end`].
-    pub fn quit(&self) {
-        self.0.quit.store(true, Relaxed);
+    pub fn end(&self) {
+        self.0.end.store(true, Relaxed);
     }
 
     /// As [`Director::start`].
@@ -88,7 +88,7 @@ impl Remote {
         if self.0.start.swap(false, Relaxed) {
             director.start();
         }
-        if self.0.quit.swap(false, Relaxed) {
+        if self.0.end.swap(false, Relaxed) {
             director.end();
         }
     }

@@ -18,7 +18,7 @@ use sealed::{Call, CallOnce, Finish, Listen};
 /// in an `Option` if the resource may be missing,
 /// [`Commands`](crate::Commands), [`Events`](crate::Events), [`Workers`](crate::Workers),
 /// [`Behaviours`](crate::Behaviours), [`BehavioursMut`](crate::BehavioursMut),
-/// [`Column`](crate::Column), [`ColumnMut`](crate::ColumnMut), [`Worlds`](crate::Worlds) and
+/// [`Column`](crate::Column), [`ColumnMut`](crate::ColumnMut), [`WorldTransforms`](crate::WorldTransforms) and
 /// [`Batches`](crate::Batches).
 ///
 /// ```

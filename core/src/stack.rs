@@ -33,7 +33,7 @@ pub(crate) struct Stack {
 /// alone, so that it need not wait for a pipelined submit.
 pub(crate) struct Packets {
     pub(crate) all: Vec<Packet>,
-    /// The highest scene that is no overlay.
+    /// The highest scene that is not transparent.
     pub(crate) first_drawn: usize,
 }
 
@@ -69,8 +69,8 @@ impl Packets {
             self.all.truncate(settled);
             self.all.resize_with(depth, || blank.sibling());
         }
-        let base = stack.covered.iter().rposition(|scene| !scene.is_overlay).unwrap_or(0);
-        self.first_drawn = if top.is_overlay { base } else { depth - 1 };
+        let base = stack.covered.iter().rposition(|scene| !scene.is_transparent).unwrap_or(0);
+        self.first_drawn = if top.is_transparent { base } else { depth - 1 };
     }
 
     pub(crate) fn drawn(&mut self) -> &mut [Packet] {

@@ -57,9 +57,9 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
     for arrival in arrivals.into_iter().map(Some).chain(nothing) {
         last_id.0 += 1;
         let mut scene = Scene::new(*last_id);
-        if let Some(Arrival { build, is_overlay }) = arrival {
-            scene.is_overlay = is_overlay;
-            if is_overlay {
+        if let Some(Arrival { build, is_transparent }) = arrival {
+            scene.is_transparent = is_transparent;
+            if is_transparent {
                 scene.camera_mut().background = Color::TRANSPARENT;
             }
             let build = build.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -59,7 +59,7 @@ impl Timer {
 
     /// Pauses and ends with `node`.
     #[must_use]
-    pub fn on(self, node: NodeId) -> Self {
+    pub fn on_node(self, node: NodeId) -> Self {
         Self { node: Some(node), ..self }
     }
 }

@@ -63,7 +63,7 @@ fn level(scene: &mut Scene, nodes: u64) {
         scene.spawn_under(parent).unwrap().at(at).sprite(sprite).behaviour(Orbit);
     }
     let spawn = move |commands: Commands| {
-        commands.edit(move |scene| {
+        commands.defer(move |scene| {
             let node = scene.spawn().sprite(sprite).behaviour(Orbit).id();
             scene.send(Spawned(node));
         });
@@ -120,7 +120,7 @@ fn allocations(mut app: App, workers: usize, nodes: u64, jobs: usize) -> [usize;
     // The measured scene has replaced one, and has been covered by another.
     let switches: [&dyn Fn(&mut Director); 3] = [
         &|director| director.replace(move |scene| level(scene, nodes)),
-        &|director| director.push_overlay(|scene| level(scene, 10)),
+        &|director| director.push_transparent(|scene| level(scene, 10)),
         &Director::pop,
     ];
     for switch in switches {

@@ -67,7 +67,7 @@ pub use random::Random;
 pub use report::{JobReport, PathStep, Prediction, Profiler, Report};
 pub use run::{Run, Turn};
 pub use timeline::{Cause, Detail, Lane, MAX_SPANS, Span, SpanKind, Timeline, Trace};
-pub use wide::{Groups, Scratch, SortKey, Sorter, Split, Workers};
+pub use wide::{Bins, Scratch, SortKey, Sorter, Split, Workers};
 
 // For `frameweave` and its renderer, which pin this crate's exact version. Like all that is hidden
 // from the documentation, these may change in any release.

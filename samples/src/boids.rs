@@ -20,7 +20,7 @@ struct Flock(Vec<Boid>);
 
 struct Grid {
     cells: Cells,
-    groups: Groups,
+    bins: Bins,
     /// A copy of the flock, cell after cell: neighbours lie together, and stay as they were while
     /// the flock is written.
     boids: Vec<Boid>,
@@ -41,11 +41,11 @@ impl Cells {
 impl Grid {
     fn rebuild(&mut self, workers: Workers, flock: &[Boid]) {
         let cells = self.cells;
-        self.groups.rebuild(workers, flock.len(), cells.count.element_product(), |index| {
+        self.bins.rebuild(workers, flock.len(), cells.count.element_product(), |index| {
             let cell = cells.at(flock[index].position);
             cell.y * cells.count.x + cell.x
         });
-        workers.for_each((&mut self.boids[..], self.groups.order()), 4096, |_, (boids, order)| {
+        workers.for_each((&mut self.boids[..], self.bins.order()), 4096, |_, (boids, order)| {
             boids.iter_mut().zip(order).for_each(|(boid, &index)| *boid = flock[index as usize]);
         });
     }
@@ -55,7 +55,7 @@ impl Grid {
         let (cell, count) = (self.cells.at(position), self.cells.count);
         let (low, high) = (cell.saturating_sub(UVec2::ONE), (cell + 2).min(count));
         (low.y..high.y)
-            .map(move |y| &self.boids[self.groups.span(y * count.x + low.x..y * count.x + high.x)])
+            .map(move |y| &self.boids[self.bins.span(y * count.x + low.x..y * count.x + high.x)])
     }
 
     /// Alignment, cohesion and separation.
@@ -126,7 +126,7 @@ pub(crate) fn boids(app: &mut App, setup: &mut Setup) -> Result<()> {
     for (index, boid) in boids.iter().enumerate() {
         app.scene_mut().spawn().at(boid.position).sprite(sprite).behaviour(Follow(index));
     }
-    app.insert(Grid { cells, groups: Groups::default(), boids });
+    app.insert(Grid { cells, bins: Bins::default(), boids });
     app.add_job(Phase::PreUpdate, "grid", index)?;
     app.add_job(Phase::PreUpdate, "steer", steer)
 }

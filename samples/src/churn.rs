@@ -44,11 +44,11 @@ impl Behaviour for Leaf {
             let (at, spin, sprite) = (direction(random) * BRANCH, Spin::new(random), rota.sprite);
             frame.commands().despawn(id);
             frame.commands().spawn_under(rota.twigs[twig], move |leaf| {
-                leaf.at(at).sprite(sprite).behaviour(spin).behaviour(Leaf { ticket, twig });
+                leaf.at(at).sprite(sprite).behaviour(spin).behaviour(Leaf { ticket, twig })
             });
         } else if place >= rota.tickets - rota.reordered {
             let z = [-2, -1, 1, 2][random().below(4)];
-            frame.commands().edit(move |scene| {
+            frame.commands().defer(move |scene| {
                 if let Ok(leaf) = scene.edit(id) {
                     leaf.local_z(z);
                 }

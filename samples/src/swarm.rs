@@ -40,7 +40,7 @@ impl<const VIEWS: u8> Behaviour for Mover<VIEWS> {
 struct Walker(Mover<1>);
 
 impl Behaviour for Walker {
-    const TOUCHES: Columns = Columns::TRANSFORM.and(Columns::GLOBAL_Z);
+    const TOUCHES: Columns = Columns::TRANSFORM.union(Columns::GLOBAL_Z);
 
     #[inline]
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {

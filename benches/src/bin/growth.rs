@@ -204,7 +204,7 @@ fn scene_jobs(watch: &mut Watch, count: usize) -> Result {
 
 fn callbacks(watch: &mut Watch, count: usize) -> Result {
     let node = watch.app.scene_mut().spawn().id();
-    let timer = Timer::every(Duration::ZERO).on(node);
+    let timer = Timer::every(Duration::ZERO).on_node(node);
     let ids = watch.scene("add each", |scene| {
         let listener = |_: &Event<AfterUpdate>| {};
         let add = |_| Ok((scene.add_timer(timer, || {})?, scene.listen(node, listener)?));

@@ -12,7 +12,7 @@ use crate::signature::{Params, check};
 const MAX_NAME: usize = 256;
 
 impl App {
-    /// Lets [`Remote::edit`] send values of type `T`, for `handler` to apply.
+    /// Lets [`Remote::send_edit`] send values of type `T`, for `handler` to apply.
     /// Recordings know the type by `name`, so keep that the same from release to release.
     ///
     /// ```
@@ -22,7 +22,7 @@ impl App {
     ///
     /// let mut app = App::new();
     /// app.add_edit("speed", |SetSpeed(speed), mut time: Write<Time>| time.set_scale(speed))?;
-    /// app.remote().edit(SetSpeed(0.5))?;
+    /// app.remote().send_edit(SetSpeed(0.5))?;
     /// app.tick()?;
     /// assert_eq!(app.get::<Time>()?.scale(), 0.5);
     /// # Ok::<(), Error>(())

@@ -60,7 +60,7 @@ impl NodeMut<'_> {
     pub fn teleport(&mut self, position: Vec2) {
         self.set_position(position);
         let slot = self.id.slot;
-        self.commands.edit(move |scene| scene.interpolation.snap(slot));
+        self.commands.defer(move |scene| scene.interpolation.snap(slot));
     }
 
     /// Turns it anticlockwise.

@@ -21,7 +21,7 @@ impl Mask {
 
     /// Both sets together.
     #[must_use]
-    pub const fn and(self, other: Self) -> Self {
+    pub const fn union(self, other: Self) -> Self {
         Self(NonZero::new(self.0.get() | other.0.get()).unwrap())
     }
 

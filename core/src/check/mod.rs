@@ -26,7 +26,7 @@ type Script<'a> = Box<dyn FnMut(u64, &mut App) -> Result<()> + 'a>;
 /// # use frameweave::prelude::*;
 /// fn build() -> Result<App> {
 ///     let mut app = App::new();
-///     app.add_job(Phase::Update, "grow", |commands: Commands| commands.spawn(|_| {}))?;
+///     app.add_job(Phase::Update, "grow", |commands: Commands| commands.spawn(|node| node))?;
 ///     Ok(app)
 /// }
 ///

@@ -7,7 +7,7 @@ use frameweave_render::Color;
 use glam::Affine3A;
 
 use super::{Part, StateHasher};
-use crate::columns::{Column, GlobalZ, Worlds};
+use crate::columns::{Column, GlobalZ, WorldTransforms};
 use crate::param::{Param, Read};
 use crate::scene::{PAGE, Scene, Style, keys, ones};
 use crate::shape::Members;
@@ -26,7 +26,7 @@ pub(super) fn feed_world(scene: &Scene, hasher: &mut StateHasher) {
 
 /// Causes come before their effects, so that the first part to differ is the one to name.
 pub(super) fn parts() -> [Part; 5] {
-    let mut batches = part::<Worlds>(keys::BATCHES, feed_crowds);
+    let mut batches = part::<WorldTransforms>(keys::BATCHES, feed_crowds);
     batches.access.read(keys::BATCHES);
     [
         part::<Column<Transform>>(keys::TRANSFORMS, |scene, hasher| {
@@ -49,7 +49,7 @@ pub(super) fn parts() -> [Part; 5] {
             live_slots(scene).for_each(|slot| column[slot].to_bits().hash(hasher));
         }),
         batches,
-        part::<Worlds>(Key::named("nodes"), |scene, hasher| {
+        part::<WorldTransforms>(Key::named("nodes"), |scene, hasher| {
             for slot in live_slots(scene) {
                 scene.slots.id(slot as u32).hash(hasher);
                 add(hasher, scene.worlds[slot].unpack(), scene.inherited[slot].tint);

@@ -60,7 +60,7 @@ impl Controls {
             self.wanted_workers = Some(wanted);
         }
         // A pause changes the state, so it goes as an edit, which a recording holds.
-        edit.map_or(Ok(()), |edit| app.remote().edit(edit))
+        edit.map_or(Ok(()), |edit| app.remote().send_edit(edit))
     }
 
     /// Makes the changes that leave the state as it is.

@@ -42,7 +42,7 @@ use router::Router;
 /// Statistics, a timeline and controls, drawn over an app that is [given](App::set_overlay) it.
 ///
 /// It runs on the main thread before each frame, paused or not, and changes the app's state only
-/// through [edits](crate::Remote::edit).
+/// through [edits](crate::Remote::send_edit).
 #[must_use]
 pub struct Overlay {
     context: egui::Context,

@@ -100,6 +100,6 @@ impl Tape {
     }
 
     pub(crate) fn require_live(&self) -> Result<()> {
-        if matches!(self, Self::Live) { Ok(()) } else { Err(Error::TapeInUse) }
+        if matches!(self, Self::Live) { Ok(()) } else { Err(Error::RecordingInUse) }
     }
 }

@@ -91,7 +91,7 @@ pub struct Scene {
     pub(crate) hooks: Hooks,
     pub(crate) carried: Carried,
     pub(crate) requests: Requests,
-    pub(crate) is_overlay: bool,
+    pub(crate) is_transparent: bool,
     lifecycle: Lifecycle,
     pub(crate) cameras: Cameras,
     light: Light,
@@ -128,7 +128,7 @@ impl Scene {
             lifecycle: Default::default(),
             cameras: Default::default(),
             light: Default::default(),
-            is_overlay: false,
+            is_transparent: false,
             in_frame: false,
             refused_a_node: false,
         }

@@ -21,7 +21,7 @@ fn a_full_scene_refuses_nodes_until_one_goes() -> Result<()> {
     assert!(!scene.contains(refused));
     drop(scene);
 
-    let spawn_child = move |commands: Commands| commands.spawn_under(parent, |_| {});
+    let spawn_child = move |commands: Commands| commands.spawn_under(parent, |node| node);
     for _ in 0..2 {
         let error = app.step(Duration::ZERO).unwrap_err().to_string();
         assert!(error.contains("at most 16777216 nodes"), "{error}");

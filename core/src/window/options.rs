@@ -62,7 +62,7 @@ impl Window {
     }
 
     /// Runs at most `fps` frames a second.
-    pub fn fps(self, fps: f64) -> Self {
+    pub fn frame_limit(self, fps: f64) -> Self {
         Self { fps: Some(fps), ..self }
     }
 

@@ -76,7 +76,8 @@ fn worlds_are_those_of_the_last_transform_update() {
         let log = Log::new();
         for phase in [Phase::Update, Phase::PostLateUpdate] {
             let log = log.clone();
-            let read = move |worlds: Worlds| log.push(worlds.get(child).unwrap().translation.x);
+            let read =
+                move |worlds: WorldTransforms| log.push(worlds.get(child).unwrap().translation.x);
             app.add_job(phase, "read", read).unwrap();
         }
         run(&mut app, 2);
@@ -90,7 +91,7 @@ fn clashing_parameters_are_refused() {
     let results = [
         app.add_job(Phase::Update, "a", |_: Column<Transform>, _: ColumnMut<Transform>| {}),
         app.add_job(Phase::Update, "b", |_: Behaviours<Health>, _: BehavioursMut<Health>| {}),
-        app.add_job(Phase::Update, "c", |_: Worlds, _: Write<Scene>| {}),
+        app.add_job(Phase::Update, "c", |_: WorldTransforms, _: Write<Scene>| {}),
     ];
     for result in results {
         assert!(matches!(result, Err(Error::ConflictingParameters { .. })), "{result:?}");
@@ -117,7 +118,7 @@ fn jobs_with_disjoint_or_shared_parts_overlap() {
     overlap!(ColumnMut<Transform>, ColumnMut<GlobalZ>);
     overlap!(ColumnMut<Style>, Column<Transform>);
     overlap!(Column<Transform>, Column<Transform>);
-    overlap!(ColumnMut<Transform>, Worlds);
+    overlap!(ColumnMut<Transform>, WorldTransforms);
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn jobs_changes_apply_in_serial_order() {
             let defer = move |commands: Commands| {
                 for change in 0..2 {
                     let log = log.clone();
-                    commands.edit(move |_| log.push(2 * job + change));
+                    commands.defer(move |_| log.push(2 * job + change));
                 }
             };
             let phase = if job < 4 { Phase::PreUpdate } else { Phase::Update };
@@ -34,8 +34,8 @@ fn a_wide_bucket_gives_the_same_ids_and_order_on_any_workers() {
             let mut random = Random::new(7, index);
             let breed = on_update(move |node, frame| match random.below(20) {
                 0 => frame.commands().despawn(node.id()),
-                1 => frame.commands().spawn_under(node.id(), |new| _ = new.sprite(square())),
-                2 => frame.commands().spawn(|new| _ = new.sprite(square())),
+                1 => frame.commands().spawn_under(node.id(), |new| new.sprite(square())),
+                2 => frame.commands().spawn(|new| new.sprite(square())),
                 _ => node.rotate_z(0.1),
             });
             app.scene_mut().spawn().sprite(square()).behaviour(breed);
@@ -68,7 +68,7 @@ fn a_new_node_is_drawn_at_once_and_its_behaviour_starts_with_the_next_frame() {
         let log = calls.clone();
         let spawn = move |commands: Commands| {
             let calls = Calls(log.clone());
-            commands.spawn(|new| _ = new.sprite(square()).at(Vec2::Y).behaviour(calls));
+            commands.spawn(|new| new.sprite(square()).at(Vec2::Y).behaviour(calls));
         };
         app.add_job(Phase::Update, "spawn", spawn).unwrap();
         // The first frame meets a new type of behaviour, and the others a known one.
@@ -106,9 +106,9 @@ fn changes_to_a_node_that_has_gone_are_dropped() {
         let id = app.scene_mut().spawn().id();
         let job = move |commands: Commands| {
             commands.despawn(id);
-            commands.spawn(|_| {});
+            commands.spawn(|node| node);
             commands.despawn(id);
-            commands.spawn_under(id, |_| {});
+            commands.spawn_under(id, |node| node);
         };
         app.add_job(Phase::Update, "twice", job).unwrap();
         run(&mut app, 2);
@@ -126,7 +126,10 @@ fn a_deferred_edit_reaches_a_living_node_and_skips_a_despawned_one() {
             commands.despawn(gone);
             for node in [kept, gone] {
                 let log = log.clone();
-                commands.edit_node(node, move |node| log.push(node.at(Vec2::X).id()));
+                commands.edit(node, move |node| {
+                    log.push(node.id());
+                    node.at(Vec2::X)
+                });
             }
         };
         app.add_job(Phase::Update, "edit", defer).unwrap();

@@ -34,26 +34,28 @@ impl Behaviour for Ball {
     }
 }
 
-fn throw(node: NodeEdit, seed: u64, index: u64) {
+fn throw(node: NodeEdit, seed: u64, index: u64) -> NodeEdit {
     let mut random = Random::new(seed, index);
     let speed = Vec2::new(random.range(-300.0..300.0), random.range(-300.0..300.0));
-    node.sprite(square()).interpolated(index.is_multiple_of(2)).behaviour(Ball(speed));
+    node.sprite(square()).interpolated(index.is_multiple_of(2)).behaviour(Ball(speed))
 }
 
 fn level(scene: &mut Scene, seed: u64) {
-    (0..2500).for_each(|index| throw(scene.spawn(), seed, index));
+    (0..2500).for_each(|index| _ = throw(scene.spawn(), seed, index));
     let spawn = |trace: Read<Trace>, commands: Commands| {
         let seed = trace.0;
         commands.spawn(move |node| throw(node, seed, 0));
     };
     scene.add_timer(Timer::every(Duration::from_millis(7)), spawn).unwrap();
-    let bounce =
-        |event: &Event<Bounced>, mut trace: Write<Trace>, worlds: Worlds, commands: Commands| {
-            trace.mix(worlds.get(event.0).map_or(0.0, |world| world.translation.x));
-            if trace.0.is_multiple_of(3) {
-                commands.despawn(event.0);
-            }
-        };
+    let bounce = |event: &Event<Bounced>,
+                  mut trace: Write<Trace>,
+                  worlds: WorldTransforms,
+                  commands: Commands| {
+        trace.mix(worlds.get(event.0).map_or(0.0, |world| world.translation.x));
+        if trace.0.is_multiple_of(3) {
+            commands.despawn(event.0);
+        }
+    };
     scene.listen(0, bounce).unwrap();
 }
 
@@ -71,7 +73,7 @@ fn frames(workers: usize) -> Vec<(u64, u64, usize)> {
         let seed = trace.0;
         turn += 1;
         match turn {
-            1 => director.push_overlay(move |scene| level(scene, seed)),
+            1 => director.push_transparent(move |scene| level(scene, seed)),
             2 => director.replace(move |scene| level(scene, seed)),
             _ => director.pop(),
         }

@@ -34,7 +34,7 @@ fn sound_app() -> Result<App> {
         app.scene_mut().spawn().sprite(square()).behaviour(spin);
     }
     app.add_job(Phase::FixedUpdate, "spawn", |commands: Commands| {
-        commands.spawn(|node| _ = node.sprite(square()).behaviour(Age(0)));
+        commands.spawn(|node| node.sprite(square()).behaviour(Age(0)));
     })?;
     app.add_timer(Timer::every(3 * STEP), |mut ticket: Write<Ticket<0>>| ticket.0 += 1)?;
     let finish = |number: u32, mut ticket: Write<Ticket<0>>| ticket.0 *= number;
@@ -141,7 +141,7 @@ fn the_frame_is_the_first_that_differs_and_the_job_is_the_cause() {
 fn a_deferred_change_is_traced_to_the_jobs_that_could_have_made_it() {
     let (frame, _, cause) = parting(20, |app| {
         app.add_job(Phase::PreLateUpdate, "scatter", |workers: Workers, commands: Commands| {
-            (0..workers.count()).for_each(|_| commands.spawn(|_| {}));
+            (0..workers.count()).for_each(|_| commands.spawn(|node| node));
         })
     });
     assert_eq!(frame, 1);

@@ -93,7 +93,7 @@ fn end_and_restart_exit_scenes_once_and_drop_posted_closures() -> Result<()> {
         let held = token.clone();
         remote.post(move || drop(held));
         remote.post(say(&log, "posted"));
-        std::thread::spawn(move || remote.quit()).join().unwrap();
+        std::thread::spawn(move || remote.end()).join().unwrap();
         assert_eq!([app.step(STEP)?, app.step(STEP)?], [Status::Ended; 2]);
         assert_eq!(Arc::strong_count(&token), 1);
         drop(app);
@@ -156,7 +156,7 @@ fn a_covered_scene_keeps_its_state_and_its_jobs_and_resources_end_with_it() -> R
 
 #[cfg(feature = "gpu")]
 #[test]
-fn an_overlay_leaves_the_covered_scene_drawn() -> Result<()> {
+fn a_transparent_scene_leaves_the_covered_scene_drawn() -> Result<()> {
     let filled =
         |color, side| move |scene: &mut Scene| _ = scene.spawn().sprite(Sprite::solid(color, side));
     let [red, green, blue] = [Color::RED, Color::GREEN, Color::BLUE].map(|color| color.to_srgb8());
@@ -169,7 +169,7 @@ fn an_overlay_leaves_the_covered_scene_drawn() -> Result<()> {
             let image = app.screenshot().unwrap();
             (image.pixel(32, 32), image.pixel(8, 8) == red, app.get::<Stats>().unwrap().visible)
         };
-        assert_eq!(after(&|d| d.push_overlay(filled(Color::GREEN, 10.0))), (green, true, 2));
+        assert_eq!(after(&|d| d.push_transparent(filled(Color::GREEN, 10.0))), (green, true, 2));
         assert_eq!(after(&|d| d.push(filled(Color::BLUE, 10.0))), (blue, false, 1));
         assert_eq!(after(&Director::pop), (green, true, 2));
         assert_eq!(after(&Director::pop), (red, true, 1));

@@ -112,7 +112,7 @@ fn a_removed_listener_is_silent_at_once() {
         app.listen(node, record(&log)).unwrap();
         app.listen(2, note::<Ping, _>(&log, 9)).unwrap();
         let remove = move |_: &Event<Ping>, commands: Commands| {
-            commands.edit(move |scene| assert!(scene.remove_listener(later)));
+            commands.defer(move |scene| assert!(scene.remove_listener(later)));
             commands.despawn(node);
         };
         app.listen(-1, remove).unwrap();

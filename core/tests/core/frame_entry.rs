@@ -92,7 +92,7 @@ fn the_scene_works_after_a_deferred_change_panics() {
         let mut armed = true;
         let job = move |commands: Commands| {
             let armed = std::mem::take(&mut armed);
-            commands.edit(move |scene| {
+            commands.defer(move |scene| {
                 assert!(!armed, "tripped");
                 scene.spawn().sprite(square());
             });

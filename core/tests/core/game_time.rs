@@ -144,7 +144,7 @@ fn slow_steps_slow_the_game_while_drawing_input_and_quit_work() -> Result<()> {
             assert_eq!(app.get::<Input>()?.held(Key::Space), pressed);
             assert_eq!(app.get::<Stats>()?.visible, 1);
         }
-        app.remote().quit();
+        app.remote().end();
         assert_eq!(app.tick()?, Status::Ended);
     }
     Ok(())

@@ -159,7 +159,7 @@ fn many_timers_and_listeners_on_one_node_are_ended_one_by_one() -> Result<()> {
     let mut listeners = Vec::new();
     for number in 0..COUNT {
         let fire = move |mut calls: Write<Calls>| calls.0.push(number);
-        app.add_timer(Timer::once(STEP).on(node), fire)?;
+        app.add_timer(Timer::once(STEP).on_node(node), fire)?;
         let hear = move |_: &Event<AfterUpdate>, calls: Write<Calls>| fire(calls);
         listeners.push(app.listen(node, hear)?);
     }

@@ -59,14 +59,14 @@ fn at_scale_2_a_label_is_as_sharp_as_one_of_twice_the_size() {
 }
 
 #[test]
-fn a_label_shows_under_an_overlay_even_if_set_as_it_is_covered() {
+fn a_label_shows_under_a_transparent_scene_even_if_set_as_it_is_covered() {
     let mut app = offscreen(2);
     let node = app.scene_mut().spawn().label(letter("H")).id();
     let alone = picture(&mut app);
     app.scene_mut().edit(node).unwrap().label(letter("I"));
     run(&mut app, 1);
     app.scene_mut().edit(node).unwrap().label(letter("H"));
-    app.get_mut::<Director>().unwrap().push_overlay(|scene| {
+    app.get_mut::<Director>().unwrap().push_transparent(|scene| {
         scene.spawn().at(Vec2::Y * 24.0).label(Label::new("menu").size(10.0));
     });
     let covered = picture(&mut app);

@@ -169,7 +169,7 @@ fn removing_any_built_in_is_harmless_or_refused() {
                 refused.push(path.clone());
             }
             app.scene_mut().spawn().sprite(square()).behaviour(on_update(|node, frame| {
-                frame.commands().spawn(|new| _ = new.sprite(square()).interpolated(true));
+                frame.commands().spawn(|new| new.sprite(square()).interpolated(true));
                 frame.commands().despawn(node.id());
             }));
             for frame in 0..5 {
@@ -177,7 +177,7 @@ fn removing_any_built_in_is_harmless_or_refused() {
                 app.draw_order();
                 let mut director = app.get_mut::<Director>().unwrap();
                 match frame {
-                    1 => director.push_overlay(|scene| _ = scene.spawn().sprite(square())),
+                    1 => director.push_transparent(|scene| _ = scene.spawn().sprite(square())),
                     2 => director.pop(),
                     _ => {}
                 }

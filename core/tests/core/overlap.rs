@@ -60,7 +60,7 @@ fn jobs_that_defer_changes_overlap() {
     for name in ["first", "second"] {
         let place = place.clone();
         let job = move |commands: Commands| {
-            commands.spawn(|_| {});
+            commands.spawn(|node| node);
             place.meet();
         };
         app.add_job(Phase::Update, name, job).unwrap();

@@ -50,7 +50,7 @@ fn play(workers: usize, is_pipelined: fn(usize) -> bool) -> (Vec<u64>, Vec<Vec<u
         *app.get_mut::<usize>().unwrap() = frame;
         let mut director = app.get_mut::<Director>().unwrap();
         match frame {
-            6 => director.push_overlay(|scene| _ = scene.spawn().label(Label::new("Paused"))),
+            6 => director.push_transparent(|scene| _ = scene.spawn().label(Label::new("Paused"))),
             9 | 13 => director.pop(),
             11 => director.push(level),
             15 => director.replace(level),

@@ -119,13 +119,13 @@ fn a_missing_or_broken_image_is_reported_and_the_app_draws_on() {
 }
 
 #[test]
-fn an_interpolated_sprite_shows_under_an_overlay_that_arrives_with_it() {
+fn an_interpolated_sprite_shows_under_a_transparent_scene_that_arrives_with_it() {
     let mut app = offscreen(0);
     let mut director = app.get_mut::<Director>().unwrap();
     director.push(|scene| {
         scene.spawn().at(Vec2::X * 20.0).interpolated(true).sprite(Sprite::solid(Color::RED, 4.0));
     });
-    director.push_overlay(|_| {});
+    director.push_transparent(|_| {});
     drop(director);
     shows(&mut app, &[(20, 0, RED), (0, 0, BLACK)]);
 }

@@ -57,7 +57,7 @@ fn a_hundred_fixed_steps_leave_one_state_at_any_frame_rate() {
             node.set_position(node.position().lerp(target, frame.time().delta()));
             let id = node.id();
             if self.0 != id && node.position().x < 0.5 {
-                frame.commands().spawn(move |new| _ = new.sprite(square()).behaviour(Rest(id)));
+                frame.commands().spawn(move |new| new.sprite(square()).behaviour(Rest(id)));
             }
         }
     }

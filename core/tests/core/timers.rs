@@ -109,7 +109,7 @@ fn a_timer_that_cancels_itself_while_catching_up_gets_no_further_call() {
         let cancel = move |id: Read<TimerId>, commands: Commands| {
             let id = *id;
             note();
-            commands.edit(move |scene| assert!(scene.cancel_timer(id)));
+            commands.defer(move |scene| assert!(scene.cancel_timer(id)));
         };
         let id = app.add_timer(Timer::every(seconds(0.0625)), cancel).unwrap();
         app.insert(id);
@@ -150,7 +150,7 @@ fn waiting_timers_add_nothing_to_the_graph() {
 fn a_paused_timer_keeps_the_time_it_had_left() {
     for mut app in every_mode() {
         let (log, node) = (Log::new(), app.scene_mut().spawn().id());
-        app.add_timer(Timer::every(seconds(0.75)).on(node), note(&log)).unwrap();
+        app.add_timer(Timer::every(seconds(0.75)).on_node(node), note(&log)).unwrap();
         for (paused, frames, fired) in
             [(false, 1, vec![]), (true, 5, vec![]), (false, 5, vec![2, 5])]
         {
@@ -166,7 +166,7 @@ fn behaviours_timers_and_listeners_pause_and_end_with_their_node() {
         let log = Log::new();
         let [mut update, timer, mut hear] = [&log; 3].map(note);
         let node = app.scene_mut().spawn().behaviour(on_update(move |_, _| update())).id();
-        let timer = app.add_timer(Timer::every(DELTA).on(node), timer).unwrap();
+        let timer = app.add_timer(Timer::every(DELTA).on_node(node), timer).unwrap();
         let listener = app.listen(node, move |_: &Event<AfterUpdate>| hear()).unwrap();
         for (paused, calls) in [(true, 0), (false, 6), (true, 0), (false, 6)] {
             app.scene_mut().edit(node).unwrap().paused(paused);
@@ -180,7 +180,7 @@ fn behaviours_timers_and_listeners_pause_and_end_with_their_node() {
         }
         assert!(!app.scene_mut().cancel_timer(timer));
         assert!(!app.scene_mut().remove_listener(listener));
-        let refused = app.add_timer(Timer::once(DELTA).on(node), || {});
+        let refused = app.add_timer(Timer::once(DELTA).on_node(node), || {});
         assert!(matches!(refused, Err(Error::StaleNode { .. })));
         let refused = app.listen(node, |_: &Event<AfterUpdate>| {});
         assert!(matches!(refused, Err(Error::StaleNode { .. })));

@@ -7,8 +7,8 @@ fn a_bad_option_is_named_before_any_display_is_needed() {
     for (window, cause) in [
         (Window::new().size(UVec2::new(0, 5)), "0x5"),
         (Window::new().size(UVec2::new(9000, 5)), "9000x5"),
-        (Window::new().fps(0.0), "rate is 0"),
-        (Window::new().fps(f64::NAN), "NaN"),
+        (Window::new().frame_limit(0.0), "rate is 0"),
+        (Window::new().frame_limit(f64::NAN), "NaN"),
         (Window::new().title("a\0b"), "NUL"),
         (Window::new().backend(Backend::Noop), "noop"),
     ] {

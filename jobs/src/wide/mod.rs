@@ -1,7 +1,7 @@
 //! Parallel work inside one job, with results that do not depend on the number of workers.
 
 mod account;
-mod groups;
+mod bins;
 mod merge;
 mod radix;
 mod scratch;
@@ -10,7 +10,7 @@ mod split;
 mod workers;
 
 pub(crate) use account::Account;
-pub use groups::Groups;
+pub use bins::Bins;
 pub use radix::{SortKey, SortList};
 pub use scratch::Scratch;
 pub use sorter::Sorter;

@@ -1,6 +1,6 @@
 //! Wide work against the standard library.
 
-use frameweave_jobs::{Groups, Pool, Random, Scratch, SortKey, Sorter, Workers, contain_panic};
+use frameweave_jobs::{Bins, Pool, Random, Scratch, SortKey, Sorter, Workers, contain_panic};
 use proptest::prelude::*;
 
 use crate::fixtures::{in_every_mode, seeded};
@@ -50,7 +50,7 @@ fn signed_and_float_keys_keep_their_order() {
 
 #[test]
 fn groups_hold_their_indices_in_rising_order() {
-    let mut groups = Groups::default();
+    let mut groups = Bins::default();
     assert!(groups.get(0).is_empty());
     in_every_mode(|workers| {
         for (count, cells) in [(20_000, 9000), (0, 3), (50, 0), (9000, 1), (30, 4096)] {

@@ -12,7 +12,7 @@ pub enum Align {
     #[default]
     Left,
     /// Their middles line up.
-    Centre,
+    Center,
     /// Their right ends line up.
     Right,
 }

@@ -69,7 +69,7 @@ impl Shaper {
         }
         let share = match label.align {
             Align::Left => 0.0,
-            Align::Centre => 0.5,
+            Align::Center => 0.5,
             Align::Right => 1.0,
         };
         for placed in &mut self.placed {

@@ -73,7 +73,7 @@ fn lines_wrap_between_words_or_else_inside_them() {
 #[test]
 fn short_lines_are_aligned_with_the_longest() {
     let (mut fonts, font) = monospaced();
-    for (align, above) in [(Align::Left, 0), (Align::Centre, 1), (Align::Right, 2)] {
+    for (align, above) in [(Align::Left, 0), (Align::Center, 1), (Align::Right, 2)] {
         let glyphs = glyphs(&mut fonts, &label("xxx\nx").font(font).align(align));
         assert_eq!(glyphs[3].origin.x, glyphs[above].origin.x);
     }

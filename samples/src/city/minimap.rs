@@ -7,7 +7,7 @@ use crate::orbit::Orbit;
 /// For nodes that show on the map alone.
 pub(super) const LAYER: Mask = Mask::layer::<1>();
 /// For nodes that show both on the map and in the world.
-pub(super) const ALSO: Mask = LAYER.and(Mask::WORLD);
+pub(super) const ALSO: Mask = LAYER.union(Mask::WORLD);
 
 /// The map's side and its margin, as shares of the view's shorter side.
 const SIDE: f32 = 0.3;

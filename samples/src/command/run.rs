@@ -186,7 +186,7 @@ impl Run {
         let title = format!("Frameweave: {}", self.sample().name);
         let mut window = Window::new().title(title).size(self.size).backend(self.backend);
         if let Some(fps) = self.fps {
-            window = window.fps(fps);
+            window = window.frame_limit(fps);
         }
         // The gallery shows an image pixel for pixel, with nothing over it.
         if !self.no_overlay && self.sample().name != "gallery" {

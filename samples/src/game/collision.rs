@@ -56,7 +56,7 @@ pub(super) struct Targets(Vec<Target>);
 
 /// The bullets, grouped by side and then by cell.
 #[derive(Default)]
-pub(super) struct Grid(Groups);
+pub(super) struct Grid(Bins);
 
 /// One for each bullet.
 #[derive(Default)]

@@ -86,7 +86,7 @@ pub(super) fn next_wave(kit: Read<Kit>, mut round: Write<Round>, commands: Comma
         let hull = Hull { side: Side::Enemy, radius: 22.0, health };
         commands.spawn(move |node| {
             let node = node.at(enemy.position()).interpolated(true).global_z(2.0);
-            node.sprite(sprite).behaviour(enemy).behaviour(hull);
+            node.sprite(sprite).behaviour(enemy).behaviour(hull)
         });
     }
     commands.send(hud::Announce(format!("WAVE {wave}")));

@@ -17,7 +17,7 @@ pub(super) fn show(scene: &mut Scene) -> Result<()> {
     let refresh = move |round: Read<Round>, commands: Commands| {
         if std::mem::replace(&mut shown, *round) != *round {
             for (node, (label, _)) in nodes.into_iter().zip(figures(shown)) {
-                commands.edit_node(node, |node| _ = node.label(label));
+                commands.edit(node, |node| node.label(label));
             }
         }
     };
@@ -40,9 +40,9 @@ fn figures(Round { score, ships, wave }: Round) -> [(Label, Vec2); 3] {
 
 fn announce(text: &Event<Announce>, mut scene: Write<Scene>) -> Result<()> {
     let node = caption(&mut scene, Label::new(&text.0).size(56.0), Vec2::ZERO);
-    let timer = Timer::once(Duration::from_secs(1)).on(node);
+    let timer = Timer::once(Duration::from_secs(1)).on_node(node);
     scene.add_timer(timer, move |commands: Commands| commands.despawn(node))?;
-    // It would show through the text of an overlay.
+    // It would show through the text of a screen above.
     scene.on_exit(move |scene| scene.despawn(node).unwrap_or(()));
     Ok(())
 }

@@ -95,5 +95,5 @@ fn relaunch(kit: Read<Kit>, mut scene: Write<Scene>) -> Result<()> {
 fn end(round: Read<Round>, mut best: Write<Best>, mut director: Write<Director>) {
     best.0 = best.0.max(round.score);
     let (score, best) = (round.score, best.0);
-    director.push_overlay(move |scene| screens::game_over(scene, score, best));
+    director.push_transparent(move |scene| screens::game_over(scene, score, best));
 }

@@ -12,9 +12,9 @@ pub enum Screen {
     Menu,
     /// A round, which covers the menu.
     Playing,
-    /// An overlay on the round.
+    /// Shown over the round.
     Paused,
-    /// An overlay on a round that has no ships left.
+    /// Shown over a round that has no ships left.
     GameOver,
 }
 
@@ -32,7 +32,7 @@ pub(super) fn navigate(
         Screen::Menu if enter || fire => director.push(play),
         Screen::Menu if escape => director.end(),
         Screen::Playing if escape || input.events().contains(&InputEvent::FocusLost) => {
-            director.push_overlay(pause);
+            director.push_transparent(pause);
         }
         Screen::Paused if escape || enter => director.pop(),
         Screen::Paused if input.just_pressed(Key::Q) => director.pop_to(1),
@@ -55,18 +55,18 @@ pub(super) fn menu(scene: &mut Scene, kit: Kit) {
 }
 
 fn pause(scene: &mut Scene) {
-    overlay(scene, Screen::Paused);
+    over_round(scene, Screen::Paused);
     page(scene, ("PAUSED", COLORS[0]), "Press Escape to go on", "Q gives up");
 }
 
 pub(super) fn game_over(scene: &mut Scene, score: u32, best: u32) {
-    overlay(scene, Screen::GameOver);
+    over_round(scene, Screen::GameOver);
     let (result, keys) =
         (format!("Score {score}  ·  Best {best}"), "Enter plays again  ·  Escape leaves");
     page(scene, ("GAME OVER", COLORS[1]), &result, keys);
 }
 
-fn overlay(scene: &mut Scene, screen: Screen) {
+fn over_round(scene: &mut Scene, screen: Screen) {
     scene.insert(screen);
     view::frame(scene);
     scene.camera_mut().background = Color::hex(0x04050f).with_alpha(0.95);
@@ -76,7 +76,7 @@ fn page(scene: &mut Scene, title: (&str, u32), lead: &str, keys: &str) {
     let lines =
         [(title, 104.0, 62.0), ((lead, 0xffffff), 30.0, -34.0), ((keys, 0x9aa6d0), 18.0, -96.0)];
     for ((text, color), size, y) in lines {
-        let label = Label::new(text).color(Color::hex(color)).align(Align::Centre);
+        let label = Label::new(text).color(Color::hex(color)).align(Align::Center);
         view::caption(scene, label.size(size), Vec2::new(0.0, y));
     }
 }

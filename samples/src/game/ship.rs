@@ -57,8 +57,8 @@ impl Behaviour for Ship {
             let is_dim = (self.grace * 5.0).fract() > 0.5;
             node.set_tint(Color::WHITE.with_alpha(if is_dim { 0.25 } else { 1.0 }));
             if self.grace <= 0.0 {
-                frame.commands().edit_node(node.id(), |node| {
-                    node.behaviour(Hull { side: Side::Player, radius: 3.0, health: 1 });
+                frame.commands().edit(node.id(), |node| {
+                    node.behaviour(Hull { side: Side::Player, radius: 3.0, health: 1 })
                 });
             }
         }

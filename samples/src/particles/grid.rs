@@ -35,7 +35,7 @@ struct Effect {
 
 pub(super) struct Grid {
     size: UVec2,
-    groups: Groups,
+    bins: Bins,
     /// A copy of the particles, cell after cell.
     sorted: Vec<Particle>,
     /// What each cell gives to its four corners.
@@ -56,7 +56,7 @@ impl Grid {
         let cells = size.element_product() as usize;
         Self {
             size,
-            groups: Groups::default(),
+            bins: Bins::default(),
             sorted,
             shares: vec![Default::default(); cells],
             matter: vec![Matter::default(); cells],
@@ -70,23 +70,19 @@ impl Grid {
 
     pub(super) fn sort(&mut self, workers: Workers, particles: &[Particle]) {
         let size = self.size;
-        self.groups.rebuild(workers, particles.len(), size.element_product(), |particle| {
+        self.bins.rebuild(workers, particles.len(), size.element_product(), |particle| {
             index(locate(particles[particle].position, size).0, size) as u32
         });
-        workers.for_each(
-            (&mut self.sorted[..], self.groups.order()),
-            CHUNK,
-            |_, (sorted, order)| {
-                sorted.iter_mut().zip(order).for_each(|(to, &from)| *to = particles[from as usize]);
-            },
-        );
+        workers.for_each((&mut self.sorted[..], self.bins.order()), CHUNK, |_, (sorted, order)| {
+            sorted.iter_mut().zip(order).for_each(|(to, &from)| *to = particles[from as usize]);
+        });
     }
 
     pub(super) fn find_forces(&mut self, workers: Workers, stirring: &Stirring) {
-        let Self { size, ref groups, ref sorted, .. } = *self;
+        let Self { size, ref bins, ref sorted, .. } = *self;
         fill(workers, &mut self.shares, size, |cell| {
             let (cell, mut shares) = (index(cell, size) as u32, [Matter::default(); 4]);
-            for particle in &sorted[groups.span(cell..cell + 1)] {
+            for particle in &sorted[bins.span(cell..cell + 1)] {
                 for (share, weight) in shares.iter_mut().zip(locate(particle.position, size).1) {
                     share.mass[particle.liquid.into()] += weight;
                     share.momentum += particle.velocity * weight;

@@ -95,7 +95,7 @@ impl Minefield {
         })?;
         app.add_job(Phase::Update, "defer", |armed: Read<Armed>, commands: Commands| {
             let armed = *armed;
-            commands.edit(move |_| armed.pass(Site::DeferredChange));
+            commands.defer(move |_| armed.pass(Site::DeferredChange));
         })?;
         app.add_timer(Timer::every(Duration::ZERO), at(Site::Timer))?;
         app.listen(0, |_: &Event<AfterVisit>, armed: Read<Armed>| armed.pass(Site::Listener))?;

@@ -53,7 +53,7 @@ impl Behaviour for Spark {
             let (seed, texture) = (node.id().number(), frame.get::<Skin>().texture);
             frame.commands().despawn(node.id());
             frame.commands().send(Died);
-            frame.commands().edit(move |scene| {
+            frame.commands().defer(move |scene| {
                 spawn_spark(scene, seed, texture).expect("a new node takes children and code");
             });
         }
@@ -68,7 +68,7 @@ fn spawn_spark(scene: &mut Scene, seed: u64, texture: TextureId) -> frameweave::
     let node = scene.spawn().sprite(Sprite::new(texture, Vec2::splat(8.0))).behaviour(spark).id();
     if random.below(10) == 0 {
         scene.spawn_under(node)?.sprite(Sprite::solid(Color::RED, 4.0));
-        scene.add_timer(Timer::every(Duration::from_millis(300)).on(node), || {})?;
+        scene.add_timer(Timer::every(Duration::from_millis(300)).on_node(node), || {})?;
         scene.listen(node, |_: &Event<TextureLoaded>| {})?;
     }
     Ok(())
@@ -90,7 +90,7 @@ fn switch_scenes(mut director: Write<Director>, mut counts: Write<Counts>) {
         let build = move |scene: &mut Scene| fill(scene, number);
         match number % 5 {
             1 => director.push(build),
-            2 => director.push_overlay(build),
+            2 => director.push_transparent(build),
             3 => director.pop(),
             4 => director.pop_to(1),
             _ => director.replace(build),

@@ -38,7 +38,7 @@ pub(super) struct Painter(pub(super) Option<NodeId>);
 
 impl Behaviour for Painter {
     const PRIORITY: i32 = -1;
-    const TOUCHES: Columns = Columns::APPEARANCE.and(Columns::GLOBAL_Z);
+    const TOUCHES: Columns = Columns::APPEARANCE.union(Columns::GLOBAL_Z);
 
     fn reads(reads: &mut Reads) {
         reads.add::<Tally<0>>();

@@ -69,7 +69,7 @@ impl Host {
         self.app.get_mut::<Loop>()?.set(Loop::default())?;
         self.app.get_mut::<Director>()?.restart(|scene| _ = scene.spawn());
         assert_eq!(self.app.step(STEP).unwrap(), Status::Running);
-        self.app.remote().quit();
+        self.app.remote().end();
         self.app.step(STEP)
     }
 
@@ -132,7 +132,7 @@ impl Host {
             }),
             18 => {
                 let edit = dice.pick(&[DirectorEdit::Pause, DirectorEdit::SingleStep]);
-                journal.note("edit", app.remote().edit(edit));
+                journal.note("edit", app.remote().send_edit(edit));
             }
             19 => run_task(&mut app.get_mut().unwrap(), own),
             _ => app.send_input(input(dice)),

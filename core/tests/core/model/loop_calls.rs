@@ -67,7 +67,7 @@ pub(super) fn direct(director: &mut Director, time: &mut Time, dice: &mut Dice) 
     };
     match dice.below(16) {
         0 => director.push(build),
-        1 => director.push_overlay(build),
+        1 => director.push_transparent(build),
         2 => director.replace(build),
         3 | 4 if director.depth() > 1 => director.pop(),
         5 => director.pop_to(1),

@@ -16,7 +16,7 @@ pub(super) fn build(scene: &mut Scene, dice: &mut Dice, nodes: usize) {
 }
 
 pub(super) fn defer(commands: &Commands, mut dice: Dice) {
-    commands.edit(move |scene| {
+    commands.defer(move |scene| {
         if dice.one_in(4) {
             dice.maybe_panic();
         }
@@ -134,7 +134,7 @@ fn add_code(scene: &mut Scene, dice: &mut Dice) {
 pub(super) fn timer(scene: &mut Scene, dice: &mut Dice) -> Timer {
     let timer = Timer::every(dice.duration());
     match (dice.below(4), dice.node(scene)) {
-        (0, Some(node)) => timer.on(node),
+        (0, Some(node)) => timer.on_node(node),
         (1, _) => timer.delay(dice.duration()),
         _ => timer.times(dice.pick(&[0, 1, 5])),
     }

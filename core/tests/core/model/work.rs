@@ -83,7 +83,7 @@ pub(super) fn any<S: Site>(mut dice: Dice, site: S) -> S::Output {
                 styles.get_mut(node).unwrap().visible = z < 40.0;
             }
         }),
-        15 => site.take(|mut walkers: BehavioursMut<Walker>, worlds: Worlds| {
+        15 => site.take(|mut walkers: BehavioursMut<Walker>, worlds: WorldTransforms| {
             for (node, walker) in walkers.iter_mut() {
                 walker.velocity -= worlds.get(node).unwrap().translation.truncate() / 16.0;
             }

@@ -108,7 +108,7 @@ fn a_panel_reads_a_resource_and_its_edit_arrives_even_in_a_pause() -> Result<()>
             let gravity = app.get::<Gravity>()?.0;
             ui.label(format!("gravity {gravity}"));
             if ui.button("Double").clicked() {
-                app.remote().edit(SetGravity(2 * gravity))?;
+                app.remote().send_edit(SetGravity(2 * gravity))?;
             }
             Ok(())
         });

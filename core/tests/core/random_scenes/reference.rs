@@ -93,7 +93,7 @@ impl Reference {
         for camera in cameras {
             let planes = planes(camera, app.get::<Viewport>().unwrap().size());
             let mut keyed = Vec::new();
-            for item in items.iter().filter(|item| camera.mask.and(item.layer) == camera.mask) {
+            for item in items.iter().filter(|item| camera.mask.union(item.layer) == camera.mask) {
                 if !touches(&planes, item.bounds) {
                     continue;
                 } else if touches(&planes, item.core) {

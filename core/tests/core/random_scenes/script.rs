@@ -78,7 +78,7 @@ impl Script {
             0 | 1 => camera.position = self.vector(60.0).with_z(camera.position.z),
             2 | 3 => camera.zoom = self.random.range(0.6..1.5),
             4 | 5 => camera.rotation *= Quat::from_scaled_axis(self.vector(0.2)),
-            6 => camera.mask = Mask::WORLD.and(LAYERS[self.below(3)]),
+            6 => camera.mask = Mask::WORLD.union(LAYERS[self.below(3)]),
             7 if index > 0 => camera.enabled = !camera.enabled,
             _ => camera.order = self.below(2) as i32,
         }

@@ -79,11 +79,11 @@ fn record_session(path: &Path) -> Result<Vec<u64>> {
             ]
             .into_iter()
             .for_each(|event| app.send_input(event)),
-            3 => remote.edit(Deposit { amount: -5, note: "\"rent\"\n€".into() })?,
+            3 => remote.send_edit(Deposit { amount: -5, note: "\"rent\"\n€".into() })?,
             4 => app.set_viewport(Viewport::new(UVec2::new(640, 480), 2.0)?)?,
             5 => app.get_mut::<Director>()?.pause(),
             6 => app.get_mut::<Director>()?.single_step(),
-            7 => remote.edit(DirectorEdit::Resume)?,
+            7 => remote.send_edit(DirectorEdit::Resume)?,
             8 => remote.post(|| {}),
             9 => app.send_input(InputEvent::FocusLost),
             10 => app.send_input(InputEvent::CursorLeft),

@@ -33,7 +33,7 @@ fn a_replay_ignores_live_input_edits_viewports_and_pauses() -> Result<()> {
     app.replay(Recording::open(&path)?)?;
     for hash in hashes {
         app.send_input(InputEvent::Text('x'));
-        app.remote().edit(Deposit { amount: 1, note: String::new() })?;
+        app.remote().send_edit(Deposit { amount: 1, note: String::new() })?;
         app.set_viewport(Viewport::new(UVec2::ONE, 1.0)?)?;
         app.get_mut::<Director>()?.pause();
         app.tick()?;
@@ -88,7 +88,7 @@ fn a_replay_fails_if_the_app_ends_early_or_lacks_an_edit() -> Result<()> {
     app.add_edit("number", |_: u32| {})?;
     app.record(&path, &())?;
     run(&mut app, 1);
-    app.remote().edit(1_u32)?;
+    app.remote().send_edit(1_u32)?;
     run(&mut app, 1);
 
     let lacking = replay_in(&mut app_on(0), Recording::open(&path)?);
@@ -107,9 +107,9 @@ fn a_closure_that_a_job_posts_keeps_its_place_among_the_edits() -> Result<()> {
         app.add_edit("number", move |number: u32| edits.push(number))?;
         app.add_job(Phase::Update, "post", move |remote: Read<Remote>| {
             let log = closures.clone();
-            remote.edit(1_u32)?;
+            remote.send_edit(1_u32)?;
             remote.post(move || log.push(2));
-            remote.edit(3_u32)
+            remote.send_edit(3_u32)
         })?;
         Ok::<_, Error>(app)
     };
