@@ -104,6 +104,10 @@ pub(crate) fn sort_and_merge(
     mut packets: Write<Packets>,
     workers: Workers,
 ) {
+    // A loop may go without the visit, and the packets are then of the scenes before a switch.
+    if [stack.settled, packets.all.len()] != [stack.visits.len(); 2] {
+        return;
+    }
     for (visit, packet) in stack.visits[packets.first_drawn..].iter_mut().zip(packets.drawn()) {
         visit.sort_and_merge(packet, workers);
     }

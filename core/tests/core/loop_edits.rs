@@ -3,7 +3,7 @@
 use frameweave::Entry;
 use frameweave::prelude::*;
 
-use crate::apps::{Log, STEP, every_mode, on_update, run, square};
+use crate::apps::{Log, STEP, app_on, every_mode, on_update, run, square};
 
 /// Letters in the order in which their jobs ran.
 struct Trace(String);
@@ -186,6 +186,36 @@ fn removing_any_built_in_is_harmless_or_refused() {
     }
     refused.dedup();
     assert_eq!(refused.len(), 6, "four jobs and their two phases: {refused:?}");
+}
+
+#[test]
+fn scenes_grow_and_switch_with_any_one_built_in_job_disabled() {
+    fn grow(scene: &mut Scene) {
+        let parent = scene.spawn().clip(Rect::new(Vec2::ZERO, Vec2::ONE)).interpolated(true).id();
+        (0..100).for_each(|_| _ = scene.spawn_under(parent).unwrap().sprite(square()));
+        scene.spawn().label(Label::new("a"));
+        scene.add_camera(Camera::screen());
+    }
+    let switches: [fn(&mut Director); 4] =
+        [|it| it.pop(), |it| it.pop_to(1), |it| it.push(grow), |it| it.replace(grow)];
+
+    for path in Loop::default().paths() {
+        let mut app = app_on(0);
+        (0..3).for_each(|_| app.get_mut::<Director>().unwrap().push(grow));
+        run(&mut app, 1);
+        if app.get_mut::<Loop>().unwrap().set_enabled(&path, false).is_err() {
+            continue;
+        }
+        for switch in switches {
+            grow(&mut app.scene_mut());
+            app.step(STEP).unwrap_or_else(|error| panic!("without `{path}`: {error}"));
+            switch(&mut app.get_mut().unwrap());
+            app.step(STEP).unwrap_or_else(|error| panic!("without `{path}`: {error}"));
+        }
+        edit(&mut app, |l| l.set_enabled(&path, true));
+        run(&mut app, 1);
+        assert_eq!(app.get::<Stats>().unwrap().visible, 101, "after going without `{path}`");
+    }
 }
 
 #[test]
