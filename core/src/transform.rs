@@ -39,6 +39,23 @@ impl Transform {
         }
     }
 
+    /// A node that is turned about z alone, as all are in 2D, is spared the terms that are 0.
+    #[inline(always)]
+    fn under(self, parent: Affine3A) -> Affine3A {
+        let Self { translation, rotation, scale } = self;
+        if Vec4::from(rotation).cmpeq(Vec4::ZERO).bitmask() & 0b11 != 0b11 {
+            return parent * self.to_affine();
+        }
+        let (z, w) = (Vec3A::splat(rotation.z), Vec3A::splat(rotation.w));
+        let (cos, sin) = (1.0 - (z + z) * z, (z + z) * w);
+        let matrix3 = Mat3A::from_cols(
+            (parent.x_axis * cos + parent.y_axis * sin) * scale.x,
+            (parent.y_axis * cos - parent.x_axis * sin) * scale.y,
+            parent.z_axis * scale.z,
+        );
+        Affine3A { matrix3, translation: parent.transform_point3a(translation.into()) }
+    }
+
     /// glam's own conversion works lane by lane; this stays in SIMD registers.
     #[inline(always)]
     pub(crate) fn to_affine(self) -> Affine3A {
@@ -81,8 +98,10 @@ pub(crate) struct WorldMatrix([Vec4; 3]);
 impl WorldMatrix {
     #[inline(always)]
     pub(crate) fn of(local: Transform, parent: Option<Self>) -> Self {
-        let local = local.to_affine();
-        Self::pack(parent.map_or(local, |parent| parent.unpack() * local))
+        Self::pack(match parent {
+            Some(parent) => local.under(parent.unpack()),
+            None => local.to_affine(),
+        })
     }
 
     #[inline]
@@ -131,6 +150,10 @@ mod tests {
             transform.rotate_z(radians);
             let expected = Quat::from_rotation_z(radians) * rotation;
             assert!(transform.rotation.abs_diff_eq(expected, 4e-7));
+
+            let flat = Transform { rotation: Quat::from_rotation_z(any().x), ..transform };
+            let parent = transform.to_affine();
+            assert!(flat.under(parent).abs_diff_eq(parent * flat.to_affine(), 1e-5));
         }
     }
 }
