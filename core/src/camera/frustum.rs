@@ -44,11 +44,10 @@ impl Frustum {
         })
     }
 
-    /// Whether [`touches`](Self::touches) could change if the planes moved by `margin`.
+    /// How far the planes must move before [`touches`](Self::touches) can change.
     #[inline]
-    pub(crate) fn is_near_an_edge(&self, cube: Vec4, margin: f32) -> bool {
-        let is_beyond = |depth| self.reach(cube).cmpge(Vec4::splat(depth)).all();
-        is_beyond(-margin) && !is_beyond(margin)
+    pub(crate) fn clearance(&self, cube: Vec4) -> f32 {
+        self.reach(cube).min_element().abs()
     }
 
     /// The most that a plane has moved since `earlier`, unless one has turned.

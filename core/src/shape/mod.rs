@@ -3,6 +3,7 @@
 mod crowd;
 mod instance;
 mod mesh;
+mod outline;
 mod sprite;
 
 use frameweave_render::{Color, Glyph, Look, Material, Quad};
@@ -11,6 +12,7 @@ use glam::{Affine3A, Vec3, Vec4};
 pub(crate) use crowd::{Batch, Crowd, Members, Text};
 pub use instance::Instance;
 pub use mesh::Mesh;
+pub(crate) use outline::Outline;
 pub use sprite::Sprite;
 
 /// What a node draws.
@@ -40,7 +42,7 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn place(&self, world: Affine3A) -> (Quad, Vec4) {
         match self {
-            Self::Sprite(sprite) => sprite.place(world),
+            Self::Sprite(sprite) => sprite.outline.place(world),
             Self::Mesh(Mesh { geometry, .. }) => {
                 let (x, y) = (world.matrix3.x_axis.into(), world.matrix3.y_axis.into());
                 let cube = cube_around(world, geometry.centre().extend(geometry.reach()));
@@ -48,6 +50,12 @@ impl Shape {
             }
             Self::Empty => (NO_QUAD, Vec4::ZERO),
         }
+    }
+
+    /// Only a sprite has one.
+    #[inline(always)]
+    pub(crate) fn outline(&self) -> Option<Outline> {
+        if let Self::Sprite(sprite) = self { Some(sprite.outline) } else { None }
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! Textured rectangles.
 
-use frameweave_render::{Blend, Color, Filter, Glyph, Quad, TextureId};
-use glam::{Affine3A, BVec2, UVec2, Vec2, Vec3A, Vec4};
+use frameweave_render::{Blend, Color, Filter, Glyph, TextureId};
+use glam::{BVec2, UVec2, Vec2};
 
+use super::Outline;
 use crate::camera::Rect;
 
 /// A textured rectangle in its node's xy plane. It is painted over what is drawn before it, with
@@ -23,9 +24,8 @@ use crate::camera::Rect;
 #[must_use]
 pub struct Sprite {
     pub(super) texture: TextureId,
-    /// Flipping is worked into these two, so that drawing need not look at `flipped`.
-    size: Vec2,
-    anchor: Vec2,
+    /// Flipping is worked into it, so that drawing need not look at `flipped`.
+    pub(super) outline: Outline,
     flipped: BVec2,
     pub(super) color: Color,
     pub(super) region: [u16; 4],
@@ -39,8 +39,7 @@ impl Sprite {
     pub fn new(texture: TextureId, size: Vec2) -> Self {
         Self {
             texture,
-            size,
-            anchor: Vec2::splat(0.5),
+            outline: Outline { size, anchor: Vec2::splat(0.5) },
             flipped: BVec2::FALSE,
             color: Color::WHITE,
             region: [0; 4],
@@ -56,7 +55,8 @@ impl Sprite {
 
     /// Its width and height.
     pub fn size(self, size: Vec2) -> Self {
-        Self { size: Vec2::select(self.flipped, -size, size), ..self }
+        let size = Vec2::select(self.flipped, -size, size);
+        Self { outline: Outline { size, ..self.outline }, ..self }
     }
 
     /// Multiplies the texture by `color`. Unlike a node's tint, this does not reach its children.
@@ -66,7 +66,8 @@ impl Sprite {
 
     /// The point that lies on the node, from (0, 0) at the bottom left to (1, 1).
     pub fn anchor(self, anchor: Vec2) -> Self {
-        Self { anchor: Vec2::select(self.flipped, 1.0 - anchor, anchor), ..self }
+        let anchor = Vec2::select(self.flipped, 1.0 - anchor, anchor);
+        Self { outline: Outline { anchor, ..self.outline }, ..self }
     }
 
     /// Shows only `size` texels of an atlas, from `corner`, which is counted from its top left.
@@ -78,13 +79,12 @@ impl Sprite {
     /// Whether the picture is mirrored left to right, and top to bottom. The rectangle stays put.
     pub fn flip(self, x: bool, y: bool) -> Self {
         let flipped = BVec2::new(x, y);
-        let turns = flipped ^ self.flipped;
-        Self {
-            size: Vec2::select(turns, -self.size, self.size),
-            anchor: Vec2::select(turns, 1.0 - self.anchor, self.anchor),
-            flipped,
-            ..self
-        }
+        let (turns, Outline { size, anchor }) = (flipped ^ self.flipped, self.outline);
+        let outline = Outline {
+            size: Vec2::select(turns, -size, size),
+            anchor: Vec2::select(turns, 1.0 - anchor, anchor),
+        };
+        Self { outline, flipped, ..self }
     }
 
     /// How it mixes with what is behind it. The default is [`Blend::Alpha`].
@@ -101,28 +101,13 @@ impl Sprite {
     #[inline]
     pub(super) fn of_glyph(glyph: &Glyph) -> Self {
         let (color, region) = (glyph.look.color, glyph.look.region);
-        Self { anchor: Vec2::ZERO, color, region, ..Self::new(glyph.texture, glyph.size) }
+        Self { color, region, ..Self::new(glyph.texture, glyph.size).anchor(Vec2::ZERO) }
     }
 
     /// What it covers of its node's xy plane.
     pub fn rect(&self) -> Rect {
-        Rect::new(-self.anchor * self.size, (1.0 - self.anchor) * self.size)
-    }
-
-    /// Its corners in the world, and its centre.
-    #[inline(always)]
-    pub(crate) fn quad(&self, world: Affine3A) -> (Quad, Vec3A) {
-        let (x, y) = (world.matrix3.x_axis * self.size.x, world.matrix3.y_axis * self.size.y);
-        let origin = world.translation - x * self.anchor.x - y * self.anchor.y;
-        (Quad { x: x.into(), y: y.into(), origin: origin.into() }, origin + (x + y) * 0.5)
-    }
-
-    /// Its corners in the world, and a cube around them.
-    #[inline(always)]
-    pub(super) fn place(&self, world: Affine3A) -> (Quad, Vec4) {
-        let (quad, centre) = self.quad(world);
-        let reach = (world.x_axis * self.size.x).abs() + (world.y_axis * self.size.y).abs();
-        (quad, centre.extend(reach.max_element() * 0.5))
+        let Outline { size, anchor } = self.outline;
+        Rect::new(-anchor * size, (1.0 - anchor) * size)
     }
 }
 

@@ -1,7 +1,10 @@
 //! Lets a view slide over a chunk while testing only the nodes that are near its edges.
 //!
 //! Now and then a *sweep* tests every node, and notes those within a margin of an edge. Until the
-//! view has moved by that margin, no other node that keeps still can enter or leave it.
+//! view has moved by that margin, no other node that keeps still can enter or leave it. Nor can a
+//! noted one, until the view has moved by that node's own distance from an edge.
+
+use std::hint::select_unpredictable;
 
 use glam::Vec4;
 
@@ -9,6 +12,9 @@ use crate::camera::Frustum;
 
 /// Chunks differ in how many frames' motion their margin covers, which spreads their sweeps.
 const PATIENCE: std::ops::Range<u32> = 24..56;
+
+/// Distances count for this much more, against rounding.
+const SAFETY_FACTOR: f32 = 1.05;
 
 /// How the view differs from the last frame's.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,14 +25,23 @@ pub(super) enum Motion {
     Other,
 }
 
+/// A node near an edge. The cube is a copy, since such nodes lie far apart in memory.
+struct Noted {
+    /// In its chunk.
+    index: u16,
+    clearance: f32,
+    cube: [f32; 4],
+}
+
 #[derive(Default)]
 pub(super) struct Guard {
-    /// How much further the planes may move.
+    /// How far the planes may move after a sweep, and how far they have.
     allowance: f32,
+    travelled: f32,
     /// A limit in time too, or one jump would leave a wide margin for ever.
     frames: u32,
-    /// Each node's index in the chunk, and its cube. Copies, since the nodes lie far apart.
-    near_edges: Vec<(u16, [f32; 4])>,
+    /// The nearest first.
+    noted: Vec<Noted>,
 }
 
 impl Guard {
@@ -34,8 +49,8 @@ impl Guard {
     pub(super) fn sweep(&mut self, motion: Motion, chunk: usize, nodes: usize) -> Option<f32> {
         (self.allowance, self.frames) = match motion {
             Motion::None => return None,
-            Motion::Shift(shift) if self.frames > 0 && shift <= self.allowance => {
-                (self.allowance, self.frames) = (self.allowance - shift, self.frames - 1);
+            Motion::Shift(shift) if self.frames > 0 && self.travelled + shift <= self.allowance => {
+                (self.travelled, self.frames) = (self.travelled + shift, self.frames - 1);
                 return None;
             }
             Motion::Shift(shift) => {
@@ -45,24 +60,30 @@ impl Guard {
             }
             Motion::Other => (0.0, 0),
         };
-        self.near_edges.clear();
+        self.travelled = 0.0;
+        self.noted.clear();
         // Room for all, so that no later frame allocates. Unused pages cost nothing.
-        self.near_edges.reserve(nodes);
-        // A little wider, against rounding.
-        Some(self.allowance * 1.05)
+        self.noted.reserve(nodes);
+        Some(self.allowance * SAFETY_FACTOR)
     }
 
     #[inline]
-    pub(super) fn note(&mut self, index: usize, cube: Vec4) {
-        self.near_edges.push((index as u16, cube.to_array()));
+    pub(super) fn note(&mut self, index: usize, cube: Vec4, clearance: f32) {
+        self.noted.push(Noted { index: index as u16, clearance, cube: cube.to_array() });
     }
 
-    /// Sets the bits of the noted nodes in `noted`, and of those that are in view in `seen`.
-    pub(super) fn test(&self, frustum: &Frustum, noted: &mut [u64], seen: &mut [u64]) {
-        for &(index, cube) in &self.near_edges {
-            let (page, bit) = crate::scene::page_and_bit(index.into());
-            noted[page] |= bit;
-            seen[page] |= if frustum.touches(cube.into()) { bit } else { 0 };
+    pub(super) fn end_sweep(&mut self) {
+        self.noted.sort_unstable_by(|a, b| a.clearance.total_cmp(&b.clearance));
+    }
+
+    /// Sets the bits of the nodes that an edge may have reached in `tested`, and of those among
+    /// them that are in view in `seen`.
+    pub(super) fn test(&self, frustum: &Frustum, tested: &mut [u64], seen: &mut [u64]) {
+        let reach = self.travelled * SAFETY_FACTOR;
+        for node in self.noted.iter().take_while(|node| node.clearance <= reach) {
+            let (page, bit) = crate::scene::page_and_bit(node.index.into());
+            tested[page] |= bit;
+            seen[page] |= select_unpredictable(frustum.touches(node.cube.into()), bit, 0);
         }
     }
 }

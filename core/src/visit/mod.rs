@@ -18,6 +18,7 @@ use frameweave_render::{Material, Packet};
 use crate::camera::{Mask, Viewport, to_area};
 use crate::error::Result;
 use crate::scene::{PAGE, Scene};
+use crate::shape::Outline;
 use crowds::Crowds;
 pub(crate) use list::draw_key;
 use view::View;
@@ -36,6 +37,9 @@ struct Flags {
     batches: u64,
     /// The drawable nodes that are not odd share one material.
     odd: u64,
+    /// Sprites with this outline, which are placed without a look at their shapes.
+    alike: u64,
+    outline: Outline,
     /// Not finite, and already warned about.
     broken: u64,
     /// Out of date on the GPU, and to be staged once seen.

@@ -12,7 +12,7 @@ use super::guard::{Guard, Motion};
 use super::view::{Candidates, News, PAGES_PER_CHUNK, Sight, View};
 use crate::camera::{Frustum, Mask};
 use crate::scene::{PAGE, Scene, ones};
-use crate::shape::{NO_QUAD, Shape};
+use crate::shape::{NO_QUAD, Outline, Shape};
 use crate::transform::WorldMatrix;
 
 /// With this many nodes to work on, a page is handled as a whole.
@@ -95,9 +95,9 @@ impl Pass<'_> {
         let Chunk { pages: (all_flags, sights, materials), guards } = chunk;
         let guard = &mut guards[0];
         let sweep = guard.sweep(self.motion, first / PAGES_PER_CHUNK, sights.len() * PAGE);
-        let (mut noted, mut noted_seen) = ([0; PAGES_PER_CHUNK], [0; PAGES_PER_CHUNK]);
+        let (mut tested, mut found) = ([0; PAGES_PER_CHUNK], [0; PAGES_PER_CHUNK]);
         if self.motion != Motion::None {
-            guard.test(&self.frustum, &mut noted, &mut noted_seen);
+            guard.test(&self.frustum, &mut tested, &mut found);
         }
         let mut news = News::default();
         let (mut quads, mut axes_due) = ([NO_QUAD; PAGE], [0; PAGES_PER_CHUNK]);
@@ -112,17 +112,18 @@ impl Pass<'_> {
             }
             if self.motion != Motion::None {
                 let still = sight.eligible & !placed & !flags.broken;
-                sight.seen = sight.seen & !(noted[index] & !sight.unguarded)
-                    | noted_seen[index] & !sight.unguarded;
+                sight.seen = sight.seen & !(tested[index] & !sight.unguarded)
+                    | found[index] & !sight.unguarded;
                 if let Some(margin) = sweep {
                     sight.unguarded = placed;
-                    self.test(page, still, sight, |offset, cube| {
-                        if self.frustum.is_near_an_edge(cube, margin) {
-                            guard.note(index * PAGE + offset, cube);
+                    self.test(page, flags, still, sight, |offset, cube| {
+                        let clearance = self.frustum.clearance(cube);
+                        if clearance <= margin {
+                            guard.note(index * PAGE + offset, cube, clearance);
                         }
                     });
                 } else {
-                    self.test(page, still & sight.unguarded, sight, |_, _| {});
+                    self.test(page, flags, still & sight.unguarded, sight, |_, _| {});
                 }
             }
             for offset in ones(sight.seen & !was_seen) {
@@ -138,6 +139,9 @@ impl Pass<'_> {
             if self.turn.is_last && placed | flags.reordered != 0 {
                 (flags.moved, flags.restyled, flags.reordered) = (0, 0, 0);
             }
+        }
+        if sweep.is_some() {
+            guard.end_sweep();
         }
         // Table by table, so that neighbouring pages join in one copy.
         if let Some(writer) = writer {
@@ -155,6 +159,7 @@ impl Pass<'_> {
     fn restyle(&self, page: usize, flags: &mut Flags, materials: &mut [Material; PAGE]) {
         let changed = flags.restyled | flags.moved & flags.meshes;
         let (mut shaped, mut meshes, mut recast) = (0, 0, 0);
+        flags.alike &= !changed;
         for offset in ones(changed) {
             let slot = page * PAGE + offset;
             let (shape, tint) = (&self.shapes[slot], self.scene.inherited[slot].tint);
@@ -164,6 +169,11 @@ impl Pass<'_> {
             recast |= u64::from(is_new) << offset;
             shaped |= u64::from(!matches!(shape, Shape::Empty)) << offset;
             meshes |= u64::from(material.is_mesh()) << offset;
+            if let Some(outline) = shape.outline()
+                && (flags.alike == 0 || outline == flags.outline)
+            {
+                (flags.alike, flags.outline) = (flags.alike | 1 << offset, outline);
+            }
         }
         let drawable = flags.drawable & !changed | shaped & !flags.batches;
         if drawable & (recast | !replace(&mut flags.drawable, drawable)) != 0 {
@@ -178,7 +188,7 @@ impl Pass<'_> {
 
     /// Culls the nodes that have changed, and leaves the eligible ones' quads in `quads`.
     fn place(&self, page: usize, flags: &mut Flags, sight: &mut Sight, quads: &mut [Quad; PAGE]) {
-        let (worlds, shapes) = (&self.worlds[page], &self.shapes.as_chunks().0[page]);
+        let (worlds, shapes) = (&self.worlds[page], &self.shapes.as_chunks::<PAGE>().0[page]);
         let restyled = if self.has_new_mask { !0 } else { flags.restyled };
         let shows = |offset: usize| self.scene.inherited[page * PAGE + offset].shows_in(self.mask);
         sight.eligible = sight.eligible & !restyled | those(restyled & flags.drawable, shows);
@@ -189,10 +199,15 @@ impl Pass<'_> {
         // Where all were in view a frame ago, they most likely still are.
         let is_hopeful = due & (!sight.seen | flags.meshes) == 0 && due.count_ones() >= BUSY;
         let (mut seen, mut broken) = (due, 0);
-        if !(is_hopeful && self.place_in_view(worlds, shapes, due, quads)) {
+        let is_in_view = is_hopeful
+            && match due & !flags.alike {
+                0 => self.place_in_view(worlds, |_| Some(flags.outline), due, quads),
+                _ => self.place_in_view(worlds, |offset| shapes[offset].outline(), due, quads),
+            };
+        if !is_in_view {
             for offset in ones(due) {
                 let cube;
-                (quads[offset], cube) = shapes[offset].place(worlds[offset].unpack());
+                (quads[offset], cube) = self.place_node(page, offset, flags);
                 seen ^= u64::from(!self.frustum.touches(cube)) << offset;
                 broken |= u64::from(!worlds[offset].is_finite()) << offset;
             }
@@ -216,15 +231,15 @@ impl Pass<'_> {
     fn place_in_view(
         &self,
         worlds: &[WorldMatrix; PAGE],
-        shapes: &[Shape; PAGE],
+        outline: impl Fn(usize) -> Option<Outline>,
         sprites: u64,
         quads: &mut [Quad; PAGE],
     ) -> bool {
         let (mut min, mut max, mut sum) = (Vec3A::MAX, Vec3A::MIN, Vec3A::ZERO);
         for offset in ones(sprites) {
-            let Shape::Sprite(sprite) = &shapes[offset] else { return false };
+            let Some(outline) = outline(offset) else { return false };
             let centre;
-            (quads[offset], centre) = sprite.quad(worlds[offset].unpack());
+            (quads[offset], centre) = outline.quad(worlds[offset].unpack());
             (min, max) = (min.min(centre), max.max(centre));
             // Any lane that is not finite stays so. A centre already stands for two of the axes.
             sum += centre + worlds[offset].unpack().z_axis;
@@ -232,13 +247,28 @@ impl Pass<'_> {
         sum.is_finite() && self.frustum.holds(min, max)
     }
 
+    #[inline(always)]
+    fn place_node(&self, page: usize, offset: usize, flags: &Flags) -> (Quad, Vec4) {
+        let world = self.worlds[page][offset].unpack();
+        match flags.alike >> offset & 1 {
+            0 => self.shapes[page * PAGE + offset].place(world),
+            _ => flags.outline.place(world),
+        }
+    }
+
     /// Culls nodes that have kept still while the view moved.
     #[inline]
-    fn test(&self, page: usize, nodes: u64, sight: &mut Sight, mut each: impl FnMut(usize, Vec4)) {
+    fn test(
+        &self,
+        page: usize,
+        flags: &Flags,
+        nodes: u64,
+        sight: &mut Sight,
+        mut each: impl FnMut(usize, Vec4),
+    ) {
         let mut seen = 0;
         for offset in ones(nodes) {
-            let world = self.worlds[page][offset].unpack();
-            let (_, cube) = self.shapes[page * PAGE + offset].place(world);
+            let (_, cube) = self.place_node(page, offset, flags);
             seen |= u64::from(self.frustum.touches(cube)) << offset;
             each(offset, cube);
         }
@@ -257,8 +287,7 @@ impl Pass<'_> {
         let Some((span, bits)) = span_of(flags.stale_quads & sight.seen) else { return 0 };
         let at_hand = (flags.moved | flags.restyled) & sight.eligible;
         for offset in ones(bits & flags.drawable & !at_hand) {
-            let world = self.worlds[page][offset].unpack();
-            quads[offset] = self.shapes[page * PAGE + offset].place(world).0;
+            quads[offset] = self.place_node(page, offset, flags).0;
         }
         writer.quads((page * PAGE + span.start) as u32, &quads[span]);
         flags.stale_quads &= !bits;
