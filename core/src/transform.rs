@@ -25,10 +25,12 @@ impl Transform {
     #[inline]
     pub fn rotate_z(&mut self, radians: f32) {
         let ((sin, cos), old) = (sin_cos(radians / 2.0), Vec4::from(self.rotation));
+        // One Newton step towards unit length, or a node that spins for hours would grow. Taken
+        // before the turn, it need not wait for the sine.
+        let old = old * (1.5 - 0.5 * old.dot_into_vec(old));
         // The product of quaternions, less the terms that are 0.
         let turned = old * cos + old.yxwz() * Vec4::new(-1.0, 1.0, 1.0, -1.0) * sin;
-        // One Newton step towards unit length, or a node that spins for hours would grow.
-        self.rotation = Quat::from_vec4(turned * (1.5 - 0.5 * turned.dot_into_vec(turned)));
+        self.rotation = Quat::from_vec4(turned);
     }
 
     pub(crate) fn blend(self, to: Self, fraction: f32) -> Self {
