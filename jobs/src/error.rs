@@ -1,5 +1,6 @@
 //! What can go wrong, and how a job says so.
 
+use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -92,13 +93,17 @@ mod sealed {
 }
 
 /// Runs `work`, and turns a panic in it into its message.
+#[inline]
 pub fn contain_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        let text = payload.downcast_ref::<&str>().copied();
-        let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-        let message = text.unwrap_or("(the panic carried no text)").to_owned();
-        // A payload may panic again as it drops.
-        std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))).err());
-        message
-    })
+    catch_unwind(AssertUnwindSafe(work)).map_err(message_of)
+}
+
+#[cold]
+fn message_of(payload: Box<dyn Any + Send>) -> String {
+    let text = payload.downcast_ref::<&str>().copied();
+    let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
+    let message = text.unwrap_or("(the panic carried no text)").to_owned();
+    // A payload may panic again as it drops.
+    std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))).err());
+    message
 }

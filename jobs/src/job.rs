@@ -33,6 +33,7 @@ impl<C, T> Body<C, T> {
         Key::named("closure").numbered(Arc::as_ptr(&self.closure).addr() as u64)
     }
 
+    #[inline]
     pub(crate) fn call(&self, data: &C, run: &Run<'_>) -> Result<T, Fault> {
         let Ok(mut closure) = self.closure.try_lock() else {
             return Err(Fault::Failed("it is already running in another graph".into()));

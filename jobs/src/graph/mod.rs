@@ -133,8 +133,11 @@ impl<C: Sync> Graph<C> {
         self.last_run = Extent { start, elapsed: clock::since(start), workers: pool_size };
 
         let shareable = self.vertices.iter().filter(|vertex| !vertex.needs_main_thread());
-        let work: Nanos = shareable.map(|vertex| vertex.meter.cost().work()).sum();
-        self.small_runs = if work < WORTH_SHARING { self.small_runs.saturating_add(1) } else { 0 };
+        let work = shareable.map(|vertex| vertex.meter.cost().work());
+        // A run that ended before the workers could wake needs no adding up.
+        let is_small = (resting && self.last_run.elapsed < WORTH_SHARING)
+            || work.sum::<Nanos>() < WORTH_SHARING;
+        self.small_runs = if is_small { self.small_runs.saturating_add(1) } else { 0 };
         homebound::drop_returned();
         result
     }

@@ -104,6 +104,7 @@ impl<'a, C: Sync> Pass<'a, C> {
         failure.map_or(Ok(()), |(_, error)| Err(error))
     }
 
+    #[inline]
     fn call<T>(
         &self,
         index: u32,

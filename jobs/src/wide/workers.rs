@@ -178,10 +178,15 @@ impl<'a> Workers<'a> {
     #[inline]
     pub(crate) fn shake(self) {
         if let Some(longest) = self.jitter.filter(|longest| !longest.is_zero()) {
-            let mut random = Random::new(RandomState::new().hash_one(()), 0);
-            if random.below(4) == 0 {
-                std::thread::sleep(longest.mul_f32(random.unit()));
-            }
+            maybe_sleep(longest);
         }
+    }
+}
+
+#[cold]
+fn maybe_sleep(longest: Duration) {
+    let mut random = Random::new(RandomState::new().hash_one(()), 0);
+    if random.below(4) == 0 {
+        std::thread::sleep(longest.mul_f32(random.unit()));
     }
 }
