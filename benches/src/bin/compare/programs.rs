@@ -67,8 +67,11 @@ impl Programs {
 
     fn tune_bevy(&self, run: Run) -> Result<Vec<&'static str>> {
         eprintln!("Finding Bevy's best settings for {}", run.scene);
-        let time = |flags: &[&str]| -> Result<f64> {
-            Ok(report(self.command(run, run.frames() / 2).args(flags))?.frame_ms.p50)
+        // The best of three, so that a slow spell does not cost it a good setting.
+        let time = |flags: &[&str]| {
+            (0..3).try_fold(f64::INFINITY, |least, _| -> Result<f64> {
+                Ok(report(self.command(run, run.frames() / 2).args(flags))?.frame_ms.p50.min(least))
+            })
         };
         let (mut best, mut least) = (Vec::new(), time(&[])?);
         for flag in BEVY_FLAGS {
