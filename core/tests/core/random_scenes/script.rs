@@ -149,7 +149,9 @@ impl Script {
         if self.below(4) == 0 && !self.reference.nodes[node].has_label {
             return Figure::Cube(Mesh::new(self.cube).texture(texture).color(color), blend);
         }
-        let size = self.vector(0.5).truncate() + 1.2;
+        // Neighbours of one size take a path of their own through the visit.
+        let spread = [0.0, 0.0, 0.5][self.below(3)];
+        let size = self.vector(1.0).truncate() * spread + 1.2;
         let blend = if blend == Blend::Additive { blend } else { Blend::Alpha };
         Figure::Sprite(Sprite::new(texture, size).color(color).blend(blend), size)
     }
