@@ -1,11 +1,16 @@
 //! Whether the process stays the same size.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use frameweave_benches::Result;
+use memory_stats::memory_stats;
 
 const READINGS: u64 = 10;
+/// A reading is the least of this many. The allocator keeps up to 20 MB of a dropped app for a
+/// while, but only a leak lifts the floor.
+const SAMPLES: usize = 100;
 /// Buffers and the allocator's arenas have until this reading to reach their size.
 const SETTLED: u64 = 3;
 /// Staging blocks of 1 MB come and go. Over a whole run, this is 6 bytes a frame.
@@ -19,24 +24,30 @@ struct Reading {
 }
 
 impl Reading {
-    fn take() -> Result<Self> {
+    fn over(rounds: Range<u64>, round: &mut impl FnMut(u64) -> Result) -> Result<Self> {
+        let (stride, mut bytes) = (rounds.clone().count().div_ceil(SAMPLES), usize::MAX);
+        for (index, number) in rounds.enumerate() {
+            round(number)?;
+            if index % stride == 0 {
+                let memory = memory_stats().ok_or("this system does not report memory")?;
+                bytes = bytes.min(memory.physical_mem);
+            }
+        }
         // A thread is still listed for a moment after it has been joined.
         thread::sleep(Duration::from_millis(50));
-        let memory = memory_stats::memory_stats().ok_or("this system does not report memory")?;
         let threads = fs::read_dir("/proc/self/task").ok().map(Iterator::count);
-        Ok(Self { bytes: memory.physical_mem, threads })
+        Ok(Self { bytes, threads })
     }
 }
 
-/// Makes `rounds` calls, with a reading after each tenth of them.
+/// Makes `rounds` calls, with a reading for each tenth of them.
 pub(crate) fn watch(what: &str, rounds: u64, mut round: impl FnMut(u64) -> Result) -> Result {
     println!("\n{what:>10}{:>10}{:>14}{:>10}", "seconds", "resident kB", "threads");
     let (start, mut settled) = (Instant::now(), Reading::default());
     for number in 1..=READINGS {
         let [first, end] = [number - 1, number].map(|number| rounds * number / READINGS);
-        (first..end).try_for_each(&mut round)?;
-
-        let (now, seconds) = (Reading::take()?, start.elapsed().as_secs_f64());
+        let now = Reading::over(first..end, &mut round)?;
+        let seconds = start.elapsed().as_secs_f64();
         let threads = now.threads.map_or("unknown".to_owned(), |count| count.to_string());
         println!("{end:>10}{seconds:>10.1}{:>14}{threads:>10}", now.bytes >> 10);
         if number <= SETTLED {
