@@ -12,9 +12,12 @@ use frameweave::{App, Backend, UVec2};
 use frameweave_benches::{Result, run};
 use frameweave_samples::FRAME;
 
-use gauge::watch;
+use gauge::{SLACK, watch};
 use panics::Minefield;
 use world::World;
+
+/// Each app has new threads, and each of the allocator's arenas may keep some 8 MB of a dropped one.
+const ARENAS: usize = 64 << 20;
 
 /// Runs 1,000,000 frames, 10,000 panics and 1,000 apps, and fails if memory or threads grow.
 #[derive(Parser)]
@@ -33,17 +36,20 @@ fn main() -> ExitCode {
         let folder = tempfile::tempdir()?;
         let picture = world::save_picture(folder.path())?;
 
+        // In a short run, the heap settles but the allocator's arenas are still filling.
+        let slack = if percent < 100 { ARENAS } else { SLACK };
+
         let mut world = World::new(app(workers)?, &picture)?;
-        watch("frames", 10_000 * percent, |_| world.step(FRAME))?;
+        watch("frames", 10_000 * percent, slack, |_| world.step(FRAME))?;
         println!("{}", world.summary()?);
         drop(world);
 
         let mut minefield = Minefield::new(app(workers)?)?;
-        watch("panics", 100 * percent, |round| minefield.set_off(round))?;
+        watch("panics", 100 * percent, slack, |round| minefield.set_off(round))?;
         drop(minefield);
 
         // The first frame starts a texture load, so each app is dropped with a task to wait for.
-        watch("apps", 10 * percent, |round| {
+        watch("apps", 10 * percent, ARENAS, |round| {
             let mut world = World::new(app(workers)?, &picture)?;
             (0..=round % 4).try_for_each(|_| world.step(FRAME))
         })
