@@ -15,23 +15,10 @@
 
 #![forbid(unsafe_code)]
 
-mod boids;
-mod churn;
-mod city;
-mod forest;
-mod galaxy;
-mod gallery;
-mod game;
-mod model;
-mod orbit;
-mod particles;
-mod sample;
-mod setup;
-mod swarm;
-mod viewer;
+mod gltf_loader;
+mod scenes;
 
+pub use gltf_loader::{Model, ModelError};
 #[doc(hidden)]
-pub use game::{Bullet, Bullets, Hull, Round, Screen, Side};
-pub use model::{Model, ModelError};
-pub use sample::{FRAME, Sample, Settings};
-pub use setup::VIEW;
+pub use scenes::{Bullet, Bullets, Hull, Round, Screen, Side};
+pub use scenes::{FRAME, Sample, Settings, VIEW};

@@ -2,14 +2,14 @@
 
 #![forbid(unsafe_code)]
 
-mod command;
+mod cli;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use command::{Arguments, Error};
+use cli::{Arguments, Error};
 
 fn main() -> ExitCode {
     let filter = env_logger::Env::default().default_filter_or("off,frameweave=warn");

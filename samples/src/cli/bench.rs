@@ -1,0 +1,252 @@
+//! `frameweave bench`.
+//!
+//! Every round runs the same frames of a fresh app in each mode, so a machine that slows down or
+//! a lucky heap layout favours no mode, and every run must end with the same hash.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::iter::{once, successors};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use cpu_time::ProcessTime;
+use frameweave::profile::{Prediction, Timeline};
+use frameweave::{App, Backend};
+use frameweave_samples::{FRAME, Sample, Settings, VIEW};
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use super::frame_times::{Spread, milliseconds};
+use super::input_files::{Files, viewer_if_scene};
+use super::plot::{self, Curve};
+use super::profiling::{FrameReport, profiler_without};
+use super::{Error, mode, progress, values, write_json};
+
+const ROUNDS: usize = 5;
+const WARM_UP: usize = 10;
+
+#[derive(Args)]
+pub(super) struct Bench {
+    /// The scenes to time [default: all the benchmark scenes]
+    #[arg(value_name = "SAMPLE", value_parser = values::sample())]
+    #[arg(default_value_ifs = viewer_if_scene())]
+    samples: Vec<&'static Sample>,
+    /// Number of nodes [default: as in `list`]
+    #[arg(long, value_name = "N", value_parser = values::nodes)]
+    nodes: Option<usize>,
+    /// Worker counts to compare with serial mode [default: 1, 2, 4 and so on, up to the cores]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = values::workers)]
+    workers: Vec<usize>,
+    /// Timed frames in each of the five rounds
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = values::frames)]
+    frames: u32,
+    /// Count this job as free in the prediction
+    #[arg(long, value_name = "JOB")]
+    without: Vec<String>,
+    /// Draw the speed-up against the workers, measured and predicted
+    #[arg(long, value_name = "FILE.svg", value_parser = values::file("svg"))]
+    plot: Option<PathBuf>,
+    /// Submit each frame while the next is simulated
+    #[arg(long)]
+    pipelined: bool,
+    #[command(flatten)]
+    files: Files,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    backend: String,
+    samples: Vec<Table>,
+}
+
+#[derive(Serialize)]
+struct Table {
+    sample: &'static str,
+    nodes: usize,
+    frames: usize,
+    runs: Vec<Row>,
+    /// Of serial mode, with the prediction.
+    report: FrameReport,
+}
+
+#[derive(Serialize)]
+struct Row {
+    /// 0 in serial mode.
+    workers: usize,
+    frame_ms: Spread,
+    /// Serial mode's median over this one.
+    speedup: f64,
+    /// The speed-up for each worker.
+    efficiency: f64,
+    /// CPU time of all threads, for a frame.
+    cpu_ms: f64,
+    hash: String,
+}
+
+/// What one mode has gathered over the rounds.
+#[derive(Default)]
+struct Tally {
+    workers: usize,
+    times: Vec<Duration>,
+    cpu: Duration,
+    hash: u64,
+}
+
+impl Bench {
+    pub(super) fn execute(mut self, out: &mut impl Write) -> Result<(), Error> {
+        if self.samples.is_empty() {
+            self.samples.extend(Sample::ALL.iter().filter(|sample| sample.controls.is_none()));
+        }
+        let Self { nodes, pipelined, .. } = self;
+        let settings = Settings { nodes, pipelined, ..self.files.settings(&self.samples)? };
+        if self.workers.is_empty() {
+            let most = App::new().workers()?;
+            let doubling = successors(Some(1), |count| Some(count * 2));
+            self.workers.extend(doubling.take_while(|&count| count < most).chain([most]));
+        }
+        // Tried first, so that a bad path costs no minutes of timing. An old plot stays till then.
+        if let Some(path) = &self.plot {
+            File::options().create(true).append(true).open(path).map_err(Error::saving(path))?;
+        }
+        progress::warn_of_debug_build();
+        let mut report = Report { backend: Backend::Noop.to_string(), samples: Vec::new() };
+        for sample in &self.samples {
+            let table = self.measure(sample, &settings)?;
+            if !self.json {
+                table.write(out)?;
+            }
+            report.samples.push(table);
+        }
+        if let Some(path) = &self.plot {
+            let curves: Vec<_> = report.samples.iter().map(Table::curve).collect();
+            let written = File::create(path).and_then(|mut file| plot::write(&mut file, &curves));
+            written.map_err(Error::saving(path))?;
+            eprintln!("Saved the plot as {}", path.display());
+        }
+        if self.json {
+            write_json(out, &report)?;
+        }
+        Ok(())
+    }
+
+    fn measure(&self, sample: &Sample, settings: &Settings) -> Result<Table, Error> {
+        let modes = once(0).chain(self.workers.iter().copied());
+        let mut tallies: Vec<_> =
+            modes.map(|workers| Tally { workers, ..Tally::default() }).collect();
+        let turns = (ROUNDS * tallies.len() + 1) as u64;
+        let bar = progress::bar(sample.name, turns * u64::from(self.frames));
+        let report = self.profile(&mut sample.build(settings)?, &bar)?;
+        let (mut nodes, mut first_hash) = (0, None);
+        for _ in 0..ROUNDS {
+            for tally in &mut tallies {
+                let mut app = sample.build(settings)?;
+                tally.add_round(&mut app, self.frames, &bar)?;
+                nodes = app.scene().len();
+                let (found, expected) = (tally.hash, *first_hash.get_or_insert(tally.hash));
+                if found != expected {
+                    let (sample, mode) = (sample.name, mode(tally.workers));
+                    return Err(Error::HashesDiffer { sample, mode, found, expected });
+                }
+            }
+        }
+        let serial = Spread::of(tallies[0].times.iter().copied());
+        let runs = tallies.iter().map(|tally| tally.row(serial)).collect();
+        Ok(Table { sample: sample.name, nodes, frames: tallies[0].times.len(), runs, report })
+    }
+
+    /// A round of its own, since timing each chunk would slow serial mode down. There, no chunk
+    /// is stretched by another thread.
+    fn profile(&self, app: &mut App, bar: &ProgressBar) -> frameweave::Result<FrameReport> {
+        warm_up(app, 0)?;
+        app.insert(Timeline::default());
+        let mut profiler = profiler_without(&self.without);
+        for _ in 0..self.frames {
+            app.step(FRAME)?;
+            profiler.add(&*app.get::<Timeline>()?);
+            bar.inc(1);
+        }
+        Ok(FrameReport(profiler.report()?))
+    }
+}
+
+/// 0 workers is serial mode.
+fn warm_up(app: &mut App, workers: usize) -> frameweave::Result<()> {
+    match workers {
+        0 => app.set_serial(),
+        workers => app.set_workers(workers)?,
+    }
+    app.render_offscreen(Backend::Noop, VIEW)?;
+    (0..WARM_UP).try_for_each(|_| app.step(FRAME).map(drop))
+}
+
+impl Tally {
+    fn add_round(
+        &mut self,
+        app: &mut App,
+        frames: u32,
+        bar: &ProgressBar,
+    ) -> frameweave::Result<()> {
+        warm_up(app, self.workers)?;
+        let cpu = ProcessTime::now();
+        for _ in 0..frames {
+            let start = Instant::now();
+            app.step(FRAME)?;
+            self.times.push(start.elapsed());
+            bar.inc(1);
+        }
+        self.cpu += cpu.elapsed();
+        self.hash = app.state_hash();
+        Ok(())
+    }
+
+    fn row(&self, serial: Spread) -> Row {
+        let frame_ms = Spread::of(self.times.iter().copied());
+        let speedup = serial.p50 / frame_ms.p50;
+        Row {
+            workers: self.workers,
+            frame_ms,
+            speedup,
+            efficiency: speedup / self.workers.max(1) as f64,
+            cpu_ms: milliseconds(self.cpu) / self.times.len() as f64,
+            hash: format!("{:016x}", self.hash),
+        }
+    }
+}
+
+impl Table {
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{}: {} nodes, {} frames a mode", self.sample, self.nodes, self.frames)?;
+        writeln!(out, "mode           p50 ms   p99 ms  speed-up  efficiency   CPU ms  hash")?;
+        for Row { workers, frame_ms, speedup, efficiency, cpu_ms, hash } in &self.runs {
+            write!(out, "{:<12}{:>9.3}{:>9.3}", mode(*workers), frame_ms.p50, frame_ms.p99)?;
+            writeln!(out, "{speedup:>9.2}x{:>11.0}%{cpu_ms:>9.3}  {hash}", efficiency * 100.0)?;
+        }
+        let FrameReport(report) = &self.report;
+        write!(out, "predicted, at best:")?;
+        for Prediction { cores, speedup, .. } in &report.prediction {
+            write!(out, "  {cores} cores {speedup:.1}x")?;
+        }
+        for path in &report.left_out {
+            write!(out, "\ncounted as free in the prediction: {path}")?;
+        }
+        writeln!(out, "\n{}\n", report.verdict())
+    }
+
+    fn curve(&self) -> Curve {
+        let FrameReport(report) = &self.report;
+        let mut measured: Vec<_> =
+            self.runs[1..].iter().map(|row| (row.workers, row.speedup)).collect();
+        measured.sort_by_key(|&(workers, _)| workers);
+        let predicted = report.prediction.iter().map(|it| (it.cores, it.speedup));
+        Curve {
+            name: self.sample.into(),
+            bottleneck: report.bottleneck().map_or("no job".into(), |job| job.path),
+            measured,
+            predicted: once((1, 1.0)).chain(predicted).collect(),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! `run --report` and `run --trace`.
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::PathBuf;
+
+use clap::Args;
+use frameweave::App;
+use frameweave::profile::{Detail, Profiler, Report, Timeline, Trace};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::frame_times::{milliseconds, warm_up};
+use super::{Error, values};
+
+#[derive(Args)]
+pub(super) struct Observe {
+    /// Add each job's times, the critical path and the predicted speed-up to the results
+    #[arg(long)]
+    report: bool,
+    /// Count this job as free in the report's critical path and prediction
+    #[arg(long, value_name = "JOB", requires = "report")]
+    without: Vec<String>,
+    /// Write every job and chunk of every frame, for Perfetto
+    #[arg(long, value_name = "FILE.json", value_parser = values::file("json"))]
+    pub(super) trace: Option<PathBuf>,
+}
+
+/// Follows a run frame by frame. The default one does nothing.
+#[derive(Default)]
+pub(super) struct Observer {
+    profiler: Option<Profiler>,
+    frames: usize,
+    warm_up: usize,
+    /// A failed write ends the trace, and is reported after the run.
+    trace: Option<(PathBuf, io::Result<Trace<BufWriter<File>>>)>,
+}
+
+/// A report that can be written as JSON.
+pub(super) struct FrameReport(pub(super) Report);
+
+impl Observe {
+    pub(super) fn start(&self, app: &mut App, frames: Option<u32>) -> Result<Observer, Error> {
+        let mut observer = Observer::default();
+        if self.report {
+            app.insert(Timeline::default());
+            observer.profiler = Some(profiler_without(&self.without));
+            observer.warm_up = warm_up(frames.map_or(usize::MAX, |frames| frames as usize));
+        }
+        if let Some(path) = &self.trace {
+            app.insert(Timeline::new(Detail::Chunks));
+            let trace = File::create(path).map(BufWriter::new).and_then(Trace::new);
+            observer.trace = Some((path.clone(), Ok(trace.map_err(Error::saving(path))?)));
+        }
+        Ok(observer)
+    }
+}
+
+pub(super) fn profiler_without(jobs: &[String]) -> Profiler {
+    jobs.iter().fold(Profiler::new(), Profiler::without)
+}
+
+impl Observer {
+    /// Takes in the frame that `app` has just run.
+    pub(super) fn add(&mut self, app: &App) {
+        let Ok(timeline) = app.get::<Timeline>() else { return };
+        if let Some(profiler) = &mut self.profiler {
+            if self.frames == self.warm_up {
+                profiler.clear();
+            }
+            profiler.add(&timeline);
+        }
+        if let Some((_, trace)) = &mut self.trace
+            && let Ok(Err(cause)) = trace.as_mut().map(|trace| trace.add(&timeline))
+        {
+            *trace = Err(cause);
+        }
+        self.frames += 1;
+    }
+
+    /// Closes the trace, and returns the report if one was asked for.
+    pub(super) fn finish(&mut self) -> Result<Option<FrameReport>, Error> {
+        if let Some((path, trace)) = self.trace.take() {
+            trace.and_then(Trace::finish).map_err(Error::saving(&path))?;
+            eprintln!("Saved the trace as {}", path.display());
+        }
+        let report = self.profiler.as_ref().map(Profiler::report).transpose();
+        Ok(report.map_err(frameweave::Error::from)?.map(FrameReport))
+    }
+}
+
+/// A run that fails leaves a whole trace of the frames before, which is when one is wanted most.
+impl Drop for Observer {
+    fn drop(&mut self) {
+        if let Some((path, Ok(trace))) = self.trace.take()
+            && let Err(cause) = trace.finish()
+        {
+            eprintln!("{}", Error::saving(&path)(cause));
+        }
+    }
+}
+
+impl Serialize for FrameReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(report) = self;
+        let jobs = report.jobs.iter().map(|job| {
+            let [p50, p99, work, span] = [job.p50, job.p99, job.work, job.span].map(milliseconds);
+            json!({
+                "path": job.path, "frames": job.frames,
+                "p50_ms": p50, "p99_ms": p99, "work_ms": work, "span_ms": span,
+            })
+        });
+        let critical_path = report.critical_path.iter().map(|step| {
+            let span = milliseconds(step.span);
+            json!({ "path": step.path, "span_ms": span, "waits_for": step.waits_for })
+        });
+        let predicted =
+            report.prediction.iter().map(|it| json!({ "cores": it.cores, "speedup": it.speedup }));
+        let whole = json!({
+            "frames": report.frames,
+            "workers": report.workers,
+            "worker_use": report.worker_use,
+            "work_ms": milliseconds(report.work),
+            "critical_path_ms": milliseconds(report.critical_time),
+            "serial_share": report.serial_share(),
+            "bottleneck": report.bottleneck().map(|job| job.path),
+            "verdict": report.verdict(),
+            "left_out": report.left_out,
+            "predicted": Value::from_iter(predicted),
+            "critical_path": Value::from_iter(critical_path),
+            "jobs": Value::from_iter(jobs),
+        });
+        whole.serialize(serializer)
+    }
+}

@@ -1,0 +1,36 @@
+//! How a surface looks, before any app has given ids to its mesh and texture.
+
+use frameweave::{Blend, Color, Filter, Mesh, MeshId, TextureId};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Finish {
+    pub(crate) color: Color,
+    /// An index into the model's images.
+    pub(crate) image: Option<usize>,
+    pub(crate) filter: Filter,
+    pub(crate) blend: Blend,
+    pub(crate) unlit: bool,
+    pub(crate) two_sided: bool,
+}
+
+impl Finish {
+    pub(crate) const PLAIN: Self = Self {
+        color: Color::WHITE,
+        image: None,
+        filter: Filter::Linear,
+        blend: Blend::Opaque,
+        unlit: false,
+        two_sided: false,
+    };
+
+    /// `textures` has an id for each of the model's images.
+    pub(crate) fn on(&self, geometry: MeshId, textures: &[TextureId]) -> Mesh {
+        Mesh::new(geometry)
+            .color(self.color)
+            .texture(self.image.map_or(TextureId::WHITE, |image| textures[image]))
+            .filter(self.filter)
+            .blend(self.blend)
+            .unlit(self.unlit)
+            .two_sided(self.two_sided)
+    }
+}

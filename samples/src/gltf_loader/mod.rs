@@ -1,0 +1,104 @@
+//! A scene in memory, and how it is read from glTF.
+//!
+//! The `gltf` crate parses the file. Its readers trust what they are given and panic if it is
+//! wrong, so the modules here follow each index and offset themselves.
+
+mod accessors;
+mod animations;
+mod appearance;
+mod bounds;
+mod hierarchy;
+mod ignored;
+mod materials;
+mod primitives;
+mod source;
+mod track;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use frameweave::{Geometry, Image, Transform, Vec3};
+
+use accessors::Accessors;
+pub(crate) use accessors::Floats;
+pub(crate) use appearance::Finish;
+pub(crate) use bounds::Sphere;
+use ignored::Ignored;
+use materials::Materials;
+use source::Source;
+pub(crate) use track::{Property, Track};
+
+/// A value, or what is wrong with the file.
+type Loaded<T> = Result<T, String>;
+
+/// The lowest and highest corners of a box.
+type Bounds = (Vec3, Vec3);
+
+/// A scene for the `viewer` sample. It is read once, and any number of apps can show it.
+#[derive(Debug)]
+pub struct Model {
+    /// Parents come before their children.
+    pub(crate) parts: Vec<Part>,
+    pub(crate) surfaces: Vec<(Geometry, Finish)>,
+    pub(crate) images: Vec<Image>,
+    /// Around all that is drawn, wherever its animation takes it.
+    pub(crate) bounds: Sphere,
+    pub(crate) ignored: BTreeSet<String>,
+}
+
+/// What becomes one node.
+#[derive(Debug, Default)]
+pub(crate) struct Part {
+    pub(crate) parent: Option<usize>,
+    pub(crate) transform: Transform,
+    pub(crate) surface: Option<usize>,
+    pub(crate) tracks: Option<Arc<[Track]>>,
+}
+
+/// Why a file could not be read as a [`Model`].
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open the scene {}: {cause}", path.display())]
+pub struct ModelError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl Model {
+    /// Reads the default scene of a glTF or GLB file, and the local files that it names.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ModelError> {
+        let path = path.as_ref();
+        Self::read(path).map_err(|cause| ModelError { path: path.into(), cause })
+    }
+
+    /// What the file holds that is not shown, such as `skins`.
+    pub fn ignored(&self) -> impl Iterator<Item = &str> {
+        self.ignored.iter().map(String::as_str)
+    }
+
+    fn read(path: &Path) -> Loaded<Self> {
+        let ignored = &Ignored::default();
+        let source = Source::open(path, ignored)?;
+        let mut accessors = Accessors::new(&source);
+        let mut materials = Materials::new(&source, ignored);
+        let (mut surfaces, mut boxes, mut used) = (Vec::new(), Vec::new(), 0);
+
+        let tracks = animations::read(&source.root, &mut accessors, ignored)?;
+        let parts = hierarchy::read(&source.root, tracks, ignored, |mesh| {
+            used += 1;
+            let first = surfaces.len();
+            for (number, primitive) in mesh.primitives.iter().enumerate() {
+                let read = primitives::read(primitive, &mut accessors, &mut materials, ignored);
+                let read = read.map_err(|cause| format!("primitive {number}: {cause}"))?;
+                if let Some((geometry, finish, bounds)) = read {
+                    surfaces.push((geometry, finish));
+                    boxes.push(bounds);
+                }
+            }
+            Ok(first..surfaces.len())
+        })?;
+        ignored.note_if(used < source.root.meshes.len(), "meshes that the scene does not use");
+        let bounds = bounds::of(&parts, &boxes)?;
+        Ok(Self { parts, surfaces, images: materials.images, bounds, ignored: ignored.take() })
+    }
+}

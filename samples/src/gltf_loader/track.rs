@@ -1,0 +1,65 @@
+//! One property of one node, over time.
+
+use std::sync::Arc;
+
+use frameweave::glam::Vec4;
+use frameweave::{Quat, Transform};
+use gltf::json::animation::Interpolation;
+
+use super::accessors::Floats;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+#[derive(Debug)]
+pub(crate) struct Track {
+    pub(crate) property: Property,
+    pub(crate) interpolation: Interpolation,
+    /// In seconds, and never falling. There is at least one.
+    pub(crate) times: Arc<[f32]>,
+    /// One for each time, or for a spline three: the tangent in, the value and the tangent out.
+    pub(crate) values: Floats,
+    /// The seconds after which its animation starts again.
+    pub(crate) period: f32,
+}
+
+impl Track {
+    #[inline]
+    pub(crate) fn apply(&self, seconds: f64, transform: &mut Transform) {
+        let period = f64::from(self.period);
+        let value = self.at(if period > 0.0 { (seconds % period) as f32 } else { 0.0 });
+        match self.property {
+            Property::Translation => transform.translation = value.truncate(),
+            Property::Rotation => transform.rotation = Quat::from_vec4(value.normalize_or(Vec4::W)),
+            Property::Scale => transform.scale = value.truncate(),
+        }
+    }
+
+    fn at(&self, time: f32) -> Vec4 {
+        let item = |index| Vec4::from(self.values.get(index));
+        let is_spline = self.interpolation == Interpolation::CubicSpline;
+        let value = |key| item(if is_spline { 3 * key + 1 } else { key });
+        let next = self.times.partition_point(|&key| key <= time);
+        let last = next.saturating_sub(1);
+        if next == 0 || next == self.times.len() {
+            return value(last);
+        }
+        let span = self.times[next] - self.times[last];
+        let (from, to, t) = (value(last), value(next), (time - self.times[last]) / span);
+        match self.interpolation {
+            Interpolation::Step => from,
+            Interpolation::Linear if self.property == Property::Rotation => {
+                Quat::from_vec4(from).slerp(Quat::from_vec4(to), t).into()
+            }
+            Interpolation::Linear => from.lerp(to, t),
+            Interpolation::CubicSpline => {
+                let tangents = item(3 * last + 2) * (1.0 - t) - item(3 * next) * t;
+                from.lerp(to, t * t * (3.0 - 2.0 * t)) + tangents * (span * t * (1.0 - t))
+            }
+        }
+    }
+}

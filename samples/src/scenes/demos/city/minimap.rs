@@ -1,0 +1,59 @@
+//! A second camera, which looks straight down on pavements and roofs.
+
+use frameweave::prelude::*;
+
+use crate::scenes::demos::orbit::Orbit;
+
+/// For nodes that show on the map alone.
+pub(super) const LAYER: Mask = Mask::layer::<1>();
+/// For nodes that show both on the map and in the world.
+pub(super) const ALSO: Mask = LAYER.union(Mask::WORLD);
+
+/// The map's side and its margin, as shares of the view's shorter side.
+const SIDE: f32 = 0.3;
+const MARGIN: f32 = 0.02;
+/// Above the tallest tower.
+const PIN_HEIGHT: f32 = 200.0;
+
+/// From the map's centre to its edge, in the world.
+struct Reach(f32);
+
+/// Marks where the main camera looks, and which way.
+pub(super) struct Pin;
+
+impl Behaviour for Pin {
+    const TOUCHES: Columns = Columns::TRANSFORM;
+
+    fn reads(reads: &mut Reads) {
+        reads.add::<Orbit>();
+        reads.add::<Reach>();
+    }
+
+    fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
+        let orbit = frame.get::<Orbit>();
+        *node.transform_mut() = Transform {
+            translation: orbit.target().with_y(PIN_HEIGHT),
+            rotation: orbit.heading(),
+            scale: Vec3::splat(frame.get::<Reach>().0 / 8.0),
+        };
+    }
+}
+
+pub(super) fn install(app: &mut App, radius: f32) -> Result<()> {
+    app.insert(Reach(radius * 1.04));
+    let mut camera = Camera::orthographic();
+    camera.look_at(Vec3::NEG_Y, Vec3::NEG_Z);
+    (camera.mask, camera.order, camera.background) = (LAYER, 1, Color::hex(0x0c1020));
+    let map = app.scene_mut().add_camera(camera);
+
+    let keep_square =
+        move |viewport: Read<Viewport>, reach: Read<Reach>, mut scene: Write<Scene>| {
+            let view = viewport.logical_size().max(Vec2::ONE);
+            let square = view.min_element() / view;
+            scene.added_camera_mut(map).map(|camera| {
+                camera.area = Rect::new(1.0 - square * MARGIN, 1.0 - square * (MARGIN + SIDE));
+                camera.zoom = view.min_element() * SIDE / (2.0 * reach.0);
+            })
+        };
+    app.add_job(Phase::PreLateUpdate, "minimap", keep_square)
+}

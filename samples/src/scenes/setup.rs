@@ -1,0 +1,61 @@
+//! What a scene is built from: a node count, seeded numbers and textures.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use frameweave::{App, Color, Image, Random, Result, Sprite, TextureId, Textures, UVec2, Vec2};
+
+use crate::gltf_loader::Model;
+
+/// The size of the view that the scenes are laid out for.
+pub const VIEW: UVec2 = UVec2::new(1280, 720);
+
+/// From the view's centre to its corner.
+pub(crate) const HALF_VIEW: Vec2 = Vec2::new(VIEW.x as f32 / 2.0, VIEW.y as f32 / 2.0);
+
+pub(crate) struct Setup {
+    pub(crate) nodes: usize,
+    pub(crate) seed: u64,
+    /// The user's image, until the first texture takes it.
+    pub(crate) image: Option<Image>,
+    /// The user's scene, until the viewer takes it.
+    pub(crate) model: Option<Arc<Model>>,
+}
+
+impl Setup {
+    /// The stream of node `index`.
+    pub(crate) fn random(&self, index: usize) -> Random {
+        Random::new(self.seed, index as u64)
+    }
+
+    /// Adds the user's image if it is still unused, or else a square painted texel by texel.
+    pub(crate) fn texture(
+        &mut self,
+        app: &mut App,
+        side: u32,
+        paint: impl Fn(u32, u32) -> [u8; 4],
+    ) -> Result<TextureId> {
+        let texels = (0..side * side).flat_map(|index| paint(index % side, index / side));
+        let image = match self.image.take() {
+            Some(image) => image,
+            None => Image::from_rgba(side, side, texels.collect())?,
+        };
+        Ok(app.get_mut::<Textures>()?.add(image))
+    }
+
+    /// The benchmarks' 4×4 sprite, with a texture of its own.
+    pub(crate) fn dot(&mut self, app: &mut App, color: u32) -> Result<Sprite> {
+        let texture = self.texture(app, 4, |_, _| Color::hex(color).to_srgb8())?;
+        Ok(Sprite::new(texture, Vec2::splat(4.0)))
+    }
+}
+
+/// A uniform point of the rectangle from `-reach` to `reach`.
+pub(crate) fn point(random: &mut Random, reach: Vec2) -> Vec2 {
+    Vec2::new(random.range(-1.0..1.0), random.range(-1.0..1.0)) * reach
+}
+
+/// A uniform unit vector.
+pub(crate) fn direction(random: &mut Random) -> Vec2 {
+    Vec2::from_angle(random.range(0.0..TAU))
+}
