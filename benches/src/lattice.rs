@@ -4,8 +4,8 @@ use frameweave_jobs::{Job, Key, Place, Plan};
 
 use crate::Result;
 
-/// Layers of empty jobs. Each job waits for two of the layer before: the one in its own column,
-/// and the one in the next, going round.
+/// Builds layers of empty jobs. Each job waits for two jobs of the layer before: the one in its own
+/// column and the one in the next column, which wraps round.
 pub fn lattice(layers: u64, width: u64) -> Result<Plan<()>> {
     let key = |layer, column| Key::named("cell").numbered(layer * width + column % width);
     let mut plan = Plan::new();

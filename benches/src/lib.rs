@@ -26,7 +26,7 @@ const WARM_UP: usize = 10;
 /// The outcome of a benchmark, whose errors are only ever printed.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-/// The body of a benchmark's `main`.
+/// Runs a benchmark's `main`, and prints its error if it fails.
 pub fn run(measure: fn() -> Result) -> ExitCode {
     if cfg!(debug_assertions) {
         eprintln!("This is a debug build. Build with --release for times worth comparing.");
@@ -41,7 +41,7 @@ pub fn cores() -> NonZero<usize> {
     std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
 }
 
-/// The sample of that name, drawing offscreen.
+/// Builds the named sample, set to draw offscreen.
 pub fn sample(name: &str, backend: Backend) -> Result<App> {
     let sample = Sample::named(name).ok_or_else(|| format!("there is no sample `{name}`"))?;
     let mut app = sample.build(&Settings::default())?;
@@ -49,7 +49,7 @@ pub fn sample(name: &str, backend: Backend) -> Result<App> {
     Ok(app)
 }
 
-/// Runs the frames in which buffers grow and the graph settles.
+/// Runs untimed frames, until buffers have grown and the job graph has stopped changing.
 pub fn warm_up(app: &mut App) -> Result {
     for _ in 0..WARM_UP {
         app.step(FRAME)?;

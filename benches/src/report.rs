@@ -1,4 +1,4 @@
-//! What every program in the comparison prints: a part of what `frameweave run --json` does.
+//! The JSON that every program in the comparison prints: a subset of `frameweave run --json`.
 
 use std::num::NonZero;
 use std::time::Instant;

@@ -1,6 +1,8 @@
-//! How time grows with the size of a tree or a loop: each step at a tenth of the size and in full.
+//! How time grows with the size of a tree or a loop. Each step is timed at a tenth of its size and
+//! at full size.
 //!
-//! A ratio near 10 is linear, and one near 100 quadratic. Caches make up some of the way between.
+//! A ratio near 10 is linear, and one near 100 is quadratic. Cache misses can push a linear step
+//! above 10.
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -126,7 +128,7 @@ fn children(watch: &mut Watch, count: usize) -> Result {
     })
 }
 
-/// Builds a tree whose root is first, and times what any tree goes through.
+/// Builds a tree, and times the steps that all shapes of tree share. Returns the nodes, root first.
 fn tree(watch: &mut Watch, count: usize, parent: fn(&[NodeId]) -> NodeId) -> Result<Vec<NodeId>> {
     let sprite = Sprite::solid(Color::WHITE, 4.0);
     let nodes = watch.scene("build, and the first frame", |scene| {

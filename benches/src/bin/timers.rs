@@ -1,7 +1,7 @@
 //! What 100,000 waiting timers add to a frame of `swarm`.
 //!
-//! Two apps take turns frame by frame and are made afresh each round, so drift and heap layout
-//! favour neither.
+//! Two apps, with and without the timers, take turns frame by frame and are rebuilt each round. So
+//! neither the machine's drift nor heap layout favours one.
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};

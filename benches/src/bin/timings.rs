@@ -1,9 +1,11 @@
-//! What the timings that are always on cost a frame of `swarm`.
+//! Measures what the engine's always-on timings add to a frame of `swarm`.
 //!
-//! They have no switch, so this prices them: the whole time of an empty job and of an empty chunk,
-//! times the calls and chunks of a frame. Prices and frames are measured in turns. The prices are
-//! those of warm caches, so as a check serial mode, which times chunks only if asked, runs every
-//! other frame with them timed.
+//! They cannot be switched off, so their cost is estimated: the whole time of an empty job and of
+//! an empty chunk, multiplied by the numbers of job calls and chunks in a frame. Those times and
+//! the frames are measured in turns.
+//!
+//! The estimate assumes warm caches, so a second measurement checks it. Serial mode times chunks
+//! only on request, and here runs every other frame with them timed.
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -15,7 +17,7 @@ use frameweave_jobs::{Detail, Graph, Job, Place, Plan, Timeline, Workers};
 use frameweave_samples::FRAME;
 
 const FRAMES: usize = 600;
-/// Of the calls or chunks that are timed together.
+/// The number of job calls or chunks that are timed together.
 const BATCH: u32 = 1000;
 
 fn main() -> ExitCode {
@@ -26,7 +28,8 @@ fn main() -> ExitCode {
         warm_up(&mut app)?;
         let [frame, call, chunk] = medians_in_turns(|turn| match turn {
             0 => time(|| app.step(FRAME)),
-            // A call that follows no other on its thread reads the clock twice, and these once.
+            // These calls run back to back and share clock readings, one each. A lone call reads
+            // the clock twice, so the time is doubled.
             1 => Ok(time(|| empty_jobs.run(Workers::SERIAL, &()))? * 2 / BATCH),
             _ => Ok(time(|| empty_chunks.run(Workers::SERIAL, &()))? / BATCH),
         })?;
@@ -49,7 +52,7 @@ fn main() -> ExitCode {
     })
 }
 
-/// The most calls, and the most chunks, that a settled frame has.
+/// The largest numbers of job calls and of chunks in a frame after warm-up.
 fn count_spans(app: &mut App) -> Result<(u32, u32)> {
     app.insert(Timeline::new(Detail::Chunks));
     warm_up(app)?;
@@ -71,7 +74,8 @@ fn empty_jobs() -> Result<Graph<()>> {
     Ok(Graph::new(&plan))
 }
 
-/// Two to a pass, so that each bears the largest share of its pass's own timing.
+/// A graph of empty chunks. Each pass has only two, so that a chunk bears the largest possible
+/// share of the cost of timing its pass.
 fn empty_chunks() -> Result<Graph<()>> {
     let passes = Job::new("passes", |(): &(), run| {
         for _ in 0..BATCH / 2 {

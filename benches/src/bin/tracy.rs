@@ -14,9 +14,10 @@ use clap::Parser;
 use frameweave_benches::{Report, Result, run};
 
 const FRAMES: usize = 150;
-/// A viewer that has seen fewer frames came too late to weigh on their median.
+/// The fewest frames that a viewer must have seen. With fewer, it connected too late to affect the
+/// median.
 const LEAST_WATCHED: usize = FRAMES * 3 / 4;
-/// For a viewer to save and end, once the program has.
+/// How long to wait for a viewer to save and exit after the program has ended.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Compares two release builds of one commit's `frameweave` command.
@@ -74,7 +75,8 @@ fn main() -> ExitCode {
 
 impl Side<'_> {
     fn measure(&mut self) -> Result {
-        // On Tracy's usual port, an open viewer or another profiled program could join in.
+        // Uses a free port, because on Tracy's usual one an open viewer or another profiled program
+        // could connect.
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port().to_string();
         let viewer = self.capture.map(|program| Viewer::start(program, &port)).transpose()?;
 
@@ -114,7 +116,7 @@ impl Viewer {
         Ok(Self { process, folder })
     }
 
-    /// By its own summary; 0 if it never connected.
+    /// The number of frames that the viewer reports having seen, or 0 if it never connected.
     fn frames_seen(mut self) -> Result<usize> {
         let deadline = Instant::now() + PATIENCE;
         while self.process.try_wait()?.is_none() && Instant::now() < deadline {
@@ -132,7 +134,7 @@ impl Drop for Viewer {
     }
 }
 
-/// By nearest rank, of at least one value.
+/// The quartiles by nearest rank. There must be at least one value.
 fn quartiles(values: impl Iterator<Item = f64>) -> [f64; 3] {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);

@@ -8,7 +8,7 @@ use frameweave_benches::{Result, run, sample, spread, warm_up};
 
 const SIDE: u32 = 4096;
 const TEXTURES: usize = 16;
-/// The default budget.
+/// The default upload budget of a frame, in time and in bytes.
 const TIME: Duration = Duration::from_millis(2);
 const BYTES: usize = 16 << 20;
 const JOB: &str = "Initialization/upload";

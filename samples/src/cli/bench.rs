@@ -1,7 +1,7 @@
 //! `frameweave bench`.
 //!
-//! Every round runs the same frames of a fresh app in each mode, so a machine that slows down or
-//! a lucky heap layout favours no mode, and every run must end with the same hash.
+//! Each round runs the same frames of a fresh app in every mode. So neither a machine that slows
+//! down nor a lucky heap layout favours one mode, and every run must end with the same hash.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -69,7 +69,7 @@ struct Table {
     nodes: usize,
     frames: usize,
     runs: Vec<Row>,
-    /// Of serial mode, with the prediction.
+    /// The frame report of serial mode, which holds the prediction.
     report: FrameReport,
 }
 
@@ -78,16 +78,16 @@ struct Row {
     /// 0 in serial mode.
     workers: usize,
     frame_ms: Spread,
-    /// Serial mode's median over this one.
+    /// Serial mode's median frame time divided by this mode's.
     speedup: f64,
-    /// The speed-up for each worker.
+    /// The speed-up divided by the number of workers.
     efficiency: f64,
-    /// CPU time of all threads, for a frame.
+    /// The CPU time of all threads in an average frame.
     cpu_ms: f64,
     hash: String,
 }
 
-/// What one mode has gathered over the rounds.
+/// The measurements of one mode, over all rounds.
 #[derive(Default)]
 struct Tally {
     workers: usize,
@@ -108,7 +108,8 @@ impl Bench {
             let doubling = successors(Some(1), |count| Some(count * 2));
             self.workers.extend(doubling.take_while(|&count| count < most).chain([most]));
         }
-        // Tried first, so that a bad path costs no minutes of timing. An old plot stays till then.
+        // The file is opened now, so that a bad path fails before minutes of timing. An old plot is
+        // kept until the new one is ready.
         if let Some(path) = &self.plot {
             File::options().create(true).append(true).open(path).map_err(Error::saving(path))?;
         }
@@ -158,8 +159,8 @@ impl Bench {
         Ok(Table { sample: sample.name, nodes, frames: tallies[0].times.len(), runs, report })
     }
 
-    /// A round of its own, since timing each chunk would slow serial mode down. There, no chunk
-    /// is stretched by another thread.
+    /// Makes the frame report in an extra round, because timing each chunk would slow the timed
+    /// rounds. It runs in serial mode, where no other thread can slow a chunk.
     fn profile(&self, app: &mut App, bar: &ProgressBar) -> frameweave::Result<FrameReport> {
         warm_up(app, 0)?;
         app.insert(Timeline::default());
@@ -173,7 +174,7 @@ impl Bench {
     }
 }
 
-/// 0 workers is serial mode.
+/// Puts the app on `workers` workers, or in serial mode for 0, and runs the untimed frames.
 fn warm_up(app: &mut App, workers: usize) -> frameweave::Result<()> {
     match workers {
         0 => app.set_serial(),

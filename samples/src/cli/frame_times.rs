@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::profiling::Observer;
 
-/// A window may stay open for days, so only the latest times are kept.
+/// The number of frames whose times are kept. A window may stay open for days, so older ones are
+/// dropped.
 const KEPT: usize = 36_000;
-/// The most frames that count as warm-up. A short run gives up a fifth of its own.
+/// The most frames that count as warm-up. In a short run, the first fifth does.
 const WARM_UP: usize = 30;
 
 /// Percentiles in milliseconds, by nearest rank.
@@ -70,11 +71,11 @@ struct Stage {
     last_run: u64,
 }
 
-/// The times of a run.
+/// The times of a run's frames, and of the jobs in them.
 #[derive(Default)]
 pub(super) struct Record {
     pub(super) frames: u64,
-    /// Noted during the run, since a window takes its renderer with it.
+    /// The backend is noted during the run, because closing a window drops its renderer.
     pub(super) backend: Option<Backend>,
     pub(super) observer: Observer,
     whole: Series,
@@ -86,7 +87,7 @@ impl Record {
         Self { observer, ..Self::default() }
     }
 
-    /// Notes the frame that `app` has just run, which took `work`.
+    /// Adds the frame that `app` has just run, which took `work`.
     pub(super) fn add(&mut self, app: &App, work: Duration) {
         self.frames += 1;
         self.backend = app.backend();

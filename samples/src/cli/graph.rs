@@ -9,7 +9,8 @@ use frameweave_samples::{FRAME, Sample, Settings};
 use super::input_files::{Files, viewer_if_scene};
 use super::{Error, values};
 
-/// Enough for every behaviour method to have run, so that the buckets of unwritten ones are gone.
+/// The frames to run before printing. By then every behaviour method has been called, and the
+/// buckets of methods that a type does not implement have been removed.
 const SETTLING_FRAMES: usize = 5;
 /// The jobs do not depend on the number of nodes, so a small scene will do.
 const MOST_NODES: usize = 2000;
@@ -35,7 +36,7 @@ impl Graph {
         for _ in 0..SETTLING_FRAMES {
             app.step(FRAME)?;
         }
-        // Asked for either way, since it brings the loop's buckets up to date.
+        // `graph_dot` is called for the tree too, because it brings the loop's buckets up to date.
         let dot = app.graph_dot()?;
         let text = if self.dot { dot } else { app.get::<Loop>()?.to_string() };
         Ok(out.write_all(text.as_bytes())?)

@@ -13,7 +13,7 @@ use super::Error;
 /// The sample that shows `--scene`.
 const VIEWER: &str = "viewer";
 
-/// For `default_value_ifs`: with `--scene`, no sample need be named.
+/// A rule for clap's `default_value_ifs`: with `--scene`, the default sample is the viewer.
 pub(super) fn viewer_if_scene() -> [(&'static str, ArgPredicate, OsStr); 1] {
     [("scene", ArgPredicate::IsPresent, VIEWER.into())]
 }
@@ -29,7 +29,8 @@ pub(super) struct Files {
 }
 
 impl Files {
-    /// Reads the scene once, however many apps are then built, and says what it leaves out.
+    /// Loads the scene, and prints what the viewer leaves out of it. All apps that are built from
+    /// the settings share that one copy.
     pub(super) fn settings(&self, samples: &[&Sample]) -> Result<Settings, Error> {
         let settings = Settings { texture: self.texture.clone(), ..Settings::default() };
         let Some(path) = &self.scene else { return Ok(settings) };

@@ -1,4 +1,4 @@
-//! `--record` and `--replay`.
+//! `--record` and `--replay`: whether a run's input is live, live and recorded, or replayed.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,7 +20,7 @@ pub(super) struct Tape {
     replay: Option<PathBuf>,
 }
 
-/// What it takes to build a run's app again.
+/// The settings that a recording stores, from which a replay builds the same app.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
     pub(super) sample: String,
@@ -38,7 +38,8 @@ pub(super) struct Replay {
 }
 
 impl Tape {
-    /// `named` is the sample on the command line, and `outputs` the files that the run will write.
+    /// Opens the recording to replay, if there is one. `named` is the sample on the command line,
+    /// and `outputs` are the files that the run will write.
     pub(super) fn open(
         &self,
         named: Option<&Sample>,
@@ -62,7 +63,7 @@ impl Tape {
         recording: Option<Recording>,
         header: Header,
     ) -> frameweave::Result<()> {
-        // A replay may be run from another folder.
+        // Paths are stored absolute, because the replay may be run from another folder.
         let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path);
         let (texture, scene) = (header.texture.map(absolute), header.scene.map(absolute));
         match (recording, &self.record) {
@@ -72,7 +73,8 @@ impl Tape {
         }
     }
 
-    /// The last frame's time: `elapsed`, unless that includes hashing and the file.
+    /// The time of the last frame. While recording or replaying, `elapsed` includes hashing and
+    /// file access, so the engine's own figure is used.
     pub(super) fn work(&self, app: &App, elapsed: Duration) -> Duration {
         let is_running = self.record.is_some() || self.replay.is_some();
         app.get::<Stats>().ok().filter(|_| is_running).map_or(elapsed, |stats| stats.frame_time)
@@ -88,7 +90,7 @@ impl Tape {
 }
 
 impl Header {
-    /// Holds the file to the limits of the flags that it stands for.
+    /// Checks the stored settings against the same limits as their flags, and finds the sample.
     fn check(&self, named: Option<&Sample>) -> Result<&'static Sample, String> {
         let Self { sample, nodes, size, .. } = self;
         let size = format!("{}x{}", size.x, size.y);

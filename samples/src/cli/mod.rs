@@ -1,4 +1,11 @@
-//! The subcommands. Results go to standard output; progress and notices to standard error.
+//! The `frameweave` command: its flags, subcommands and output.
+//!
+//! This folder belongs to the binary, and uses only the public API of Frameweave and of the samples
+//! library. It is the only part of the crate that prints, writes files or handles signals.
+//!
+//! Each subcommand is a file with its flags and an `execute` method, which builds a sample, runs it
+//! and prints the results. Results go to standard output; progress and notices go to standard
+//! error. The other files hold groups of flags and helpers that the subcommands share.
 
 mod bench;
 mod frame_times;

@@ -14,7 +14,7 @@ const TOP: f64 = 20.0;
 const SIDE: f64 = 440.0;
 const LEGEND_ROW: f64 = 36.0;
 
-/// One sample. A point is a number of workers and its speed-up.
+/// One sample's lines. Each point is a worker count and its speed-up.
 pub(super) struct Curve {
     pub(super) name: String,
     pub(super) bottleneck: String,
@@ -22,7 +22,7 @@ pub(super) struct Curve {
     pub(super) predicted: Vec<(usize, f64)>,
 }
 
-/// The ends of the axes, as powers of two. Workers start at one.
+/// The range of the axes, as exponents of two. The workers axis always starts at one worker.
 struct Axes {
     lowest: i32,
     highest: i32,
@@ -109,7 +109,7 @@ fn write_line(
 }
 
 fn write_text(out: &mut impl Write, (x, y): (f64, f64), style: &str, text: &str) -> io::Result<()> {
-    // XML has no way to write most control characters, or these two.
+    // XML cannot represent most control characters, U+FFFE or U+FFFF.
     let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     writeln!(out, r#"<text x="{x:.1}" y="{y:.1}" {style}>{text}</text>"#)

@@ -26,7 +26,7 @@ pub(super) struct Observe {
     pub(super) trace: Option<PathBuf>,
 }
 
-/// Follows a run frame by frame. The default one does nothing.
+/// Feeds each frame's timeline to the report and the trace. The default value does nothing.
 #[derive(Default)]
 pub(super) struct Observer {
     profiler: Option<Profiler>,
@@ -61,7 +61,7 @@ pub(super) fn profiler_without(jobs: &[String]) -> Profiler {
 }
 
 impl Observer {
-    /// Takes in the frame that `app` has just run.
+    /// Adds the frame that `app` has just run.
     pub(super) fn add(&mut self, app: &App) {
         let Ok(timeline) = app.get::<Timeline>() else { return };
         if let Some(profiler) = &mut self.profiler {
@@ -89,7 +89,7 @@ impl Observer {
     }
 }
 
-/// A run that fails leaves a whole trace of the frames before, which is when one is wanted most.
+/// Closes the trace of a run that failed, so that the frames before the failure can be opened.
 impl Drop for Observer {
     fn drop(&mut self) {
         if let Some((path, Ok(trace))) = self.trace.take()

@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A bar for this many frames of a sample, which clears itself when it drops.
+/// A progress bar for `frames` frames of a sample. It clears itself when it is dropped.
 pub(super) fn bar(sample: &'static str, frames: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("Timing {msg} {wide_bar} {percent:>3}%, {eta} left");
     let bar = ProgressBar::new(frames).with_style(style.expect("the template is valid"));

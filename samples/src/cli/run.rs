@@ -20,7 +20,7 @@ use super::{Error, mode, values, write_json};
 
 /// The length of a headless run that is given no `--frames`.
 const HEADLESS_FRAMES: u32 = 300;
-/// The length of a run that wanted a window and got none.
+/// How long a run lasts if no window opens and it falls back to headless.
 const FALLBACK: Duration = Duration::from_secs(3);
 /// Stages quicker than this are left out of the table.
 const LEAST_SHOWN_MS: f64 = 0.005;
@@ -109,7 +109,7 @@ impl Run {
         } else if let Some(workers) = self.workers {
             app.set_workers(workers)?;
         }
-        // Asked first, so that a bad FRAMEWEAVE_WORKERS is reported before a window opens.
+        // Reading the count now reports a bad FRAMEWEAVE_WORKERS before a window opens.
         let workers = app.workers()?;
 
         let mut record = Record::new(self.observe.start(&mut app, self.frames)?);
@@ -176,7 +176,7 @@ impl Run {
         }
     }
 
-    /// A closed window takes its picture with it, so this draws the same moment again.
+    /// Draws the last frame again offscreen, because closing a window drops its picture.
     fn redraw_offscreen(&self, app: &mut App) -> frameweave::Result<()> {
         let size = app.get::<Viewport>()?.size().as_uvec2();
         app.render_offscreen(self.backend, size.max(UVec2::ONE))
@@ -203,7 +203,7 @@ impl Run {
                 director.end();
             }
         });
-        // A screenshot or a headless run may follow.
+        // The overlay must not show in a screenshot or a headless run that follows.
         app.set_overlay(None);
         match result {
             Err(cause @ (frameweave::Error::Window { .. } | frameweave::Error::Render(_)))
@@ -249,8 +249,9 @@ impl Run {
                 break;
             }
             record.add(app, self.tape.work(app, start.elapsed()));
-            // As under `App::set_frame_limit`, whose `tick` would not give exact steps: deadlines
-            // keep to a grid, and a whole frame behind a new one starts, rather than a burst.
+            // Paces as `App::set_frame_limit` does; its `tick` cannot be used, as it would not give
+            // exact deltas. Deadlines are one period apart. After falling a whole frame behind they
+            // restart from now, so that no burst of frames follows.
             due = if start - due < period { due } else { start } + period;
             if INTERRUPTED.load(Ordering::Relaxed) || begun.elapsed() >= longest {
                 break;

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use frameweave::{Backend, MAX_WORKERS, Scene, UVec2};
 use frameweave_samples::Sample;
 
-/// The largest texture that every adapter can draw to.
+/// The side of the largest texture that every adapter can draw to.
 const MAX_SIDE: u32 = 8192;
 
 const BACKENDS: [(&str, Backend); 6] = [

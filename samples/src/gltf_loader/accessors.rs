@@ -10,10 +10,10 @@ use gltf::json::{Index, buffer};
 use super::Loaded;
 use super::source::{Allowance, Source, cut, item, known};
 
-/// In the arrays, and in the meshes and tracks that are made from them.
+/// The limit on numbers in the decoded arrays, and in the meshes and tracks made from them.
 const MOST_NUMBERS: u64 = 1 << 28;
 
-/// Items of `width` numbers each.
+/// A decoded accessor: elements of `width` numbers each.
 #[derive(Clone, Debug)]
 pub(crate) struct Floats {
     pub(crate) numbers: Arc<[f32]>,
@@ -25,7 +25,7 @@ impl Floats {
         self.numbers.len() / self.width
     }
 
-    /// An item, filled up with ones.
+    /// The element at `index`, padded with ones to `N` numbers.
     #[inline]
     pub(super) fn get<const N: usize>(&self, index: usize) -> [f32; N] {
         let item = &self.numbers[index * self.width..][..self.width];
@@ -35,7 +35,7 @@ impl Floats {
 
 pub(super) struct Accessors<'a> {
     source: &'a Source,
-    /// Primitives and channels often share one.
+    /// The accessors decoded so far, by index. Primitives and channels often share one.
     decoded: HashMap<usize, Floats>,
     pub(super) numbers: Allowance,
 }
@@ -46,7 +46,8 @@ impl<'a> Accessors<'a> {
         Self { source, decoded: HashMap::new(), numbers }
     }
 
-    /// Finite numbers, of which each item must have one of `widths`.
+    /// Decodes an accessor as floats. They must be finite, and an element's width must be in
+    /// `widths`.
     pub(super) fn floats(
         &mut self,
         index: Index<Accessor>,
@@ -127,7 +128,7 @@ impl<'a> Accessors<'a> {
         Ok(numbers)
     }
 
-    /// The `size` bytes of each of `count` items.
+    /// The bytes of each of `count` elements in a buffer view. An element has `size` bytes.
     fn items(
         &self,
         view: Index<buffer::View>,
@@ -146,7 +147,7 @@ impl<'a> Accessors<'a> {
     }
 }
 
-/// From one, two or four bytes, the lowest first.
+/// Reads a little-endian integer of one, two or four bytes.
 fn unsigned(bytes: &[u8]) -> u32 {
     bytes.iter().rev().fold(0, |high, &byte| high << 8 | u32::from(byte))
 }

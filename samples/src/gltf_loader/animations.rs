@@ -9,7 +9,8 @@ use super::source::{item, known};
 use super::track::Property;
 use super::{Accessors, Ignored, Loaded, Track};
 
-/// All animations play at once, but for those that would fight an earlier one over a property.
+/// Returns the tracks of each node, by the node's index. All animations play at once, so one is
+/// left out if it moves a property that an earlier one moves.
 pub(super) fn read(
     root: &Root,
     accessors: &mut Accessors,
@@ -43,7 +44,7 @@ pub(super) fn read(
     Ok(by_node)
 }
 
-/// A node's number and its track, unless the channel is for morph targets.
+/// Returns the index of the channel's node and its track, or `None` for a channel of morph weights.
 fn read_channel(
     root: &Root,
     animation: &Animation,

@@ -23,7 +23,7 @@ impl Finish {
         two_sided: false,
     };
 
-    /// `textures` has an id for each of the model's images.
+    /// A mesh with this appearance. `textures` has an id for each of the model's images.
     pub(crate) fn on(&self, geometry: MeshId, textures: &[TextureId]) -> Mesh {
         Mesh::new(geometry)
             .color(self.color)

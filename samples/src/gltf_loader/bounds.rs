@@ -1,13 +1,15 @@
-//! How much room a model takes.
+//! A model's bounding sphere.
 
 use frameweave::glam::BVec3;
 use frameweave::{Affine3A, Transform, Vec3};
 
 use super::{Bounds, Loaded, Part};
 
-/// The moments of an animation at which it is measured. A prime, so as not to fall in step with it.
+/// The number of poses in which an animated model is measured. It is prime, so that the poses do
+/// not line up with evenly spaced keys.
 const POSES: u32 = 23;
-/// Far enough below the largest `f32` to leave room for copies and a camera.
+/// The limit on coordinates. It is far enough below the largest `f32` to leave room for copies and
+/// a camera.
 const FARTHEST: f32 = 1e15;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +22,8 @@ pub(super) fn around(points: impl Iterator<Item = Vec3>) -> Bounds {
     points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
 }
 
-/// `boxes` has one for each surface. A model that takes no room is given some.
+/// The sphere around all parts, given the box of each surface. A model of no size gets a diameter
+/// of 1, so that a camera can frame it.
 pub(super) fn of(parts: &[Part], boxes: &[Bounds]) -> Loaded<Sphere> {
     let poses = if parts.iter().any(|part| part.tracks.is_some()) { POSES } else { 1 };
     let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
@@ -28,7 +31,8 @@ pub(super) fn of(parts: &[Part], boxes: &[Bounds]) -> Loaded<Sphere> {
     for pose in 0..poses {
         worlds.clear();
         for part in parts {
-            // From the start to just short of the end, where it would start again.
+            // The last pose is just short of the end, where the animation would loop back to its
+            // start.
             let local = posed(part, f64::from(pose) / (f64::from(POSES - 1) + 1e-3));
             let world = part.parent.map_or(local, |parent| worlds[parent] * local);
             worlds.push(world);
@@ -47,7 +51,7 @@ pub(super) fn of(parts: &[Part], boxes: &[Bounds]) -> Loaded<Sphere> {
     Ok(Sphere { centre: min.midpoint(max), radius: diagonal as f32 / 2.0 })
 }
 
-/// A part's place under its parent, once this share of each of its tracks has played.
+/// A part's local transform after the fraction `share` of each of its tracks has played.
 fn posed(part: &Part, share: f64) -> Affine3A {
     let mut transform = part.transform;
     for track in part.tracks.iter().flat_map(|tracks| tracks.iter()) {

@@ -1,4 +1,6 @@
-//! glTF's nodes, checked to be a forest and listed parents first. Nothing here recurses.
+//! Checks that glTF's nodes form trees, and lists them parents first.
+//!
+//! Nothing here recurses, so a deep hierarchy cannot overflow the stack.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -13,7 +15,8 @@ use super::{Ignored, Loaded, Part, Track};
 
 const MOST_PARTS: u64 = 1 << 22;
 
-/// `tracks` are by node. `surfaces_of` is called once for each mesh that the scene uses.
+/// Lists the parts of the default scene. `tracks` is keyed by node index. `surfaces_of` is called
+/// once for each mesh that the scene uses.
 pub(super) fn read(
     root: &Root,
     mut tracks: HashMap<usize, Vec<Track>>,
@@ -48,7 +51,8 @@ pub(super) fn read(
     Ok(parts)
 }
 
-/// The top nodes of the default scene, or with no scene all that have no parent.
+/// The root nodes of the default scene. In a file with no scenes, they are all nodes that have no
+/// parent.
 fn tops(root: &Root) -> Loaded<Vec<usize>> {
     let mut has_parent = vec![false; root.nodes.len()];
     for child in root.nodes.iter().flat_map(children) {
@@ -98,7 +102,8 @@ fn transform(node: &Node, ignored: &Ignored) -> Transform {
     }
 }
 
-/// Unlike glam's, this takes a matrix that flattens an axis.
+/// Splits a matrix into translation, rotation and scale. Unlike glam's function, this accepts a
+/// scale of zero on an axis.
 fn decompose(matrix: Mat4, ignored: &Ignored) -> Transform {
     let columns = [0, 1, 2].map(|axis| matrix.col(axis).truncate());
     let mut scale = Vec3::from(columns.map(Vec3::length));

@@ -8,7 +8,8 @@ use gltf::json::{Material, Root};
 use super::Loaded;
 
 const UNDERSTOOD: [&str; 2] = ["KHR_materials_unlit", "KHR_mesh_quantization"];
-/// Without the extensions whose names start so, a scene still has its shape.
+/// Prefixes of the extensions that do not affect geometry. A file that requires one can still be
+/// shown.
 const COSMETIC: [&str; 4] = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
 
 #[derive(Default)]
@@ -25,7 +26,8 @@ impl Ignored {
         }
     }
 
-    /// Notes what the file's lists give away, and refuses an extension that it cannot do without.
+    /// Notes the unsupported features that the JSON lists, and refuses a file that requires an
+    /// extension for its geometry.
     pub(super) fn survey(&self, root: &Root) -> Loaded<()> {
         let unknown = |name: &&String| !UNDERSTOOD.contains(&name.as_str());
         let essential = |name: &&String| !COSMETIC.iter().any(|start| name.starts_with(start));

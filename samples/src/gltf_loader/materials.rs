@@ -1,4 +1,4 @@
-//! glTF's materials, as far as a base colour goes.
+//! Reads the base colour, texture and alpha mode of glTF's materials.
 
 use std::collections::HashMap;
 
@@ -12,17 +12,17 @@ use super::source::{Allowance, Source, item, known};
 use super::{Finish, Ignored, Loaded};
 
 const MOST_PIXELS: u64 = 1 << 28;
-/// The alpha from which [`Blend::Cutout`] shows a surface.
+/// The alpha at and above which [`Blend::Cutout`] draws a fragment.
 const CUTOUT: f32 = 0.5;
 
-/// A finish, and what it asks of a primitive's vertices.
+/// A material's appearance, and what a primitive must do to its vertices to match it.
 pub(super) struct Material {
     pub(super) finish: Finish,
-    /// The set of texture coordinates that it reads.
+    /// The index of the `TEXCOORD` attribute that the texture uses.
     pub(super) uv_set: u32,
-    /// Whether its texture is meant to repeat, as every texture here does.
+    /// Whether the file asks for the texture to repeat. Every texture is drawn repeating.
     pub(super) repeats: bool,
-    /// The alpha that must come to lie at [`CUTOUT`], by [`raise`].
+    /// The vertex alpha that [`raise`] must map to [`CUTOUT`].
     pub(super) vertex_cutoff: f32,
 }
 
@@ -30,7 +30,8 @@ pub(super) struct Materials<'a> {
     source: &'a Source,
     ignored: &'a Ignored,
     pub(super) images: Vec<Image>,
-    /// Where an image of the file's, raised for the cutoff with these bits, is in `images`.
+    /// The index in `images` for each pair of a file's image index and the bits of the cutoff that
+    /// its alpha was remapped for.
     places: HashMap<(usize, u32), usize>,
     pixels: Allowance,
 }
@@ -50,7 +51,8 @@ impl<'a> Materials<'a> {
         let cutoff = json.alpha_cutoff.unwrap_or_default().0;
         let (blend, alpha) = match known(json.alpha_mode, "material's alpha mode")? {
             AlphaMode::Blend => (Blend::Alpha, alpha),
-            // A high cutoff is met by fading the colour, and a low one by raising the alphas.
+            // The renderer's cutoff is fixed. Scaling the colour's alpha down gives a higher one; a
+            // lower one also needs the alphas of the texture or vertices remapped.
             AlphaMode::Mask if cutoff > 0.0 => {
                 material.vertex_cutoff = (cutoff / alpha.max(0.0)).min(CUTOUT);
                 (Blend::Cutout, alpha * CUTOUT / cutoff)
@@ -73,7 +75,8 @@ impl<'a> Materials<'a> {
     fn add_texture(&mut self, material: &mut Material, info: &Info) -> Loaded<()> {
         let root = &self.source.root;
         let texture = item(&root.textures, info.index, "texture")?;
-        // The crate's mark for a texture that names no image, or one only in an extension.
+        // The `gltf` crate gives this index to a texture that names no image, or names one only in
+        // an extension.
         if texture.source.value() == u32::MAX as usize {
             self.ignored.note("textures with no PNG or JPEG image");
             return Ok(());
@@ -116,7 +119,8 @@ impl<'a> Materials<'a> {
     }
 }
 
-/// Takes `cutoff` to [`CUTOUT`] and 1 to 1. Being linear, it keeps edges where filtering puts them.
+/// Remaps an alpha so that `cutoff` becomes [`CUTOUT`] and 1 stays 1. The map is linear, so
+/// filtering puts a mask's edge in the same place as before.
 pub(super) fn raise(alpha: f32, cutoff: f32) -> f32 {
     1.0 - (1.0 - alpha) * (1.0 - CUTOUT) / (1.0 - cutoff)
 }

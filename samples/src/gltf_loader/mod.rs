@@ -1,7 +1,15 @@
-//! A scene in memory, and how it is read from glTF.
+//! Reads a glTF or GLB file into a [`Model`].
 //!
-//! The `gltf` crate parses the file. Its readers trust what they are given and panic if it is
-//! wrong, so the modules here follow each index and offset themselves.
+//! This folder uses Frameweave's value types and nothing else of this crate. It never touches an
+//! app, and reads only the given file and the local files that it names.
+//!
+//! `source` parses the JSON and loads the buffers, and `accessors` decodes the arrays in them.
+//! `animations` turns those into tracks. `hierarchy` then walks the default scene, and calls
+//! `primitives` and `materials` for each mesh in it. Last, `bounds` measures the result. Each step
+//! notes in `ignored` what it leaves out.
+//!
+//! The `gltf` crate only parses the JSON. Its own readers panic on a broken file, so the modules
+//! here check each index and offset themselves.
 
 mod accessors;
 mod animations;
@@ -32,7 +40,7 @@ pub(crate) use track::{Property, Track};
 /// A value, or what is wrong with the file.
 type Loaded<T> = Result<T, String>;
 
-/// The lowest and highest corners of a box.
+/// An axis-aligned box, as its minimum and maximum corners.
 type Bounds = (Vec3, Vec3);
 
 /// A scene for the `viewer` sample. It is read once, and any number of apps can show it.
@@ -42,12 +50,12 @@ pub struct Model {
     pub(crate) parts: Vec<Part>,
     pub(crate) surfaces: Vec<(Geometry, Finish)>,
     pub(crate) images: Vec<Image>,
-    /// Around all that is drawn, wherever its animation takes it.
+    /// A sphere around everything that is drawn, in every pose of its animation.
     pub(crate) bounds: Sphere,
     pub(crate) ignored: BTreeSet<String>,
 }
 
-/// What becomes one node.
+/// One node of a model. Each copy of the model spawns a scene node for it.
 #[derive(Debug, Default)]
 pub(crate) struct Part {
     pub(crate) parent: Option<usize>,

@@ -9,10 +9,10 @@ use super::materials::raise;
 use super::source::known;
 use super::{Accessors, Bounds, Finish, Ignored, Loaded, Materials, bounds};
 
-/// In a position, a normal, a uv and a colour.
+/// The numbers in a vertex: its position, normal, uv and colour.
 const NUMBERS_A_VERTEX: usize = 12;
 
-/// `None` if it has no triangles.
+/// Reads a primitive's geometry, appearance and box. Returns `None` if it has no triangles.
 pub(super) fn read(
     primitive: &Primitive,
     accessors: &mut Accessors,
@@ -81,7 +81,7 @@ pub(super) fn read(
     Ok(Some((geometry.map_err(|cause| cause.to_string())?, material.finish, bounds)))
 }
 
-/// Three corners for each triangle, all wound alike.
+/// Turns a strip or a fan into a triangle list, keeping the winding.
 fn triangulate(corners: Vec<u32>, mode: Mode, accessors: &Accessors) -> Loaded<Vec<u32>> {
     let is_list = mode == Mode::Triangles;
     let triangles = if is_list { corners.len() / 3 } else { corners.len().saturating_sub(2) };
@@ -100,8 +100,8 @@ fn triangulate(corners: Vec<u32>, mode: Mode, accessors: &Accessors) -> Loaded<V
     Ok((0..triangles).flat_map(triangle).map(|corner| corners[corner]).collect())
 }
 
-/// The vertices to keep, by which `corners` then counts. Many primitives may share one large array,
-/// and none should copy all of it.
+/// Returns the vertices to keep, and renumbers `corners` to index that list. Many primitives may
+/// share one large vertex array, and none should copy all of it.
 fn keep_used(corners: &mut [u32], count: usize) -> Vec<u32> {
     if count <= corners.len() {
         return (0..count as u32).collect();

@@ -17,9 +17,9 @@ use serde_json::Value;
 
 use super::{Ignored, Loaded};
 
-/// Of the file and all that it names, together.
+/// The limit on the total size of the file and the files that it names.
 const MOST_BYTES: u64 = 1 << 30;
-/// An object of two bytes can take hundreds once parsed.
+/// The limit on JSON objects. One of two bytes can take hundreds once it is parsed.
 const MOST_OBJECTS: usize = 1 << 22;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -119,13 +119,13 @@ impl Source {
     }
 }
 
-/// Follows an index of the file's.
+/// Looks up an index that comes from the file, and so may be out of range.
 pub(super) fn item<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Loaded<&'a T> {
     let missing = || format!("{what} {index} is used, but the file has {} of them", list.len());
     list.get(index.value()).ok_or_else(missing)
 }
 
-/// The value of a field that has a fixed set of them.
+/// Unwraps an enum field, or fails if the file gives a value that glTF does not define.
 pub(super) fn known<T: Copy>(value: Checked<T>, what: impl Display) -> Loaded<T> {
     match value {
         Checked::Valid(value) => Ok(value),
@@ -154,7 +154,7 @@ fn read_file(path: &Path, allowance: &Allowance) -> Loaded<Vec<u8>> {
 }
 
 fn split_glb(file: &[u8]) -> Loaded<Glb<'_>> {
-    // `Glb` subtracts the header's 12 bytes from this unchecked.
+    // `Glb` subtracts the header's 12 bytes from the stated length without checking it.
     let stated = file.as_chunks().0.get(2).map_or(0, |&bytes| u32::from_le_bytes(bytes) as usize);
     if !(12..=file.len()).contains(&stated) {
         return Err(format!("its GLB header says {stated} bytes, but it has {}", file.len()));
@@ -171,7 +171,7 @@ fn parse(json: &[u8], ignored: &Ignored) -> Loaded<Root> {
     })
 }
 
-/// glTF allows a scene with no nodes and a channel with no node, but `Root` does not.
+/// Parses what glTF allows but `Root` refuses: a scene with no nodes, and a channel with no node.
 fn parse_leniently(json: &[u8], ignored: &Ignored) -> Option<Root> {
     fn list<'a>(of: &'a mut Value, name: &str) -> Option<&'a mut Vec<Value>> {
         of.get_mut(name)?.as_array_mut()

@@ -19,11 +19,11 @@ pub(crate) enum Property {
 pub(crate) struct Track {
     pub(crate) property: Property,
     pub(crate) interpolation: Interpolation,
-    /// In seconds, and never falling. There is at least one.
+    /// The times of the keys, in seconds and in ascending order. There is at least one.
     pub(crate) times: Arc<[f32]>,
-    /// One for each time, or for a spline three: the tangent in, the value and the tangent out.
+    /// One value for each time. A spline has three: the in-tangent, the value and the out-tangent.
     pub(crate) values: Floats,
-    /// The seconds after which its animation starts again.
+    /// The length of the track's animation in seconds, after which it loops.
     pub(crate) period: f32,
 }
 

@@ -11,13 +11,13 @@ use super::demos::{city, galaxy, gallery, game, orbit, particles, viewer};
 use super::setup::Setup;
 use crate::gltf_loader::Model;
 
-/// The step of a run that has no clock: 1/60 s.
+/// The delta of each frame in a run that does not follow the clock: 1/60 s.
 pub const FRAME: Duration = Duration::from_nanos(16_666_667);
 
-/// What can be chosen about a sample.
+/// The options with which a sample is built.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// The number of nodes, if not the sample's own.
+    /// The number of nodes. `None` takes the sample's default.
     pub nodes: Option<usize>,
     /// The seed of every random choice.
     pub seed: u64,
@@ -44,7 +44,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Every sample, the default one first.
+    /// Every sample. The first is the default.
     pub const ALL: &[Self] = &[
         Self::new("galaxy", 30_000, "A spiral galaxy for mouse and keys", galaxy::galaxy)
             .controls(galaxy::CONTROLS),
@@ -87,7 +87,7 @@ impl Sample {
         Self::ALL.iter().find(|sample| sample.name == name)
     }
 
-    /// An app that holds this scene and has not yet run a frame.
+    /// Builds an app that holds this scene and has not yet run a frame.
     pub fn build(&self, settings: &Settings) -> Result<App> {
         let image = settings.texture.as_ref().map(Image::open).transpose()?;
         let (nodes, seed) = (settings.nodes.unwrap_or(self.nodes), settings.seed);

@@ -10,25 +10,26 @@ use crate::gltf_loader::Model;
 /// The size of the view that the scenes are laid out for.
 pub const VIEW: UVec2 = UVec2::new(1280, 720);
 
-/// From the view's centre to its corner.
+/// Half the size of the view.
 pub(crate) const HALF_VIEW: Vec2 = Vec2::new(VIEW.x as f32 / 2.0, VIEW.y as f32 / 2.0);
 
 pub(crate) struct Setup {
     pub(crate) nodes: usize,
     pub(crate) seed: u64,
-    /// The user's image, until the first texture takes it.
+    /// The image from `--texture`. The sample's first texture takes it.
     pub(crate) image: Option<Image>,
-    /// The user's scene, until the viewer takes it.
+    /// The model from `--scene`. The viewer takes it.
     pub(crate) model: Option<Arc<Model>>,
 }
 
 impl Setup {
-    /// The stream of node `index`.
+    /// The random numbers for node `index`, which do not depend on the other nodes.
     pub(crate) fn random(&self, index: usize) -> Random {
         Random::new(self.seed, index as u64)
     }
 
-    /// Adds the user's image if it is still unused, or else a square painted texel by texel.
+    /// Adds a texture: the user's image if that is still unused, or else a square that `paint`
+    /// fills texel by texel.
     pub(crate) fn texture(
         &mut self,
         app: &mut App,
@@ -50,12 +51,12 @@ impl Setup {
     }
 }
 
-/// A uniform point of the rectangle from `-reach` to `reach`.
+/// A uniformly random point in the rectangle from `-reach` to `reach`.
 pub(crate) fn point(random: &mut Random, reach: Vec2) -> Vec2 {
     Vec2::new(random.range(-1.0..1.0), random.range(-1.0..1.0)) * reach
 }
 
-/// A uniform unit vector.
+/// A uniformly random unit vector.
 pub(crate) fn direction(random: &mut Random) -> Vec2 {
     Vec2::from_angle(random.range(0.0..TAU))
 }

@@ -1,6 +1,7 @@
 //! Upload and draw calls on wgpu's noop backend.
 //!
-//! Quads go up in node order and the draw order as indices, so nothing is gathered.
+//! Quads are uploaded in node order, and the draw order as a list of indices, so the CPU never
+//! copies quads into draw order.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -17,7 +18,7 @@ pub(crate) type Quad = [Vec3; 3];
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 const CAMERA_BYTES: u64 = size_of::<Mat4>() as u64;
 
-/// Neighbours in the draw order that share a texture.
+/// A run of sprites in the draw order that share a texture.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch {
     pub(crate) texture: u8,
@@ -106,7 +107,8 @@ impl Gpu {
         Staging { buffer, indices_at }
     }
 
-    /// `new_indices` is how many were staged, if the order changed.
+    /// Submits a frame. `new_indices` is the number of staged indices, or `None` if the draw order
+    /// has not changed.
     pub(crate) fn submit(
         &self,
         staging: Staging,

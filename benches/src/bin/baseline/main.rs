@@ -1,8 +1,8 @@
 //! `swarm`, `ysort` and `forest` as plain arrays, rayon and wgpu, with no engine: the speed to beat.
 //!
-//! It does the engine's work on every node, with 3D transforms, but is free to do what an engine
-//! cannot. One pass takes a node from its motion to the staging buffer, and the frame runs inside
-//! the pool. Of Frameweave it uses only the random numbers that lay the scene out.
+//! It does the engine's work on every node, with 3D transforms, but takes shortcuts that an engine
+//! cannot: one pass takes a node from its motion to the staging buffer, and the whole frame runs
+//! inside the thread pool. It uses Frameweave only for the random numbers that lay the scene out.
 
 mod gpu;
 mod nodes;
@@ -25,7 +25,7 @@ use order::Order;
 use scene::Scene;
 use view::View;
 
-/// Their quads fit in a binding of wgpu's default size.
+/// The most nodes whose quads fit in a storage binding of wgpu's default size.
 const MAX_NODES: i64 = 3_000_000;
 
 /// Runs a scene on the noop backend with no engine, and prints JSON.
@@ -81,7 +81,7 @@ fn main() -> ExitCode {
 
 fn measure(options: &Options) -> Result {
     let mut baseline = Baseline::new(options.scene, options.nodes as usize)?;
-    // Hidden from the compiler, since a game's delta is not a constant.
+    // The delta is hidden from the optimiser, because a game's delta is not a constant.
     let delta = || std::hint::black_box(FRAME.as_secs_f32());
     let times = Report::measure(options.frames, || baseline.frame(delta()))?;
     let (visible, draw_calls) = (baseline.order.len(), baseline.order.batches().len());

@@ -11,11 +11,12 @@ use crate::view::{HALF_VIEW, View};
 /// The parent of a node that has none.
 pub(crate) const ROOT: u32 = u32::MAX;
 
-/// Whole trees, so that a chunk holds its own parents, and an even number of nodes, so that its
-/// quads start on a multiple of 8 bytes.
+/// The nodes in a chunk. A chunk holds whole trees, so that each parent is in its child's chunk.
+/// The count is even, so that a chunk's quads start on a multiple of 8 bytes.
 const CHUNK: usize = 6 * TREE;
-/// Nodes that take each step together. Short loops overlap in the processor where one long one
-/// does not, and these nodes stay in the first-level cache from one to the next.
+/// The number of nodes that go through each stage of the pass together. The processor overlaps the
+/// iterations of short loops better than those of one long loop, and this many nodes stay in the
+/// first-level cache between stages.
 const STRIP: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -31,14 +32,14 @@ pub(crate) struct Mover {
 }
 
 pub(crate) struct Twig {
-    /// An earlier node of the same tree, or [`ROOT`].
+    /// The index of an earlier node in the same tree, or [`ROOT`].
     pub(crate) parent: u32,
     pub(crate) spin: f32,
 }
 
 pub(crate) enum Motion {
     Fly(Vec<Mover>),
-    /// Flies, and is drawn in front of whatever is higher up.
+    /// Moves as `Fly` does, and is sorted by y.
     Walk(Vec<Mover>),
     Spin(Vec<Twig>),
 }

@@ -14,10 +14,11 @@ pub(crate) const CULLED: u32 = u32::MAX;
 
 const DIGIT_BITS: u32 = 11;
 const BUCKETS: usize = 1 << DIGIT_BITS;
-/// Indices that one task stages. Even, so that each task starts on a multiple of 8 bytes.
+/// The number of indices that one task stages. It is even, so that each task starts on a multiple
+/// of 8 bytes.
 const CHUNK: usize = 8192;
 
-/// Bits that sort as `z` does.
+/// Maps `z` to an integer that sorts in the same order.
 #[inline(always)]
 pub(crate) fn key(z: f32) -> u32 {
     // Adding 0 turns -0 into 0.
@@ -25,7 +26,7 @@ pub(crate) fn key(z: f32) -> u32 {
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }
 
-/// What a pass learnt of the keys, which tells how much of the sort can be skipped.
+/// A summary of a frame's sort keys, which tells how much of the sort can be skipped.
 #[derive(Clone, Copy)]
 pub(crate) struct Keys {
     pub(crate) changed: bool,
@@ -49,19 +50,21 @@ impl Keys {
         Self { changed: self.changed | changed, ones: self.ones | ones, zeros: self.zeros | zeros }
     }
 
-    /// The bits in which two nodes in view differ.
+    /// The bits that are not the same in the keys of all nodes in view.
     pub(crate) fn varying_bits(self) -> u32 {
         self.ones & self.zeros
     }
 }
 
 pub(crate) struct Order {
-    /// A key above a node's index. Atomic only so that threads may scatter into one array: they
-    /// write different items, and rayon's joins order the passes, so every access is relaxed.
+    /// Each item has a key in its high half and a node's index in its low half. Items are atomic
+    /// only so that threads may scatter into one array. They write different items, and rayon's
+    /// joins order the passes, so every access is relaxed.
     items: Vec<AtomicU64>,
     spare: Vec<AtomicU64>,
     len: usize,
-    /// For each thread's part of the input, its count and then its cursor in each bucket.
+    /// A histogram for each thread's part of the input. The prefix sum turns its counts into write
+    /// positions.
     counts: Vec<[u32; BUCKETS]>,
     chunk_batches: Vec<Vec<Batch>>,
     batches: Vec<Batch>,
@@ -88,7 +91,8 @@ impl Order {
         &self.batches
     }
 
-    /// Sorts by the digits that have `varying_bits`. The first pass also drops the culled nodes.
+    /// Sorts the nodes, with a pass only for the digits that contain `varying_bits`. The first pass
+    /// also drops the culled nodes.
     pub(crate) fn sort(&mut self, keys: &[u32], varying_bits: u32) {
         let Self { items, spare, len, counts, .. } = self;
         let digit = |shift| move |item: u64| (item >> (32 + shift)) as usize % BUCKETS;
@@ -145,7 +149,8 @@ fn node(item: &AtomicU64) -> u32 {
     item.load(Relaxed) as u32
 }
 
-/// One counting sort into `output` of what `input` yields for `0..len`. Returns how many that is.
+/// One pass of counting sort, from the items that `input` yields for `0..len` into `output`.
+/// Returns the number of items.
 fn scatter<I: Iterator<Item = u64>>(
     len: usize,
     input: impl Fn(Range<usize>) -> I + Sync,

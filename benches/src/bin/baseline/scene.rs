@@ -1,4 +1,4 @@
-//! The scenes, laid out with the same numbers as the samples.
+//! The scenes, laid out with the same random numbers as the samples.
 
 use std::f32::consts::TAU;
 
@@ -9,7 +9,7 @@ use glam::Vec2;
 use crate::nodes::{Motion, Mover, Nodes, ROOT, Twig};
 use crate::view::HALF_VIEW;
 
-/// Four children a node, five levels.
+/// The number of nodes in a tree of five levels, with four children for each node.
 pub(crate) const TREE: usize = 341;
 const BRANCH: f32 = 12.0;
 
@@ -56,8 +56,8 @@ fn movers(count: usize) -> (Vec<Vec2>, Vec<Mover>) {
     (0..count as u64).map(mover).unzip()
 }
 
-/// Adds a node of the tree that starts at `first`, and all below it. `index` counts level by level,
-/// as the sample spawns, but the array is depth first, so that its order is the draw order.
+/// Adds node `index` of the tree that starts at `first`, and its descendants. `index` counts level
+/// by level, as the sample spawns. The array is depth first, so that its order is the draw order.
 fn grow(planted: &mut Vec<(Vec2, Twig)>, first: usize, size: usize, index: usize, parent: u32) {
     let random = &mut Random::new(0, (first + index) as u64);
     let side = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][index % 4];

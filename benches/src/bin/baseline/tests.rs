@@ -1,14 +1,15 @@
-//! The baseline is only a fair opponent while it draws what the samples draw.
+//! Checks that the baseline draws what the samples draw. Otherwise the comparison is not fair.
 
 use frameweave_samples::{FRAME, Sample, Settings};
 
 use crate::{Baseline, Scene};
 
-/// Several chunks of nodes and of indices, and a last tree that is not whole.
+/// Enough nodes for several chunks of nodes and of indices, with an incomplete last tree.
 const NODES: usize = 9001;
 const FRAMES: usize = 12;
 
-/// Checks every frame's sprites, place by place in draw order, and returns the last frame.
+/// Runs the baseline beside the sample, and compares each frame's sprites in draw order. Returns
+/// the baseline after its last frame.
 fn run_beside_sample(scene: Scene, name: &str) -> Baseline {
     let settings = Settings { nodes: Some(NODES), ..Settings::default() };
     let mut app = Sample::named(name).unwrap().build(&settings).unwrap();

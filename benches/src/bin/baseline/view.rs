@@ -3,7 +3,7 @@
 use frameweave_samples::VIEW;
 use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4};
 
-/// From the view's centre to its corner.
+/// Half the size of the view.
 pub(crate) const HALF_VIEW: Vec2 = Vec2::new(VIEW.x as f32 / 2.0, VIEW.y as f32 / 2.0);
 const DEPTH: f32 = 200_000.0;
 
@@ -19,14 +19,15 @@ impl View {
         let projection = Mat4::from_translation(Vec3::Z / 2.0) * Mat4::from_scale(scale);
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| projection.row(row));
         let planes = [[w + x, w - x, w + y, w - y], [z, w - z, z, w - z]].map(|planes| {
-            // Scaled so that a cube reaches exactly its half-width towards each plane.
+            // Each plane is scaled so that a cube's extent along its normal equals the cube's
+            // half-width.
             let [a, b, c, d] = planes.map(|plane| plane / plane.truncate().abs().element_sum());
             Mat4::from_cols(a, b, c, d).transpose()
         });
         Self { projection, planes }
     }
 
-    /// Whether any of a cube may be in view.
+    /// Whether any part of a cube may be in view.
     #[inline(always)]
     pub(crate) fn sees(&self, centre: Vec3A, half_width: f32) -> bool {
         let [sides, ends] = self.planes.each_ref().map(|planes| {

@@ -1,7 +1,7 @@
 //! Frameweave against the hand-written baseline, Bevy and Taskflow. Run it with `scripts/compare`.
 //!
-//! Every measurement is a process of its own. They take turns for a few rounds, so that a slow
-//! spell of the machine falls on all of them.
+//! Each measurement is a process of its own. They take turns for a few rounds, so that a slow
+//! period of the machine affects all of them.
 
 mod programs;
 mod results;
@@ -54,7 +54,8 @@ impl Options {
         chosen && row.figure.runs().all(|run| self.allows(&run))
     }
 
-    /// Each run once, with those of one scene side by side.
+    /// The runs that `rows` need, without duplicates, and with those of one scene next to each
+    /// other.
     fn runs(&self, rows: &[Row]) -> Vec<Run> {
         let runs = rows.iter().flat_map(|row| row.figure.runs());
         let mut runs: Vec<_> = runs.flat_map(|run| [run, run.pipelined()]).collect();

@@ -12,11 +12,11 @@ use crate::run::{Program, Run};
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
 const TASKFLOW: &str = "taskflow=4.0";
 
-/// Each is kept for a scene if it makes Bevy faster there.
+/// The Bevy settings to try. Each is kept for a scene if it makes Bevy faster there.
 const BEVY_FLAGS: [&str; 3] = ["--pipelined", "--sprites=mesh", "--static-transforms"];
 
 pub(crate) struct Programs {
-    /// Holds this program, and the others of the workspace.
+    /// The folder that holds this program and the workspace's other binaries.
     ours: PathBuf,
     bevy_target: PathBuf,
     taskflow: PathBuf,
@@ -67,7 +67,8 @@ impl Programs {
 
     fn tune_bevy(&self, run: Run) -> Result<Vec<&'static str>> {
         eprintln!("Finding Bevy's best settings for {}", run.scene);
-        // The best of three, so that a slow spell does not cost it a good setting.
+        // Takes the best of three runs, so that a slow moment of the machine does not cost Bevy a
+        // good setting.
         let time = |flags: &[&str]| {
             (0..3).try_fold(f64::INFINITY, |least, _| -> Result<f64> {
                 Ok(report(self.command(run, run.frames() / 2).args(flags))?.frame_ms.p50.min(least))

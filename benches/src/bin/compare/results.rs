@@ -7,7 +7,8 @@ use frameweave_benches::{Report, Result};
 use crate::rows::{Figure, Row};
 use crate::run::Run;
 
-/// Programs stop at different frames, and Bevy culls by other bounds.
+/// How far the counts of visible sprites may differ, as a fraction. Programs stop at different
+/// frames, and Bevy culls by other bounds.
 const VISIBLE_TOLERANCE: f64 = 0.05;
 
 /// For each run, a report from each round.
@@ -41,7 +42,8 @@ impl Results {
         self.0.entry(run).or_default().push(report);
     }
 
-    /// A program that draws less than the others is not doing the same work.
+    /// Checks that all programs drew about as many sprites. One that draws fewer is not doing the
+    /// same work.
     pub(crate) fn check_visible(&self) -> Result {
         let mut expected = BTreeMap::new();
         for (&Run { scene, nodes, program }, reports) in &self.0 {
@@ -95,7 +97,8 @@ impl Results {
         Estimate::of(self.0.get(&run)?.iter().map(|report| report.frame_ms.p50))
     }
 
-    /// A ratio is that of the medians, and its range that of the ratios within each round.
+    /// Computes a figure from the rounds. A ratio is the ratio of the medians, and its range is
+    /// that of the ratios within each round.
     fn figure(&self, figure: Figure) -> Option<Estimate> {
         match figure {
             Figure::Ratio(over, under) => {

@@ -1,4 +1,4 @@
-//! The targets.
+//! The rows of the comparison, each a figure with its target.
 
 use std::fmt;
 
@@ -8,10 +8,10 @@ use crate::run::{Program, Run};
 
 const USUAL: usize = 100_000;
 const MILLION: usize = 1_000_000;
-/// Far more workers than cores.
+/// A worker count far above the number of cores.
 const CROWD: usize = 16;
 
-/// Rows that are chosen together.
+/// A group of rows that one command-line argument selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Group {
     Swarm,
@@ -35,7 +35,7 @@ pub(crate) enum Group {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Figure {
-    /// The first run's time over the second's.
+    /// The first run's time divided by the second's.
     Ratio(Run, Run),
     Megabytes(Run),
 }
@@ -122,7 +122,7 @@ impl Figure {
         runs.into_iter().flatten()
     }
 
-    /// The same figure in pipelined mode, if that is another.
+    /// The same figure in pipelined mode, or `None` if pipelining changes none of its runs.
     pub(crate) fn pipelined(self) -> Option<Self> {
         self.runs().any(|run| run.pipelined() != run).then(|| match self {
             Self::Ratio(over, under) => Self::Ratio(over.pipelined(), under.pipelined()),

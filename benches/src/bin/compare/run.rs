@@ -21,7 +21,8 @@ pub(crate) enum Program {
     Pipelined(usize),
     Baseline,
     Bevy,
-    /// Frameweave's executor, which rests its workers on small graphs unless they are kept `awake`.
+    /// Frameweave's executor. It runs small graphs on the calling thread, unless `awake` forces it
+    /// to use the workers.
     Executor {
         awake: bool,
     },
@@ -46,7 +47,7 @@ impl Run {
         }
     }
 
-    /// The same in pipelined mode, if this is Frameweave on workers.
+    /// This run in pipelined mode if it is Frameweave on workers, or else unchanged.
     pub(crate) fn pipelined(self) -> Self {
         match self.program {
             Program::Workers(count) => Self { program: Program::Pipelined(count), ..self },
@@ -54,7 +55,8 @@ impl Run {
         }
     }
 
-    /// Enough for a steady median, and few enough for a round to take about a minute.
+    /// The number of frames to run: enough for a steady median, and few enough for a round to take
+    /// about a minute.
     pub(crate) fn frames(self) -> usize {
         match (self.program, self.scene, self.nodes) {
             (Program::Bevy, _, 0) => 500,

@@ -1,4 +1,4 @@
-//! Whether the process stays the same size.
+//! Checks that the process's memory and thread count do not grow.
 
 use std::alloc::System;
 use std::time::{Duration, Instant};
@@ -11,16 +11,18 @@ use frameweave_benches::Result;
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 const READINGS: u64 = 10;
-/// Buffers and the allocator's arenas have until this reading to reach their size.
+/// The number of readings that set the baseline. Buffers and the allocator's arenas may grow until
+/// then.
 const SETTLED: u64 = 3;
-/// Staging blocks of 1 MB come and go. Over a whole run, this is 6 bytes a frame.
+/// The growth that is allowed, because staging blocks of 1 MB come and go. Over a whole run it
+/// comes to 6 bytes a frame.
 pub(crate) const SLACK: usize = 4 << 20;
 
 #[derive(Clone, Copy, Default)]
 struct Reading {
-    /// Allocated and not yet freed.
+    /// The bytes that are allocated and not yet freed.
     heap: usize,
-    /// That, and all that the allocator keeps for later.
+    /// The resident bytes, which include freed memory that the allocator keeps.
     resident: usize,
     /// `None` where the system has no `/proc`.
     threads: Option<usize>,
@@ -36,8 +38,8 @@ impl Reading {
     }
 }
 
-/// Makes `rounds` calls, with a reading after each tenth of them. The heap may grow by [`SLACK`],
-/// and resident memory by `resident_slack`.
+/// Calls `round` `rounds` times, with a reading after each tenth. Fails if the threads grow, the
+/// heap grows by more than [`SLACK`], or resident memory by more than `resident_slack`.
 pub(crate) fn watch(
     what: &str,
     rounds: u64,

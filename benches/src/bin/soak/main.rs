@@ -16,7 +16,8 @@ use gauge::{SLACK, watch};
 use panics::Minefield;
 use world::World;
 
-/// Each app has new threads, and each of the allocator's arenas may keep some 8 MB of a dropped one.
+/// The growth of resident memory that the allocator's arenas can cause. Each app has new threads,
+/// and each arena may keep some 8 MB of a dropped app.
 const ARENAS: usize = 64 << 20;
 
 /// Runs 1,000,000 frames, 10,000 panics and 1,000 apps, and fails if memory or threads grow.
@@ -59,7 +60,8 @@ fn main() -> ExitCode {
 fn app(workers: usize) -> Result<App> {
     let mut app = App::new();
     app.set_workers(workers)?;
-    // Frames this small would otherwise stay on the calling thread.
+    // Jitter forces frames onto the workers. Frames this small would otherwise stay on the calling
+    // thread.
     app.set_jitter(Some(Duration::ZERO));
     app.render_offscreen(Backend::Noop, UVec2::new(640, 360))?;
     Ok(app)

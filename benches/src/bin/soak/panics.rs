@@ -9,7 +9,7 @@ use frameweave_samples::FRAME;
 type Result<T = ()> = frameweave_benches::Result<T>;
 
 const MESSAGE: &str = "an injected panic";
-/// For a task's panic to reach a frame.
+/// How long to wait for a task's panic to fail a frame.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use frameweave::prelude::*;
 
 type Result<T = ()> = frameweave_benches::Result<T>;
 
-/// Three pages, so that a bucket is three chunks.
+/// The number of sparks. They fill three pages, so that their bucket has three chunks.
 const SPARKS: u64 = 150;
 const FRAMES_PER_SWITCH: u64 = 100;
 const FRAMES_PER_LOAD: u64 = 50;
@@ -23,19 +23,19 @@ struct Counts {
     loads: u64,
 }
 
-/// The texture that new sparks show, and whether its successor is on its way.
+/// The texture that new sparks show, and whether the next texture is being loaded.
 #[derive(Default)]
 struct Skin {
     texture: TextureId,
     is_loading: bool,
 }
 
-/// A scene's own resource, large enough to show if it outlived the scene.
+/// A resource that belongs to a scene. It is large, so that a leak of it shows in the readings.
 struct Ballast(Vec<u8>);
 
 struct Died;
 
-/// Flies for a while, and is then replaced.
+/// A node that flies for a while, and is then replaced.
 struct Spark {
     velocity: Vec2,
     frames_left: usize,
@@ -60,7 +60,7 @@ impl Behaviour for Spark {
     }
 }
 
-/// One in ten has a child, a timer and a listener, which must all go with it.
+/// Spawns a spark. One in ten has a child, a timer and a listener, which must all be freed with it.
 fn spawn_spark(scene: &mut Scene, seed: u64, texture: TextureId) -> frameweave::Result<()> {
     let random = &mut Random::new(seed, 0);
     let velocity = Vec2::from_angle(random.range(0.0..6.3)) * 300.0;
@@ -154,7 +154,7 @@ impl World {
         }
     }
 
-    /// Fails if the run was not what it is meant to be.
+    /// Describes the run. Fails if it did not exercise everything that it is meant to.
     pub(crate) fn summary(&self) -> Result<String> {
         let Counts { frames, frames_on_workers, deaths, switches, loads } = *self.app.get()?;
         let summary = format!(

@@ -4,7 +4,8 @@ use frameweave::prelude::*;
 
 use crate::scenes::setup::{HALF_VIEW, Setup, direction, point};
 
-/// Boids in a cell, on average. Sight is one cell, so work for each boid is alike at any count.
+/// The average number of boids in a cell. A boid sees one cell far, so its work is the same at any
+/// node count.
 const PER_CELL: f32 = 7.0;
 const SLOWEST: f32 = 30.0;
 const FASTEST: f32 = 80.0;
@@ -21,8 +22,8 @@ struct Flock(Vec<Boid>);
 struct Grid {
     cells: Cells,
     bins: Bins,
-    /// A copy of the flock, cell after cell: neighbours lie together, and stay as they were while
-    /// the flock is written.
+    /// A copy of the flock, sorted by cell. Neighbours are adjacent in memory, and the copy stays
+    /// unchanged while `steer` writes the flock.
     boids: Vec<Boid>,
 }
 
@@ -50,7 +51,7 @@ impl Grid {
         });
     }
 
-    /// The boids of the nine cells around `position`, as up to three rows.
+    /// The boids in the nine cells around `position`, as one slice for each row of cells.
     fn around(&self, position: Vec2) -> impl Iterator<Item = &[Boid]> {
         let (cell, count) = (self.cells.at(position), self.cells.count);
         let (low, high) = (cell.saturating_sub(UVec2::ONE), (cell + 2).min(count));
@@ -58,7 +59,7 @@ impl Grid {
             .map(move |y| &self.boids[self.bins.span(y * count.x + low.x..y * count.x + high.x)])
     }
 
-    /// Alignment, cohesion and separation.
+    /// The sum of the three flocking rules: alignment, cohesion and separation.
     fn acceleration(&self, boid: Boid) -> Vec2 {
         let sight = self.cells.side;
         let (mut seen, mut heading, mut centre, mut away) =
@@ -95,7 +96,7 @@ fn steer(workers: Workers, time: Read<Time>, grid: Read<Grid>, mut flock: Write<
     });
 }
 
-/// Keeps a node where the boid of this index is.
+/// Moves a node to the position of the boid with this index.
 struct Follow(usize);
 
 impl Behaviour for Follow {

@@ -5,19 +5,21 @@ use frameweave::prelude::*;
 use super::forest::{BRANCH, Spin, TREE, plant};
 use crate::scenes::setup::{Setup, direction};
 
-/// Whose turn it is. Leaves hold shuffled tickets and a window moves over those, so each frame
-/// replaces exactly 1% of the nodes, scattered over the whole scene.
+/// Decides which leaves change in this frame.
+///
+/// Each leaf holds a ticket from a shuffled sequence, and a window slides over the tickets. So each
+/// frame replaces exactly 1% of the nodes, scattered over the whole scene.
 struct Rota {
     seed: u64,
     sprite: Sprite,
-    /// The nodes that bear leaves. They are never despawned.
+    /// The parents of the leaves. They are never despawned.
     twigs: Vec<NodeId>,
     tickets: usize,
     /// The first ticket of this frame's window.
     first: usize,
-    /// Leaves replaced in a frame.
+    /// The number of leaves replaced in a frame.
     falling: usize,
-    /// Leaves whose local z changes in a frame.
+    /// The number of leaves whose local z changes in a frame.
     reordered: usize,
 }
 

@@ -4,12 +4,12 @@ use frameweave::prelude::*;
 
 use crate::scenes::setup::{HALF_VIEW, Setup, point};
 
-/// Four children a node, five levels.
+/// The number of nodes in a tree of five levels, with four children for each node.
 pub(crate) const TREE: usize = 341;
 /// How far a child is from its parent.
 pub(crate) const BRANCH: f32 = 12.0;
 
-/// Radians a second.
+/// Rotates a node at this many radians a second.
 pub(crate) struct Spin(f32);
 
 impl Spin {

@@ -7,7 +7,7 @@ use crate::scenes::setup::{HALF_VIEW, Setup, direction, point};
 /// How many views wide and high the map is.
 const MAP_VIEWS: f32 = 10.0;
 
-/// Adds a velocity, bounces at the edge of a field `VIEWS` views across, and spins the node.
+/// Moves and spins a node, and bounces it off the edges of a field that is `VIEWS` views across.
 struct Mover<const VIEWS: u8> {
     velocity: Vec2,
     spin: f32,
@@ -36,7 +36,7 @@ impl<const VIEWS: u8> Behaviour for Mover<VIEWS> {
     }
 }
 
-/// A mover that is drawn in front of whatever is higher up.
+/// A [`Mover`] that is sorted by y, so that lower nodes are drawn in front.
 struct Walker(Mover<1>);
 
 impl Behaviour for Walker {
@@ -60,7 +60,7 @@ pub(crate) fn still(app: &mut App, setup: &mut Setup) -> Result<()> {
 pub(crate) fn map(app: &mut App, setup: &mut Setup) -> Result<()> {
     layers::<{ MAP_VIEWS as u8 }>(app, setup, 1000)?;
     app.add_job(Phase::PreLateUpdate, "pan", |time: Read<Time>, mut scene: Write<Scene>| {
-        // An ellipse on which the view never leaves the map.
+        // The camera follows an ellipse that keeps the whole view inside the map.
         let along = Vec2::from_angle(time.elapsed().as_secs_f32() * 0.1);
         scene.camera_mut().position = (along * HALF_VIEW * (MAP_VIEWS - 2.0)).extend(0.0);
     })

@@ -14,7 +14,8 @@ pub(crate) fn gallery(app: &mut App, setup: &mut Setup) -> Result<()> {
     let sprite = Sprite::new(texture, size).anchor(Vec2::Y).filter(Filter::Nearest);
     app.scene_mut().spawn().sprite(sprite);
 
-    // Both are anchored at their top left, so a margin of whole pixels puts each texel on a pixel.
+    // The sprite and the camera are both anchored at their top left, so a margin of whole pixels
+    // puts each texel exactly on a pixel.
     let centre = move |viewport: Read<Viewport>, mut scene: Write<Scene>| {
         let margin = ((viewport.size() - size) / 2.0).floor();
         let camera = scene.camera_mut();
@@ -34,7 +35,8 @@ pub(crate) fn gallery(app: &mut App, setup: &mut Setup) -> Result<()> {
     )
 }
 
-/// Colour bars, hues, greys, fading white, and patterns that any resampling would blur.
+/// One texel of the default image: colour bars, hues, greys, fading white, and patterns that any
+/// resampling would blur.
 fn test_card(x: u32, y: u32) -> Color {
     const BARS: [u32; 8] =
         [0xffffff, 0xffff00, 0x00ffff, 0x00ff00, 0xff00ff, 0xff0000, 0x0000ff, 0x000000];

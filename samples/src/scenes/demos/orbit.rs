@@ -5,32 +5,33 @@ use frameweave::prelude::*;
 pub(crate) const CONTROLS: &str =
     "drag to orbit; right-drag to pan; wheel zooms; Space stops or starts the drift; Escape quits";
 
-/// Vertical, in radians.
+/// The vertical field of view, in radians.
 const FIELD_OF_VIEW: f32 = 0.7;
-/// Radians a second.
+/// How fast the camera circles by itself, in radians a second.
 const DRIFT: f32 = 0.06;
-/// Radians for a drag over the view's height.
+/// How far a drag over the view's whole height turns the camera, in radians.
 const DRAG: f32 = 3.0;
 
 /// Steers the main camera.
 pub(crate) struct Orbit {
     target: Vec3,
-    /// Of the sphere about the target that fills the view at zoom 1.
+    /// The radius of the sphere around the target that fills the view at zoom 1.
     radius: f32,
     zoom: f32,
     yaw: f32,
-    /// How far it looks down, in radians.
+    /// How far the camera looks down, in radians.
     pitch: f32,
     drifts: bool,
 }
 
 impl Orbit {
-    /// Looks at a sphere from the side of +z, and from `pitch` radians above.
+    /// Frames a sphere from the +z side, looking down by `pitch` radians.
     pub(crate) fn around(target: Vec3, radius: f32, pitch: f32) -> Self {
         Self { target, radius, zoom: 1.0, yaw: 0.0, pitch, drifts: true }
     }
 
-    /// Takes over the main camera, which it moves in the job `PreLateUpdate/camera`.
+    /// Replaces the main camera, and adds the jobs that steer it. The camera moves in
+    /// `PreLateUpdate/camera`.
     pub(crate) fn install(self, app: &mut App, background: Color) -> Result<()> {
         let mut camera = Camera::perspective(FIELD_OF_VIEW);
         camera.background = background;
@@ -40,12 +41,12 @@ impl Orbit {
         app.add_job(Phase::PreLateUpdate, "camera", aim_camera)
     }
 
-    /// The point that it looks at.
+    /// The point that the camera looks at.
     pub(crate) fn target(&self) -> Vec3 {
         self.target
     }
 
-    /// The way that it faces, seen from above.
+    /// The camera's rotation about the vertical axis.
     pub(crate) fn heading(&self) -> Quat {
         Quat::from_rotation_y(self.yaw)
     }
@@ -79,7 +80,8 @@ fn control(
     }
 }
 
-/// Fits the sphere to a view of any shape, and the depth range to a sphere of any size.
+/// Places the camera so that the sphere fits a view of any shape, and scales the depth range to the
+/// sphere.
 fn aim_camera(orbit: Read<Orbit>, viewport: Read<Viewport>, mut scene: Write<Scene>) {
     let size = viewport.size().max(Vec2::ONE);
     let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * size.min_element() / size.y).atan();

@@ -8,7 +8,7 @@ use super::minimap::{self, Pin};
 use super::motion::{Drive, Turn};
 use crate::scenes::setup::Setup;
 
-/// From one ring to the next.
+/// The distance from one ring to the next.
 const PITCH: f32 = 26.0;
 /// The side of a block, with its street.
 const BLOCK: f32 = 23.0;
@@ -22,7 +22,7 @@ pub(super) struct Kit {
     pub(super) storeys: Mesh,
 }
 
-/// Its methods return `None` once the scene has the nodes that were asked for.
+/// Spawns the city. Its methods return `None` once the scene has as many nodes as were asked for.
 pub(super) struct Builder<'a> {
     scene: &'a mut Scene,
     nodes: usize,
@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
         Self { scene, nodes: setup.nodes, random: setup.random(0), kit }
     }
 
-    /// Returns the city's radius.
+    /// Spawns rings until the nodes run out, and returns the city's radius.
     pub(super) fn build(mut self) -> f32 {
         self.pin();
         let mut ring = 0;
@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
         Some(())
     }
 
-    /// Its towers have up to `tallest` sections and one more.
+    /// Spawns a block of towers or a park, with its cars. A tower has up to `tallest` + 1 sections.
     fn block(&mut self, block: NodeId, tallest: f32) -> Option<()> {
         let is_park = self.random.below(7) == 0;
         let ground = if is_park { 0x6fae5c } else { 0xa9a6a3 };
@@ -82,7 +82,8 @@ impl<'a> Builder<'a> {
         (0..CARS).try_for_each(|index| self.car(block, index))
     }
 
-    /// Each section is the child of the one below, so in a tower that twists the turns add up.
+    /// Spawns a tower. Each section is the child of the one below, so the rotations of a twisting
+    /// tower add up.
     fn tower(&mut self, block: NodeId, lot: Vec3, tallest: f32) -> Option<()> {
         let (width, height) = (self.random.range(4.8..7.0), self.random.range(3.5..7.0));
         let sections = 1 + (self.random.unit().powi(2) * (tallest + 0.6)) as usize;

@@ -4,21 +4,21 @@ use frameweave::prelude::*;
 
 use crate::scenes::demos::orbit::Orbit;
 
-/// For nodes that show on the map alone.
+/// The mask of nodes that show only on the map.
 pub(super) const LAYER: Mask = Mask::layer::<1>();
-/// For nodes that show both on the map and in the world.
+/// The mask of nodes that show both on the map and in the main view.
 pub(super) const ALSO: Mask = LAYER.union(Mask::WORLD);
 
-/// The map's side and its margin, as shares of the view's shorter side.
+/// The map's side and its margin, as fractions of the view's shorter side.
 const SIDE: f32 = 0.3;
 const MARGIN: f32 = 0.02;
-/// Above the tallest tower.
+/// The height of the [`Pin`], which is above the tallest tower.
 const PIN_HEIGHT: f32 = 200.0;
 
-/// From the map's centre to its edge, in the world.
+/// The distance from the map's centre to its edge, in world units.
 struct Reach(f32);
 
-/// Marks where the main camera looks, and which way.
+/// Marks the main camera's target and heading on the map.
 pub(super) struct Pin;
 
 impl Behaviour for Pin {

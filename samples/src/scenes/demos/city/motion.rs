@@ -6,7 +6,7 @@ use frameweave::prelude::*;
 #[derive(Clone, Copy)]
 pub(super) struct Turn {
     axis: Vec3,
-    /// Radians a second.
+    /// In radians a second.
     speed: f32,
 }
 
@@ -27,11 +27,11 @@ impl Behaviour for Turn {
     }
 }
 
-/// Takes a car round its block, facing its own +z.
+/// Drives a car round its block. The car's front is its local +z.
 pub(super) struct Drive {
-    /// From the block's centre to the street.
+    /// The distance from the block's centre to the street.
     reach: f32,
-    /// The share of the lap that is behind it.
+    /// The fraction of the lap that the car has driven.
     lap: f32,
 }
 
@@ -49,7 +49,8 @@ impl Behaviour for Drive {
     #[inline]
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
         self.lap = (self.lap + Self::LAPS_A_SECOND * frame.time().delta()).fract();
-        // The street is the rounded square x⁸ + z⁸ = reach⁸, and its gradient points across it.
+        // The street is the rounded square x⁸ + z⁸ = reach⁸. `across` is its gradient, which is
+        // perpendicular to the street.
         let out = Vec2::from_angle(self.lap * std::f32::consts::TAU);
         let across = out * (out * out) * (out * out) * (out * out);
         let place = out * self.reach / across.dot(out).sqrt().sqrt().sqrt();

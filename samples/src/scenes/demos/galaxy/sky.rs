@@ -20,9 +20,9 @@ const PALETTES: [Palette; 3] = [
 ];
 
 pub(super) struct Sky {
-    /// How the disc lies on the screen, as a unit vector.
+    /// The disc's rotation on the screen, as a unit vector.
     roll: Vec2,
-    /// How far the disc is from edge-on: its sine squashes the disc.
+    /// The disc's angle from edge-on, in radians. `squash` is its sine, and scales the disc's y.
     tilt: f32,
     squash: f32,
     zoom: f32,
@@ -46,7 +46,7 @@ impl Sky {
         &PALETTES[self.palette]
     }
 
-    /// Where a point of the disc, lifted off it by `height`, is seen.
+    /// Projects a point of the disc, raised above it by `height`, onto the screen's plane.
     pub(super) fn project(&self, point: Vec2, height: f32) -> Vec2 {
         self.roll.rotate(Vec2::new(point.x, point.y * self.squash + height))
     }

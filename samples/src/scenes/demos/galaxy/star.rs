@@ -7,9 +7,11 @@ use frameweave::prelude::*;
 use super::sky::{Palette, Sky};
 
 const RADIUS: f32 = 540.0;
-/// The arms turn as one, in radians a second. With speeds of their own they would wind up.
+/// The angular speed of all stars in the arms, in radians a second. If each had its own speed, the
+/// arms would wind up.
 const ARM_SPEED: f32 = -0.05;
-/// The most sprites of haze. They are large, so more would cost fill rate and add nothing.
+/// The maximum number of haze sprites. They are large, so more would cost fill rate and look no
+/// better.
 const MOST_HAZE: usize = 480;
 
 #[derive(Clone, Copy)]
@@ -27,18 +29,19 @@ pub(super) struct Star {
     height: f32,
     hue: Hue,
     alpha: f32,
-    /// How far it is pulled from its orbit, and how fast that changes.
+    /// The star's displacement from its orbit. `drift` is the velocity of that displacement.
     offset: Vec2,
     drift: Vec2,
 }
 
-/// Roughly normal, with deviation 1.
+/// A random number that is roughly normal, with a standard deviation of 1.
 fn bell(random: &mut Random) -> f32 {
     (random.unit() + random.unit() + random.unit() - 1.5) * 2.0
 }
 
 impl Star {
-    /// Star `index` of `count`, and its size. They are drawn in this order, so haze comes first.
+    /// Makes star `index` of `count`, and returns it with its sprite's size. Stars are drawn in
+    /// index order, so the first indices are the haze behind the rest.
     pub(super) fn new(index: usize, count: usize, random: &mut Random) -> (Self, f32) {
         let haze = MOST_HAZE.min(count / 8);
         let white = Hue::Disc(random.range(0.1..0.8));
@@ -58,7 +61,8 @@ impl Star {
                 _ => (Self::in_arm(random, 14.0, 0.0), white, 0.2 + 0.7 * faint, 2.5 + 2.0 * faint),
             },
         };
-        // Towards the rim, haze is too sparse to merge, and would show as separate discs.
+        // Haze fades towards the rim, where its sprites are too sparse to merge and would show as
+        // separate discs.
         let fade = if index < haze { 1.0 + (star.radius / 300.0).powi(4) } else { 1.0 };
         (Self { hue, alpha: alpha / fade, ..star }, side)
     }
@@ -69,7 +73,7 @@ impl Star {
         Self { radius, angle, speed, height, hue: Hue::Dust, alpha: 0.0, offset, drift }
     }
 
-    /// Near a logarithmic spiral: two strong arms, and two weak ones between them.
+    /// A star near a logarithmic spiral that has two strong arms, and two weak ones between them.
     fn in_arm(random: &mut Random, width: f32, lead: f32) -> Self {
         let along = (random.unit() - random.unit()).abs().powf(0.8);
         let radius = 50.0 + along * RADIUS;
@@ -80,14 +84,14 @@ impl Star {
         Self::at(spine + scatter, ARM_SPEED, bell(random) * 2.0)
     }
 
-    /// In a round cloud that is densest, thickest and fastest at the centre.
+    /// A star in a round cloud that is densest, thickest and fastest at the centre.
     fn in_disc(random: &mut Random, width: f32) -> Self {
         let radius = -0.6 * width * ((1.0 - random.unit()) * (1.0 - random.unit())).ln();
         let point = Vec2::from_angle(random.range(0.0..TAU)) * radius;
         Self::at(point, -30.0 / (radius + 40.0), bell(random) * 900.0 / (radius + 70.0))
     }
 
-    /// Far off, and at rest.
+    /// A background star, which does not move.
     fn in_field(random: &mut Random) -> Self {
         let mut across = || random.range(-1.7..1.7) * RADIUS;
         Self::at(Vec2::new(across(), 0.0), 0.0, across())
@@ -128,7 +132,8 @@ impl Behaviour for Star {
         let force = (stir.perp() - stir) * 12.0 + pull * 14.0 + pull.perp() * 4.0;
         self.drift += (force - self.offset * 5.0 - self.drift * 2.5) * delta;
         self.offset += self.drift * delta;
-        // Left to decay, they would become subnormal numbers, which are slow.
+        // Snaps the offset and drift to zero. They would otherwise decay into subnormal numbers,
+        // which are slow.
         if self.offset.length_squared() + self.drift.length_squared() < 1e-12 {
             (self.offset, self.drift) = (Vec2::ZERO, Vec2::ZERO);
         }

@@ -1,4 +1,4 @@
-//! The game's pictures, painted as it starts.
+//! The game's textures, painted at start-up.
 
 use std::f32::consts::PI;
 
@@ -44,19 +44,19 @@ impl Art {
         Sprite::new(self.glow, Vec2::splat(side)).blend(Blend::Additive)
     }
 
-    /// The sprite of a batch of [`orb_at`].
+    /// The sprite for a batch whose instances come from [`orb_at`].
     pub(super) fn orbs(&self) -> Sprite {
         Sprite::new(self.orbs, Vec2::splat(20.0))
     }
 }
 
-/// An orb in one of the [`COLORS`].
+/// A batch instance that shows an orb in one of the [`COLORS`].
 pub(super) fn orb_at(position: Vec2, color: u8) -> Instance {
     let corner = UVec2::new(u32::from(color % 2), u32::from(color / 2)) * ORB;
     Instance::at(position.extend(0.0)).region(corner, UVec2::splat(ORB))
 }
 
-/// From -1 to 1, with y up.
+/// The centre of a texel, in coordinates from -1 to 1 with y up.
 fn texel_centre(x: u32, y: u32, side: u32) -> Vec2 {
     ((UVec2::new(x, y).as_vec2() + 0.5) * (2.0 / side as f32) - 1.0) * Vec2::new(1.0, -1.0)
 }
@@ -69,7 +69,7 @@ fn star(points: u8, waist: f32) -> Vec<Vec2> {
     (0..2 * points).map(corner).collect()
 }
 
-/// From a polygon's edge, and negative inside it.
+/// The signed distance from `point` to a polygon's edge. It is negative inside.
 fn distance(corners: &[Vec2], point: Vec2) -> f32 {
     let (mut nearest, mut is_inside) = (f32::MAX, false);
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
@@ -81,7 +81,8 @@ fn distance(corners: &[Vec2], point: Vec2) -> f32 {
     if is_inside { -nearest } else { nearest }
 }
 
-/// A bright line, dark within and glowing without.
+/// The texel at this signed distance from an outline: a bright line, with a dark inside and a glow
+/// outside.
 fn neon(distance: f32) -> [u8; 4] {
     let line = ((0.055 - distance.abs()) / 0.03).clamp(0.0, 1.0);
     let halo = 0.3 * (1.0 - distance.abs() / 0.19).max(0.0).powi(2);
@@ -90,7 +91,8 @@ fn neon(distance: f32) -> [u8; 4] {
     Color::from_linear([grey, grey, grey, alpha]).to_srgb8()
 }
 
-/// A white core in a ring of colour, which no tint of one picture could give.
+/// The texel at `radius` in an orb: a white core in a ring of colour. Tinting one texture would
+/// colour the core too, so each colour is painted.
 fn orb(color: u32, radius: f32) -> [u8; 4] {
     let white = ((0.34 - radius) / 0.18).clamp(0.0, 1.0);
     let alpha = ((1.0 - radius) / 0.62).clamp(0.0, 1.0).powi(4);

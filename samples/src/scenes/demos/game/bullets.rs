@@ -4,7 +4,7 @@ use frameweave::prelude::*;
 
 use super::art::orb_at;
 
-/// Whose a bullet or a hull is.
+/// The side that a bullet or a hull belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     /// The player's.
@@ -13,10 +13,11 @@ pub enum Side {
     Enemy,
 }
 
-/// It flies straight until it leaves the arena, or touches a bullet or hull of the other side.
+/// A bullet. It flies straight until it leaves the arena, or touches a bullet or hull of the other
+/// side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bullet {
-    /// As of the last fixed step.
+    /// Its position after the last fixed step.
     pub position: Vec2,
     /// In units a second.
     pub velocity: Vec2,
@@ -27,7 +28,7 @@ pub struct Bullet {
 }
 
 impl Bullet {
-    /// For collisions.
+    /// The radius of the circle that collides.
     pub const RADIUS: f32 = 4.0;
 }
 
@@ -43,12 +44,12 @@ impl Bullets {
         Self { live: Vec::new(), most }
     }
 
-    /// Oldest first.
+    /// The bullets in flight, oldest first.
     pub fn live(&self) -> &[Bullet] {
         &self.live
     }
 
-    /// Adds as many as there is room for.
+    /// Adds bullets until the round's limit is reached, and drops the rest.
     pub fn fire(&mut self, volley: impl IntoIterator<Item = Bullet>) {
         self.live.extend(volley.into_iter().take(self.most - self.live.len()));
     }
@@ -65,7 +66,8 @@ pub(super) fn fly(workers: Workers, time: Read<Time>, mut bullets: Write<Bullets
 pub(super) fn show(scene: &mut Scene, orbs: Sprite) {
     let batch = scene.spawn().sprite(orbs).batch().global_z(1.0).id();
     let draw = move |time: Read<Time>, bullets: Read<Bullets>, mut batches: Batches| {
-        // As far behind the last step as the interpolated ships are.
+        // Interpolated ships are drawn this long before the last fixed step, so bullets must be
+        // too.
         let lag = (1.0 - time.step_fraction()) * time.fixed_step().as_secs_f32();
         let bullets = bullets.live();
         batches.fill(batch, bullets.len(), |index| {

@@ -1,25 +1,26 @@
 //! Bullets against hulls, and against each other over a grid.
 //!
-//! Every bullet's fate is decided from the same unchanged state, so chunks need no order. No job
-//! here takes the scene: they ask for the hulls and one column.
+//! Each bullet's fate is decided from the same unchanged state, so chunks can run in any order. No
+//! job here takes the whole scene: they ask only for the hulls and the transform column.
 
 use frameweave::prelude::*;
 
 use super::bullets::{Bullet, Bullets, Side};
 use crate::scenes::setup::{HALF_VIEW, VIEW};
 
-/// At least a bullet's width, so that all it can touch is in the nine cells around it.
+/// The side of a grid cell. It is at least a bullet's width, so whatever a bullet can touch is in
+/// the nine cells around it.
 const CELL: u32 = 16;
 const CELLS: UVec2 = UVec2::new(VIEW.x / CELL, VIEW.y / CELL);
 
 /// Lets the other side's bullets hit a top-level node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hull {
-    /// Whose it is.
+    /// The side that the node belongs to.
     pub side: Side,
-    /// Of the circle that can be hit.
+    /// The radius of the circle that can be hit.
     pub radius: f32,
-    /// The hits that it takes to destroy it.
+    /// The number of hits that it can still take.
     pub health: u32,
 }
 
@@ -40,7 +41,7 @@ enum Fate {
     Flies,
     Leaves,
     MeetsBullet,
-    /// By its index in the targets.
+    /// It hits the hull with this index in [`Targets`].
     Hits(u32),
 }
 
@@ -57,7 +58,7 @@ pub(super) struct Targets(Vec<Target>);
 #[derive(Default)]
 pub(super) struct Grid(Bins);
 
-/// One for each bullet.
+/// The fate of each bullet in this step, in the order of [`Bullets`].
 #[derive(Default)]
 pub(super) struct Fates(Vec<Fate>);
 

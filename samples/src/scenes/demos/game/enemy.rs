@@ -13,10 +13,10 @@ use super::{Kit, hud};
 use crate::scenes::setup::HALF_VIEW;
 
 const MOST_IN_A_WAVE: u32 = 32;
-/// The flash of a hit starts at 1, and loses this much a second.
+/// How much of a hit's flash fades in a second. A flash starts at 1.
 const FLASH_FADE: f32 = 8.0;
 
-/// Drops in from above, then sways about its post.
+/// An enemy ship. It drops in from above, then sways about its post.
 pub(super) struct Enemy {
     color: u8,
     wave: u32,
@@ -24,7 +24,7 @@ pub(super) struct Enemy {
     sway: f32,
     age: f32,
     reload: f32,
-    /// Its hull's, when last seen.
+    /// The hull's health when `flinch` last looked, which tells it of a new hit.
     health: u32,
     flash: f32,
 }
@@ -36,7 +36,8 @@ impl Enemy {
         self.post + Vec2::new(70.0 * angle.sin(), 18.0 * (2.0 * angle).sin() + drop)
     }
 
-    /// One bullet of a ring flies along `aim`. Each colour has a shape: a circle or a flower.
+    /// A ring of bullets, one of which flies along `aim`. The enemy's colour decides the ring's
+    /// shape: a circle or a flower.
     fn ring(&self, aim: Vec2) -> impl Iterator<Item = Bullet> {
         let (position, color, count) = (self.position(), self.color, 6 + 6 * self.wave);
         let petals = [0.0, 3.0, 6.0][usize::from(color) - 1];
@@ -63,7 +64,7 @@ impl Behaviour for Enemy {
     }
 }
 
-/// Survivors of earlier waves stay.
+/// Spawns the next wave. Survivors of earlier waves stay.
 pub(super) fn next_wave(kit: Read<Kit>, mut round: Write<Round>, commands: Commands) {
     round.wave += 1;
     let (wave, count) = (round.wave, (2 + 2 * round.wave).min(MOST_IN_A_WAVE));

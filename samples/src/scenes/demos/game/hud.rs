@@ -1,4 +1,4 @@
-//! The figures along the top of a round, and its announcements.
+//! The score, wave and ships along the top of a round, and its announcements.
 
 use std::time::Duration;
 
@@ -42,7 +42,8 @@ fn announce(text: &Event<Announce>, mut scene: Write<Scene>) -> Result<()> {
     let node = caption(&mut scene, Label::new(&text.0).size(56.0), Vec2::ZERO);
     let timer = Timer::once(Duration::from_secs(1)).on_node(node);
     scene.add_timer(timer, move |commands: Commands| commands.despawn(node))?;
-    // It would show through the text of a screen above.
+    // Removes the text when another scene covers this one, as it would show through that scene's
+    // text.
     scene.on_exit(move |scene| scene.despawn(node).unwrap_or(()));
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! `game`: a shooter in which shots carve a way through curtains of bullets.
 //!
-//! Each [`Screen`] is a scene of the stack. Ships are nodes with a [`Hull`], moved in fixed steps
-//! and drawn between them. [`Bullets`] are a plain vector, collided in wide jobs and drawn as one
-//! batch. Timers bring the waves, and events keep the [`Round`].
+//! Each [`Screen`] is a scene on the stack. Ships are nodes with a [`Hull`], moved in fixed steps
+//! and interpolated between them. [`Bullets`] are a plain vector, collided in wide jobs and drawn
+//! as one batch. Timers start the waves, and listeners update the [`Round`].
 
 mod art;
 mod bullets;

@@ -12,10 +12,10 @@ use super::{Kit, enemy, hud, scenery, ship, view};
 
 const FIRST_WAVE: Duration = Duration::from_millis(500);
 const BETWEEN_WAVES: Duration = Duration::from_secs(8);
-/// From the loss of a ship to the next one, or to the end.
+/// The time from the loss of a ship to the next ship, or to the end of the round.
 const MOURNING: Duration = Duration::from_millis(1200);
 
-/// The resource that says how a round stands.
+/// The resource that holds a round's score and progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round {
     /// 100 for each enemy destroyed, and 1 for each bullet shot down.
@@ -53,7 +53,7 @@ pub(super) fn begin(scene: &mut Scene, kit: Kit) -> Result<()> {
         Job::new("collide", collision::collide),
         Job::new("resolve", collision::resolve),
         Job::new("flinch", enemy::flinch),
-        // Before the enemies, to have first call on the room for bullets.
+        // The ship fires before the enemies, so that they cannot use up the limit on bullets first.
         Job::new("ship fires", ship::fire),
         Job::new("enemies fire", enemy::fire),
     ];

@@ -1,4 +1,4 @@
-//! What is only for show: stars, sparks and the menu's wheel.
+//! Decoration that does not affect play: stars, sparks and the menu's wheel.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +8,7 @@ use super::Kit;
 use super::art::{Art, orb_at};
 use crate::scenes::setup::{HALF_VIEW, direction, point};
 
-/// Falls at this speed, and comes back at the top.
+/// A background star that falls at this speed, and wraps round to the top.
 struct Star(f32);
 
 impl Behaviour for Star {
@@ -22,7 +22,8 @@ impl Behaviour for Star {
 }
 
 pub(super) fn sky(scene: &mut Scene, kit: Kit) {
-    // Blackens the bars beside the arena, which would be left transparent.
+    // A second camera clears the letterbox bars beside the arena, which would otherwise stay
+    // transparent.
     let mut bars = Camera::orthographic();
     (bars.order, bars.mask) = (-1, Mask::layer::<1>());
     scene.add_camera(bars);
@@ -43,7 +44,7 @@ pub(super) fn sky(scene: &mut Scene, kit: Kit) {
 
 struct Spark {
     velocity: Vec2,
-    /// From 1 down to 0.
+    /// The fraction of its life that is left.
     life: f32,
 }
 
@@ -70,7 +71,7 @@ pub(super) fn explode(scene: &mut Scene, art: Art, at: Vec2, color: Color, mut r
     }
 }
 
-/// Arms of bullets that wind out from behind the title.
+/// Adds the menu's spiral of bullets, which winds out from behind the title.
 pub(super) fn wheel(scene: &mut Scene, art: Art) {
     const ARMS: usize = 24;
     const PER_ARM: usize = 30;

@@ -5,7 +5,8 @@ use frameweave::prelude::*;
 use super::art::COLORS;
 use super::{Kit, round, scenery, view};
 
-/// The resource that names the top scene. Each scene's own hides those of the scenes below it.
+/// The resource that says which screen is on top. Each scene inserts its own, which hides those of
+/// the scenes below it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Screen {
     /// The bottom of the stack.

@@ -9,7 +9,7 @@ use super::round::Round;
 use crate::scenes::setup::HALF_VIEW;
 
 const START: Vec2 = Vec2::new(0.0, -250.0);
-/// It stays below the enemies.
+/// The area in which the ship can fly. It ends below the enemies.
 const RANGE: Rect = Rect {
     min: Vec2::new(20.0 - HALF_VIEW.x, 24.0 - HALF_VIEW.y),
     max: Vec2::new(HALF_VIEW.x - 20.0, 50.0),
@@ -17,9 +17,9 @@ const RANGE: Rect = Rect {
 const SPEED: f32 = 380.0;
 const SLOW_SPEED: f32 = 150.0;
 const SHOT_SPEED: f32 = 620.0;
-/// In seconds, as is the next.
+/// The seconds between two volleys.
 const RELOAD: f32 = 0.07;
-/// How long a new ship blinks, and cannot be hit.
+/// The seconds for which a new ship blinks and cannot be hit.
 const GRACE: f32 = 2.5;
 
 pub(super) struct Ship {
@@ -72,12 +72,12 @@ pub(super) fn launch(scene: &mut Scene, art: Art) -> Result<()> {
     let ship = scene.spawn().at(START).interpolated(true).sprite(sprite).behaviour(ship).id();
     let flame = art.glow(56.0).color(Color::hex(0x3f8cff));
     scene.spawn_under(ship)?.at(Vec2::new(0.0, -16.0)).local_z(-1).sprite(flame);
-    // Only this spot can be hit, so no bullet hides it.
+    // Only this spot can be hit, so it is drawn above the bullets.
     scene.spawn_under(ship)?.global_z(2.0).sprite(art.glow(20.0));
     Ok(())
 }
 
-/// The fan gains a shot with each wave.
+/// Fires a fan of shots, which gains one with each wave.
 pub(super) fn fire(
     round: Read<Round>,
     mut ships: BehavioursMut<Ship>,

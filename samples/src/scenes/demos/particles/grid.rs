@@ -1,6 +1,6 @@
 //! The grid through which particles feel each other. It wraps round at its edges.
 //!
-//! Each pass gathers from its neighbours and writes only its own item, so none needs a lock.
+//! Each pass reads a cell's neighbours and writes only that cell, so no pass needs a lock.
 
 use std::array::from_fn;
 
@@ -8,44 +8,45 @@ use frameweave::prelude::*;
 
 use super::{CHUNK, Particle, Stirring};
 
-/// Particles in a cell, on average.
+/// The average number of particles in a cell.
 const PER_CELL: f32 = 32.0;
-/// How hard a crowd pushes back: the square of the speed of sound, in cells a second.
+/// The pressure for each unit of density. It is the square of the speed of sound, in cells a
+/// second.
 const STIFFNESS: f32 = 450.0;
-/// How much harder another liquid pushes.
+/// The extra pressure between different liquids, as a fraction. It keeps them from mixing.
 const AVERSION: f32 = 0.12;
 const CORNERS: [UVec2; 4] = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE];
 const CELL_CHUNK: usize = 256;
 
-/// What the particles near a point of the grid add up to.
+/// The mass and momentum of the particles near a grid point.
 #[derive(Clone, Copy, Default)]
 struct Matter {
-    /// Of each liquid.
+    /// One component for each liquid.
     mass: Vec3,
     momentum: Vec2,
 }
 
-/// What a point of the grid does to the particles near it.
+/// The mean velocity at a grid point, and the force on the particles near it.
 #[derive(Clone, Copy, Default)]
 struct Effect {
     flow: Vec2,
-    /// On each liquid.
+    /// One force for each liquid.
     forces: [Vec2; 3],
 }
 
 pub(super) struct Grid {
     size: UVec2,
     bins: Bins,
-    /// A copy of the particles, cell after cell.
+    /// A copy of the particles, sorted by cell.
     sorted: Vec<Particle>,
-    /// What each cell gives to its four corners.
+    /// What the particles of each cell contribute to its four corners.
     shares: Vec<[Matter; 4]>,
     matter: Vec<Matter>,
     effects: Vec<Effect>,
 }
 
 impl Grid {
-    /// In cells, and of the view's shape.
+    /// The grid's size in cells. It has the view's aspect ratio.
     pub(super) fn size_for(particles: usize) -> UVec2 {
         let rows = (particles as f32 / PER_CELL * 9.0 / 16.0).sqrt().max(9.0);
         Vec2::new(rows * 16.0 / 9.0, rows).round().as_uvec2()
@@ -107,7 +108,8 @@ impl Grid {
             let Matter { mass, momentum } = self.matter[index(point, size)];
             let flow = momentum / mass.element_sum().max(f32::EPSILON);
             let stir = stirring.force(point.as_vec2(), flow);
-            // A crowd is heavier to push, which also keeps its sound from outrunning the step.
+            // Dense liquid has more inertia. That also keeps pressure waves slow enough for the
+            // time step to be stable.
             let inertia = 2.0 * (mass.element_sum() / PER_CELL).max(1.0);
             Effect {
                 flow,
@@ -129,7 +131,7 @@ impl Grid {
         (flow, force)
     }
 
-    /// Brings back a position that has just left the grid.
+    /// Wraps a position that has just left the grid round to the opposite edge.
     #[inline]
     pub(super) fn wrap(&self, position: Vec2) -> Vec2 {
         let size = self.size.as_vec2();
@@ -138,7 +140,7 @@ impl Grid {
     }
 }
 
-/// The cell that holds a position, and how near that is to each of its corners.
+/// The cell that holds a position, and the bilinear weights of that cell's four corners.
 #[inline]
 fn locate(position: Vec2, size: UVec2) -> (UVec2, [f32; 4]) {
     let cell = position.as_uvec2().min(size - 1);
@@ -146,7 +148,7 @@ fn locate(position: Vec2, size: UVec2) -> (UVec2, [f32; 4]) {
     (cell, [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y])
 }
 
-/// Of a point that is less than one lap beyond the grid.
+/// The index of a grid point, wrapped round. The point must be less than twice the grid's size.
 #[inline]
 fn index(point: UVec2, size: UVec2) -> usize {
     let point = point.min(point.wrapping_sub(size));

@@ -1,7 +1,8 @@
 //! `particles`: three liquids that do not mix, in plain vectors, drawn as one batch.
 //!
-//! Particles push and drag each other through a grid, so a crowd costs no more than an even
-//! spread. Every pass is wide. A unit of the world is a cell, which keeps any count stable.
+//! Particles push and drag each other through a grid, so a dense region costs no more than an even
+//! spread. Every pass is wide. One world unit is one cell, which keeps the simulation stable at any
+//! particle count.
 
 mod grid;
 mod stirring;
@@ -20,13 +21,14 @@ pub(crate) const CONTROLS: &str =
 const CHUNK: usize = 4096;
 /// A longer step would be unstable, so a slow frame slows the liquids instead.
 const LONGEST_STEP: f32 = 1.0 / 55.0;
-/// Cells a second.
+/// The speed limit, in cells a second.
 const FASTEST: f32 = 55.0;
-/// How soon a particle takes on the speed of those around it, per second.
+/// The rate at which a particle takes on the velocity of those around it, per second.
 const VISCOSITY: f32 = 14.0;
-/// Cells that a particle strays at random in a second. Within a cell, nothing else parts them.
+/// How many cells a particle strays at random in a second. The grid cannot separate particles
+/// within one cell, so this does.
 const WANDER: f32 = 1.5;
-/// Of each liquid, in linear light: at rest, and what speed adds.
+/// Each liquid's colour in linear light: its colour at rest, and what speed adds to that.
 const COLORS: [[Vec3; 2]; 3] = [
     [Vec3::new(0.002, 0.012, 0.07), Vec3::new(0.01, 0.16, 0.5)],
     [Vec3::new(0.16, 0.006, 0.04), Vec3::new(0.5, 0.05, 0.1)],
@@ -43,7 +45,8 @@ struct Particle {
 struct Particles(Vec<Particle>);
 
 impl Particle {
-    /// In wavy bands, of which the darkest liquid has every other one.
+    /// A particle at a random place. The liquids start in wavy bands, and the darkest fills every
+    /// other band.
     fn new(random: &mut Random, field: Vec2) -> Self {
         let share = Vec2::new(random.unit(), random.unit());
         let bands = (field.y / 32.0).ceil() * 4.0;
@@ -76,7 +79,8 @@ fn press(workers: Workers, stirring: Read<Stirring>, mut grid: Write<Grid>) {
     grid.find_forces(workers, &stirring);
 }
 
-/// Leaves the particles in the grid's order, so that the next sort reads memory almost in order.
+/// Moves the particles. They are written in the grid's order, so that the next sort reads memory
+/// almost sequentially.
 fn advance(workers: Workers, time: Read<Time>, grid: Read<Grid>, mut particles: Write<Particles>) {
     let (delta, frame, grid) = (time.delta().min(LONGEST_STEP), time.frame(), &*grid);
     workers.for_each((&mut particles.0[..], grid.sorted()), CHUNK, |first, (after, before)| {

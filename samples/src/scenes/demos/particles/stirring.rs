@@ -4,13 +4,13 @@ use frameweave::prelude::*;
 
 use super::{FASTEST, LONGEST_STEP};
 
-/// How far a whirl and the cursor reach, as shares of the field's height.
+/// The radius of a whirl and of the cursor's effect, as fractions of the field's height.
 const WHIRL_REACH: f32 = 0.33;
 const CURSOR_REACH: f32 = 0.14;
 
 pub(super) struct Stirring {
     field: Vec2,
-    /// Each one's centre, and its speed in cells a second, anticlockwise.
+    /// Each whirl's centre, and its anticlockwise speed in cells a second.
     whirls: [(Vec2, f32); 3],
     cursor: Option<Cursor>,
 }
@@ -28,7 +28,7 @@ impl Stirring {
         Self { field, whirls: Default::default(), cursor: None }
     }
 
-    /// The force at a point where the liquids move at `flow`.
+    /// The stirring force at `point`, where the liquids have the velocity `flow`.
     pub(super) fn force(&self, point: Vec2, flow: Vec2) -> Vec2 {
         let from = |centre: Vec2, reach: f32| {
             let offset = (point - centre) / (reach * self.field.y);

@@ -10,7 +10,7 @@ use crate::gltf_loader::{Model, Track};
 use crate::scenes::demos::orbit::Orbit;
 use crate::scenes::setup::Setup;
 
-/// Plays a node's tracks, which all its copies share.
+/// Plays a node's animation tracks, which all copies of the model share.
 struct Animate(Arc<[Track]>);
 
 impl Behaviour for Animate {
@@ -30,7 +30,7 @@ pub(crate) fn viewer(app: &mut App, setup: &mut Setup) -> Result<()> {
     };
     let meshes = add_meshes(app, &model)?;
 
-    // Each copy has a root of its own, which gives it its place.
+    // Each copy has a root node of its own, which places it in the grid of copies.
     let copies = (setup.nodes / (model.parts.len() + 1)).max(1);
     let columns = (copies as f64).sqrt().ceil() as usize;
     let spacing = 2.0 * model.bounds.radius;
@@ -59,7 +59,7 @@ pub(crate) fn viewer(app: &mut App, setup: &mut Setup) -> Result<()> {
     app.add_job(Phase::PreLateUpdate, "light", light_from_behind_the_camera)
 }
 
-/// One for each of the model's surfaces.
+/// Adds the model's geometry and images to the app, and returns a mesh for each surface.
 fn add_meshes(app: &mut App, model: &Model) -> Result<Vec<Mesh>> {
     let textures: Vec<_> = {
         let mut textures = app.get_mut::<Textures>()?;

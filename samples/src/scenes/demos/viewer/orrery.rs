@@ -8,7 +8,7 @@ use gltf::json::animation::Interpolation;
 
 use crate::gltf_loader::{Finish, Floats, Model, Part, Property, Sphere, Track};
 
-/// Each one's distance from the sun, width, seconds for a lap, and colour.
+/// Each planet's distance from the sun, diameter, seconds for an orbit, and colour.
 const PLANETS: [(f32, f32, f32, u32); 4] = [
     (1.5, 0.4, 5.0, 0xff8f66),
     (2.4, 0.65, 9.0, 0x66b8ff),
@@ -17,7 +17,7 @@ const PLANETS: [(f32, f32, f32, u32); 4] = [
 ];
 
 impl Model {
-    /// Planets on brass arms, wrapped in `image` or else in stripes.
+    /// Builds planets on brass arms. They are textured with `image`, or else with stripes.
     pub(crate) fn orrery(image: Option<Image>) -> Result<Self> {
         let stripes = [255, 190, 240, 150, 255, 205, 160, 255].map(|grey| [grey, grey, grey, 255]);
         let image = image.map_or_else(|| Image::from_rgba(1, 8, stripes.concat()), Ok)?;
@@ -64,7 +64,8 @@ impl Model {
         self.parts.push(Part { parent, transform, surface, tracks: None });
     }
 
-    /// A part that turns once in `period` seconds, from an angle that depends on that too.
+    /// Adds a node that turns once in `period` seconds. The period also sets its starting angle, so
+    /// that the planets do not start in line.
     fn pivot(&mut self, parent: Option<usize>, at: Vec3, period: f32) -> Option<usize> {
         let shares = [0.0, 0.25, 0.5, 0.75, 1.0];
         let turns =
