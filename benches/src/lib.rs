@@ -58,7 +58,7 @@ pub fn warm_up(app: &mut App) -> Result {
 }
 
 /// The p50, p99 and maximum, by nearest rank.
-pub fn spread<T: Copy + Default + Ord>(mut values: Vec<T>) -> [T; 3] {
+pub fn percentiles<T: Copy + Default + Ord>(mut values: Vec<T>) -> [T; 3] {
     values.sort_unstable();
     [50, 99, 100].map(|percent| {
         let rank = (values.len() * percent).div_ceil(100);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, spread};
+use crate::{Result, percentiles};
 
 /// The outcome of one run of one program.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -37,7 +37,7 @@ impl Report {
             frame()?;
             times.push(start.elapsed());
         }
-        let [median, ..] = spread(times.split_off((frames.get() / 5).min(30)));
+        let [median, ..] = percentiles(times.split_off((frames.get() / 5).min(30)));
         Ok(Self {
             frame_ms: Times { p50: median.as_nanos() as f64 / 1e6 },
             visible: None,

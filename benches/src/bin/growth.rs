@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use frameweave::prelude::*;
-use frameweave_benches::{Result, run, spread};
+use frameweave_benches::{Result, percentiles, run};
 use frameweave_samples::FRAME;
 
 const ROUNDS: usize = 3;
@@ -52,7 +52,7 @@ fn medians(case: Case, size: usize) -> Result<Vec<(&'static str, Duration)>> {
         steps.push(("drop the app", start.elapsed()));
         rounds.push(steps);
     }
-    let median = |step: usize| spread(rounds.iter().map(|steps| steps[step].1).collect())[0];
+    let median = |step: usize| percentiles(rounds.iter().map(|steps| steps[step].1).collect())[0];
     Ok(rounds[0].iter().enumerate().map(|(step, &(name, _))| (name, median(step))).collect())
 }
 

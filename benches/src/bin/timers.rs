@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use frameweave::{App, Backend, Timer};
-use frameweave_benches::{Result, run, sample, spread, warm_up};
+use frameweave_benches::{Result, percentiles, run, sample, warm_up};
 use frameweave_samples::FRAME;
 
 const TIMERS: u64 = 100_000;
@@ -25,7 +25,7 @@ fn main() -> ExitCode {
                 times[side].push(start.elapsed());
             }
         }
-        let [without, with] = times.map(|times| spread(times)[0]);
+        let [without, with] = times.map(|times| percentiles(times)[0]);
         println!("swarm, noop backend, median of {} frames each", ROUNDS * FRAMES);
         println!("no timers: {without:.3?}\n{TIMERS} waiting timers: {with:.3?}");
         println!("ratio {:.3} (target: under 1.05)", with.div_duration_f64(without));

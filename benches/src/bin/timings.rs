@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use frameweave::{App, Backend};
-use frameweave_benches::{Result, run, sample, spread, warm_up};
+use frameweave_benches::{Result, percentiles, run, sample, warm_up};
 use frameweave_jobs::{Detail, Graph, Job, Place, Plan, Timeline, Workers};
 use frameweave_samples::FRAME;
 
@@ -96,7 +96,7 @@ fn medians_in_turns<const N: usize>(
     for turn in (0..N).cycle().take(N * FRAMES) {
         times[turn].push(measure(turn)?);
     }
-    Ok(times.map(|times| spread(times)[0]))
+    Ok(times.map(|times| percentiles(times)[0]))
 }
 
 fn time<T, E: std::error::Error + 'static>(

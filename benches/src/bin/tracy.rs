@@ -18,7 +18,7 @@ const FRAMES: usize = 150;
 /// median.
 const LEAST_WATCHED: usize = FRAMES * 3 / 4;
 /// How long to wait for a viewer to save and exit after the program has ended.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Compares two release builds of one commit's `frameweave` command.
 #[derive(Parser)]
@@ -118,7 +118,7 @@ impl Viewer {
 
     /// The number of frames that the viewer reports having seen, or 0 if it never connected.
     fn frames_seen(mut self) -> Result<usize> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while self.process.try_wait()?.is_none() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(10));
         }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use frameweave::{Backend, Image, Stats, Textures};
-use frameweave_benches::{Result, run, sample, spread, warm_up};
+use frameweave_benches::{Result, percentiles, run, sample, warm_up};
 
 const SIDE: u32 = 4096;
 const TEXTURES: usize = 16;
@@ -41,11 +41,11 @@ fn measure() -> Result {
     let (frames, late) = (times.len(), times.iter().filter(|&&time| time > TIME).count());
     println!("{TEXTURES} textures of {SIDE}x{SIDE} in {frames} frames, backend {backend}");
     println!("{:<14}{:>12}{:>12}{:>12}{:>12}", "", "p50", "p99", "max", "budget");
-    let [p50, p99, max] = spread(times);
+    let [p50, p99, max] = percentiles(times);
     println!("upload job    {p50:>12.3?}{p99:>12.3?}{max:>12.3?}{TIME:>12.3?}");
-    let [p50, p99, max] = spread(whole);
+    let [p50, p99, max] = percentiles(whole);
     println!("whole frame   {p50:>12.3?}{p99:>12.3?}{max:>12.3?}");
-    let [p50, p99, max] = spread(bytes);
+    let [p50, p99, max] = percentiles(bytes);
     println!("bytes a frame {p50:>12}{p99:>12}{max:>12}{BYTES:>12}");
     println!("{late} of {frames} frames went over the time budget");
     Ok(())

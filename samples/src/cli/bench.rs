@@ -17,8 +17,8 @@ use frameweave_samples::{FRAME, Sample, Settings, VIEW};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::frame_times::{Spread, milliseconds};
-use super::input_files::{Files, viewer_if_scene};
+use super::frame_times::{Percentiles, milliseconds};
+use super::input_files::{InputFiles, viewer_if_scene};
 use super::plot::{self, Curve};
 use super::profiling::{FrameReport, profiler_without};
 use super::{Error, mode, progress, values, write_json};
@@ -51,14 +51,14 @@ pub(super) struct Bench {
     #[arg(long)]
     pipelined: bool,
     #[command(flatten)]
-    files: Files,
+    files: InputFiles,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Results {
     backend: String,
     samples: Vec<Table>,
 }
@@ -77,7 +77,7 @@ struct Table {
 struct Row {
     /// 0 in serial mode.
     workers: usize,
-    frame_ms: Spread,
+    frame_ms: Percentiles,
     /// Serial mode's median frame time divided by this mode's.
     speedup: f64,
     /// The speed-up divided by the number of workers.
@@ -89,7 +89,7 @@ struct Row {
 
 /// The measurements of one mode, over all rounds.
 #[derive(Default)]
-struct Tally {
+struct Measurements {
     workers: usize,
     times: Vec<Duration>,
     cpu: Duration,
@@ -114,7 +114,7 @@ impl Bench {
             File::options().create(true).append(true).open(path).map_err(Error::saving(path))?;
         }
         progress::warn_of_debug_build();
-        let mut report = Report { backend: Backend::Noop.to_string(), samples: Vec::new() };
+        let mut report = Results { backend: Backend::Noop.to_string(), samples: Vec::new() };
         for sample in &self.samples {
             let table = self.measure(sample, &settings)?;
             if !self.json {
@@ -136,27 +136,28 @@ impl Bench {
 
     fn measure(&self, sample: &Sample, settings: &Settings) -> Result<Table, Error> {
         let modes = once(0).chain(self.workers.iter().copied());
-        let mut tallies: Vec<_> =
-            modes.map(|workers| Tally { workers, ..Tally::default() }).collect();
-        let turns = (ROUNDS * tallies.len() + 1) as u64;
+        let mut measured: Vec<_> =
+            modes.map(|workers| Measurements { workers, ..Measurements::default() }).collect();
+        let turns = (ROUNDS * measured.len() + 1) as u64;
         let bar = progress::bar(sample.name, turns * u64::from(self.frames));
         let report = self.profile(&mut sample.build(settings)?, &bar)?;
         let (mut nodes, mut first_hash) = (0, None);
         for _ in 0..ROUNDS {
-            for tally in &mut tallies {
+            for measurements in &mut measured {
                 let mut app = sample.build(settings)?;
-                tally.add_round(&mut app, self.frames, &bar)?;
+                measurements.add_round(&mut app, self.frames, &bar)?;
                 nodes = app.scene().len();
-                let (found, expected) = (tally.hash, *first_hash.get_or_insert(tally.hash));
+                let (found, expected) =
+                    (measurements.hash, *first_hash.get_or_insert(measurements.hash));
                 if found != expected {
-                    let (sample, mode) = (sample.name, mode(tally.workers));
+                    let (sample, mode) = (sample.name, mode(measurements.workers));
                     return Err(Error::HashesDiffer { sample, mode, found, expected });
                 }
             }
         }
-        let serial = Spread::of(tallies[0].times.iter().copied());
-        let runs = tallies.iter().map(|tally| tally.row(serial)).collect();
-        Ok(Table { sample: sample.name, nodes, frames: tallies[0].times.len(), runs, report })
+        let serial = Percentiles::of(measured[0].times.iter().copied());
+        let runs = measured.iter().map(|measurements| measurements.row(serial)).collect();
+        Ok(Table { sample: sample.name, nodes, frames: measured[0].times.len(), runs, report })
     }
 
     /// Makes the frame report in an extra round, because timing each chunk would slow the timed
@@ -184,7 +185,7 @@ fn warm_up(app: &mut App, workers: usize) -> frameweave::Result<()> {
     (0..WARM_UP).try_for_each(|_| app.step(FRAME).map(drop))
 }
 
-impl Tally {
+impl Measurements {
     fn add_round(
         &mut self,
         app: &mut App,
@@ -204,8 +205,8 @@ impl Tally {
         Ok(())
     }
 
-    fn row(&self, serial: Spread) -> Row {
-        let frame_ms = Spread::of(self.times.iter().copied());
+    fn row(&self, serial: Percentiles) -> Row {
+        let frame_ms = Percentiles::of(self.times.iter().copied());
         let speedup = serial.p50 / frame_ms.p50;
         Row {
             workers: self.workers,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use frameweave::{App, Backend};
 use serde::Serialize;
 
-use super::profiling::Observer;
+use super::profiling::Profilers;
 
 /// The number of frames whose times are kept. A window may stay open for days, so older ones are
 /// dropped.
@@ -16,13 +16,13 @@ const WARM_UP: usize = 30;
 
 /// Percentiles in milliseconds, by nearest rank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub(super) struct Spread {
+pub(super) struct Percentiles {
     pub(super) p50: f64,
     pub(super) p99: f64,
     pub(super) max: f64,
 }
 
-impl Spread {
+impl Percentiles {
     pub(super) fn of(times: impl IntoIterator<Item = Duration>) -> Self {
         let mut times: Vec<_> = times.into_iter().collect();
         times.sort_unstable();
@@ -54,8 +54,8 @@ impl Series {
         self.0.push_back(time);
     }
 
-    fn after_warm_up(&self) -> Spread {
-        Spread::of(self.0.iter().copied().skip(self.warm_up()))
+    fn after_warm_up(&self) -> Percentiles {
+        Percentiles::of(self.0.iter().copied().skip(self.warm_up()))
     }
 
     fn warm_up(&self) -> usize {
@@ -73,25 +73,25 @@ struct Stage {
 
 /// The times of a run's frames, and of the jobs in them.
 #[derive(Default)]
-pub(super) struct Record {
+pub(super) struct FrameTimes {
     pub(super) frames: u64,
     /// The backend is noted during the run, because closing a window drops its renderer.
     pub(super) backend: Option<Backend>,
-    pub(super) observer: Observer,
+    pub(super) profilers: Profilers,
     whole: Series,
     stages: Vec<Stage>,
 }
 
-impl Record {
-    pub(super) fn new(observer: Observer) -> Self {
-        Self { observer, ..Self::default() }
+impl FrameTimes {
+    pub(super) fn new(profilers: Profilers) -> Self {
+        Self { profilers, ..Self::default() }
     }
 
     /// Adds the frame that `app` has just run, which took `work`.
     pub(super) fn add(&mut self, app: &App, work: Duration) {
         self.frames += 1;
         self.backend = app.backend();
-        self.observer.add(app);
+        self.profilers.add(app);
         self.whole.push(work);
         app.timings(|timing| {
             let known = self.stages.iter().position(|stage| stage.path == timing.path);
@@ -107,7 +107,7 @@ impl Record {
         });
     }
 
-    pub(super) fn frame_ms(&self) -> Spread {
+    pub(super) fn frame_ms(&self) -> Percentiles {
         self.whole.after_warm_up()
     }
 
@@ -124,8 +124,8 @@ mod tests {
 
     #[test]
     fn percentiles_go_by_nearest_rank() {
-        let spread = Spread::of((1..=200).rev().map(Duration::from_millis));
-        assert_eq!(spread, Spread { p50: 100.0, p99: 198.0, max: 200.0 });
-        assert_eq!(Spread::of([]), Spread::default());
+        let percentiles = Percentiles::of((1..=200).rev().map(Duration::from_millis));
+        assert_eq!(percentiles, Percentiles { p50: 100.0, p99: 198.0, max: 200.0 });
+        assert_eq!(Percentiles::of([]), Percentiles::default());
     }
 }

@@ -6,14 +6,14 @@ use clap::Args;
 use frameweave::Loop;
 use frameweave_samples::{FRAME, Sample, Settings};
 
-use super::input_files::{Files, viewer_if_scene};
+use super::input_files::{InputFiles, viewer_if_scene};
 use super::{Error, values};
 
 /// The frames to run before printing. By then every behaviour method has been called, and the
 /// buckets of methods that a type does not implement have been removed.
 const SETTLING_FRAMES: usize = 5;
 /// The jobs do not depend on the number of nodes, so a small scene will do.
-const MOST_NODES: usize = 2000;
+const MAX_NODES: usize = 2000;
 
 #[derive(Args)]
 pub(super) struct Graph {
@@ -22,7 +22,7 @@ pub(super) struct Graph {
     #[arg(default_value_ifs = viewer_if_scene())]
     sample: &'static Sample,
     #[command(flatten)]
-    files: Files,
+    files: InputFiles,
     /// Print the job graph for Graphviz, each edge labelled with its cause
     #[arg(long)]
     dot: bool,
@@ -30,7 +30,7 @@ pub(super) struct Graph {
 
 impl Graph {
     pub(super) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
-        let nodes = Some(self.sample.nodes.min(MOST_NODES));
+        let nodes = Some(self.sample.nodes.min(MAX_NODES));
         let mut app =
             self.sample.build(&Settings { nodes, ..self.files.settings(&[self.sample])? })?;
         for _ in 0..SETTLING_FRAMES {

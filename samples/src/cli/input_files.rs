@@ -19,7 +19,7 @@ pub(super) fn viewer_if_scene() -> [(&'static str, ArgPredicate, OsStr); 1] {
 }
 
 #[derive(Args)]
-pub(super) struct Files {
+pub(super) struct InputFiles {
     /// A PNG or JPEG image, in place of the sample's first texture
     #[arg(long, value_name = "FILE")]
     pub(super) texture: Option<PathBuf>,
@@ -28,7 +28,7 @@ pub(super) struct Files {
     pub(super) scene: Option<PathBuf>,
 }
 
-impl Files {
+impl InputFiles {
     /// Loads the scene, and prints what the viewer leaves out of it. All apps that are built from
     /// the settings share that one copy.
     pub(super) fn settings(&self, samples: &[&Sample]) -> Result<Settings, Error> {

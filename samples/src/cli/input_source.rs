@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Error, values};
 
 #[derive(Args)]
-pub(super) struct Tape {
+pub(super) struct InputSource {
     /// Save the run's input, deltas and hashes
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -22,7 +22,7 @@ pub(super) struct Tape {
 
 /// The settings that a recording stores, from which a replay builds the same app.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Header {
+pub(super) struct RecordedSettings {
     pub(super) sample: String,
     pub(super) nodes: usize,
     pub(super) seed: u64,
@@ -33,11 +33,11 @@ pub(super) struct Header {
 
 pub(super) struct Replay {
     pub(super) recording: Recording,
-    pub(super) header: Header,
+    pub(super) header: RecordedSettings,
     pub(super) sample: &'static Sample,
 }
 
-impl Tape {
+impl InputSource {
     /// Opens the recording to replay, if there is one. `named` is the sample on the command line,
     /// and `outputs` are the files that the run will write.
     pub(super) fn open(
@@ -52,7 +52,7 @@ impl Tape {
         if outputs.iter().flatten().any(|output| output.canonicalize().ok() == real) {
             return Err(refusal("the run would overwrite it; choose another output file".into()));
         }
-        let header: Header = recording.metadata()?;
+        let header: RecordedSettings = recording.metadata()?;
         let sample = header.check(named).map_err(refusal)?;
         Ok(Some(Replay { recording, header, sample }))
     }
@@ -61,14 +61,14 @@ impl Tape {
         &self,
         app: &mut App,
         recording: Option<Recording>,
-        header: Header,
+        header: RecordedSettings,
     ) -> frameweave::Result<()> {
         // Paths are stored absolute, because the replay may be run from another folder.
         let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path);
         let (texture, scene) = (header.texture.map(absolute), header.scene.map(absolute));
         match (recording, &self.record) {
             (Some(recording), _) => app.replay(recording),
-            (None, Some(path)) => app.record(path, &Header { texture, scene, ..header }),
+            (None, Some(path)) => app.record(path, &RecordedSettings { texture, scene, ..header }),
             (None, None) => Ok(()),
         }
     }
@@ -89,7 +89,7 @@ impl Tape {
     }
 }
 
-impl Header {
+impl RecordedSettings {
     /// Checks the stored settings against the same limits as their flags, and finds the sample.
     fn check(&self, named: Option<&Sample>) -> Result<&'static Sample, String> {
         let Self { sample, nodes, size, .. } = self;

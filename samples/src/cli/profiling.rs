@@ -14,7 +14,7 @@ use super::frame_times::{milliseconds, warm_up};
 use super::{Error, values};
 
 #[derive(Args)]
-pub(super) struct Observe {
+pub(super) struct Profiling {
     /// Add each job's times, the critical path and the predicted speed-up to the results
     #[arg(long)]
     report: bool,
@@ -28,7 +28,7 @@ pub(super) struct Observe {
 
 /// Feeds each frame's timeline to the report and the trace. The default value does nothing.
 #[derive(Default)]
-pub(super) struct Observer {
+pub(super) struct Profilers {
     profiler: Option<Profiler>,
     frames: usize,
     warm_up: usize,
@@ -39,20 +39,20 @@ pub(super) struct Observer {
 /// A report that can be written as JSON.
 pub(super) struct FrameReport(pub(super) Report);
 
-impl Observe {
-    pub(super) fn start(&self, app: &mut App, frames: Option<u32>) -> Result<Observer, Error> {
-        let mut observer = Observer::default();
+impl Profiling {
+    pub(super) fn start(&self, app: &mut App, frames: Option<u32>) -> Result<Profilers, Error> {
+        let mut profilers = Profilers::default();
         if self.report {
             app.insert(Timeline::default());
-            observer.profiler = Some(profiler_without(&self.without));
-            observer.warm_up = warm_up(frames.map_or(usize::MAX, |frames| frames as usize));
+            profilers.profiler = Some(profiler_without(&self.without));
+            profilers.warm_up = warm_up(frames.map_or(usize::MAX, |frames| frames as usize));
         }
         if let Some(path) = &self.trace {
             app.insert(Timeline::new(Detail::Chunks));
             let trace = File::create(path).map(BufWriter::new).and_then(Trace::new);
-            observer.trace = Some((path.clone(), Ok(trace.map_err(Error::saving(path))?)));
+            profilers.trace = Some((path.clone(), Ok(trace.map_err(Error::saving(path))?)));
         }
-        Ok(observer)
+        Ok(profilers)
     }
 }
 
@@ -60,7 +60,7 @@ pub(super) fn profiler_without(jobs: &[String]) -> Profiler {
     jobs.iter().fold(Profiler::new(), Profiler::without)
 }
 
-impl Observer {
+impl Profilers {
     /// Adds the frame that `app` has just run.
     pub(super) fn add(&mut self, app: &App) {
         let Ok(timeline) = app.get::<Timeline>() else { return };
@@ -90,7 +90,7 @@ impl Observer {
 }
 
 /// Closes the trace of a run that failed, so that the frames before the failure can be opened.
-impl Drop for Observer {
+impl Drop for Profilers {
     fn drop(&mut self) {
         if let Some((path, Ok(trace))) = self.trace.take()
             && let Err(cause) = trace.finish()

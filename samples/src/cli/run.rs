@@ -12,10 +12,10 @@ use frameweave_samples::{FRAME, Sample, Settings};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::frame_times::{Record, Spread};
-use super::input_files::{Files, viewer_if_scene};
-use super::input_source::{Header, Replay, Tape};
-use super::profiling::{FrameReport, Observe};
+use super::frame_times::{FrameTimes, Percentiles};
+use super::input_files::{InputFiles, viewer_if_scene};
+use super::input_source::{InputSource, RecordedSettings, Replay};
+use super::profiling::{FrameReport, Profiling};
 use super::{Error, mode, values, write_json};
 
 /// The length of a headless run that is given no `--frames`.
@@ -23,7 +23,7 @@ const HEADLESS_FRAMES: u32 = 300;
 /// How long a run lasts if no window opens and it falls back to headless.
 const FALLBACK: Duration = Duration::from_secs(3);
 /// Stages quicker than this are left out of the table.
-const LEAST_SHOWN_MS: f64 = 0.005;
+const MIN_SHOWN_MS: f64 = 0.005;
 
 #[derive(Parser)]
 pub(super) struct Run {
@@ -64,21 +64,21 @@ pub(super) struct Run {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     size: UVec2,
     #[command(flatten)]
-    files: Files,
+    files: InputFiles,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png)]
     screenshot: Option<PathBuf>,
     #[command(flatten)]
-    observe: Observe,
+    profiling: Profiling,
     #[command(flatten)]
-    tape: Tape,
+    input_source: InputSource,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Results {
     sample: &'static str,
     nodes: usize,
     /// 0 in serial mode.
@@ -88,7 +88,7 @@ struct Report {
     visible: usize,
     draw_calls: usize,
     hash: String,
-    frame_ms: Spread,
+    frame_ms: Percentiles,
     stages: Map<String, Value>,
     /// Resident memory of the process, where the system tells.
     memory_bytes: Option<usize>,
@@ -112,17 +112,17 @@ impl Run {
         // Reading the count now reports a bad FRAMEWEAVE_WORKERS before a window opens.
         let workers = app.workers()?;
 
-        let mut record = Record::new(self.observe.start(&mut app, self.frames)?);
-        self.tape.start(&mut app, recording, self.header())?;
+        let mut times = FrameTimes::new(self.profiling.start(&mut app, self.frames)?);
+        self.input_source.start(&mut app, recording, self.header())?;
         if self.headless || self.backend == Backend::Noop {
             let frames = self.frames.unwrap_or(HEADLESS_FRAMES);
-            self.offscreen(&mut app, &mut record, frames, self.fps, Duration::MAX)?;
+            self.offscreen(&mut app, &mut times, frames, self.fps, Duration::MAX)?;
         } else {
-            self.in_window(&mut app, &mut record)?;
+            self.in_window(&mut app, &mut times)?;
         }
 
-        self.tape.announce(record.frames);
-        let report = Report::new(self.sample(), workers, &mut app, &mut record)?;
+        self.input_source.announce(times.frames);
+        let report = Results::new(self.sample(), workers, &mut app, &mut times)?;
         if let Some(path) = &self.screenshot {
             if app.backend().is_none() {
                 self.redraw_offscreen(&mut app)?;
@@ -137,8 +137,8 @@ impl Run {
         self.sample.unwrap_or(&Sample::ALL[0])
     }
 
-    fn header(&self) -> Header {
-        Header {
+    fn header(&self) -> RecordedSettings {
+        RecordedSettings {
             sample: self.sample().name.into(),
             nodes: self.nodes.unwrap_or(self.sample().nodes),
             seed: self.seed,
@@ -150,8 +150,9 @@ impl Run {
 
     /// Opens the file to replay, if there is one, and takes the run's settings from it.
     fn follow_recording(&mut self) -> Result<Option<Recording>, Error> {
-        let outputs = [self.screenshot.as_deref(), self.observe.trace.as_deref()];
-        let Some(Replay { recording, header, sample }) = self.tape.open(self.sample, &outputs)?
+        let outputs = [self.screenshot.as_deref(), self.profiling.trace.as_deref()];
+        let Some(Replay { recording, header, sample }) =
+            self.input_source.open(self.sample, &outputs)?
         else {
             return Ok(None);
         };
@@ -182,7 +183,7 @@ impl Run {
         app.render_offscreen(self.backend, size.max(UVec2::ONE))
     }
 
-    fn in_window(&self, app: &mut App, record: &mut Record) -> Result<(), Error> {
+    fn in_window(&self, app: &mut App, times: &mut FrameTimes) -> Result<(), Error> {
         let title = format!("Frameweave: {}", self.sample().name);
         let mut window = Window::new().title(title).size(self.size).backend(self.backend);
         if let Some(fps) = self.fps {
@@ -193,11 +194,11 @@ impl Run {
             app.set_overlay(Overlay::new());
         }
         let result = app.run_with(window, |app, work| {
-            if let Some(controls) = self.sample().controls.filter(|_| record.frames == 0) {
+            if let Some(controls) = self.sample().controls.filter(|_| times.frames == 0) {
                 eprintln!("Controls: {controls}.");
             }
-            record.add(app, self.tape.work(app, work));
-            if self.frames.is_some_and(|frames| record.frames >= frames.into())
+            times.add(app, self.input_source.work(app, work));
+            if self.frames.is_some_and(|frames| times.frames >= frames.into())
                 && let Ok(mut director) = app.get_mut::<Director>()
             {
                 director.end();
@@ -207,14 +208,14 @@ impl Run {
         app.set_overlay(None);
         match result {
             Err(cause @ (frameweave::Error::Window { .. } | frameweave::Error::Render(_)))
-                if record.frames == 0 =>
+                if times.frames == 0 =>
             {
                 let (frames, longest, length) = match self.frames {
                     Some(frames) => (frames, Duration::MAX, format!("{frames} frames")),
                     None => (u32::MAX, FALLBACK, format!("{} seconds", FALLBACK.as_secs())),
                 };
                 eprintln!("{cause}\nRunning headless for {length} instead.");
-                self.offscreen(app, record, frames, self.fps.or(Some(60.0)), longest)
+                self.offscreen(app, times, frames, self.fps.or(Some(60.0)), longest)
             }
             result => Ok(result?),
         }
@@ -223,7 +224,7 @@ impl Run {
     fn offscreen(
         &self,
         app: &mut App,
-        record: &mut Record,
+        times: &mut FrameTimes,
         frames: u32,
         fps: Option<f64>,
         longest: Duration,
@@ -248,7 +249,7 @@ impl Run {
             if app.step(FRAME)? == Status::Ended {
                 break;
             }
-            record.add(app, self.tape.work(app, start.elapsed()));
+            times.add(app, self.input_source.work(app, start.elapsed()));
             // Paces as `App::set_frame_limit` does; its `tick` cannot be used, as it would not give
             // exact deltas. Deadlines are one period apart. After falling a whole frame behind they
             // restart from now, so that no burst of frames follows.
@@ -261,12 +262,12 @@ impl Run {
     }
 }
 
-impl Report {
+impl Results {
     fn new(
         sample: &Sample,
         workers: usize,
         app: &mut App,
-        record: &mut Record,
+        times: &mut FrameTimes,
     ) -> Result<Self, Error> {
         let memory_bytes = memory_stats::memory_stats().map(|memory| memory.physical_mem);
         let hash = app.recorded_hash().unwrap_or_else(|| app.state_hash());
@@ -276,15 +277,15 @@ impl Report {
             sample: sample.name,
             nodes,
             workers,
-            frames: record.frames,
-            backend: record.backend.map(|backend| backend.to_string()),
+            frames: times.frames,
+            backend: times.backend.map(|backend| backend.to_string()),
             visible: stats.visible,
             draw_calls: stats.draw_calls,
             hash,
-            frame_ms: record.frame_ms(),
-            stages: record.stages().map(|(path, median)| (path.into(), median.into())).collect(),
+            frame_ms: times.frame_ms(),
+            stages: times.stages().map(|(path, median)| (path.into(), median.into())).collect(),
             memory_bytes,
-            report: record.observer.finish()?,
+            report: times.profilers.finish()?,
         })
     }
 
@@ -295,13 +296,13 @@ impl Report {
         writeln!(out, "visible {visible}, draw calls {draw_calls}, hash {hash}\n")?;
 
         let stages = self.stages.iter().filter_map(|(path, median)| Some((path, median.as_f64()?)));
-        let stages: Vec<_> = stages.filter(|&(_, median)| median >= LEAST_SHOWN_MS).collect();
+        let stages: Vec<_> = stages.filter(|&(_, median)| median >= MIN_SHOWN_MS).collect();
         let width = stages.iter().map(|(path, _)| path.len()).fold(12, usize::max);
         writeln!(out, "{:<width$}  median ms", "stage")?;
         for (path, median) in stages {
             writeln!(out, "{path:<width$}  {median:>9.3}")?;
         }
-        let Spread { p50, p99, max } = self.frame_ms;
+        let Percentiles { p50, p99, max } = self.frame_ms;
         writeln!(out, "{:<width$}  {p50:>9.3}  (p99 {p99:.3}, max {max:.3})", "whole frame")?;
         self.report.iter().try_for_each(|FrameReport(report)| write!(out, "\n{report}"))
     }

@@ -10,7 +10,7 @@ use frameweave_samples::{FRAME, Sample, Settings, VIEW};
 use serde_json::{Value, json};
 
 use super::frame_times::milliseconds;
-use super::input_files::{Files, viewer_if_scene};
+use super::input_files::{InputFiles, viewer_if_scene};
 use super::{Error, progress, values, write_json};
 
 #[derive(Args)]
@@ -29,7 +29,7 @@ pub(super) struct Tune {
     #[arg(long)]
     pipelined: bool,
     #[command(flatten)]
-    files: Files,
+    files: InputFiles,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use gltf::json::accessor::{Accessor, ComponentType};
 use gltf::json::{Index, buffer};
 
-use super::Loaded;
-use super::source::{Allowance, Source, cut, item, known};
+use super::LoadResult;
+use super::source::{Budget, Source, byte_range, lookup, valid};
 
 /// The limit on numbers in the decoded arrays, and in the meshes and tracks made from them.
-const MOST_NUMBERS: u64 = 1 << 28;
+const MAX_NUMBERS: u64 = 1 << 28;
 
 /// A decoded accessor: elements of `width` numbers each.
 #[derive(Clone, Debug)]
@@ -37,12 +37,12 @@ pub(super) struct Accessors<'a> {
     source: &'a Source,
     /// The accessors decoded so far, by index. Primitives and channels often share one.
     decoded: HashMap<usize, Floats>,
-    pub(super) numbers: Allowance,
+    pub(super) numbers: Budget,
 }
 
 impl<'a> Accessors<'a> {
     pub(super) fn new(source: &'a Source) -> Self {
-        let numbers = Allowance::new(MOST_NUMBERS, "numbers in meshes and animations");
+        let numbers = Budget::new(MAX_NUMBERS, "numbers in meshes and animations");
         Self { source, decoded: HashMap::new(), numbers }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Accessors<'a> {
         &mut self,
         index: Index<Accessor>,
         widths: RangeInclusive<usize>,
-    ) -> Loaded<Floats> {
+    ) -> LoadResult<Floats> {
         let (accessor, kind, width) = self.describe(index, widths)?;
         if let Some(floats) = self.decoded.get(&index.value()) {
             return Ok(floats.clone());
@@ -67,7 +67,7 @@ impl<'a> Accessors<'a> {
         Ok(floats)
     }
 
-    pub(super) fn indices(&self, index: Index<Accessor>) -> Loaded<Vec<u32>> {
+    pub(super) fn indices(&self, index: Index<Accessor>) -> LoadResult<Vec<u32>> {
         let (accessor, kind, width) = self.describe(index, 1..=1)?;
         if !matches!(kind, ComponentType::U8 | ComponentType::U16 | ComponentType::U32) {
             return Err(format!("accessor {index} holds {kind:?}, but indices must be unsigned"));
@@ -80,10 +80,10 @@ impl<'a> Accessors<'a> {
         &self,
         index: Index<Accessor>,
         widths: RangeInclusive<usize>,
-    ) -> Loaded<(&'a Accessor, ComponentType, usize)> {
-        let accessor = item(&self.source.root.accessors, index, "accessor")?;
-        let kind = known(accessor.component_type, format_args!("accessor {index}'s component"))?.0;
-        let width = known(accessor.type_, format_args!("accessor {index}'s type"))?.multiplicity();
+    ) -> LoadResult<(&'a Accessor, ComponentType, usize)> {
+        let accessor = lookup(&self.source.root.accessors, index, "accessor")?;
+        let kind = valid(accessor.component_type, format_args!("accessor {index}'s component"))?.0;
+        let width = valid(accessor.type_, format_args!("accessor {index}'s type"))?.multiplicity();
         if !widths.contains(&width) {
             let wanted = widths.end();
             return Err(format!(
@@ -99,7 +99,7 @@ impl<'a> Accessors<'a> {
         kind: ComponentType,
         width: usize,
         number: impl Fn(&[u8]) -> T,
-    ) -> Loaded<Vec<T>> {
+    ) -> LoadResult<Vec<T>> {
         let (count, size) = (accessor.count.0, kind.size() * width);
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
         let dense = accessor.buffer_view.map(|view| self.items(view, offset, count, size));
@@ -116,7 +116,7 @@ impl<'a> Accessors<'a> {
         if let Some(sparse) = &accessor.sparse {
             let (indices, values, changes) = (&sparse.indices, &sparse.values, sparse.count.0);
             self.numbers.spend(changes)?;
-            let index_size = known(indices.component_type, "sparse index type")?.0.size();
+            let index_size = valid(indices.component_type, "sparse index type")?.0.size();
             let places =
                 self.items(indices.buffer_view, indices.byte_offset.0, changes, index_size)?;
             let values = self.items(values.buffer_view, values.byte_offset.0, changes, size)?;
@@ -135,14 +135,14 @@ impl<'a> Accessors<'a> {
         offset: u64,
         count: u64,
         size: usize,
-    ) -> Loaded<impl Iterator<Item = &'a [u8]> + use<'a>> {
+    ) -> LoadResult<impl Iterator<Item = &'a [u8]> + use<'a>> {
         let (bytes, stride) = self.source.view(view)?;
         let stride = stride.filter(|&stride| stride > 0).unwrap_or(size);
         if stride < size {
             return Err(format!("its stride is {stride} bytes, but an item takes {size}"));
         }
         let length = |last: u64| last.saturating_mul(stride as u64).saturating_add(size as u64);
-        let bytes = cut(bytes, offset, count.checked_sub(1).map_or(0, length))?;
+        let bytes = byte_range(bytes, offset, count.checked_sub(1).map_or(0, length))?;
         Ok(bytes.chunks(stride).map(move |item| &item[..size]))
     }
 }

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use gltf::json::Root;
 use gltf::json::animation::{Animation, Channel, Interpolation, Property as Path};
 
-use super::source::{item, known};
+use super::source::{lookup, valid};
 use super::track::Property;
-use super::{Accessors, Ignored, Loaded, Track};
+use super::{Accessors, Ignored, LoadResult, Track};
 
 /// Returns the tracks of each node, by the node's index. All animations play at once, so one is
 /// left out if it moves a property that an earlier one moves.
@@ -15,7 +15,7 @@ pub(super) fn read(
     root: &Root,
     accessors: &mut Accessors,
     ignored: &Ignored,
-) -> Loaded<HashMap<usize, Vec<Track>>> {
+) -> LoadResult<HashMap<usize, Vec<Track>>> {
     let mut by_node = HashMap::<usize, Vec<Track>>::new();
     for (number, animation) in root.animations.iter().enumerate() {
         let tracks = animation
@@ -23,7 +23,7 @@ pub(super) fn read(
             .iter()
             .filter_map(|channel| read_channel(root, animation, channel, accessors).transpose());
         let tracks: Vec<_> = tracks
-            .collect::<Loaded<_>>()
+            .collect::<LoadResult<_>>()
             .map_err(|cause| format!("animation {number}: {cause}"))?;
         let taken = |others: &Vec<Track>, track: &Track| {
             others.iter().any(|other| other.property == track.property)
@@ -50,16 +50,16 @@ fn read_channel(
     animation: &Animation,
     channel: &Channel,
     accessors: &mut Accessors,
-) -> Loaded<Option<(usize, Track)>> {
-    let (property, width) = match known(channel.target.path, "target's path")? {
+) -> LoadResult<Option<(usize, Track)>> {
+    let (property, width) = match valid(channel.target.path, "target's path")? {
         Path::Translation => (Property::Translation, 3),
         Path::Rotation => (Property::Rotation, 4),
         Path::Scale => (Property::Scale, 3),
         Path::MorphTargetWeights => return Ok(None),
     };
-    item(&root.nodes, channel.target.node, "node")?;
-    let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
-    let interpolation = known(sampler.interpolation, "interpolation")?;
+    lookup(&root.nodes, channel.target.node, "node")?;
+    let sampler = lookup(&animation.samplers, channel.sampler, "sampler")?;
+    let interpolation = valid(sampler.interpolation, "interpolation")?;
     let times = accessors.floats(sampler.input, 1..=1)?.numbers;
     let values = accessors.floats(sampler.output, width..=width)?;
     accessors.numbers.spend(times.len() as u64)?;

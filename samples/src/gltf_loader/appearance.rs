@@ -3,7 +3,7 @@
 use frameweave::{Blend, Color, Filter, Mesh, MeshId, TextureId};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Finish {
+pub(crate) struct Appearance {
     pub(crate) color: Color,
     /// An index into the model's images.
     pub(crate) image: Option<usize>,
@@ -13,7 +13,7 @@ pub(crate) struct Finish {
     pub(crate) two_sided: bool,
 }
 
-impl Finish {
+impl Appearance {
     pub(crate) const PLAIN: Self = Self {
         color: Color::WHITE,
         image: None,
@@ -24,7 +24,7 @@ impl Finish {
     };
 
     /// A mesh with this appearance. `textures` has an id for each of the model's images.
-    pub(crate) fn on(&self, geometry: MeshId, textures: &[TextureId]) -> Mesh {
+    pub(crate) fn mesh(&self, geometry: MeshId, textures: &[TextureId]) -> Mesh {
         Mesh::new(geometry)
             .color(self.color)
             .texture(self.image.map_or(TextureId::WHITE, |image| textures[image]))

@@ -3,14 +3,14 @@
 use frameweave::glam::BVec3;
 use frameweave::{Affine3A, Transform, Vec3};
 
-use super::{Bounds, Loaded, Part};
+use super::{Aabb, LoadResult, Part};
 
 /// The number of poses in which an animated model is measured. It is prime, so that the poses do
 /// not line up with evenly spaced keys.
 const POSES: u32 = 23;
 /// The limit on coordinates. It is far enough below the largest `f32` to leave room for copies and
 /// a camera.
-const FARTHEST: f32 = 1e15;
+const MAX_COORDINATE: f32 = 1e15;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sphere {
@@ -18,13 +18,13 @@ pub(crate) struct Sphere {
     pub(crate) radius: f32,
 }
 
-pub(super) fn around(points: impl Iterator<Item = Vec3>) -> Bounds {
+pub(super) fn around(points: impl Iterator<Item = Vec3>) -> Aabb {
     points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
 }
 
 /// The sphere around all parts, given the box of each surface. A model of no size gets a diameter
 /// of 1, so that a camera can frame it.
-pub(super) fn of(parts: &[Part], boxes: &[Bounds]) -> Loaded<Sphere> {
+pub(super) fn of(parts: &[Part], boxes: &[Aabb]) -> LoadResult<Sphere> {
     let poses = if parts.iter().any(|part| part.tracks.is_some()) { POSES } else { 1 };
     let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
     let mut worlds: Vec<Affine3A> = Vec::with_capacity(parts.len());
@@ -38,9 +38,9 @@ pub(super) fn of(parts: &[Part], boxes: &[Bounds]) -> Loaded<Sphere> {
             worlds.push(world);
             for corner in part.surface.into_iter().flat_map(|surface| corners(boxes[surface])) {
                 let point = world.transform_point3(corner);
-                if !point.abs().cmple(Vec3::splat(FARTHEST)).all() {
+                if !point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
                     return Err(format!(
-                        "a mesh reaches {point}, but must stay within {FARTHEST:e}"
+                        "a mesh reaches {point}, but must stay within {MAX_COORDINATE:e}"
                     ));
                 }
                 (min, max) = (min.min(point), max.max(point));
@@ -61,7 +61,7 @@ fn posed(part: &Part, share: f64) -> Affine3A {
     Affine3A::from_scale_rotation_translation(scale, rotation, translation)
 }
 
-fn corners((min, max): Bounds) -> [Vec3; 8] {
+fn corners((min, max): Aabb) -> [Vec3; 8] {
     std::array::from_fn(|bits| {
         Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min)
     })

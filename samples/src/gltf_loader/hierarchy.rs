@@ -10,10 +10,10 @@ use frameweave::glam::{Mat3, Mat4, Vec4};
 use frameweave::{Quat, Transform, Vec3};
 use gltf::json::{Index, Mesh, Node, Root};
 
-use super::source::{Allowance, item};
-use super::{Ignored, Loaded, Part, Track};
+use super::source::{Budget, lookup};
+use super::{Ignored, LoadResult, Part, Track};
 
-const MOST_PARTS: u64 = 1 << 22;
+const MAX_PARTS: u64 = 1 << 22;
 
 /// Lists the parts of the default scene. `tracks` is keyed by node index. `surfaces_of` is called
 /// once for each mesh that the scene uses.
@@ -21,22 +21,22 @@ pub(super) fn read(
     root: &Root,
     mut tracks: HashMap<usize, Vec<Track>>,
     ignored: &Ignored,
-    mut surfaces_of: impl FnMut(&Mesh) -> Loaded<Range<usize>>,
-) -> Loaded<Vec<Part>> {
-    let allowance = Allowance::new(MOST_PARTS, "nodes and primitives");
+    mut surfaces_of: impl FnMut(&Mesh) -> LoadResult<Range<usize>>,
+) -> LoadResult<Vec<Part>> {
+    let budget = Budget::new(MAX_PARTS, "nodes and primitives");
     let (mut parts, mut meshes) = (Vec::new(), HashMap::new());
-    let mut waiting: Vec<_> = tops(root)?.into_iter().rev().map(|top| (top, None)).collect();
+    let mut waiting: Vec<_> = roots(root)?.into_iter().rev().map(|top| (top, None)).collect();
     while let Some((number, parent)) = waiting.pop() {
         let (node, here) = (&root.nodes[number], Some(parts.len()));
         let mut surfaces = match node.mesh.map(|mesh| (mesh, meshes.entry(mesh.value()))) {
             None => 0..0,
             Some((_, Entry::Occupied(known))) => Range::clone(known.get()),
             Some((mesh, Entry::Vacant(new))) => {
-                let surfaces = surfaces_of(item(&root.meshes, mesh, "mesh")?);
+                let surfaces = surfaces_of(lookup(&root.meshes, mesh, "mesh")?);
                 new.insert(surfaces.map_err(|cause| format!("mesh {mesh}, {cause}"))?).clone()
             }
         };
-        allowance.spend(surfaces.len().max(1) as u64)?;
+        budget.spend(surfaces.len().max(1) as u64)?;
         let (transform, tracks) =
             (transform(node, ignored), tracks.remove(&number).map(Into::into));
         parts.push(Part { parent, transform, surface: surfaces.next(), tracks });
@@ -53,10 +53,10 @@ pub(super) fn read(
 
 /// The root nodes of the default scene. In a file with no scenes, they are all nodes that have no
 /// parent.
-fn tops(root: &Root) -> Loaded<Vec<usize>> {
+fn roots(root: &Root) -> LoadResult<Vec<usize>> {
     let mut has_parent = vec![false; root.nodes.len()];
     for child in root.nodes.iter().flat_map(children) {
-        item(&root.nodes, child, "node")?;
+        lookup(&root.nodes, child, "node")?;
         if std::mem::replace(&mut has_parent[child.value()], true) {
             return Err(format!(
                 "node {child} has two parents or is in a cycle, but nodes must form trees"
@@ -77,13 +77,13 @@ fn tops(root: &Root) -> Loaded<Vec<usize>> {
         return Ok(orphans);
     };
     let top = |&node: &Index<Node>| {
-        item(&root.nodes, node, "node")?;
+        lookup(&root.nodes, node, "node")?;
         if std::mem::replace(&mut has_parent[node.value()], true) {
             return Err(format!("scene {scene} lists node {node} twice, or that node is a child"));
         }
         Ok(node.value())
     };
-    item(&root.scenes, scene, "scene")?.nodes.iter().map(top).collect()
+    lookup(&root.scenes, scene, "scene")?.nodes.iter().map(top).collect()
 }
 
 fn children(node: &Node) -> impl DoubleEndedIterator<Item = Index<Node>> {

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use gltf::json::{Material, Root};
 
-use super::Loaded;
+use super::LoadResult;
 
-const UNDERSTOOD: [&str; 2] = ["KHR_materials_unlit", "KHR_mesh_quantization"];
+const SUPPORTED: [&str; 2] = ["KHR_materials_unlit", "KHR_mesh_quantization"];
 /// Prefixes of the extensions that do not affect geometry. A file that requires one can still be
 /// shown.
-const COSMETIC: [&str; 4] = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
+const SAFE_TO_IGNORE: [&str; 4] = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
 
 #[derive(Default)]
 pub(super) struct Ignored(RefCell<BTreeSet<String>>);
@@ -28,9 +28,10 @@ impl Ignored {
 
     /// Notes the unsupported features that the JSON lists, and refuses a file that requires an
     /// extension for its geometry.
-    pub(super) fn survey(&self, root: &Root) -> Loaded<()> {
-        let unknown = |name: &&String| !UNDERSTOOD.contains(&name.as_str());
-        let essential = |name: &&String| !COSMETIC.iter().any(|start| name.starts_with(start));
+    pub(super) fn survey(&self, root: &Root) -> LoadResult<()> {
+        let unknown = |name: &&String| !SUPPORTED.contains(&name.as_str());
+        let essential =
+            |name: &&String| !SAFE_TO_IGNORE.iter().any(|start| name.starts_with(start));
         if let Some(name) = root.extensions_required.iter().filter(unknown).find(essential) {
             return Err(format!("it requires the extension {name:.80?}; export it without that"));
         }

@@ -30,7 +30,7 @@ use frameweave::{Geometry, Image, Transform, Vec3};
 
 use accessors::Accessors;
 pub(crate) use accessors::Floats;
-pub(crate) use appearance::Finish;
+pub(crate) use appearance::Appearance;
 pub(crate) use bounds::Sphere;
 use ignored::Ignored;
 use materials::Materials;
@@ -38,17 +38,17 @@ use source::Source;
 pub(crate) use track::{Property, Track};
 
 /// A value, or what is wrong with the file.
-type Loaded<T> = Result<T, String>;
+type LoadResult<T> = Result<T, String>;
 
 /// An axis-aligned box, as its minimum and maximum corners.
-type Bounds = (Vec3, Vec3);
+type Aabb = (Vec3, Vec3);
 
 /// A scene for the `viewer` sample. It is read once, and any number of apps can show it.
 #[derive(Debug)]
 pub struct Model {
     /// Parents come before their children.
     pub(crate) parts: Vec<Part>,
-    pub(crate) surfaces: Vec<(Geometry, Finish)>,
+    pub(crate) surfaces: Vec<(Geometry, Appearance)>,
     pub(crate) images: Vec<Image>,
     /// A sphere around everything that is drawn, in every pose of its animation.
     pub(crate) bounds: Sphere,
@@ -84,7 +84,7 @@ impl Model {
         self.ignored.iter().map(String::as_str)
     }
 
-    fn read(path: &Path) -> Loaded<Self> {
+    fn read(path: &Path) -> LoadResult<Self> {
         let ignored = &Ignored::default();
         let source = Source::open(path, ignored)?;
         let mut accessors = Accessors::new(&source);
@@ -98,8 +98,8 @@ impl Model {
             for (number, primitive) in mesh.primitives.iter().enumerate() {
                 let read = primitives::read(primitive, &mut accessors, &mut materials, ignored);
                 let read = read.map_err(|cause| format!("primitive {number}: {cause}"))?;
-                if let Some((geometry, finish, bounds)) = read {
-                    surfaces.push((geometry, finish));
+                if let Some((geometry, appearance, bounds)) = read {
+                    surfaces.push((geometry, appearance));
                     boxes.push(bounds);
                 }
             }

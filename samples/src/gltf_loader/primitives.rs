@@ -5,9 +5,9 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 
 use super::accessors::Floats;
-use super::materials::raise;
-use super::source::known;
-use super::{Accessors, Bounds, Finish, Ignored, Loaded, Materials, bounds};
+use super::materials::remap_alpha;
+use super::source::valid;
+use super::{Aabb, Accessors, Appearance, Ignored, LoadResult, Materials, bounds};
 
 /// The numbers in a vertex: its position, normal, uv and colour.
 const NUMBERS_A_VERTEX: usize = 12;
@@ -18,8 +18,8 @@ pub(super) fn read(
     accessors: &mut Accessors,
     materials: &mut Materials,
     ignored: &Ignored,
-) -> Loaded<Option<(Geometry, Finish, Bounds)>> {
-    let mode = known(primitive.mode, "mode")?;
+) -> LoadResult<Option<(Geometry, Appearance, Aabb)>> {
+    let mode = valid(primitive.mode, "mode")?;
     if !matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
         ignored.note("points and lines");
         return Ok(None);
@@ -35,7 +35,7 @@ pub(super) fn read(
     };
     let normals = attribute(Semantic::Normals, 3..=3)?;
     let colors = attribute(Semantic::Colors(0), 3..=4)?;
-    let uvs = match material.finish.image {
+    let uvs = match material.appearance.image {
         Some(_) => attribute(Semantic::TexCoords(material.uv_set), 2..=2)?,
         None => None,
     };
@@ -74,20 +74,20 @@ pub(super) fn read(
     }
     if let Some(colors) = colors {
         let colors = gather(&colors, &used, |[red, green, blue, alpha]| {
-            Color::from_linear([red, green, blue, raise(alpha, material.vertex_cutoff)])
+            Color::from_linear([red, green, blue, remap_alpha(alpha, material.vertex_cutoff)])
         });
         geometry = geometry.and_then(|it| it.with_colors(colors));
     }
-    Ok(Some((geometry.map_err(|cause| cause.to_string())?, material.finish, bounds)))
+    Ok(Some((geometry.map_err(|cause| cause.to_string())?, material.appearance, bounds)))
 }
 
 /// Turns a strip or a fan into a triangle list, keeping the winding.
-fn triangulate(corners: Vec<u32>, mode: Mode, accessors: &Accessors) -> Loaded<Vec<u32>> {
+fn triangulate(corners: Vec<u32>, mode: Mode, accessors: &Accessors) -> LoadResult<Vec<u32>> {
     let is_list = mode == Mode::Triangles;
     let triangles = if is_list { corners.len() / 3 } else { corners.len().saturating_sub(2) };
     if triangles > Geometry::MAX_TRIANGLES {
-        let most = Geometry::MAX_TRIANGLES;
-        return Err(format!("it has {triangles} triangles, but the limit is {most}"));
+        let limit = Geometry::MAX_TRIANGLES;
+        return Err(format!("it has {triangles} triangles, but the limit is {limit}"));
     }
     accessors.numbers.spend(triangles as u64 * 3)?;
     if is_list {

@@ -9,7 +9,7 @@ use crate::run::{Program, Run};
 const USUAL: usize = 100_000;
 const MILLION: usize = 1_000_000;
 /// A worker count far above the number of cores.
-const CROWD: usize = 16;
+const OVERSUBSCRIBED: usize = 16;
 
 /// A group of rows that one command-line argument selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -92,8 +92,9 @@ pub(crate) fn all(threads: usize) -> Vec<Row> {
     }
 
     for scene in ["swarm", "forest"] {
-        let small = [(100, threads), (100, CROWD), (1000, threads), (1000, CROWD)];
-        for (nodes, workers) in small.into_iter().chain([(USUAL, CROWD)]) {
+        let small =
+            [(100, threads), (100, OVERSUBSCRIBED), (1000, threads), (1000, OVERSUBSCRIBED)];
+        for (nodes, workers) in small.into_iter().chain([(USUAL, OVERSUBSCRIBED)]) {
             let figure = Ratio(run(Workers(workers), scene, nodes), run(Serial, scene, nodes));
             let label = format!("{scene} of {nodes}: {workers} workers / serial");
             add(Group::Overhead, label, figure, Some(AtMost(1.1)));

@@ -10,7 +10,7 @@ type Result<T = ()> = frameweave_benches::Result<T>;
 
 const MESSAGE: &str = "an injected panic";
 /// How long to wait for a task's panic to fail a frame.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Site {
@@ -116,7 +116,7 @@ impl Minefield {
         }
 
         let (start, mut outcome) = (Instant::now(), app.step(FRAME));
-        while site == Site::Task && outcome.is_ok() && start.elapsed() < PATIENCE {
+        while site == Site::Task && outcome.is_ok() && start.elapsed() < TIMEOUT {
             outcome = app.step(FRAME);
         }
         if !outcome.as_ref().is_err_and(|error| error.to_string().contains(MESSAGE)) {

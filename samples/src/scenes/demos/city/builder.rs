@@ -9,7 +9,7 @@ use super::motion::{Drive, Turn};
 use crate::scenes::setup::Setup;
 
 /// The distance from one ring to the next.
-const PITCH: f32 = 26.0;
+const RING_SPACING: f32 = 26.0;
 /// The side of a block, with its street.
 const BLOCK: f32 = 23.0;
 const CARS: usize = 8;
@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
         while self.ring(ring).is_some() {
             ring += 1;
         }
-        (ring + 1) as f32 * PITCH
+        (ring + 1) as f32 * RING_SPACING
     }
 
     fn pin(&mut self) -> Option<()> {
@@ -54,8 +54,8 @@ impl<'a> Builder<'a> {
     }
 
     fn ring(&mut self, number: usize) -> Option<()> {
-        let radius = number as f32 * PITCH;
-        let speed = if number.is_multiple_of(2) { 1.5 } else { -1.5 } / radius.max(PITCH);
+        let radius = number as f32 * RING_SPACING;
+        let speed = if number.is_multiple_of(2) { 1.5 } else { -1.5 } / radius.max(RING_SPACING);
         let ring =
             self.add(None, Vec3::ZERO, Vec3::ONE)?.behaviour(Turn::about(Vec3::Y, speed)).id();
         let blocks = (TAU * (radius - BLOCK / 2.0) / BLOCK).max(1.0) as usize;
@@ -74,7 +74,8 @@ impl<'a> Builder<'a> {
         let is_park = self.random.below(7) == 0;
         let ground = if is_park { 0x6fae5c } else { 0xa9a6a3 };
         self.cuboid(block, Vec3::NEG_Y * 0.5, Vec3::new(BLOCK, 1.0, BLOCK), 0x4a4d58)?;
-        self.cuboid(block, Vec3::ZERO, Vec3::new(17.0, 0.5, 17.0), ground)?.mask(minimap::ALSO);
+        self.cuboid(block, Vec3::ZERO, Vec3::new(17.0, 0.5, 17.0), ground)?
+            .mask(minimap::BOTH_VIEWS);
         for (x, z) in [(-4.2, -4.2), (4.2, -4.2), (-4.2, 4.2), (4.2, 4.2)] {
             let lot = Vec3::new(x, 0.0, z);
             if is_park { self.turbine(block, lot) } else { self.tower(block, lot, tallest) }?;
@@ -100,7 +101,8 @@ impl<'a> Builder<'a> {
             top = if is_glass { section.behaviour(twist) } else { section }.id();
         }
         let roof = if is_glass { 0xe6fbff } else { [0xc8745a, 0x8d93a3][self.random.below(2)] };
-        self.cuboid(top, Vec3::Y * 0.52, Vec3::new(1.04, 0.05, 1.04), roof)?.mask(minimap::ALSO);
+        self.cuboid(top, Vec3::Y * 0.52, Vec3::new(1.04, 0.05, 1.04), roof)?
+            .mask(minimap::BOTH_VIEWS);
         Some(())
     }
 

@@ -7,7 +7,7 @@ use crate::scenes::demos::orbit::Orbit;
 /// The mask of nodes that show only on the map.
 pub(super) const LAYER: Mask = Mask::layer::<1>();
 /// The mask of nodes that show both on the map and in the main view.
-pub(super) const ALSO: Mask = LAYER.union(Mask::WORLD);
+pub(super) const BOTH_VIEWS: Mask = LAYER.union(Mask::WORLD);
 
 /// The map's side and its margin, as fractions of the view's shorter side.
 const SIDE: f32 = 0.3;

@@ -12,7 +12,7 @@ const RADIUS: f32 = 540.0;
 const ARM_SPEED: f32 = -0.05;
 /// The maximum number of haze sprites. They are large, so more would cost fill rate and look no
 /// better.
-const MOST_HAZE: usize = 480;
+const MAX_HAZE: usize = 480;
 
 #[derive(Clone, Copy)]
 enum Hue {
@@ -43,7 +43,7 @@ impl Star {
     /// Makes star `index` of `count`, and returns it with its sprite's size. Stars are drawn in
     /// index order, so the first indices are the haze behind the rest.
     pub(super) fn new(index: usize, count: usize, random: &mut Random) -> (Self, f32) {
-        let haze = MOST_HAZE.min(count / 8);
+        let haze = MAX_HAZE.min(count / 8);
         let white = Hue::Disc(random.range(0.1..0.8));
         let faint = random.unit().powi(3);
         let (star, hue, alpha, side) = match index * 12 / haze.max(1) {

@@ -36,12 +36,12 @@ impl Bullet {
 #[derive(Debug)]
 pub struct Bullets {
     pub(super) live: Vec<Bullet>,
-    most: usize,
+    limit: usize,
 }
 
 impl Bullets {
-    pub(super) fn new(most: usize) -> Self {
-        Self { live: Vec::new(), most }
+    pub(super) fn new(limit: usize) -> Self {
+        Self { live: Vec::new(), limit }
     }
 
     /// The bullets in flight, oldest first.
@@ -51,7 +51,7 @@ impl Bullets {
 
     /// Adds bullets until the round's limit is reached, and drops the rest.
     pub fn fire(&mut self, volley: impl IntoIterator<Item = Bullet>) {
-        self.live.extend(volley.into_iter().take(self.most - self.live.len()));
+        self.live.extend(volley.into_iter().take(self.limit - self.live.len()));
     }
 }
 

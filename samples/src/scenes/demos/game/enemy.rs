@@ -12,7 +12,7 @@ use super::ship::Ship;
 use super::{Kit, hud};
 use crate::scenes::setup::HALF_VIEW;
 
-const MOST_IN_A_WAVE: u32 = 32;
+const MAX_IN_A_WAVE: u32 = 32;
 /// How much of a hit's flash fades in a second. A flash starts at 1.
 const FLASH_FADE: f32 = 8.0;
 
@@ -67,7 +67,7 @@ impl Behaviour for Enemy {
 /// Spawns the next wave. Survivors of earlier waves stay.
 pub(super) fn next_wave(kit: Read<Kit>, mut round: Write<Round>, commands: Commands) {
     round.wave += 1;
-    let (wave, count) = (round.wave, (2 + 2 * round.wave).min(MOST_IN_A_WAVE));
+    let (wave, count) = (round.wave, (2 + 2 * round.wave).min(MAX_IN_A_WAVE));
     let mut random = Random::new(kit.seed, wave.into());
     for index in 0..count {
         let kind = random.below(wave.min(3) as usize);

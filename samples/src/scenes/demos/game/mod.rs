@@ -32,11 +32,11 @@ pub(crate) const CONTROLS: &str = "arrows or WASD fly and Space fires, or hold t
 struct Kit {
     art: Art,
     seed: u64,
-    most_bullets: usize,
+    max_bullets: usize,
 }
 
 pub(crate) fn game(app: &mut App, setup: &mut Setup) -> Result<()> {
-    let kit = Kit { art: Art::paint(app, setup)?, seed: setup.seed, most_bullets: setup.nodes };
+    let kit = Kit { art: Art::paint(app, setup)?, seed: setup.seed, max_bullets: setup.nodes };
     screens::menu(&mut app.scene_mut(), kit);
     app.insert(kit);
     app.insert(Screen::Menu);

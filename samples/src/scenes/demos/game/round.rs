@@ -13,7 +13,7 @@ use super::{Kit, enemy, hud, scenery, ship, view};
 const FIRST_WAVE: Duration = Duration::from_millis(500);
 const BETWEEN_WAVES: Duration = Duration::from_secs(8);
 /// The time from the loss of a ship to the next ship, or to the end of the round.
-const MOURNING: Duration = Duration::from_millis(1200);
+const RESPAWN_DELAY: Duration = Duration::from_millis(1200);
 
 /// The resource that holds a round's score and progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub(super) fn begin(scene: &mut Scene, kit: Kit) -> Result<()> {
 
     scene.insert(Screen::Playing);
     scene.insert(Round::START);
-    scene.insert(Bullets::new(kit.most_bullets));
+    scene.insert(Bullets::new(kit.max_bullets));
     scene.insert(Targets::default());
     scene.insert(Grid::default());
     scene.insert(Fates::default());
@@ -82,8 +82,8 @@ fn destroy(
     scenery::explode(&mut scene, kit.art, wreck.position, Color::hex(COLORS[0]), random);
     round.ships -= 1;
     match round.ships {
-        0 => scene.add_timer(Timer::once(MOURNING), end)?,
-        _ => scene.add_timer(Timer::once(MOURNING), relaunch)?,
+        0 => scene.add_timer(Timer::once(RESPAWN_DELAY), end)?,
+        _ => scene.add_timer(Timer::once(RESPAWN_DELAY), relaunch)?,
     };
     Ok(())
 }

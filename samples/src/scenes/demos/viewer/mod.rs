@@ -67,7 +67,9 @@ fn add_meshes(app: &mut App, model: &Model) -> Result<Vec<Mesh>> {
     };
     let mut meshes = app.get_mut::<Meshes>()?;
     let surfaces = model.surfaces.iter();
-    Ok(surfaces.map(|(shape, finish)| finish.on(meshes.add(shape.clone()), &textures)).collect())
+    Ok(surfaces
+        .map(|(shape, appearance)| appearance.mesh(meshes.add(shape.clone()), &textures))
+        .collect())
 }
 
 fn light_from_behind_the_camera(mut scene: Write<Scene>) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use frameweave::prelude::*;
 use gltf::json::animation::Interpolation;
 
-use crate::gltf_loader::{Finish, Floats, Model, Part, Property, Sphere, Track};
+use crate::gltf_loader::{Appearance, Floats, Model, Part, Property, Sphere, Track};
 
 /// Each planet's distance from the sun, diameter, seconds for an orbit, and colour.
 const PLANETS: [(f32, f32, f32, u32); 4] = [
@@ -28,12 +28,13 @@ impl Model {
             bounds: Sphere { centre: Vec3::NEG_Y * 0.8, radius: 5.5 },
             ignored: Default::default(),
         };
-        let plain = |color| Finish { color: Color::hex(color), ..Finish::PLAIN };
+        let plain = |color| Appearance { color: Color::hex(color), ..Appearance::PLAIN };
         let rod = model.surface(Geometry::cube(), plain(0xd9a94e));
         let stone = model.surface(Geometry::sphere(), plain(0xc4c8d4));
-        let sun = model.surface(Geometry::sphere(), Finish { unlit: true, ..plain(0xffd75e) });
+        let sun = model.surface(Geometry::sphere(), Appearance { unlit: true, ..plain(0xffd75e) });
         let haze = Color::hex(0xff9a3c).with_alpha(0.2);
-        let haze = Finish { color: haze, blend: Blend::Alpha, unlit: true, ..Finish::PLAIN };
+        let haze =
+            Appearance { color: haze, blend: Blend::Alpha, unlit: true, ..Appearance::PLAIN };
         let haze = model.surface(Geometry::sphere(), haze);
 
         model.piece(None, stone, Vec3::NEG_Y * 2.0, Vec3::new(3.0, 0.3, 3.0));
@@ -42,7 +43,7 @@ impl Model {
         model.piece(None, haze, Vec3::ZERO, Vec3::splat(1.8));
         for (distance, width, lap, color) in PLANETS {
             let globe =
-                model.surface(Geometry::sphere(), Finish { image: Some(0), ..plain(color) });
+                model.surface(Geometry::sphere(), Appearance { image: Some(0), ..plain(color) });
             let (arm, drop) = (model.pivot(None, Vec3::ZERO, lap), 0.8 + distance * 0.2);
             let at = |x, y| Vec3::new(x, y, 0.0);
             model.piece(arm, rod, at(distance / 2.0, -drop), Vec3::new(distance, 0.06, 0.06));
@@ -54,8 +55,8 @@ impl Model {
         Ok(model)
     }
 
-    fn surface(&mut self, geometry: Geometry, finish: Finish) -> Option<usize> {
-        self.surfaces.push((geometry, finish));
+    fn surface(&mut self, geometry: Geometry, appearance: Appearance) -> Option<usize> {
+        self.surfaces.push((geometry, appearance));
         Some(self.surfaces.len() - 1)
     }
 
