@@ -24,83 +24,28 @@
 //! ```
 
 mod app;
-mod background;
-mod batches;
-mod behaviour;
-mod callback;
-mod camera;
-mod check;
-mod columns;
-mod commands;
-#[cfg(doctest)]
-mod compile_fail;
-mod compiler;
-mod debug_lines;
-mod default_loop;
-mod director;
-mod dispatch;
-mod edits;
-mod engine;
-mod entry;
+mod draw;
 mod error;
-mod event_reader;
 mod events;
-mod hash;
-mod hooks;
 mod id;
 mod input;
-mod job;
-mod labels;
-mod lanes;
 mod limits;
-mod loop_entry;
-mod mailbox;
-mod main_loop;
-mod mode;
-mod observe;
-mod outbox;
-#[cfg(feature = "overlay")]
-pub mod overlay;
-mod pacing;
-mod param;
-mod phase;
-mod probes;
-pub mod profile;
-mod remote;
-mod replay;
-mod resources;
 mod scene;
-mod shape;
-mod signature;
-mod stack;
-mod stats;
-#[cfg(feature = "gpu")]
-mod submit;
-mod switch;
-mod task;
+mod schedule;
 mod time;
-mod timers;
-mod transform;
-mod visit;
+mod tools;
+mod update;
 #[cfg(feature = "window")]
 mod window;
-mod window_settings;
 
+pub use app::hash::StateHasher;
+pub use app::replay::Recording;
+pub use app::window_settings::{Cursor, WindowSettings};
 pub use app::{App, AppHandle};
-pub use background::{Tasks, TextureLoaded};
-pub use batches::Batches;
-pub use behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
-pub use camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
-pub use check::DeterminismCheck;
-pub use columns::{
-    Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, WorldTransforms,
-};
-pub use commands::Commands;
-pub use debug_lines::DebugLines;
-pub use director::{Director, Status};
-pub use edits::{DirectorEdit, EditFn};
+pub use draw::debug_lines::DebugLines;
+pub use draw::stats::Stats;
 pub use error::{Error, Result};
-pub use event_reader::Events;
+pub use events::reader::Events;
 pub use events::{
     AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerId, Pointer, PointerId,
     Priority,
@@ -117,27 +62,37 @@ pub use frameweave_render::{
 pub use glam;
 #[doc(no_inline)]
 pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
-pub use hash::StateHasher;
 pub use id::NodeId;
 pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
-pub use loop_entry::Entry;
-pub use main_loop::{Group, Job, Loop};
-pub use pacing::Clock;
-pub use param::{Read, Write};
-pub use phase::Phase;
-pub use remote::Remote;
-pub use replay::Recording;
+pub use scene::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
+pub use scene::commands::Commands;
+pub use scene::drawable::batches::Batches;
+pub use scene::drawable::{Instance, Mesh, Shape, Sprite};
+pub use scene::params::{
+    Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, WorldTransforms,
+};
+pub use scene::transform::Transform;
 pub use scene::{CameraId, NodeEdit, Scene, Style};
-pub use shape::{Instance, Mesh, Shape, Sprite};
-pub use signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
-pub use stats::Stats;
-pub use task::Task;
-pub use time::Time;
-pub use timers::{Timer, TimerId};
-pub use transform::Transform;
+pub use schedule::loop_entry::Entry;
+pub use schedule::main_loop::{Group, Job, Loop};
+pub use schedule::param::{Read, Write};
+pub use schedule::phase::Phase;
+pub use schedule::signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
+pub use time::clock::Time;
+pub use time::pacing::Clock;
+pub use time::timers::{Timer, TimerId};
+pub use tools::check::DeterminismCheck;
+#[cfg(feature = "overlay")]
+pub use tools::overlay;
+pub use tools::profile;
+pub use update::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
+pub use update::director::{Director, Status};
+pub use update::remote::Remote;
+pub use update::remote::edits::{DirectorEdit, EditFn};
+pub use update::remote::task::Task;
+pub use update::remote::tasks::{Tasks, TextureLoaded};
 #[cfg(feature = "window")]
 pub use window::Window;
-pub use window_settings::{Cursor, WindowSettings};
 
 /// What most programs need, for one `use`.
 pub mod prelude {

@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::App;
-use crate::edits::{EditFn, Kind, refusal};
 use crate::error::Result;
-use crate::remote::Remote;
-use crate::signature::{Params, check};
+use crate::schedule::signature::{Params, check};
+use crate::update::remote::Remote;
+use crate::update::remote::edits::{EditFn, Kind, refusal};
 
 const MAX_NAME: usize = 256;
 

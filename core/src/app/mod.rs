@@ -1,11 +1,19 @@
 //! What a program holds.
 
+pub(crate) mod compiler;
 mod edits;
-mod hash;
+pub(crate) mod engine;
+pub(crate) mod engine_cell;
+pub(crate) mod frame;
+pub(crate) mod hash;
+pub(crate) mod observe;
+pub(crate) mod window_settings;
+
 #[cfg(feature = "overlay")]
 pub(crate) mod layer;
 mod pacing;
-mod replay;
+pub(crate) mod replay;
+
 #[cfg(feature = "gpu")]
 mod target;
 
@@ -18,22 +26,22 @@ use std::time::Duration;
 
 use frameweave_jobs::{Pool, Timing};
 
-use crate::camera::Viewport;
-use crate::compiler::{Extent, list_resources};
-use crate::director::{Director, Status};
-use crate::engine::{Engine, Threads};
-use crate::entry::Entry;
+use crate::app::compiler::{Extent, list_resources};
+use crate::app::engine::{Engine, Threads};
+use crate::app::engine_cell::Entry;
 use crate::error::{Error, Result};
 use crate::events::{ListenerId, Priority};
 use crate::id::NodeId;
 use crate::input::InputEvent;
-use crate::main_loop::{Job, Loop};
-use crate::phase::Phase;
-use crate::remote::Remote;
 use crate::scene::Scene;
-use crate::signature::{JobFn, ListenerFn, Params};
-use crate::stack::Stack;
-use crate::timers::{Timer, TimerId};
+use crate::scene::camera::Viewport;
+use crate::scene::stack::Stack;
+use crate::schedule::main_loop::{Job, Loop};
+use crate::schedule::phase::Phase;
+use crate::schedule::signature::{JobFn, ListenerFn, Params};
+use crate::time::timers::{Timer, TimerId};
+use crate::update::director::{Director, Status};
+use crate::update::remote::Remote;
 
 const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its own jobs";
 
@@ -42,7 +50,7 @@ const HARMLESS_TO_REPLAYS: &[TypeId] = &[
     TypeId::of::<Director>(),
     TypeId::of::<crate::WindowSettings>(),
     #[cfg(feature = "gpu")]
-    TypeId::of::<crate::submit::Gpu>(),
+    TypeId::of::<crate::draw::submit::Gpu>(),
 ];
 
 /// A scene, resources and the loop that runs over them. Its main thread is the one that made it.
@@ -220,8 +228,10 @@ impl App {
     pub fn set_viewport(&mut self, viewport: Viewport) -> Result<()> {
         let resources = &mut self.entry.enter()?.resources;
         #[cfg(feature = "gpu")]
-        let viewport =
-            Viewport::new(crate::submit::resize(resources, viewport.pixels)?, viewport.scale())?;
+        let viewport = Viewport::new(
+            crate::draw::submit::resize(resources, viewport.pixels)?,
+            viewport.scale(),
+        )?;
         *resources.built_in() = viewport;
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Running an app by the clock.
 
 use super::App;
-use crate::director::Status;
 use crate::error::Result;
-use crate::pacing::{Clock, period_of};
+use crate::time::pacing::{Clock, period_of};
+use crate::update::director::Status;
 
 impl App {
     /// Waits for the frame limit, reads the clock and runs a frame, as [`step`](Self::step) does.

@@ -5,11 +5,11 @@ use frameweave_render::{Backend, Image, Meshes, Renderer, Textures};
 use glam::UVec2;
 
 use super::App;
-use crate::camera::Viewport;
+use crate::draw::submit::{Gpu, show_held_frame};
 use crate::error::{Error, Result};
-use crate::param::Write;
-use crate::stack::Packets;
-use crate::submit::{Gpu, show_held_frame};
+use crate::scene::camera::Viewport;
+use crate::scene::stack::Packets;
+use crate::schedule::param::Write;
 
 impl App {
     /// Draws the following frames to a texture of `size` pixels. An app that has ended draws its

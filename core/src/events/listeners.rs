@@ -3,8 +3,8 @@
 use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
 
-use crate::callback::{ByNode, Callback};
 use crate::id::{Handle, NodeId};
+use crate::schedule::callback::{ByNode, Callback};
 
 /// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
 /// then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.

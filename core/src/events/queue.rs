@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use super::{AnyEvent, Event, EventLog};
 use crate::error::Result;
-use crate::lanes::{Lane, Lanes};
-use crate::resources::Resources;
+use crate::events::mixed_queue::{Lane, Lanes};
+use crate::schedule::resources::Resources;
 
 /// Calls the listeners of an event.
 pub(crate) type Announce<'a> = dyn FnMut(&mut dyn AnyEvent) -> Result<()> + 'a;

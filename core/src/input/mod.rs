@@ -2,7 +2,7 @@
 
 mod control;
 mod event;
-mod log;
+mod event_list;
 mod state;
 
 pub use control::{Button, Control, Key};

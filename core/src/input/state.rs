@@ -4,7 +4,7 @@ use std::mem::{swap, take};
 
 use glam::Vec2;
 
-use super::log::Log;
+use super::event_list::Log;
 use super::{Control, InputEvent, PointerPhase, Touch};
 
 const MAX_TOUCHES: usize = 32;

@@ -4,10 +4,10 @@ use frameweave_render::{Color, Label};
 use glam::Vec2;
 
 use super::{Scene, page_and_bit};
-use crate::camera::{Mask, Rect};
 use crate::id::NodeId;
-use crate::shape::{Batch, Crowd, Members, Mesh, Shape, Sprite, Text};
-use crate::transform::Transform;
+use crate::scene::camera::{Mask, Rect};
+use crate::scene::drawable::{Batch, Crowd, Members, Mesh, Shape, Sprite, Text};
+use crate::scene::transform::Transform;
 
 /// One node of a mutably borrowed [`Scene`]. Each call takes effect at once.
 #[derive(Debug)]

@@ -6,7 +6,7 @@
 use frameweave_jobs::Workers;
 
 use super::{PAGE, Scene, ones, page_and_bit};
-use crate::transform::{Transform, WorldMatrix};
+use crate::scene::transform::{Transform, WorldMatrix};
 
 /// Each `u64` has a bit for each node of a page.
 #[derive(Default)]

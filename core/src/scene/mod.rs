@@ -1,21 +1,24 @@
 //! The tree of nodes, stored as dense columns.
 
 mod behaviours;
-mod belongings;
-mod cameras;
+mod callbacks;
+pub(crate) mod camera;
 mod clips;
-mod column;
+pub(crate) mod command_buffer;
+pub(crate) mod commands;
+pub(crate) mod drawable;
 mod edit;
+mod hierarchy;
 mod interpolation;
-mod layout;
-mod levels;
-mod order;
-mod siblings;
+mod lifecycle;
+mod pages;
+pub(crate) mod params;
 mod slots;
+pub(crate) mod stack;
 mod style;
 #[cfg(test)]
 mod tests;
-mod tree;
+pub(crate) mod transform;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -28,21 +31,21 @@ use glam::Affine3A;
 use crate::error::{Error, Result};
 use crate::id::{NodeId, SceneId};
 use crate::limits;
-use crate::shape::{Crowd, Shape};
-use crate::transform::{Transform, WorldMatrix};
+use crate::scene::drawable::{Crowd, Shape};
+use crate::scene::transform::{Transform, WorldMatrix};
 pub(crate) use behaviours::{Bucket, Page, Pages, Storage};
-use belongings::{Carried, Hooks, Lifecycle, Requests};
-pub use cameras::CameraId;
-use cameras::Cameras;
+pub use camera::list::CameraId;
+use camera::list::Cameras;
 use clips::Clips;
-pub(crate) use column::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
 pub use edit::NodeEdit;
+use hierarchy::Tree;
+use hierarchy::children::NONE;
+pub(crate) use hierarchy::tree_order::{BLOCK, TreeOrder};
 use interpolation::Interpolation;
-pub(crate) use order::{BLOCK, TreeOrder};
-use siblings::NONE;
+use lifecycle::{Carried, Hooks, Lifecycle, Requests};
+pub(crate) use pages::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
 pub(crate) use slots::Slots;
 pub use style::Style;
-use tree::Tree;
 
 /// Keys that stand for no resource.
 pub(crate) mod keys {

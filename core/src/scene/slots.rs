@@ -1,6 +1,6 @@
 //! Generational ids over reusable slots.
 
-use super::column::{PAGE, page_and_bit};
+use super::pages::{PAGE, page_and_bit};
 use crate::error::{Error, Result};
 use crate::id::{NodeId, SceneId};
 

@@ -1,0 +1,157 @@
+//! Between frames: granting what scenes have asked for, and compiling the loop when it changed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::mem;
+
+use frameweave_jobs::{Access, Entry, Graph, Group, Place, Plan};
+
+use crate::app::frame::runs_in_batch;
+use crate::error::{Error, Result};
+use crate::id::SceneId;
+use crate::scene::stack::Stack;
+use crate::scene::{Scene, keys};
+use crate::schedule::loop_entry;
+use crate::schedule::main_loop::Loop;
+use crate::schedule::param::Write;
+use crate::schedule::phase::Phase;
+use crate::schedule::resources::Resources;
+use crate::update::behaviour::Scheduler;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Extent {
+    #[default]
+    WholeFrame,
+    FixedStep,
+}
+
+/// A scene's jobs in one phase. They have a group of their own, so that names cannot clash.
+struct SceneGroup {
+    phase: Phase,
+    /// A copy, to put back if an edit loses it.
+    entry: Entry<Resources>,
+}
+
+#[derive(Default)]
+pub(crate) struct Compiler {
+    scheduler: Scheduler,
+    /// By owner, and then by path.
+    scene_groups: BTreeMap<SceneId, BTreeMap<String, SceneGroup>>,
+    extent: Extent,
+}
+
+impl Compiler {
+    /// Returns a new graph if the last one no longer fits.
+    pub(crate) fn prepare(
+        &mut self,
+        resources: &mut Resources,
+        extent: Extent,
+    ) -> Result<Option<Graph<Resources>>> {
+        self.end_scenes(resources)?;
+        let arriving = mem::take(&mut resources.built_in::<Scene>().requests.resources);
+        if !arriving.is_empty() {
+            arriving.into_iter().for_each(|value| resources.insert_owned(value));
+            list_resources(resources);
+        }
+
+        let (scene, main_loop) =
+            (&mut *Write::<Scene>::from(resources)?, &mut *Write::<Loop>::from(resources)?);
+        if let Some(access) = scene.requests.access.take()
+            && !scene.carried.allowed.covers(&access)
+        {
+            scene.carried.allowed.include(&access);
+            main_loop.is_edited = true;
+        }
+        self.scheduler.sync(&mut scene.behaviours, main_loop)?;
+        self.restore_scene_groups(main_loop);
+        self.add_scene_jobs(scene, main_loop)?;
+
+        let is_outdated = mem::take(&mut main_loop.is_edited)
+            | (mem::replace(&mut self.extent, extent) != extent);
+        is_outdated.then(|| compile(&main_loop.plan, &scene.carried.allowed, extent)).transpose()
+    }
+
+    fn end_scenes(&mut self, resources: &mut Resources) -> Result<()> {
+        let mut paths = Vec::new();
+        while let Some(scene) = resources.built_in::<Stack>().ended.pop() {
+            resources.remove_owned_by(scene);
+            list_resources(resources);
+            paths.extend(self.scene_groups.remove(&scene).unwrap_or_default().into_keys());
+        }
+        if !paths.is_empty() {
+            let main_loop = resources.built_in::<Loop>();
+            main_loop.plan.remove_all(paths.iter().map(String::as_str))?;
+            main_loop.is_edited = true;
+        }
+        Ok(())
+    }
+
+    fn restore_scene_groups(&self, main_loop: &mut Loop) {
+        if main_loop.is_edited {
+            for (path, SceneGroup { phase, entry }) in self.scene_groups.values().flatten() {
+                if !main_loop.contains(path) {
+                    // The user may have removed the whole phase, and the scene's jobs with it.
+                    let _ = main_loop.plan.insert(phase.place(&main_loop.plan), entry.clone());
+                }
+            }
+        }
+    }
+
+    /// One refused job does not keep the others out. The first is the one reported.
+    fn add_scene_jobs(&mut self, scene: &mut Scene, main_loop: &mut Loop) -> Result<()> {
+        let (mut result, mut changed) = (Ok(()), HashMap::new());
+        for (phase, job) in mem::take(&mut scene.requests.jobs) {
+            let name = format!("scene {}", scene.id().0);
+            let path = format!("{phase:?}/{name}");
+            let job_name = job.entry.name().to_owned();
+            let added = add_to_group(main_loop, phase, &name, &path, job);
+            result = result
+                .and(added.map_err(|cause| Error::SceneJob { job: job_name, cause: cause.into() }));
+            changed.insert(path, phase);
+        }
+        for (path, phase) in changed {
+            if let Some(entry) = main_loop.plan.get(&path).cloned() {
+                let groups = self.scene_groups.entry(scene.id()).or_default();
+                groups.insert(path, SceneGroup { phase, entry });
+            }
+        }
+        result
+    }
+}
+
+/// Adds `job` to the group of this `name` and `path`, which is made if need be.
+fn add_to_group(
+    main_loop: &mut Loop,
+    phase: Phase,
+    name: &str,
+    path: &str,
+    job: loop_entry::Entry,
+) -> Result<()> {
+    let entry = main_loop.admit(job)?;
+    if !main_loop.contains(path) {
+        main_loop.plan.insert(phase.place(&main_loop.plan), Group::new(name))?;
+    }
+    Ok(main_loop.plan.insert(Place::End(path), entry)?)
+}
+
+/// Tells the loop which resources exist, so that it can refuse a job that lacks one.
+pub(crate) fn list_resources(resources: &mut Resources) {
+    let keys = resources.keys().collect();
+    resources.built_in::<Loop>().available = Some(keys);
+}
+
+pub(crate) fn compile(
+    plan: &Plan<Resources>,
+    callbacks: &Access,
+    extent: Extent,
+) -> Result<Graph<Resources>> {
+    let mut widened = plan.clone();
+    for (path, entry) in plan.walk() {
+        if entry.access().is_some_and(|access| access.keys().any(|key| key == keys::CALLBACKS)) {
+            widened.widen(&path, callbacks)?;
+        }
+        if extent == Extent::FixedStep && !runs_in_batch(&path) {
+            widened.set_enabled(&path, false)?;
+        }
+    }
+    Ok(Graph::new(&widened))
+}

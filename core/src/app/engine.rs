@@ -1,0 +1,246 @@
+//! The loop, its data and its threads, and one frame of them.
+
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
+use frameweave_render::{Fonts, Meshes, Textures};
+
+use crate::app::compiler::{Compiler, Extent, list_resources};
+use crate::app::frame::closing_loop;
+use crate::app::observe;
+use crate::app::replay::Tape;
+use crate::draw::debug_lines::DebugLines;
+use crate::draw::stats::Stats;
+use crate::error::{Error, Result};
+use crate::events::EventLog;
+use crate::id::SceneId;
+use crate::input::Input;
+use crate::scene::Scene;
+use crate::scene::camera::Viewport;
+use crate::scene::command_buffer::Outbox;
+use crate::scene::stack::{ActiveScene, Packets, Stack};
+use crate::schedule::main_loop::Loop;
+use crate::schedule::mode::Mode;
+use crate::schedule::resources::Resources;
+use crate::time::clock::Time;
+use crate::time::pacing::Pacer;
+use crate::tools::check::probes::Probes;
+use crate::update::director::{Closing, Director, Status};
+use crate::update::remote::Remote;
+use crate::update::remote::tasks::Tasks;
+
+pub(crate) enum Threads {
+    /// The default, started by the first frame unless another is chosen before.
+    Unchosen,
+    Serial,
+    Pool(Pool),
+}
+
+pub(crate) struct Engine {
+    pub(crate) resources: Resources,
+    pub(crate) pacer: Pacer,
+    pub(crate) threads: Threads,
+    pub(crate) jitter: Option<Duration>,
+    pub(crate) tape: Tape,
+    /// Set by a determinism check.
+    pub(crate) probes: Option<Probes>,
+    compiler: Compiler,
+    graph: Graph<Resources>,
+    remote: Remote,
+    was_paused: bool,
+    has_ended: bool,
+}
+
+impl Engine {
+    pub(crate) fn new() -> Self {
+        profile::name_thread("main");
+        let (mut resources, remote) = (Resources::default(), Remote::new());
+        resources.insert(Time::default());
+        resources.insert(Input::default());
+        resources.insert(Director::new());
+        resources.insert(Loop::default());
+        resources.insert(remote.clone());
+        resources.insert(Tasks::new(remote.clone()));
+        resources.insert(Viewport::default());
+        resources.insert(crate::WindowSettings::default());
+        resources.insert(Scene::new(SceneId::default()));
+        resources.insert(ActiveScene::default());
+        resources.insert(Stack::default());
+        resources.insert(Outbox::default());
+        resources.insert(EventLog::default());
+        resources.insert(Textures::default());
+        resources.insert(Meshes::default());
+        resources.insert(Fonts::default());
+        resources.insert(DebugLines::default());
+        resources.insert(Packets::default());
+        resources.insert(Stats::default());
+        #[cfg(feature = "gpu")]
+        resources.insert(crate::draw::submit::Gpu::default());
+        #[cfg(feature = "gpu")]
+        resources.insert(frameweave_render::raw::Passes::default());
+        list_resources(&mut resources);
+        Self {
+            resources,
+            pacer: Pacer::new(),
+            threads: Threads::Unchosen,
+            jitter: None,
+            tape: Tape::Live,
+            probes: None,
+            compiler: Compiler::default(),
+            graph: Graph::new(&Plan::new()),
+            remote,
+            was_paused: false,
+            has_ended: false,
+        }
+    }
+
+    /// With no `delta`, waits for the limiter and reads the clock.
+    pub(crate) fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
+        if self.obey_director()? == Status::Ended {
+            return Ok(Status::Ended);
+        }
+        let Some(mode) = self.resources.built_in::<Director>().next_mode() else {
+            #[cfg(feature = "gpu")]
+            crate::draw::submit::show_held_frame(&self.resources)?;
+            if delta.is_none() {
+                self.pacer.idle();
+            }
+            self.pacer.reset();
+            return Ok(Status::Stopped);
+        };
+        // A single step leaves the director paused, and gets the time since the last frame.
+        let is_paused = self.resources.built_in::<Director>().is_paused();
+        if std::mem::replace(&mut self.was_paused, is_paused) && !is_paused {
+            self.pacer.reset();
+        }
+        let delta = delta.unwrap_or_else(|| {
+            let _wait = profile::wait("pacing");
+            self.pacer.next_delta()
+        });
+        let (mode, delta) =
+            self.tape.begin_frame(&mut self.resources, &self.remote, (mode, delta))?;
+        #[cfg(feature = "gpu")]
+        self.fit_target_to_replay()?;
+        self.resources.built_in::<Time>().set_next_delta(delta);
+
+        let start = Instant::now();
+        let result = self.run(mode, Extent::WholeFrame);
+        self.resources.built_in::<Stats>().frame_time = start.elapsed();
+        observe::mark_frame(&self.graph, &mut self.resources);
+        result.and(self.tape.end_frame(&mut self.resources)).map(|()| Status::Running)
+    }
+
+    /// A texture follows the recorded viewport. A window keeps its size.
+    #[cfg(feature = "gpu")]
+    fn fit_target_to_replay(&mut self) -> Result<()> {
+        if self.tape.is_replaying() {
+            let wanted = self.resources.built_in::<Viewport>().pixels;
+            let gpu = self.resources.built_in::<crate::draw::submit::Gpu>();
+            let renderer = gpu.renderer.as_ref().filter(|_| !gpu.is_in_window);
+            if renderer.is_some_and(|renderer| renderer.size() != wanted) {
+                crate::draw::submit::resize(&self.resources, wanted)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fixed_step(&mut self) -> Result<Status> {
+        if self.obey_director()? == Status::Ended {
+            return Ok(Status::Ended);
+        }
+        self.remote.mailbox().admit(|_| true);
+        self.resources.built_in::<Time>().advance_one_step();
+        self.run(Mode { playing: true, paused: false }, Extent::FixedStep).map(|()| Status::Running)
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn redraw_if_ended(&mut self) -> Result<()> {
+        if self.has_ended {
+            Graph::new(&crate::app::frame::redraw_loop()).run(Workers::SERIAL, &self.resources)?;
+        }
+        Ok(())
+    }
+
+    /// The graph that the next frame would run.
+    pub(crate) fn next_graph(&mut self, extent: Extent) -> Result<&Graph<Resources>> {
+        if let Some(graph) = self.compiler.prepare(&mut self.resources, extent)? {
+            self.graph = match &self.probes {
+                Some(probes) => probes.graph(&self.resources, extent)?,
+                None => graph,
+            };
+        }
+        Ok(&self.graph)
+    }
+
+    fn run(&mut self, mode: Mode, extent: Extent) -> Result<()> {
+        if matches!(self.threads, Threads::Unchosen) {
+            self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
+        }
+        // Later scenes enter at the scene switch; this is for the first.
+        let scene = self.resources.built_in::<Scene>();
+        contain_panic(|| scene.enter()).map_err(|message| Error::SceneCode { message })?;
+        self.next_graph(extent)?;
+        self.resources.built_in::<Scene>().begin_frame();
+        self.resources.mode = mode;
+
+        let workers = match &self.threads {
+            Threads::Pool(pool) => pool.workers(),
+            Threads::Unchosen | Threads::Serial => Workers::SERIAL,
+        };
+        self.graph.set_jitter(self.jitter);
+        Ok(observe::run_observed(&mut self.graph, workers, &mut self.resources)?)
+    }
+
+    /// Ends or restarts the app, if that was asked for.
+    fn obey_director(&mut self) -> Result<Status> {
+        let depth = self.resources.built_in::<Stack>().visits.len();
+        let director = self.resources.built_in::<Director>();
+        self.remote.instruct(director);
+        self.tape.instruct(director);
+        if let Some(closing) = director.closing.take().filter(|_| !self.has_ended) {
+            *director = Director::new();
+            match closing {
+                // The last scene stays, exited, for the host to look at.
+                Closing::End => (director.kept, self.has_ended) = (depth, true),
+                Closing::Restart(arrival) => {
+                    (director.kept, director.arrivals) = (0, vec![arrival]);
+                    self.resources.built_in::<Time>().restart();
+                    self.pacer.reset();
+                }
+            }
+            if self.has_ended {
+                self.remote.close();
+            } else {
+                self.remote.mailbox().clear(|mail| self.tape.keeps(mail));
+            }
+            Graph::new(&closing_loop()).run(Workers::SERIAL, &self.resources)?;
+        }
+        Ok(if self.has_ended { Status::Ended } else { Status::Running })
+    }
+
+    pub(crate) fn worker_count(&self) -> Result<usize> {
+        match &self.threads {
+            Threads::Unchosen => default_worker_count(),
+            Threads::Serial => Ok(0),
+            Threads::Pool(pool) => Ok(pool.workers().count()),
+        }
+    }
+
+    pub(crate) fn timings(&self) -> impl Iterator<Item = Timing<'_>> {
+        self.graph.timings()
+    }
+}
+
+pub(crate) fn core_count() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS)
+}
+
+fn default_worker_count() -> Result<usize> {
+    let Some(value) = std::env::var_os("FRAMEWEAVE_WORKERS") else {
+        return Ok(core_count());
+    };
+    let value = value.to_string_lossy().into_owned();
+    let count = value.trim().parse().ok().filter(|count| (1..=MAX_WORKERS).contains(count));
+    count.ok_or(Error::WorkersVariable { value })
+}

@@ -1,0 +1,66 @@
+//! The one way into an engine, which refuses to be entered twice.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use frameweave_jobs::Timing;
+
+use crate::app::engine::Engine;
+use crate::app::hash::state_hash;
+use crate::error::{Error, Result};
+use crate::schedule::resources::{AnyValue, ResourceId};
+
+/// Resources are written only under `enter`, which fails for as long as a [`Peek`] lives.
+pub(crate) struct Entry(RefCell<Engine>);
+
+impl Entry {
+    pub(crate) fn new(engine: Engine) -> Self {
+        Self(RefCell::new(engine))
+    }
+
+    /// A panic drops the guard like any other exit.
+    pub(crate) fn enter(&self) -> Result<RefMut<'_, Engine>> {
+        self.0.try_borrow_mut().map_err(|_| Error::Reentrant)
+    }
+
+    /// Borrows a resource between frames. Any number of such borrows may be alive.
+    pub(crate) fn peek<T: 'static>(&self) -> Result<Peek<'_, T>> {
+        let engine = self.shared()?;
+        let value = engine.resources.cell(ResourceId::of::<T>())?.borrow().clone();
+        Ok(Peek { value, _engine: engine, resource: PhantomData })
+    }
+
+    pub(crate) fn worker_count(&self) -> Result<usize> {
+        self.shared()?.worker_count()
+    }
+
+    pub(crate) fn state_hash(&self) -> Result<u64> {
+        state_hash(&self.shared()?.resources)
+    }
+
+    pub(crate) fn timings(&self, each: impl FnMut(Timing<'_>)) -> Result<()> {
+        self.shared()?.timings().for_each(each);
+        Ok(())
+    }
+
+    fn shared(&self) -> Result<Ref<'_, Engine>> {
+        self.0.try_borrow().map_err(|_| Error::Reentrant)
+    }
+}
+
+/// A shared borrow of a resource. It holds a count on the value, because one guard cannot hold
+/// both the engine's cell and the resource's within it.
+pub(crate) struct Peek<'a, T> {
+    value: AnyValue,
+    _engine: Ref<'a, Engine>,
+    resource: PhantomData<&'a T>,
+}
+
+impl<T: 'static> Deref for Peek<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.value.downcast_ref().expect("a resource is kept under its own type")
+    }
+}

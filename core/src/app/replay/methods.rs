@@ -1,0 +1,60 @@
+//! Recording an app, and replaying it.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::app::App;
+use crate::app::replay::{Player, Recorder, Recording, Tape};
+use crate::error::Result;
+
+impl App {
+    /// Writes what the following frames are given, and their hashes, to a new file at `path`.
+    /// Put in `metadata` whatever it takes to build the app again as it is now.
+    ///
+    /// Each frame is flushed as it ends. If that fails, so does the frame, and recording stops.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be made, or the app is already recording or replaying.
+    pub fn record(&mut self, path: impl AsRef<Path>, metadata: &impl Serialize) -> Result<()> {
+        let tape = &mut self.entry.enter()?.tape;
+        tape.require_live()?;
+        *tape = Tape::Recording(Recorder::create(path.as_ref(), metadata)?);
+        Ok(())
+    }
+
+    /// The hash that the file holds for the last frame recorded or replayed. It stays as it is
+    /// when the app ends, whereas the scene's exit may change the [state hash](Self::state_hash).
+    pub fn recorded_hash(&mut self) -> Option<u64> {
+        match &self.engine().tape {
+            Tape::Live => None,
+            Tape::Recording(recorder) => recorder.hash,
+            Tape::Replaying(player) => player.hash,
+        }
+    }
+
+    /// Closes the recording, if there is one. Dropping the app does as well.
+    pub fn stop_recording(&mut self) {
+        let tape = &mut self.engine().tape;
+        if !tape.is_replaying() {
+            *tape = Tape::Live;
+        }
+    }
+
+    /// Gives the following frames the recording's deltas, input, edits and viewport in place of
+    /// live ones, and ends the app after the last. The app must be as the recorded one was.
+    ///
+    /// The first frame whose hash differs fails with [`ReplayDiffers`](crate::Error::ReplayDiffers). The replay can go
+    /// on from there, and reports no further difference.
+    ///
+    /// # Errors
+    ///
+    /// If the app is already recording or replaying.
+    pub fn replay(&mut self, recording: Recording) -> Result<()> {
+        let tape = &mut self.entry.enter()?.tape;
+        tape.require_live()?;
+        *tape = Tape::Replaying(Player::new(recording));
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! Recording all that reaches a frame from outside, and giving it to a frame again.
+
+mod format;
+mod methods;
+mod player;
+mod reader;
+mod recorder;
+mod recording;
+
+use std::time::Duration;
+
+use frameweave_jobs::contain_panic;
+
+use crate::app::hash::state_hash;
+use crate::error::{Error, Result};
+use crate::input::{Input, InputEvent};
+use crate::schedule::mode::Mode;
+use crate::schedule::resources::Resources;
+use crate::update::director::Director;
+use crate::update::remote::Remote;
+use crate::update::remote::mailbox::Mail;
+pub(crate) use player::Player;
+pub(crate) use recorder::Recorder;
+pub use recording::Recording;
+
+/// Where a frame's input comes from, and whether it is written down.
+#[derive(Default)]
+pub(crate) enum Tape {
+    #[default]
+    Live,
+    Recording(Recorder),
+    Replaying(Player),
+}
+
+impl Tape {
+    pub(crate) fn is_replaying(&self) -> bool {
+        matches!(self, Self::Replaying(_))
+    }
+
+    pub(crate) fn send_input(&mut self, event: InputEvent, input: &mut Input) {
+        match self {
+            Self::Live => {}
+            Self::Recording(recorder) => recorder.input(event),
+            Self::Replaying(_) => return,
+        }
+        input.queue(event);
+    }
+
+    /// Notes a change that a recording cannot hold.
+    pub(crate) fn bypass(&mut self, what: &str) {
+        if let Self::Recording(recorder) = self {
+            recorder.warn(what);
+        }
+    }
+
+    /// A replay runs its frames one after another, and then ends the app.
+    pub(crate) fn instruct(&self, director: &mut Director) {
+        match self {
+            Self::Replaying(player) if player.is_over() => director.end(),
+            Self::Replaying(_) => director.start(),
+            Self::Live | Self::Recording(_) => {}
+        }
+    }
+
+    /// Whether mail outlasts a restart. A task that a replay holds back may be due after it.
+    pub(crate) fn keeps(&self, mail: &Mail) -> bool {
+        self.is_replaying() && matches!(mail, Mail::Finish(..))
+    }
+
+    /// Admits the frame's mail, and returns the mode and delta that it is to run with.
+    pub(crate) fn begin_frame(
+        &mut self,
+        resources: &mut Resources,
+        remote: &Remote,
+        live: (Mode, Duration),
+    ) -> Result<(Mode, Duration)> {
+        match self {
+            Self::Live => remote.mailbox().admit(|_| true),
+            Self::Recording(recorder) => recorder.begin_frame(resources, remote.mailbox(), live),
+            Self::Replaying(player) => {
+                let recorded = player.begin_frame(resources, remote);
+                return recorded.inspect_err(|_| resources.built_in::<Director>().end());
+            }
+        }
+        Ok(live)
+    }
+
+    pub(crate) fn end_frame(&mut self, resources: &mut Resources) -> Result<()> {
+        let hash = || {
+            contain_panic(|| state_hash(resources))
+                .map_err(|message| Error::HashCode { message })?
+        };
+        match self {
+            Self::Live => Ok(()),
+            Self::Recording(recorder) => {
+                let written = hash().and_then(|hash| recorder.end_frame(hash));
+                written.inspect_err(|_| *self = Self::Live)
+            }
+            Self::Replaying(player) => player.end_frame(hash()?, resources.built_in()),
+        }
+    }
+
+    pub(crate) fn require_live(&self) -> Result<()> {
+        if matches!(self, Self::Live) { Ok(()) } else { Err(Error::RecordingInUse) }
+    }
+}

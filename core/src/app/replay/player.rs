@@ -1,0 +1,139 @@
+//! Giving each frame what the recorded one was given.
+
+use std::time::Duration;
+
+use glam::UVec2;
+
+use super::format::{Line, Switches};
+use super::recording::Recording;
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::scene::camera::Viewport;
+use crate::schedule::mode::Mode;
+use crate::schedule::resources::Resources;
+use crate::update::director::{Closing, Director};
+use crate::update::remote::Remote;
+use crate::update::remote::edits::Edit;
+use crate::update::remote::mailbox::{Mail, Mailbox};
+use crate::update::remote::tasks::Tasks;
+
+pub(crate) struct Player {
+    recording: Recording,
+    /// The running or last frame. The first is 1.
+    frame: u64,
+    viewport: Viewport,
+    switches: Switches,
+    pub(crate) hash: Option<u64>,
+    /// Once one frame differs, all later ones will.
+    has_differed: bool,
+}
+
+impl Player {
+    pub(crate) fn new(recording: Recording) -> Self {
+        let switches = Switches { playing: true, paused: false, single_step: false };
+        let viewport = Viewport::default();
+        Self { recording, frame: 0, viewport, switches, hash: None, has_differed: false }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.frame == self.recording.frames()
+    }
+
+    pub(super) fn begin_frame(
+        &mut self,
+        resources: &mut Resources,
+        remote: &Remote,
+    ) -> Result<(Mode, Duration)> {
+        self.frame += 1;
+        let delta = self.read_frame(resources, remote).map_err(|cause| self.failure(&cause))?;
+        remote.mailbox().discard_waiting_edits();
+        remote.mailbox().admit(|mail| match mail {
+            Mail::Finish(task, _) => task.is_cancelled(),
+            Mail::Closure(_) | Mail::Edit(_) => true,
+        });
+
+        *resources.built_in() = self.viewport;
+        let Switches { playing, paused, single_step } = self.switches;
+        let director = resources.built_in::<Director>();
+        director.set_playing(playing);
+        if paused {
+            director.pause()
+        } else {
+            director.resume()
+        }
+        Ok((Mode { playing, paused: paused && !single_step }, delta))
+    }
+
+    pub(super) fn end_frame(&mut self, hash: u64, director: &Director) -> Result<()> {
+        if let Some(recorded) = self.hash.filter(|&recorded| recorded != hash)
+            && !std::mem::replace(&mut self.has_differed, true)
+        {
+            return Err(Error::ReplayDiffers { frame: self.frame, recorded, replayed: hash });
+        }
+        if matches!(director.closing, Some(Closing::End)) && !self.is_over() {
+            return Err(self.failure("the app ended, where the recorded one went on"));
+        }
+        Ok(())
+    }
+
+    fn failure(&self, cause: &str) -> Error {
+        self.recording.failure(format!("in frame {}, {cause}", self.frame))
+    }
+
+    /// Returns its delta.
+    fn read_frame(
+        &mut self,
+        resources: &mut Resources,
+        remote: &Remote,
+    ) -> Result<Duration, String> {
+        let (mailbox, patience) = (remote.mailbox(), self.recording.patience);
+        loop {
+            match self.recording.reader.next_line()? {
+                Some(Line::Input(event)) => resources.built_in::<Input>().queue(event),
+                Some(Line::Viewport { width, height, scale }) => {
+                    let viewport = Viewport::new(UVec2::new(width, height), scale);
+                    self.viewport = viewport.map_err(|cause| cause.to_string())?;
+                }
+                Some(Line::Director(switches)) => self.switches = switches,
+                Some(Line::Edit { name, value }) => {
+                    let kind = remote.kinds().named(&name).ok_or_else(|| {
+                        format!("there is an edit {name:?}; register it with `App::add_edit`")
+                    })?;
+                    mailbox.admit_edit(Edit { kind, json: value.to_owned() });
+                }
+                Some(Line::Task(number)) => {
+                    admit_task(number, resources.built_in(), mailbox, patience)
+                        .map_err(|cause| format!("background task {number} is due, but {cause}"))?;
+                }
+                Some(Line::Closure) => {
+                    mailbox.admit_first(|mail| matches!(mail, Mail::Closure(_)));
+                }
+                Some(Line::Frame { nanos, hash }) => {
+                    self.hash = Some(hash.0);
+                    return Ok(Duration::from_nanos(nanos));
+                }
+                Some(Line::Header { .. }) | None => {
+                    return Err("the file has changed since it was opened".into());
+                }
+            }
+        }
+    }
+}
+
+fn admit_task(
+    number: u64,
+    tasks: &Tasks,
+    mailbox: &Mailbox,
+    patience: Duration,
+) -> Result<(), String> {
+    let is_its_mail = |mail: &Mail| matches!(mail, Mail::Finish(task, _) if task.number == number);
+    if number >= tasks.spawned {
+        Err("it was never spawned".into())
+    } else if !mailbox.await_tasks(number + 1, patience) {
+        Err(format!("it did not finish in {patience:?}"))
+    } else if !mailbox.admit_first(is_its_mail) {
+        Err("it was cancelled, or has finished before".into())
+    } else {
+        Ok(())
+    }
+}

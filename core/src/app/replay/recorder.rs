@@ -1,0 +1,139 @@
+//! Writing down what each frame is given, as it is given.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::format::{Hex, Line, Switches, TITLE, VERSION};
+use crate::error::{Error, Result};
+use crate::input::InputEvent;
+use crate::scene::camera::Viewport;
+use crate::schedule::mode::Mode;
+use crate::schedule::resources::Resources;
+use crate::update::director::Director;
+use crate::update::remote::edits::one_line_of_json;
+use crate::update::remote::mailbox::{Mail, Mailbox};
+
+pub(crate) struct Recorder {
+    path: PathBuf,
+    file: BufWriter<File>,
+    json: Vec<u8>,
+    checksum: Hex,
+    /// The first failure to write, kept for the end of the frame.
+    failure: Option<io::Error>,
+    viewport: Option<Viewport>,
+    switches: Option<Switches>,
+    delta: Duration,
+    /// The last frame's.
+    pub(crate) hash: Option<u64>,
+    has_warned: bool,
+}
+
+impl Recorder {
+    pub(crate) fn create(path: &Path, metadata: &impl Serialize) -> Result<Self> {
+        let failure = |cause| Error::Record { path: path.into(), cause };
+        let metadata = one_line_of_json(metadata)
+            .map_err(|cause| failure(format!("its metadata was refused: {cause}")))?;
+        let file = File::create(path).map_err(|cause| failure(cause.to_string()))?;
+        let mut file = BufWriter::new(file);
+        let mut recorder = Self {
+            failure: writeln!(file, "{TITLE}{VERSION}").err(),
+            path: path.into(),
+            file,
+            json: Vec::with_capacity(256),
+            checksum: Hex::SEED,
+            viewport: None,
+            switches: None,
+            delta: Duration::ZERO,
+            hash: None,
+            has_warned: false,
+        };
+        let engine = env!("CARGO_PKG_VERSION").into();
+        recorder.write(&Line::Header { engine, metadata: &metadata });
+        recorder.flush().map(|()| recorder)
+    }
+
+    pub(super) fn input(&mut self, event: InputEvent) {
+        // JSON cannot hold the others, and `Input` ignores them.
+        if event.is_finite() {
+            self.write(&Line::Input(event));
+        }
+    }
+
+    pub(super) fn begin_frame(
+        &mut self,
+        resources: &mut Resources,
+        mailbox: &Mailbox,
+        (mode, delta): (Mode, Duration),
+    ) {
+        self.delta = delta;
+        let viewport = *resources.built_in::<Viewport>();
+        if self.viewport.replace(viewport) != Some(viewport) {
+            let (width, height) = viewport.pixels.into();
+            self.write(&Line::Viewport { width, height, scale: viewport.scale() });
+        }
+        let paused = resources.built_in::<Director>().is_paused();
+        let switches =
+            Switches { playing: mode.playing, paused, single_step: paused && !mode.paused };
+        if self.switches.replace(switches) != Some(switches) {
+            self.write(&Line::Director(switches));
+        }
+        let mut has_closures = false;
+        mailbox.admit(|mail| {
+            match mail {
+                Mail::Edit(edit) => {
+                    self.write(&Line::Edit { name: (&edit.kind.name).into(), value: &edit.json });
+                }
+                // It does nothing now, and a replay may never start it.
+                Mail::Finish(task, _) if task.is_cancelled() => {}
+                Mail::Finish(task, _) => self.write(&Line::Task(task.number)),
+                Mail::Closure(_) => {
+                    has_closures = true;
+                    self.write(&Line::Closure);
+                }
+            }
+            true
+        });
+        if has_closures {
+            self.warn("a posted closure");
+        }
+    }
+
+    pub(super) fn end_frame(&mut self, hash: u64) -> Result<()> {
+        self.hash = Some(hash);
+        let nanos = self.delta.as_nanos().try_into().unwrap_or(u64::MAX);
+        self.write(&Line::Frame { nanos, hash: Hex(hash) });
+        self.flush()
+    }
+
+    /// What comes before the first frame is a part of building the app.
+    pub(super) fn warn(&mut self, what: &str) {
+        if self.viewport.is_some() && !std::mem::replace(&mut self.has_warned, true) {
+            let path = self.path.display();
+            log::warn!("`{path}` cannot hold {what}, so its replay may differ; send a typed edit");
+        }
+    }
+
+    fn write(&mut self, line: &Line<'_>) {
+        if self.failure.is_none() {
+            self.failure = self.try_to_write(line).err();
+        }
+    }
+
+    fn try_to_write(&mut self, line: &Line<'_>) -> io::Result<()> {
+        self.json.clear();
+        serde_json::to_writer(&mut self.json, line)?;
+        self.checksum = self.checksum.next_checksum(&self.json);
+        self.json.push(b'\n');
+        write!(self.file, "{} ", self.checksum)?;
+        self.file.write_all(&self.json)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let written = self.failure.take().map_or_else(|| self.file.flush(), Err);
+        written.map_err(|cause| Error::Record { path: self.path.clone(), cause: cause.to_string() })
+    }
+}

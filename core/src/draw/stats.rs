@@ -1,0 +1,46 @@
+//! Figures about the last frame.
+
+use std::time::Duration;
+
+use frameweave_render::Textures;
+
+use crate::scene::stack::Packets;
+use crate::schedule::param::{Read, Write};
+use crate::time::clock::Time;
+
+/// The share of the newest frame in the averages.
+const SMOOTHING: f64 = 0.1;
+
+/// The resource that says what the last frame drew, and how fast frames are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Sprites, meshes, glyphs and instances drawn, once for each camera that draws them.
+    pub visible: usize,
+    /// Instanced draws, counted with or without a GPU.
+    pub draw_calls: usize,
+    /// Bytes of instance data, draw order and textures sent to the GPU. 0 with no GPU.
+    pub upload_bytes: usize,
+    /// Frames a second, from the unscaled deltas of some ten frames. 0 until one is above 0.
+    pub fps: f64,
+    /// How long the last whole frame took, without the limiter's wait.
+    pub frame_time: Duration,
+}
+
+pub(crate) fn record(
+    packets: Read<Packets>,
+    textures: Read<Textures>,
+    time: Read<Time>,
+    mut stats: Write<Stats>,
+) {
+    let drawn = &packets.all[packets.first_drawn..];
+    stats.visible = drawn.iter().map(|packet| packet.visible()).sum();
+    stats.draw_calls = drawn.iter().map(|packet| packet.draw_calls()).sum();
+    let staged: usize = drawn.iter().map(|packet| packet.uploaded_bytes()).sum();
+    stats.upload_bytes = staged + textures.uploaded_bytes();
+    let delta = time.unscaled_delta().as_secs_f64();
+    if delta > 0.0 {
+        let mean = if stats.fps > 0.0 { stats.fps.recip() } else { delta };
+        stats.fps = (mean + (delta - mean) * SMOOTHING).recip();
+    }
+}

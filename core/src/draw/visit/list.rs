@@ -1,0 +1,134 @@
+//! The commands of one camera. They go out in tree order, so a stable sort by key is total.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use frameweave_jobs::{SortKey, SortList, Workers};
+use frameweave_render::{Blend, Material};
+
+use super::instance_sets::Crowds;
+use super::view::{Sight, View};
+use crate::scene::camera::Camera;
+use crate::scene::drawable::Members;
+use crate::scene::{BLOCK, PAGE, Scene, ones};
+
+/// The parts of a camera's picture, in order. Each has 31 bits of the key to itself, so that a key
+/// has 33: three passes of the radix sort.
+#[derive(Clone, Copy)]
+enum Queue {
+    BelowZero,
+    OpaqueMeshes,
+    TransparentMeshes,
+    ZeroAndAbove,
+}
+
+impl Queue {
+    #[inline]
+    fn key(self, within: u32) -> SortKey {
+        SortKey::from_bits((self as u64) << 31 | u64::from(within & u32::MAX >> 1))
+    }
+}
+
+/// The key of a node; for a mesh, with its `depth` ahead of the camera.
+#[inline]
+pub(crate) fn draw_key(global_z: f32, depth: Option<f32>) -> SortKey {
+    // Adding 0 turns -0 into 0, which it equals.
+    let z = (global_z + 0.0).to_bits();
+    match depth.filter(|_| z == 0) {
+        Some(depth) => {
+            let bits = depth.to_bits();
+            let far_first = if depth.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 };
+            Queue::TransparentMeshes.key(far_first >> 1)
+        }
+        None if z >> 31 == 1 => Queue::BelowZero.key(!z),
+        None => Queue::ZeroAndAbove.key(z),
+    }
+}
+
+pub(super) fn fill(
+    scene: &Scene,
+    view: &mut View,
+    blocks: &[u32],
+    crowds: &Crowds,
+    materials: &[Material],
+    workers: Workers<'_>,
+) {
+    let (order, global_z) = (scene.tree.order(), &scene.global_z.borrow().values[..]);
+    let (sights, candidates) = (&view.sights[..], &view.candidates.0[..]);
+    let sorts_by_depth = AtomicBool::new(false);
+    let others = Others { scene, camera: &view.camera, crowds, materials, sorts_by_depth };
+    view.list.fill(workers, blocks.len() * BLOCK, |range, list| {
+        let (sights, global_z) = (sights, global_z);
+        for &block in &blocks[range.start / BLOCK..range.end / BLOCK] {
+            let places = candidates[block as usize].load(Relaxed);
+            if places == 0 {
+                continue;
+            }
+            let (slots, mut listed) = (order.slots(block), 0);
+            for place in ones(places & !(!0u64).unbounded_shl(slots.len() as u32)) {
+                let slot = slots[place];
+                let Some(sight) = sights.get(slot as usize / PAGE) else { continue };
+                let bit = 1 << (slot as usize % PAGE);
+                if sight.seen & !(sight.meshes | sight.crowds) & bit != 0 {
+                    list.push(draw_key(global_z[slot as usize], None), slot);
+                } else if (sight.seen | sight.crowds) & bit != 0 {
+                    others.push(slot, global_z[slot as usize], sight, list);
+                } else {
+                    continue;
+                }
+                listed |= 1 << place;
+            }
+            candidates[block as usize].store(listed, Relaxed);
+        }
+    });
+    view.sorts_by_depth = others.sorts_by_depth.into_inner();
+}
+
+/// What it takes to list anything but a lone sprite.
+struct Others<'a> {
+    scene: &'a Scene,
+    camera: &'a Camera,
+    crowds: &'a Crowds,
+    materials: &'a [Material],
+    /// `Relaxed`: it is read once the pass has ended.
+    sorts_by_depth: AtomicBool,
+}
+
+impl Others<'_> {
+    #[inline(never)]
+    fn push(&self, node: u32, global_z: f32, sight: &Sight, list: &mut SortList) {
+        let (scene, bit) = (self.scene, 1 << (node as usize % PAGE));
+        let own = || scene.shapes.borrow().values[node as usize];
+        let world = || scene.drawn_worlds()[node as usize].unpack();
+        if sight.seen & bit != 0 {
+            list.push(self.key(node as usize, global_z, || own().place(world()).1), node);
+        }
+        if sight.crowds & bit != 0 {
+            let (crowd, own, world) = (&scene.crowds.borrow()[&node], own(), world());
+            let instances = match &crowd.members {
+                Members::Batch(batch) => &batch.instances[..],
+                Members::Text(_) => &[],
+            };
+            for (index, slot) in self.crowds.slots_of(node).enumerate() {
+                // Asked only of a mesh, and so never of a glyph.
+                let cube = || own.place(world * instances[index].to_affine()).1;
+                list.push(self.key(slot, global_z, cube), slot as u32);
+            }
+        }
+    }
+
+    #[inline]
+    fn key(&self, slot: usize, global_z: f32, cube: impl FnOnce() -> glam::Vec4) -> SortKey {
+        let material = self.materials[slot];
+        if !material.is_mesh() || global_z != 0.0 {
+            return draw_key(global_z, None);
+        }
+        // The depth test orders opaque meshes, so they are free to gather by material.
+        if matches!(material.blend(), Blend::Opaque | Blend::Cutout) {
+            return Queue::OpaqueMeshes.key(material.group());
+        }
+        if !self.sorts_by_depth.load(Relaxed) {
+            self.sorts_by_depth.store(true, Relaxed);
+        }
+        draw_key(global_z, Some(self.camera.depth_of(cube().truncate())))
+    }
+}

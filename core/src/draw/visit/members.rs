@@ -1,0 +1,110 @@
+//! From a run of a crowd's members to their materials and instance data.
+
+use frameweave_render::{Color, Material, Packet};
+use glam::Affine3A;
+
+use super::view::News;
+use crate::scene::drawable::{Crowd, Members, NO_QUAD, Shape};
+use crate::scene::{PAGE, Scene};
+
+/// What some neighbouring members of one crowd share.
+pub(super) struct Part<'a> {
+    own: Shape,
+    world: Affine3A,
+    tint: Color,
+    clip: u32,
+    first_member: usize,
+    first_slot: usize,
+    packet: &'a Packet,
+}
+
+impl<'a> Part<'a> {
+    pub(super) fn new(
+        scene: &Scene,
+        node: u32,
+        first_member: usize,
+        first_slot: usize,
+        packet: &'a Packet,
+    ) -> Self {
+        let node = node as usize;
+        Self {
+            own: scene.shapes.borrow().values[node],
+            world: scene.drawn_worlds()[node].unpack(),
+            tint: scene.inherited[node].tint,
+            clip: scene.clips.number_for(node),
+            first_member,
+            first_slot,
+            packet,
+        }
+    }
+
+    /// Stages a member for each of `materials`. Each kind gets loops of its own, with no branch.
+    pub(super) fn stage(&self, crowd: &Crowd, materials: &mut [Material]) -> News {
+        let run = self.first_member..self.first_member + materials.len();
+        match (&crowd.members, self.own) {
+            (Members::Text(text), _) => {
+                self.stage_each(&text.glyphs[run], materials, Shape::of_glyph, |glyph| {
+                    Affine3A::from_translation(glyph.origin.extend(0.0))
+                })
+            }
+            (Members::Batch(batch), Shape::Sprite(sprite)) => {
+                let shape = |it: &_| Shape::Sprite(sprite.for_instance(it));
+                self.stage_each(&batch.instances[run], materials, shape, |it| it.to_affine())
+            }
+            (Members::Batch(batch), Shape::Mesh(mesh)) => {
+                let shape = |it: &_| Shape::Mesh(mesh.for_instance(it));
+                self.stage_each(&batch.instances[run], materials, shape, |it| it.to_affine())
+            }
+            (Members::Batch(_), Shape::Empty) => News::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn stage_each<M>(
+        &self,
+        members: &[M],
+        materials: &mut [Material],
+        shape: impl Fn(&M) -> Shape,
+        local: impl Fn(&M) -> Affine3A,
+    ) -> News {
+        let Self { world, tint, clip, .. } = *self;
+        let mut news = News::default();
+        for (place, member) in materials.iter_mut().zip(members) {
+            let material = shape(member).material(tint, || world * local(member)).clipped(clip);
+            if *place != material {
+                (*place, news.reordered) = (material, true);
+            }
+            news.mesh_moved |= material.is_mesh();
+        }
+        if self.packet.has_gpu() {
+            self.packet.write(|writer| {
+                let quad = |member: &M| {
+                    let (quad, cube) = shape(member).place(world * local(member));
+                    if cube.truncate().is_finite() { quad } else { NO_QUAD }
+                };
+                self.in_pages(members, quad, |first, quads| writer.quads(first, quads));
+                let look = |member: &M| shape(member).look(tint);
+                self.in_pages(members, look, |first, looks| writer.looks(first, looks));
+                if news.mesh_moved {
+                    let axis = |member: &M| (world.matrix3 * local(member).z_axis).into();
+                    self.in_pages(members, axis, |first, axes| writer.z_axes(first, axes));
+                }
+            });
+        }
+        news
+    }
+
+    #[inline(always)]
+    fn in_pages<M, T: Copy + Default>(
+        &self,
+        members: &[M],
+        of: impl Fn(&M) -> T,
+        mut put: impl FnMut(u32, &[T]),
+    ) {
+        let mut page = [T::default(); PAGE];
+        for (members, first) in members.chunks(PAGE).zip((self.first_slot..).step_by(PAGE)) {
+            page.iter_mut().zip(members).for_each(|(item, member)| *item = of(member));
+            put(first as u32, &page[..members.len()]);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! From the scene to a frame packet: cull, stage what changed, and list what is seen in order.
+//!
+//! All of it is incremental. A node that did not change is not read again unless the edge of a
+//! view comes near it, and a draw order is rebuilt only when something that it depends on changed.
+
+mod edge_cache;
+mod instance_sets;
+mod list;
+mod members;
+mod nodes;
+mod view;
+
+use std::mem::take;
+
+use frameweave_jobs::Workers;
+use frameweave_render::{Material, Packet};
+
+use crate::error::Result;
+use crate::scene::camera::{Mask, Viewport, to_area};
+use crate::scene::drawable::Outline;
+use crate::scene::{PAGE, Scene};
+use instance_sets::Crowds;
+pub(crate) use list::draw_key;
+use view::View;
+
+/// A bit for each node of a page.
+#[derive(Clone, Copy, Default)]
+struct Flags {
+    moved: u64,
+    restyled: u64,
+    /// Has a new global z or material.
+    reordered: u64,
+    /// Has a shape of its own to draw.
+    drawable: u64,
+    meshes: u64,
+    /// Its shape is drawn only as a batch's instances.
+    batches: u64,
+    /// The drawable nodes that are not odd share one material.
+    odd: u64,
+    /// Sprites with this outline, which are placed without a look at their shapes.
+    alike: u64,
+    outline: Outline,
+    /// Not finite, and already warned about.
+    broken: u64,
+    /// Out of date on the GPU, and to be staged once seen.
+    stale_quads: u64,
+    stale_looks: u64,
+}
+
+/// What the visit remembers of a scene.
+#[derive(Default)]
+pub(crate) struct Visit {
+    flags: Vec<Flags>,
+    /// By slot: the nodes', and then those of the crowds' members.
+    materials: Vec<Material>,
+    crowds: Crowds,
+    /// One for each enabled camera, in the order of drawing.
+    views: Vec<View>,
+    /// The blocks of the tree order, and its version when they were listed.
+    blocks: (Vec<u32>, Option<u64>),
+    clip_scratch: Vec<(u32, usize)>,
+}
+
+/// Takes over the scene's dirty bits, so that the visit itself only reads the scene.
+pub(crate) fn collect_changes(scene: &mut Scene, visit: &mut Visit) {
+    visit.flags.resize(scene.slots.live.len(), Flags::default());
+    let flags = &mut visit.flags[..];
+    drain(&mut scene.transforms.get_mut().dirty, flags, |flags| &mut flags.moved);
+    drain(&mut scene.shapes.get_mut().dirty, flags, |flags| &mut flags.restyled);
+    drain(&mut scene.styles.get_mut().dirty, flags, |flags| &mut flags.restyled);
+    drain(&mut scene.global_z.get_mut().dirty, flags, |flags| &mut flags.reordered);
+}
+
+/// Tells the visit of the nodes that interpolation has moved.
+pub(crate) fn collect_blended(scene: &mut Scene, visit: &mut Visit) {
+    drain(&mut scene.interpolation.dirty, &mut visit.flags, |flags| &mut flags.moved);
+}
+
+/// Quiet pages are not written, and so stay in the cache of the worker that visits them.
+#[inline]
+fn drain(dirty: &mut [u64], flags: &mut [Flags], into: impl Fn(&mut Flags) -> &mut u64) {
+    for (dirty, flags) in dirty.iter_mut().zip(flags).filter(|(dirty, _)| **dirty != 0) {
+        *into(flags) |= take(dirty);
+    }
+}
+
+impl Visit {
+    /// The slots last drawn, camera by camera.
+    pub(crate) fn order(&self) -> impl Iterator<Item = u32> {
+        self.views.iter().flat_map(|view| view.list.order()).copied()
+    }
+
+    /// The nodes last drawn, camera by camera. Neighbouring members of a crowd count as one.
+    pub(crate) fn drawn_nodes(&self) -> Vec<u32> {
+        let of_view = |view: &View| {
+            let mut nodes: Vec<_> =
+                view.list.order().iter().map(|&slot| self.crowds.owner(slot)).collect();
+            nodes.dedup();
+            nodes
+        };
+        self.views.iter().flat_map(of_view).collect()
+    }
+
+    pub(crate) fn sort_and_merge(&mut self, packet: &mut Packet, workers: Workers<'_>) {
+        for (number, view) in self.views.iter_mut().enumerate() {
+            view.list.finish(workers, &self.materials, packet, number);
+        }
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        scene: &Scene,
+        viewport: &Viewport,
+        packet: &mut Packet,
+        workers: Workers<'_>,
+    ) -> Result<()> {
+        let gpu_is_blank = packet.begin();
+        if gpu_is_blank {
+            for flags in &mut self.flags {
+                (flags.stale_quads, flags.stale_looks) = (!0, !0);
+            }
+        }
+        self.follow_cameras(scene, viewport, packet);
+        self.follow_tree_order(scene);
+        let slots = self.crowds.arrange(scene, &mut self.flags, &mut self.views, gpu_is_blank)?;
+        self.materials.resize(slots, Material::default());
+        packet.slots = slots as u32;
+
+        let (of_nodes, of_members) = self.materials.split_at_mut(self.flags.len() * PAGE);
+        let count = self.views.len();
+        for (number, view) in self.views.iter_mut().enumerate() {
+            let turn = nodes::Turn { is_first: number == 0, is_last: number + 1 == count };
+            nodes::visit(scene, view, turn, &mut self.flags, of_nodes, packet, workers);
+            self.crowds.cull(scene, view);
+        }
+        let news = self.crowds.stage(scene, of_members, packet, workers);
+        for view in &mut self.views {
+            view.news = view.news.and(news);
+            if view.take_need_for_list() {
+                list::fill(scene, view, &self.blocks.0, &self.crowds, &self.materials, workers);
+                if let Some(material) = only_material(view, &self.flags, &self.materials) {
+                    view.list.assume(material);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_cameras(&mut self, scene: &Scene, viewport: &Viewport, packet: &mut Packet) {
+        let cameras = || scene.cameras.enabled();
+        let place_of = |views: &[View], rank| views.binary_search_by_key(&rank, |it| it.rank).ok();
+        if cameras().count() != self.views.len()
+            || cameras().any(|(rank, _)| place_of(&self.views, rank).is_none())
+        {
+            self.views = cameras().map(|(rank, _)| View::new(rank)).collect();
+            self.views.sort_unstable_by_key(|view| view.rank);
+        }
+        packet.light = *scene.light();
+        packet.views.resize_with(self.views.len(), Default::default);
+        for (rank, camera) in cameras() {
+            let number = place_of(&self.views, rank).expect("each camera has its view");
+            let drawn = &mut packet.views[number];
+            drawn.view_projection = camera.view_projection(viewport);
+            drawn.area = to_area(camera.pixels(viewport));
+            drawn.background = camera.background;
+            drawn.order = camera.order;
+            drawn.batching = camera.batching;
+            drawn.shows_lines = camera.mask.shares(Mask::WORLD);
+            scene.clip_areas(camera, viewport, &mut drawn.clips, &mut self.clip_scratch);
+            self.views[number].aim(camera, drawn.view_projection, self.flags.len());
+        }
+    }
+
+    fn follow_tree_order(&mut self, scene: &Scene) {
+        let (order, (blocks, version)) = (scene.tree.order(), &mut self.blocks);
+        if version.replace(order.version) != Some(order.version) {
+            blocks.clear();
+            blocks.extend(order.blocks());
+        }
+        self.views.iter_mut().for_each(|view| view.follow(order));
+    }
+}
+
+/// The material of all that a view sees, as with one atlas, if whole pages show that it has one.
+fn only_material(view: &View, flags: &[Flags], materials: &[Material]) -> Option<Material> {
+    let pages = view.sights.iter().zip(flags).zip(materials.as_chunks::<PAGE>().0);
+    let mut of_pages = pages.filter(|((sight, _), _)| sight.seen | sight.crowds != 0).map(
+        |((sight, flags), materials)| {
+            let is_even = sight.crowds | sight.seen & flags.odd == 0;
+            is_even.then(|| materials[sight.seen.trailing_zeros() as usize])
+        },
+    );
+    let first = of_pages.next()??;
+    of_pages.all(|material| material == Some(first)).then_some(first)
+}

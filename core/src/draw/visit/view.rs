@@ -1,0 +1,123 @@
+//! What one camera saw in the last frame.
+
+use std::mem::{replace, take};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use frameweave_render::DrawList;
+use glam::Mat4;
+
+use super::edge_cache::{Guard, Motion};
+use crate::scene::TreeOrder;
+use crate::scene::camera::{Camera, Frustum};
+
+pub(super) const PAGES_PER_CHUNK: usize = 32;
+
+/// A bit for each node of a page.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sight {
+    /// Drawable, not hidden, and on one of the camera's layers.
+    pub(super) eligible: u64,
+    /// Eligible, finite and in view.
+    pub(super) seen: u64,
+    /// Changed since their chunk's last sweep, so that its `Guard` knows nothing of them.
+    pub(super) unguarded: u64,
+    pub(super) meshes: u64,
+    /// Has a crowd that is in view.
+    pub(super) crowds: u64,
+}
+
+/// What has happened that bears on the draw order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct News {
+    pub(super) reordered: bool,
+    pub(super) mesh_moved: bool,
+}
+
+impl News {
+    pub(super) fn and(self, other: Self) -> Self {
+        let reordered = self.reordered | other.reordered;
+        Self { reordered, mesh_moved: self.mesh_moved | other.mesh_moved }
+    }
+}
+
+/// For each block of the tree order, a bit for each place that may hold a node to list. A large
+/// scene of which little is seen is then listed without reading all of it.
+///
+/// `Relaxed`: the cull and the listing are separate passes, ordered by the end of the first.
+#[derive(Default)]
+pub(super) struct Candidates(pub(super) Vec<AtomicU64>);
+
+impl Candidates {
+    #[inline]
+    pub(super) fn add(&self, order: &TreeOrder, slot: u32) {
+        self.0[order.block_of(slot) as usize].store(!0, Relaxed);
+    }
+}
+
+pub(super) struct View {
+    pub(super) rank: (i32, u64),
+    pub(super) camera: Camera,
+    pub(super) frustum: Frustum,
+    pub(super) motion: Motion,
+    /// Every node's eligibility must be worked out anew.
+    pub(super) has_new_mask: bool,
+    pub(super) sights: Vec<Sight>,
+    pub(super) guards: Vec<Guard>,
+    pub(super) candidates: Candidates,
+    pub(super) news: News,
+    /// The list holds transparent meshes.
+    pub(super) sorts_by_depth: bool,
+    pub(super) list: DrawList,
+    order_version: Option<u64>,
+}
+
+impl View {
+    pub(super) fn new(rank: (i32, u64)) -> Self {
+        Self {
+            rank,
+            camera: Camera::default(),
+            frustum: Frustum::EVERYTHING,
+            motion: Motion::Other,
+            has_new_mask: true,
+            sights: Vec::new(),
+            guards: Vec::new(),
+            candidates: Candidates::default(),
+            news: News::default(),
+            sorts_by_depth: false,
+            list: DrawList::default(),
+            order_version: None,
+        }
+    }
+
+    pub(super) fn aim(&mut self, camera: &Camera, view_projection: Mat4, pages: usize) {
+        let frustum =
+            if camera.culling { Frustum::new(view_projection) } else { Frustum::EVERYTHING };
+        let (last, last_frustum) =
+            (replace(&mut self.camera, *camera), replace(&mut self.frustum, frustum));
+        self.has_new_mask |= last.mask != camera.mask;
+        self.news.reordered |= last.batching != camera.batching;
+        self.news.mesh_moved |=
+            (last.position, last.rotation) != (camera.position, camera.rotation);
+        // A frame that failed before its cull leaves its motion behind.
+        let is_unsure = self.has_new_mask || self.motion != Motion::None;
+        self.motion = match frustum.shift_since(&last_frustum).filter(|_| !is_unsure) {
+            Some(0.0) => Motion::None,
+            shift => shift.map_or(Motion::Other, Motion::Shift),
+        };
+        self.sights.resize(pages, Sight::default());
+        self.guards.resize_with(pages.div_ceil(PAGES_PER_CHUNK), Guard::default);
+    }
+
+    pub(super) fn follow(&mut self, order: &TreeOrder) {
+        if self.order_version.replace(order.version) != Some(order.version) {
+            self.candidates.0.clear();
+            self.candidates.0.resize_with(order.block_count(), || AtomicU64::new(!0));
+            self.news.reordered = true;
+        }
+    }
+
+    pub(super) fn take_need_for_list(&mut self) -> bool {
+        let News { reordered, mesh_moved } = take(&mut self.news);
+        reordered || (mesh_moved && self.sorts_by_depth)
+    }
+}

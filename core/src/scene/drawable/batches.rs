@@ -1,0 +1,88 @@
+//! One node that draws many sprites or meshes.
+
+use std::collections::BTreeMap;
+
+use atomic_refcell::AtomicRefMut;
+use frameweave_jobs::Workers;
+
+use crate::error::{Error, Result};
+use crate::id::NodeId;
+use crate::scene::drawable::{Crowd, Instance, Members};
+use crate::scene::{Scene, Slots, keys};
+use crate::schedule::param::{Needs, Param, Source};
+
+/// A job's exclusive borrow of the instances of all [batches](crate::NodeEdit::batch).
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # let mut app = App::new();
+/// struct Dust(Vec<Vec3>);
+///
+/// app.insert(Dust(vec![Vec3::ZERO; 50_000]));
+/// let node = app.scene_mut().spawn().sprite(Sprite::solid(Color::WHITE, 2.0)).batch().id();
+/// app.add_job(Phase::Update, "draw dust", move |dust: Read<Dust>, mut batches: Batches| {
+///     batches.fill(node, dust.0.len(), |index| Instance::at(dust.0[index]))
+/// })?;
+/// app.step(std::time::Duration::ZERO)?;
+/// assert_eq!(app.get::<Stats>()?.draw_calls, 1);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Batches<'a> {
+    slots: &'a Slots,
+    crowds: AtomicRefMut<'a, BTreeMap<u32, Crowd>>,
+    workers: Workers<'a>,
+}
+
+impl Batches<'_> {
+    /// Replaces a batch's instances with `count` new ones, made in parallel from their indices.
+    /// They stay until it is filled again.
+    pub fn fill(
+        &mut self,
+        node: NodeId,
+        count: usize,
+        instance: impl Fn(usize) -> Instance + Sync,
+    ) -> Result<()> {
+        let crowd = self.crowds.get_mut(&self.slots.living(node)?);
+        let Some(Crowd { members: Members::Batch(batch), revision }) = crowd else {
+            return Err(Error::NotABatch { node });
+        };
+        if count > Scene::MAX_INSTANCES {
+            return Err(Error::TooManyInstances { count });
+        }
+        *revision += 1;
+        batch.fill(self.workers, count, instance);
+        Ok(())
+    }
+}
+
+impl Scene {
+    /// As [`Batches::fill`], on this thread, for code that has the whole scene.
+    pub fn fill_batch(
+        &mut self,
+        node: NodeId,
+        count: usize,
+        instance: impl Fn(usize) -> Instance + Sync,
+    ) -> Result<()> {
+        self.batches(Workers::SERIAL).fill(node, count, instance)
+    }
+
+    fn batches<'a>(&'a self, workers: Workers<'a>) -> Batches<'a> {
+        Batches { slots: &self.slots, crowds: self.crowds.borrow_mut(), workers }
+    }
+}
+
+impl Param for Batches<'_> {
+    const SHARES_SCENE: bool = true;
+    type State = ();
+    type Item<'a> = Batches<'a>;
+
+    fn declare(needs: &mut Needs) {
+        needs.read::<Scene>();
+        needs.access.write(keys::BATCHES);
+    }
+
+    fn fetch<'a>((): &(), source: Source<'a>) -> Result<Batches<'a>> {
+        Ok(source.shared_scene().batches(source.run.workers()))
+    }
+}

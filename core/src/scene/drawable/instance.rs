@@ -1,0 +1,76 @@
+//! One copy in a batch.
+
+use frameweave_render::Color;
+use glam::{Affine3A, Quat, UVec2, Vec3};
+
+use super::sprite::pack_region;
+use super::{Mesh, Sprite};
+use crate::scene::transform::Transform;
+
+/// One copy of a node's sprite or mesh, placed in that node's space. See
+/// [`Batches`](crate::Batches).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Instance {
+    pub(super) position: Vec3,
+    /// Not a `Quat`, whose alignment would pad every instance.
+    rotation: [f32; 4],
+    pub(super) scale: Vec3,
+    pub(crate) color: Color,
+    region: [u16; 4],
+}
+
+impl Instance {
+    /// A plain copy at `position`.
+    #[inline]
+    pub fn at(position: Vec3) -> Self {
+        let rotation = Quat::IDENTITY.to_array();
+        Self { position, rotation, scale: Vec3::ONE, color: Color::WHITE, region: [0; 4] }
+    }
+
+    /// Turns it, by a rotation of unit length.
+    #[inline]
+    pub fn rotation(self, rotation: Quat) -> Self {
+        Self { rotation: rotation.to_array(), ..self }
+    }
+
+    /// Stretches it along its own axes.
+    #[inline]
+    pub fn scale(self, scale: Vec3) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Multiplies its colour.
+    #[inline]
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// For a sprite, shows another [region](crate::Sprite::region) of its atlas.
+    #[inline]
+    pub fn region(self, corner: UVec2, size: UVec2) -> Self {
+        Self { region: pack_region(corner, size), ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_affine(self) -> Affine3A {
+        let rotation = Quat::from_array(self.rotation);
+        Transform { translation: self.position, rotation, scale: self.scale }.to_affine()
+    }
+}
+
+impl Sprite {
+    #[inline(always)]
+    pub(crate) fn for_instance(mut self, instance: &Instance) -> Self {
+        self.color = self.color * instance.color;
+        self.region = if instance.region[2] == 0 { self.region } else { instance.region };
+        self
+    }
+}
+
+impl Mesh {
+    #[inline(always)]
+    pub(crate) fn for_instance(self, instance: &Instance) -> Self {
+        self.color(self.color * instance.color)
+    }
+}

@@ -1,0 +1,116 @@
+//! Textured rectangles.
+
+use frameweave_render::{Blend, Color, Filter, Glyph, TextureId};
+use glam::{BVec2, UVec2, Vec2};
+
+use super::Outline;
+use crate::scene::camera::Rect;
+
+/// A textured rectangle in its node's xy plane. It is painted over what is drawn before it, with
+/// no depth test and no light.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let atlas = app.get_mut::<Textures>()?.add(Image::from_rgba(2, 1, vec![255; 8])?);
+/// let right_half = Sprite::new(atlas, Vec2::splat(32.0)).region(UVec2::X, UVec2::ONE);
+/// app.scene_mut().spawn().sprite(right_half.filter(Filter::Nearest));
+/// app.step(Duration::ZERO)?;
+/// assert_eq!(app.get::<Stats>()?.visible, 1);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Sprite {
+    pub(super) texture: TextureId,
+    /// Flipping is worked into it, so that drawing need not look at `flipped`.
+    pub(super) outline: Outline,
+    flipped: BVec2,
+    pub(super) color: Color,
+    pub(super) region: [u16; 4],
+    pub(super) blend: Blend,
+    pub(super) filter: Filter,
+}
+
+impl Sprite {
+    /// A texture stretched to `size`, centred on its node.
+    #[inline]
+    pub fn new(texture: TextureId, size: Vec2) -> Self {
+        Self {
+            texture,
+            outline: Outline { size, anchor: Vec2::splat(0.5) },
+            flipped: BVec2::FALSE,
+            color: Color::WHITE,
+            region: [0; 4],
+            blend: Blend::Alpha,
+            filter: Filter::Linear,
+        }
+    }
+
+    /// A square of one colour, which [`size`](Self::size) can make a rectangle.
+    pub fn solid(color: Color, side: f32) -> Self {
+        Self::new(TextureId::WHITE, Vec2::splat(side)).color(color)
+    }
+
+    /// Its width and height.
+    pub fn size(self, size: Vec2) -> Self {
+        let size = Vec2::select(self.flipped, -size, size);
+        Self { outline: Outline { size, ..self.outline }, ..self }
+    }
+
+    /// Multiplies the texture by `color`. Unlike a node's tint, this does not reach its children.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// The point that lies on the node, from (0, 0) at the bottom left to (1, 1).
+    pub fn anchor(self, anchor: Vec2) -> Self {
+        let anchor = Vec2::select(self.flipped, 1.0 - anchor, anchor);
+        Self { outline: Outline { anchor, ..self.outline }, ..self }
+    }
+
+    /// Shows only `size` texels of an atlas, from `corner`, which is counted from its top left.
+    /// Filtering never reads beyond them. A width of 0 shows the whole texture again.
+    pub fn region(self, corner: UVec2, size: UVec2) -> Self {
+        Self { region: pack_region(corner, size), ..self }
+    }
+
+    /// Whether the picture is mirrored left to right, and top to bottom. The rectangle stays put.
+    pub fn flip(self, x: bool, y: bool) -> Self {
+        let flipped = BVec2::new(x, y);
+        let (turns, Outline { size, anchor }) = (flipped ^ self.flipped, self.outline);
+        let outline = Outline {
+            size: Vec2::select(turns, -size, size),
+            anchor: Vec2::select(turns, 1.0 - anchor, anchor),
+        };
+        Self { outline, flipped, ..self }
+    }
+
+    /// How it mixes with what is behind it. The default is [`Blend::Alpha`].
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// How its texture is read between texels. The default is [`Filter::Linear`].
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// With its bottom left on the node.
+    #[inline]
+    pub(super) fn of_glyph(glyph: &Glyph) -> Self {
+        let (color, region) = (glyph.look.color, glyph.look.region);
+        Self { color, region, ..Self::new(glyph.texture, glyph.size).anchor(Vec2::ZERO) }
+    }
+
+    /// What it covers of its node's xy plane.
+    pub fn rect(&self) -> Rect {
+        let Outline { size, anchor } = self.outline;
+        Rect::new(-anchor * size, (1.0 - anchor) * size)
+    }
+}
+
+pub(super) fn pack_region(corner: UVec2, size: UVec2) -> [u16; 4] {
+    [corner.x, corner.y, size.x, size.y].map(|texels| texels.min(u16::MAX.into()) as u16)
+}

@@ -1,0 +1,125 @@
+//! Nodes by depth, for passing values from parents to children in parallel.
+//!
+//! Each level is one parallel pass, so one huge tree spreads as well as many small ones. A level
+//! lists pages rather than nodes, which keeps its memory access in order however nodes come and go.
+
+#![expect(unsafe_code, reason = "a level reads and writes different rows of one column")]
+
+use frameweave_jobs::Workers;
+
+use super::children::NONE;
+use crate::scene::pages::{PAGE, ones, page_and_bit};
+
+const PAGES_PER_CHUNK: usize = 32;
+
+/// The nodes that one page has on one level.
+#[derive(Debug)]
+struct Members {
+    page: usize,
+    nodes: u64,
+    /// Those that the running pass has recomputed.
+    recomputed: u64,
+}
+
+/// Invariant: a slot's bit is set on level `depths[slot]` alone, and on none if that is `NONE`.
+/// A level is sorted by page, and has each page at most once.
+#[derive(Debug, Default)]
+pub(in crate::scene) struct Levels {
+    levels: Vec<Vec<Members>>,
+    depths: Vec<u32>,
+}
+
+impl Levels {
+    pub(in crate::scene) fn depth(&self, slot: u32) -> u32 {
+        self.depths[slot as usize]
+    }
+
+    /// Moves a node to another level, or with `NONE` out of all.
+    pub(in crate::scene) fn set_depth(&mut self, slot: u32, depth: u32) {
+        self.depths.resize(self.depths.len().max(slot as usize + 1), NONE);
+        let (page, bit) = page_and_bit(slot);
+        let old = std::mem::replace(&mut self.depths[slot as usize], depth);
+        if old != NONE {
+            self.members(old, page).nodes &= !bit;
+        }
+        if depth != NONE {
+            self.members(depth, page).nodes |= bit;
+        }
+    }
+
+    fn members(&mut self, depth: u32, page: usize) -> &mut Members {
+        self.levels.resize_with(self.levels.len().max(depth as usize + 1), Vec::new);
+        let level = &mut self.levels[depth as usize];
+        let index = level.partition_point(|members| members.page < page);
+        if level.get(index).is_none_or(|members| members.page != page) {
+            level.insert(index, Members { page, nodes: 0, recomputed: 0 });
+        }
+        &mut level[index]
+    }
+
+    /// Sets `values[slot]` to `derive(slot, parent's value)` for each dirty node and each
+    /// descendant of one, parents first, and marks those descendants dirty too.
+    pub(in crate::scene) fn propagate<T: Copy + Send + Sync>(
+        &mut self,
+        workers: Workers<'_>,
+        parents: &[u32],
+        dirty: &mut [u64],
+        values: &mut [T],
+        derive: impl Fn(usize, Option<T>) -> T + Copy + Sync,
+    ) {
+        if dirty.iter().all(|&word| word == 0) {
+            return;
+        }
+        let depths = &self.depths[..];
+        assert!(depths.len() <= values.len());
+        let rows = Rows(values.as_mut_ptr());
+        let mut above_changed = false;
+        for (level, depth) in self.levels.iter_mut().zip(0..) {
+            workers.for_each(&mut level[..], PAGES_PER_CHUNK, |_, chunk| {
+                // Copies, which stay in registers across the writes through `rows`.
+                let (rows, parents, depths, depth, derive) = (rows, parents, depths, depth, derive);
+                let (mut last_parent, mut parent) = (NONE, None);
+                for Members { page, nodes, recomputed } in chunk {
+                    let first = *page * PAGE;
+                    *recomputed = *nodes & dirty[*page];
+                    for offset in ones(if above_changed { *nodes & !*recomputed } else { 0 }) {
+                        let (page, bit) = page_and_bit(parents[first + offset]);
+                        *recomputed |= u64::from(dirty[page] & bit != 0) << offset;
+                    }
+                    for slot in ones(*recomputed).map(|offset| first + offset) {
+                        if depth > 0 && parents[slot] != last_parent {
+                            last_parent = parents[slot];
+                            assert!(depths[last_parent as usize] != depth);
+                            // SAFETY: it is in bounds of `depths`, and so of `values`. This pass
+                            // writes only rows of its own depth, and the assertion excludes those.
+                            parent = Some(unsafe { rows.at(last_parent as usize).read() });
+                        }
+                        let value = derive(slot, parent);
+                        // SAFETY: by the invariant, `slot` is in bounds and belongs to this chunk
+                        // alone. No one reads rows of this depth during the pass.
+                        unsafe { rows.at(slot).write(value) };
+                    }
+                }
+            });
+            above_changed = false;
+            for members in level {
+                dirty[members.page] |= members.recomputed;
+                above_changed |= members.recomputed != 0;
+            }
+        }
+    }
+}
+
+/// A mutably borrowed column that several threads use.
+#[derive(Clone, Copy)]
+struct Rows<T>(*mut T);
+
+// SAFETY: it only hands out pointers; each use of one gives its own reason.
+unsafe impl<T: Send + Sync> Sync for Rows<T> {}
+
+impl<T> Rows<T> {
+    #[inline]
+    fn at(&self, slot: usize) -> *mut T {
+        self.0.wrapping_add(slot)
+    }
+}

@@ -1,0 +1,176 @@
+//! The jobs and groups that users put in the loop.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use frameweave_jobs::{BoxError, Key, Run};
+
+use crate::error::Result;
+use crate::id::SceneId;
+use crate::scene::stack::ActiveScene;
+use crate::schedule::bind::{GraphJob, bind, condition};
+use crate::schedule::loop_entry::{Checks, Entry};
+use crate::schedule::param::Read;
+use crate::schedule::resources::Resources;
+use crate::schedule::signature::{ConditionFn, JobFn, Params, check, needs_of};
+
+impl Checks {
+    fn of<P: Params>(name: &str) -> Self {
+        let resources = needs_of::<P>().resources.iter().map(|id| id.key).collect();
+        Self { resources, fault: check::<P>(name).err() }
+    }
+
+    fn and(mut self, other: Self) -> Self {
+        self.resources.extend(other.resources);
+        Self { fault: self.fault.or(other.fault), ..self }
+    }
+}
+
+/// When a job runs. Set while it is being built, and only read after that.
+#[derive(Debug, Default)]
+struct Schedule {
+    always: AtomicBool,
+    scene: OnceLock<SceneId>,
+}
+
+impl Schedule {
+    fn guard<F: FnMut(&Resources, &Run<'_>) -> Result<(), BoxError>>(
+        self: Arc<Self>,
+        mut work: F,
+    ) -> impl FnMut(&Resources, &Run<'_>) -> Result<(), BoxError> {
+        move |from, run| {
+            let is_covered = match self.scene.get() {
+                Some(&scene) => Read::<ActiveScene>::from(from)?.0 != scene,
+                None => false,
+            };
+            let is_due = from.mode.playing || self.always.load(Relaxed);
+            if is_due && !is_covered { work(from, run) } else { Ok(()) }
+        }
+    }
+}
+
+/// A named closure for the [`Loop`](crate::Loop). Its parameters are its access.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let gizmos = Job::new("gizmos", |lines: Read<DebugLines>| {
+///     lines.add(Vec3::ZERO, Vec3::X * 100.0, Color::RED);
+/// });
+/// app.get_mut::<Loop>()?.add(Phase::PostLateUpdate, gizmos.run_always())?;
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Job {
+    job: GraphJob,
+    schedule: Arc<Schedule>,
+    checks: Checks,
+}
+
+impl Job {
+    /// A job that may run on any thread.
+    #[track_caller]
+    pub fn new<P: Params>(name: &str, work: impl JobFn<P> + Send) -> Self {
+        let schedule = Arc::<Schedule>::default();
+        Self::from::<P>(name, GraphJob::new(name, schedule.clone().guard(bind(work))), schedule)
+    }
+
+    /// A job for the main thread, where it must also be made. It need not be `Send`.
+    #[track_caller]
+    pub fn on_main_thread<P: Params>(name: &str, work: impl JobFn<P>) -> Self {
+        let schedule = Arc::<Schedule>::default();
+        let job = GraphJob::on_main_thread(name, schedule.clone().guard(bind(work)));
+        Self::from::<P>(name, job, schedule)
+    }
+
+    /// Runs even while [playing](crate::Director::set_playing) is off.
+    #[must_use]
+    pub fn run_always(self) -> Self {
+        self.schedule.always.store(true, Relaxed);
+        self
+    }
+
+    /// Waits for the job or group at `path`, which must stand earlier in the loop.
+    #[must_use]
+    pub fn after(self, path: &str) -> Self {
+        Self { job: self.job.after(path), ..self }
+    }
+
+    /// Holds back the job or group at `path`, which must stand later in the loop.
+    #[must_use]
+    pub fn before(self, path: &str) -> Self {
+        Self { job: self.job.before(path), ..self }
+    }
+
+    pub(crate) fn owned_by(self, scene: SceneId) -> Self {
+        self.schedule.scene.get_or_init(|| scene);
+        Self { job: self.job.reads(Key::of::<ActiveScene>()), ..self }
+    }
+
+    fn from<P: Params>(name: &str, job: GraphJob, schedule: Arc<Schedule>) -> Self {
+        Self { job: job.touches(&needs_of::<P>().access), schedule, checks: Checks::of::<P>(name) }
+    }
+}
+
+/// Jobs and groups under one name. A group is no barrier, unless it repeats.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let hourly = Group::new("hourly")
+///     .run_if(|time: Read<Time>| time.frame() % 216_000 == 0)
+///     .with(Job::new("save", |scene: Read<Scene>| println!("{} nodes", scene.len())));
+/// app.get_mut::<Loop>()?.add(Phase::Update, hourly)?;
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Group {
+    name: String,
+    group: frameweave_jobs::Group<Resources>,
+    checks: Checks,
+}
+
+impl Group {
+    /// An empty group.
+    pub fn new(name: &str) -> Self {
+        let group = frameweave_jobs::Group::new(name);
+        Self { name: name.to_owned(), group, checks: Checks::default() }
+    }
+
+    /// Adds a job or group at the end.
+    #[must_use]
+    pub fn with(self, entry: impl Into<Entry>) -> Self {
+        let Entry { entry, checks } = entry.into();
+        Self { group: self.group.with(entry), checks: self.checks.and(checks), ..self }
+    }
+
+    /// Runs the group only if `test` holds. Replaces any earlier condition.
+    #[must_use]
+    #[track_caller]
+    pub fn run_if<P: Params>(self, test: impl ConditionFn<P>) -> Self {
+        let checks = self.checks.and(Checks::of::<P>(&self.name));
+        Self { group: self.group.run_if(condition(test)), checks, ..self }
+    }
+
+    /// Runs the group for as long as `test` holds. The frame fails after 10,000 rounds.
+    #[must_use]
+    #[track_caller]
+    pub fn repeat_while<P: Params>(self, test: impl ConditionFn<P>) -> Self {
+        let checks = self.checks.and(Checks::of::<P>(&self.name));
+        Self { group: self.group.repeat_while(condition(test)), checks, ..self }
+    }
+}
+
+impl From<Job> for Entry {
+    fn from(Job { job, checks, .. }: Job) -> Self {
+        Self { entry: job.into(), checks }
+    }
+}
+
+impl From<Group> for Entry {
+    fn from(Group { group, checks, .. }: Group) -> Self {
+        Self { entry: group.into(), checks }
+    }
+}

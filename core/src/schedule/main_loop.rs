@@ -1,0 +1,207 @@
+//! The frame as a tree that users read and edit.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
+
+pub use super::job::{Group, Job};
+use crate::app::frame::{ESSENTIAL, default_loop};
+use crate::error::{Error, Result};
+use crate::schedule::loop_entry::{Checks, Entry};
+use crate::schedule::param::optional;
+use crate::schedule::phase::Phase;
+use crate::schedule::resources::Resources;
+
+type PlanEntry = frameweave_jobs::Entry<Resources>;
+
+/// The resource that holds the frame's jobs, in serial order. It prints as a tree.
+///
+/// A path is names joined by `/`, such as `Update/timers`. An edit reads back at once and runs from
+/// the next frame. A refused edit leaves the loop as it was. The jobs of behaviours and scenes are
+/// put back if they go missing, so disable those rather than remove them.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// let mut app = App::new();
+/// let mut main_loop = app.get_mut::<Loop>()?;
+/// main_loop.insert(Place::After("Initialization/time"), Job::new("poll network", || {}))?;
+/// assert!(main_loop.contains("Initialization/poll network"));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Loop {
+    pub(crate) plan: Plan<Resources>,
+    /// The resources that exist. `None` in a loop that no app has run yet.
+    pub(crate) available: Option<HashSet<Key>>,
+    /// The keys, among all that jobs touch, that stand for a resource.
+    resource_keys: HashSet<Key>,
+    units: HashMap<String, Vec<String>>,
+    pub(crate) is_edited: bool,
+}
+
+impl Loop {
+    /// Whether there is a job or group at `path`.
+    pub fn contains(&self, path: &str) -> bool {
+        self.plan.get(path).is_some()
+    }
+
+    /// The path of every job and group, in serial order.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        self.plan.walk().map(|(path, _)| path)
+    }
+
+    /// Adds a job or group to a phase, after those added to it before.
+    pub fn add(&mut self, phase: Phase, entry: impl Into<Entry>) -> Result<()> {
+        self.insert(phase.place(&self.plan), entry)
+    }
+
+    /// Adds a job or group. Its resources must exist already.
+    pub fn insert(&mut self, place: Place<'_>, entry: impl Into<Entry>) -> Result<()> {
+        let entry = self.admit(entry.into())?;
+        Ok(self.plan.insert(place, entry)?)
+    }
+
+    /// Takes out the job or group at `path`.
+    pub fn remove(&mut self, path: &str) -> Result<Entry> {
+        self.edit_at(path, |plan| plan.remove(path)).map(|old| self.hand_out(old))
+    }
+
+    /// Puts `entry` in the place of the one at `path`, and returns that one.
+    pub fn replace(&mut self, path: &str, entry: impl Into<Entry>) -> Result<Entry> {
+        let entry = self.admit(entry.into())?;
+        self.edit_at(path, |plan| plan.replace(path, entry)).map(|old| self.hand_out(old))
+    }
+
+    /// Switches a job or group on or off. While off, it still orders the jobs around it.
+    pub fn set_enabled(&mut self, path: &str, enabled: bool) -> Result<()> {
+        self.edit_at(path, |plan| plan.set_enabled(path, enabled))
+    }
+
+    /// Becomes `other`, and returns the paths of the jobs that this drops.
+    pub fn set(&mut self, mut other: Loop) -> Result<Vec<String>> {
+        other.available.clone_from(&self.available);
+        other.plan.walk().try_for_each(|(_, entry)| other.require(other.resources_of(entry)))?;
+        let is_dropped = |(path, entry): &(String, &PlanEntry)| {
+            !entry.is_group() && !other.contains(path) && !path.contains("/buckets/")
+        };
+        let dropped = self.plan.walk().filter(is_dropped).map(|(path, _)| path).collect();
+        self.attempt(|edited| {
+            *edited = other;
+            Ok(dropped)
+        })
+    }
+
+    /// Makes a library's insertions as one: all of them, or on an error none. It copies the loop
+    /// to do so.
+    pub fn add_unit(
+        &mut self,
+        name: &str,
+        add: impl FnOnce(&mut Loop) -> Result<()>,
+    ) -> Result<()> {
+        if self.units.contains_key(name) {
+            return Err(JobsError::DuplicatePath { path: name.to_owned() }.into());
+        }
+        let before: HashSet<_> = self.paths().collect();
+        self.attempt(|edited| {
+            add(edited)?;
+            let added = edited.paths().filter(|path| !before.contains(path)).collect();
+            edited.units.insert(name.to_owned(), added);
+            Ok(())
+        })
+    }
+
+    /// Takes out all that [`add_unit`](Self::add_unit) added under `name`.
+    pub fn remove_unit(&mut self, name: &str) -> Result<()> {
+        let unknown = || JobsError::UnknownPath { path: name.to_owned() };
+        let paths = self.units.get(name).ok_or_else(unknown)?;
+        self.plan.remove_all(paths.iter().map(String::as_str))?;
+        self.units.remove(name);
+        self.is_edited = true;
+        Ok(())
+    }
+
+    /// A plan undoes its own refused edits, so only one that may hit an essential job needs a copy.
+    fn edit_at<T>(
+        &mut self,
+        path: &str,
+        edit: impl FnOnce(&mut Plan<Resources>) -> Result<T, JobsError>,
+    ) -> Result<T> {
+        if ESSENTIAL.into_iter().flat_map(with_its_groups).any(|essential| essential == path) {
+            return self.attempt(|edited| Ok(edit(&mut edited.plan)?));
+        }
+        Ok(edit(&mut self.plan).inspect(|_| self.is_edited = true)?)
+    }
+
+    /// Edits a copy, and keeps it if the frame can still clean up after itself.
+    fn attempt<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let mut edited = self.clone();
+        let result = edit(&mut edited)?;
+        let is_enabled = |path| edited.plan.get(path).is_some_and(PlanEntry::is_enabled);
+        for path in ESSENTIAL {
+            if !with_its_groups(path).into_iter().all(is_enabled) {
+                return Err(Error::EssentialJob { path });
+            }
+        }
+        *self = Self { is_edited: true, ..edited };
+        Ok(result)
+    }
+
+    pub(crate) fn admit(&mut self, Entry { entry, checks }: Entry) -> Result<PlanEntry> {
+        checks.fault.map_or(Ok(()), Err)?;
+        self.require(checks.resources.iter().copied())?;
+        self.resource_keys.extend(checks.resources);
+        self.is_edited = true;
+        Ok(entry)
+    }
+
+    fn hand_out(&self, entry: PlanEntry) -> Entry {
+        let resources = entry.walk("").flat_map(|(_, entry)| self.resources_of(entry)).collect();
+        Entry { entry, checks: Checks { resources, fault: None } }
+    }
+
+    fn resources_of(&self, entry: &PlanEntry) -> impl Iterator<Item = Key> {
+        let keys = || entry.access().into_iter().flat_map(|access| access.keys());
+        let is_optional = move |key| keys().any(|other| other == optional(key));
+        keys().filter(move |&key| self.resource_keys.contains(&key) && !is_optional(key))
+    }
+
+    fn require(&self, mut resources: impl Iterator<Item = Key>) -> Result<()> {
+        let is_missing = |key: &Key| self.available.as_ref().is_some_and(|all| !all.contains(key));
+        resources
+            .find(is_missing)
+            .map_or(Ok(()), |key| Err(Error::MissingResource { resource: key.to_string() }))
+    }
+}
+
+/// The top level, the phase of a job that stands right in one, and that job.
+fn with_its_groups(path: &str) -> [&str; 3] {
+    ["", path.split_once('/').map_or(path, |(phase, _)| phase), path]
+}
+
+/// A copy shares its jobs' closures. It counts as edited, so that assigning it takes effect.
+impl Clone for Loop {
+    fn clone(&self) -> Self {
+        Self {
+            plan: self.plan.clone(),
+            available: self.available.clone(),
+            resource_keys: self.resource_keys.clone(),
+            units: self.units.clone(),
+            is_edited: true,
+        }
+    }
+}
+
+/// The loop that an app starts with.
+impl Default for Loop {
+    fn default() -> Self {
+        let (resource_keys, units) = Default::default();
+        Self { plan: default_loop(), available: None, resource_keys, units, is_edited: true }
+    }
+}
+
+impl fmt::Display for Loop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.plan.fmt(f)
+    }
+}

@@ -1,0 +1,104 @@
+//! One value of each type, which jobs borrow.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use atomic_refcell::{AtomicRefCell, AtomicRefMut};
+use frameweave_jobs::Key;
+
+use crate::error::{Error, Result};
+use crate::id::SceneId;
+use crate::schedule::mode::Mode;
+
+/// Shared only while the host looks at it, and nothing is written then.
+pub(crate) type AnyValue = Arc<dyn Any + Send + Sync>;
+pub(crate) type AnyCell = AtomicRefCell<AnyValue>;
+
+/// A value, and the scene that it ends with, if any.
+pub(crate) struct Owned {
+    id: ResourceId,
+    owner: Option<SceneId>,
+    cell: AnyCell,
+}
+
+impl Owned {
+    pub(crate) fn new<T: Send + Sync + 'static>(value: T, owner: Option<SceneId>) -> Self {
+        Self { id: ResourceId::of::<T>(), owner, cell: AtomicRefCell::new(Arc::new(value)) }
+    }
+}
+
+/// The graph keeps conflicting borrows apart. The cells check that again, so that safety does not
+/// rest on the graph.
+#[derive(Default)]
+pub struct Resources {
+    /// The app's value and then the scenes', bottom first. The last hides the others.
+    values: HashMap<TypeId, Vec<Owned>>,
+    /// Changes only between frames, so any job may read it.
+    pub(crate) mode: Mode,
+}
+
+impl Resources {
+    pub(crate) fn insert<T: Send + Sync + 'static>(&mut self, value: T) {
+        self.insert_owned(Owned::new(value, None));
+    }
+
+    pub(crate) fn insert_owned(&mut self, value: Owned) {
+        let values = self.values.entry(value.id.type_id).or_default();
+        match values.binary_search_by_key(&value.owner, |other| other.owner) {
+            Ok(index) => values[index] = value,
+            Err(index) => values.insert(index, value),
+        }
+    }
+
+    pub(crate) fn remove_owned_by(&mut self, scene: SceneId) {
+        self.values.values_mut().for_each(|all| all.retain(|value| value.owner != Some(scene)));
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
+        self.values.values().filter_map(|all| Some(all.last()?.id.key))
+    }
+
+    pub(crate) fn contains<T: 'static>(&self) -> bool {
+        self.values.get(&TypeId::of::<T>()).is_some_and(|all| !all.is_empty())
+    }
+
+    pub(crate) fn cell(&self, resource: ResourceId) -> Result<&AnyCell> {
+        let value = self.values.get(&resource.type_id).and_then(|all| all.last());
+        value.map(|value| &value.cell).ok_or_else(|| resource.missing())
+    }
+
+    pub(crate) fn borrow_mut<T: 'static>(&self) -> Result<AtomicRefMut<'_, T>> {
+        let id = ResourceId::of::<T>();
+        let cell = self.cell(id)?.borrow_mut();
+        let value = AtomicRefMut::filter_map(cell, |value| Arc::get_mut(value)?.downcast_mut());
+        value.ok_or_else(|| id.missing())
+    }
+
+    pub(crate) fn get_mut<T: 'static>(&mut self) -> Result<&mut T> {
+        let value = self.values.get_mut(&TypeId::of::<T>()).and_then(|all| all.last_mut());
+        let value = value.and_then(|value| Arc::get_mut(value.cell.get_mut())?.downcast_mut());
+        value.ok_or_else(|| ResourceId::of::<T>().missing())
+    }
+
+    /// One of the resources that every app starts with.
+    pub(crate) fn built_in<T: 'static>(&mut self) -> &mut T {
+        self.get_mut().expect("the app's resources are never removed")
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ResourceId {
+    type_id: TypeId,
+    pub(crate) key: Key,
+}
+
+impl ResourceId {
+    pub(crate) fn of<T: 'static>() -> Self {
+        Self { type_id: TypeId::of::<T>(), key: Key::of::<T>() }
+    }
+
+    pub(crate) fn missing(self) -> Error {
+        Error::MissingResource { resource: self.key.to_string() }
+    }
+}

@@ -1,0 +1,239 @@
+//! The closures that the frame can call: those whose arguments are all parameters.
+
+use frameweave_jobs::{Key, Outcome, Run};
+
+use crate::error::{Error, Result};
+use crate::events::Event;
+use crate::scene::Scene;
+use crate::scene::command_buffer::Outbox;
+use crate::schedule::param::{Needs, Param, Read, Source};
+use crate::schedule::resources::Resources;
+pub use sealed::Params;
+use sealed::{Call, CallOnce, Finish, Listen};
+
+/// A function or closure that can be a job or a timer.
+///
+/// It takes up to eight parameters, with their types written out, and returns nothing or a
+/// `Result` of nothing. A parameter is one of [`Read`], [`Write`](crate::Write), either of those
+/// in an `Option` if the resource may be missing,
+/// [`Commands`](crate::Commands), [`Events`](crate::Events), [`Workers`](crate::Workers),
+/// [`Behaviours`](crate::Behaviours), [`BehavioursMut`](crate::BehavioursMut),
+/// [`Column`](crate::Column), [`ColumnMut`](crate::ColumnMut), [`WorldTransforms`](crate::WorldTransforms) and
+/// [`Batches`](crate::Batches).
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # let mut app = App::new();
+/// // A closure that uses `?` needs its result's type written out.
+/// app.add_job(Phase::Update, "slow down", |mut time: Write<Time>| -> Result<()> {
+///     let scale = time.scale();
+///     time.set_scale(scale * 0.99)?;
+///     Ok(())
+/// })?;
+/// # Ok::<(), Error>(())
+/// ```
+pub trait JobFn<P: Params>: Call<P, Output: Outcome> {}
+impl<P: Params, F: Call<P, Output: Outcome>> JobFn<P> for F {}
+
+/// Like a [`JobFn`], but it returns a `bool`.
+pub trait ConditionFn<P: Params>: Call<P, Output = bool> + Send {}
+impl<P: Params, F: Call<P, Output = bool> + Send> ConditionFn<P> for F {}
+
+/// Like a [`JobFn`], but called once.
+pub trait PostFn<P: Params>: CallOnce<P, Output: Outcome> + Send {}
+impl<P: Params, F: CallOnce<P, Output: Outcome> + Send> PostFn<P> for F {}
+
+/// Like a [`JobFn`], with an `&Event<E>` before its parameters.
+pub trait ListenerFn<E, P: Params>: Listen<E, P, Output: Outcome> + Send {}
+impl<E, P: Params, F: Listen<E, P, Output: Outcome> + Send> ListenerFn<E, P> for F {}
+
+/// Like a [`PostFn`], with a task's result before its parameters.
+pub trait FinishFn<T, P: Params>: Finish<T, P, Output: Outcome> + Send {}
+impl<T, P: Params, F: Finish<T, P, Output: Outcome> + Send> FinishFn<T, P> for F {}
+
+mod sealed {
+    use super::{Event, Key, Needs, Resources, Result, Run};
+
+    /// The tuple of a closure's parameter types, which the compiler infers.
+    pub trait Params: 'static {
+        #[doc(hidden)]
+        type State: Default + Send + 'static;
+        #[doc(hidden)]
+        type Items<'a>;
+
+        /// Each parameter's type, and its needs.
+        #[doc(hidden)]
+        fn needs() -> Vec<(Key, Needs)>;
+
+        #[doc(hidden)]
+        fn fetch<R>(
+            state: &Self::State,
+            from: &Resources,
+            run: &Run<'_>,
+            call: impl FnOnce(Self::Items<'_>) -> R,
+        ) -> Result<R>;
+    }
+
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
+    pub trait Call<P: Params>: 'static {
+        type Output;
+        fn call(&mut self, items: P::Items<'_>) -> Self::Output;
+    }
+
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
+    pub trait CallOnce<P: Params>: 'static {
+        type Output;
+        fn call(self, items: P::Items<'_>) -> Self::Output;
+    }
+
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "after `&Event<E>`, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
+    pub trait Listen<E, P: Params>: 'static {
+        type Output;
+        fn call(&mut self, event: &Event<E>, items: P::Items<'_>) -> Self::Output;
+    }
+
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "after the result, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
+    pub trait Finish<T, P: Params>: 'static {
+        type Output;
+        fn call(self, result: T, items: P::Items<'_>) -> Self::Output;
+    }
+}
+
+// Of each pair of bounds on `F`, the first lets the compiler find the parameters and the second
+// frees their lifetime. The inner `pick` chooses the second.
+macro_rules! signatures {
+    ($($P:ident $n:tt),*) => {
+        impl<$($P: Param + 'static),*> Params for ($($P,)*) {
+            type State = ($($P::State,)*);
+            type Items<'a> = ($($P::Item<'a>,)*);
+
+            fn needs() -> Vec<(Key, Needs)> {
+                vec![$((Key::of::<$P>(), Needs::of::<$P>())),*]
+            }
+
+            fn fetch<R>(
+                _state: &Self::State,
+                resources: &Resources,
+                run: &Run<'_>,
+                call: impl FnOnce(Self::Items<'_>) -> R,
+            ) -> Result<R> {
+                let shares = [$($P::SHARES_SCENE),*].contains(&true);
+                let scene = shares.then(|| Read::<Scene>::from(resources)).transpose()?;
+                let _source = Source { resources, run, scene: scene.as_deref() };
+                Ok(call(($($P::fetch(&_state.$n, _source)?,)*)))
+            }
+        }
+
+        impl<F, O, $($P: Param + 'static),*> Call<($($P,)*)> for F
+        where
+            F: FnMut($($P),*) -> O + FnMut($($P::Item<'_>),*) -> O + 'static,
+        {
+            type Output = O;
+
+            fn call(&mut self, items: ($($P::Item<'_>,)*)) -> O {
+                fn pick<O, $($P),*>(mut f: impl FnMut($($P),*) -> O, _i: ($($P,)*)) -> O {
+                    f($(_i.$n),*)
+                }
+                pick(self, items)
+            }
+        }
+
+        impl<F, O, $($P: Param + 'static),*> CallOnce<($($P,)*)> for F
+        where
+            F: FnOnce($($P),*) -> O + FnOnce($($P::Item<'_>),*) -> O + 'static,
+        {
+            type Output = O;
+
+            fn call(self, items: ($($P::Item<'_>,)*)) -> O {
+                fn pick<O, $($P),*>(f: impl FnOnce($($P),*) -> O, _i: ($($P,)*)) -> O {
+                    f($(_i.$n),*)
+                }
+                pick(self, items)
+            }
+        }
+
+        impl<F, O, E, $($P: Param + 'static),*> Listen<E, ($($P,)*)> for F
+        where
+            F: FnMut(&Event<E>, $($P),*) -> O + FnMut(&Event<E>, $($P::Item<'_>),*) -> O + 'static,
+        {
+            type Output = O;
+
+            fn call(&mut self, event: &Event<E>, items: ($($P::Item<'_>,)*)) -> O {
+                fn pick<O, T, $($P),*>(mut f: impl FnMut(T, $($P),*) -> O, t: T, _i: ($($P,)*)) -> O {
+                    f(t, $(_i.$n),*)
+                }
+                pick(self, event, items)
+            }
+        }
+
+        impl<F, O, T, $($P: Param + 'static),*> Finish<T, ($($P,)*)> for F
+        where
+            F: FnOnce(T, $($P),*) -> O + FnOnce(T, $($P::Item<'_>),*) -> O + 'static,
+        {
+            type Output = O;
+
+            fn call(self, result: T, items: ($($P::Item<'_>,)*)) -> O {
+                fn pick<O, T, $($P),*>(f: impl FnOnce(T, $($P),*) -> O, t: T, _i: ($($P,)*)) -> O {
+                    f(t, $(_i.$n),*)
+                }
+                pick(self, result, items)
+            }
+        }
+    };
+}
+
+signatures!();
+signatures!(A 0);
+signatures!(A 0, B 1);
+signatures!(A 0, B 1, C 2);
+signatures!(A 0, B 1, C 2, D 3);
+signatures!(A 0, B 1, C 2, D 3, G 4);
+signatures!(A 0, B 1, C 2, D 3, G 4, H 5);
+signatures!(A 0, B 1, C 2, D 3, G 4, H 5, I 6);
+signatures!(A 0, B 1, C 2, D 3, G 4, H 5, I 6, J 7);
+
+/// What all the parameters need together.
+pub(crate) fn needs_of<P: Params>() -> Needs {
+    P::needs().into_iter().fold(Needs::of_any_job(), |all, (_, needs)| all.and(needs))
+}
+
+/// Refuses parameters that could never be fetched together.
+pub(crate) fn check<P: Params>(job: &str) -> Result<()> {
+    // Two `Commands` would share one turn, and so have no order between them.
+    let defers = |needs: &Needs| needs.access.keys().any(|key| key == Key::of::<Outbox>());
+    let clash = |a: &Needs, b: &Needs| {
+        a.access.conflict(&b.access).or((defers(a) && defers(b)).then_some(Key::named("Commands")))
+    };
+    let all = P::needs();
+    for (index, (second, needs)) in all.iter().enumerate() {
+        for (first, earlier) in &all[..index] {
+            if let Some(data) = clash(earlier, needs) {
+                let [first, second, data] = [first, second, &data].map(short_name);
+                let job = job.to_owned();
+                return Err(Error::ConflictingParameters { job, first, second, data });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// As the user wrote it.
+fn short_name(key: &Key) -> String {
+    key.to_string().replace("<'_>", "").replace("'_, ", "")
+}

@@ -1,0 +1,146 @@
+//! When frames start, and how long each counts as.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::limiter::Limiter;
+use crate::error::{Result, within};
+
+const STOPPED_POLL: Duration = Duration::from_millis(10);
+
+/// Where [`App::tick`](crate::App::tick) gets the time. It is only used on the main thread.
+pub trait Clock {
+    /// The time since any fixed moment.
+    fn now(&self) -> Duration;
+    /// Returns once [`now`](Self::now) has reached `deadline`.
+    fn sleep_until(&self, deadline: Duration);
+}
+
+impl Clock for Instant {
+    fn now(&self) -> Duration {
+        self.elapsed()
+    }
+
+    fn sleep_until(&self, deadline: Duration) {
+        thread::sleep(deadline.saturating_sub(self.elapsed()));
+    }
+}
+
+pub(crate) struct Pacer {
+    clock: Box<dyn Clock>,
+    limiter: Limiter,
+    pub(crate) limit: Option<Duration>,
+    /// The display's period.
+    pub(crate) refresh: Option<Duration>,
+    /// A window's limit while the user sets none.
+    pub(crate) backstop: Option<Duration>,
+    last_start: Option<Duration>,
+    /// Nanoseconds that snapping has held back.
+    carry: i128,
+}
+
+impl Pacer {
+    pub(crate) fn new() -> Self {
+        Self {
+            clock: Box::new(Instant::now()),
+            limiter: Limiter::default(),
+            limit: None,
+            refresh: None,
+            backstop: None,
+            last_start: None,
+            carry: 0,
+        }
+    }
+
+    pub(crate) fn set_clock(&mut self, clock: Box<dyn Clock>) {
+        (self.clock, self.limiter) = (clock, Limiter::default());
+        self.reset();
+    }
+
+    pub(crate) fn set_refresh(&mut self, refresh: Option<Duration>) {
+        if self.refresh != refresh {
+            (self.refresh, self.carry) = (refresh, 0);
+        }
+    }
+
+    /// Makes the next delta 0, and forgets the time away.
+    pub(crate) fn reset(&mut self) {
+        (self.last_start, self.carry) = (None, 0);
+    }
+
+    /// Waits, so that polling a stopped app does not spin.
+    pub(crate) fn idle(&mut self) {
+        self.clock.sleep_until(self.clock.now() + STOPPED_POLL);
+    }
+
+    /// How long until the next frame is due.
+    pub(crate) fn wait(&self) -> Duration {
+        self.limiter.due(self.period()).saturating_sub(self.clock.now())
+    }
+
+    /// Waits for the limiter, then returns the time since the last frame started.
+    pub(crate) fn next_delta(&mut self) -> Duration {
+        if !self.wait().is_zero() {
+            self.clock.sleep_until(self.limiter.due(self.period()));
+        }
+        let now = self.clock.now();
+        self.limiter.start_frame(now, self.period());
+        let last = self.last_start.replace(now);
+        self.snap(now.saturating_sub(last.unwrap_or(now)))
+    }
+
+    fn period(&self) -> Duration {
+        self.limit.or(self.backstop).unwrap_or_default()
+    }
+
+    fn snap(&mut self, delta: Duration) -> Duration {
+        let Some(refresh) = self.refresh else { return delta };
+        let (nanos, period) = (delta.as_nanos() as i128, refresh.as_nanos() as i128);
+        let whole = (nanos + period / 2) / period;
+        let error = nanos - whole * period;
+        if whole == 0 || error.abs() > period / 6 {
+            return delta;
+        }
+        self.carry += error;
+        // Paying at a half would let jitter pay and take back on alternate frames.
+        let paid = if self.carry.abs() > period * 3 / 4 { self.carry.signum() } else { 0 };
+        self.carry -= paid * period;
+        u64::try_from((whole + paid) * period).map_or(delta, Duration::from_nanos)
+    }
+}
+
+pub(crate) fn period_of(what: &'static str, rate: f64) -> Result<Duration> {
+    within(what, rate, 0.001, 1e6).map(|rate| Duration::from_secs_f64(1.0 / rate))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An hour on a display. Returns the frames whose steps differ from the refreshes that passed.
+    fn hour(nominal: f64, actual: f64, hitch_every: u64) -> u32 {
+        let period = period_of("", nominal).unwrap();
+        let mut pacer = Pacer { refresh: Some(period), ..Pacer::new() };
+        let (mut last, mut game, mut refreshes, mut odd) = (Duration::ZERO, Duration::ZERO, 0, 0);
+        for frame in 1..(3600.0 * actual) as u64 {
+            let passed = if frame % hitch_every == 0 { 4 } else { 1 };
+            refreshes += passed;
+            let jitter = (frame * 7919 % 401) as f64 * 1e-6 - 2e-4;
+            let now = Duration::from_secs_f64(f64::from(refreshes) / actual + jitter);
+            let delta = pacer.snap(now - last);
+            (last, game) = (now, game + delta);
+            odd += u32::from(delta != period * passed);
+            assert!(game.abs_diff(now) < period);
+        }
+        odd
+    }
+
+    #[test]
+    fn an_hour_has_no_needless_steps_and_no_drift() {
+        for hertz in [59.94, 60.0, 75.0, 144.0, 240.0] {
+            assert_eq!((hour(hertz, hertz, u64::MAX), hour(hertz, hertz, 997)), (0, 0));
+        }
+        // A display slower than it claims owes 3.6 s an hour.
+        assert_eq!(hour(60.0, 59.94, u64::MAX), 216);
+    }
+}

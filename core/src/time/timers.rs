@@ -1,0 +1,232 @@
+//! Timers in a heap, so that those that wait cost nothing.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::mem;
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::id::{Handle, NodeId};
+use crate::limits::MAX_FIRINGS;
+use crate::schedule::callback::{ByNode, Callback};
+
+/// When a timer fires, in game time.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let timer = Timer::every(Duration::from_millis(100)).times(2);
+/// app.add_timer(timer, |mut scene: Write<Scene>| _ = scene.spawn())?;
+/// app.step(Duration::from_millis(300))?;
+/// assert_eq!(app.scene().len(), 2);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timer {
+    interval: Duration,
+    delay: Option<Duration>,
+    times: Option<u64>,
+    pub(crate) node: Option<NodeId>,
+}
+
+/// The handle that cancels a timer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TimerId(pub(crate) Handle);
+
+impl Timer {
+    /// Once for each whole `interval`, for ever. With an interval of 0, once each frame.
+    pub fn every(interval: Duration) -> Self {
+        Self { interval, delay: None, times: None, node: None }
+    }
+
+    /// Once, after `delay`.
+    pub fn once(delay: Duration) -> Self {
+        Self::every(delay).times(1)
+    }
+
+    /// Fires first after `delay`, rather than after one interval.
+    #[must_use]
+    pub fn delay(self, delay: Duration) -> Self {
+        Self { delay: Some(delay), ..self }
+    }
+
+    /// Ends after firing this many times.
+    #[must_use]
+    pub fn times(self, times: u64) -> Self {
+        Self { times: Some(times), ..self }
+    }
+
+    /// Pauses and ends with `node`.
+    #[must_use]
+    pub fn on_node(self, node: NodeId) -> Self {
+        Self { node: Some(node), ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Starts counting, with this long to go, at the next frame's start.
+    Starting(Duration),
+    Paused(Duration),
+    /// The heap entry with this time is the valid one.
+    Due(Duration),
+}
+
+struct Running {
+    timer: Timer,
+    phase: Phase,
+    /// `None` during its own call.
+    callback: Option<Callback>,
+    /// The last tick in which it fired, and how often.
+    fired: (u64, u32),
+}
+
+/// The timers of one scene, or of the app, on their own clock.
+#[derive(Default)]
+pub(crate) struct Timers {
+    now: Duration,
+    tick: u64,
+    last_serial: u64,
+    running: HashMap<u64, Running>,
+    heap: BinaryHeap<Reverse<(Duration, u64)>>,
+    starting: Vec<u64>,
+    by_node: ByNode,
+}
+
+impl Timers {
+    pub(crate) fn add(&mut self, timer: Timer, callback: Callback) -> u64 {
+        self.last_serial += 1;
+        let serial = self.last_serial;
+        if timer.times != Some(0) {
+            let phase = Phase::Starting(timer.delay.unwrap_or(timer.interval));
+            let callback = Some(callback);
+            self.running.insert(serial, Running { timer, phase, callback, fired: (0, 0) });
+            self.starting.push(serial);
+            if let Some(node) = timer.node {
+                self.by_node.insert(node.slot, serial);
+            }
+        }
+        serial
+    }
+
+    pub(crate) fn cancel(&mut self, serial: u64) -> bool {
+        let Some(Running { timer, .. }) = self.running.remove(&serial) else { return false };
+        if let Some(node) = timer.node {
+            self.by_node.remove(node.slot, serial);
+        }
+        self.prune_heap();
+        true
+    }
+
+    pub(crate) fn cancel_all_on(&mut self, slot: u32) {
+        while let Some(serial) = self.by_node.first_on(slot) {
+            self.cancel(serial);
+        }
+    }
+
+    pub(crate) fn set_paused(&mut self, slot: u32, paused: bool) {
+        for serial in self.by_node.on(slot) {
+            let Some(Running { phase, .. }) = self.running.get_mut(&serial) else { continue };
+            *phase = match (*phase, paused) {
+                (Phase::Due(due), true) => Phase::Paused(due.saturating_sub(self.now)),
+                (Phase::Starting(left), true) => Phase::Paused(left),
+                (Phase::Paused(left), false) => {
+                    self.starting.push(serial);
+                    Phase::Starting(left)
+                }
+                (unchanged, _) => unchanged,
+            };
+        }
+    }
+
+    pub(crate) fn start_newcomers(&mut self) {
+        for serial in self.starting.drain(..) {
+            if let Some(Running { phase, .. }) = self.running.get_mut(&serial)
+                && let Phase::Starting(left) = *phase
+            {
+                let due = self.now.saturating_add(left);
+                *phase = Phase::Due(due);
+                self.heap.push(Reverse((due, serial)));
+            }
+        }
+        self.prune_heap();
+    }
+
+    /// Dead entries are dropped when due, or here once they outnumber the living.
+    fn prune_heap(&mut self) {
+        if self.heap.len() > 2 * self.running.len() + 64 {
+            let mut entries = mem::take(&mut self.heap).into_vec();
+            entries.retain(|&Reverse((due, serial))| is_valid(&self.running, due, serial));
+            // A timer that resumes in the instant of its pause is entered again for the same time.
+            entries.sort_unstable();
+            entries.dedup();
+            self.heap = entries.into();
+        }
+    }
+
+    /// Returns a callback after its call, unless that ended its timer.
+    pub(crate) fn put_back(&mut self, serial: u64, callback: Callback) {
+        self.running.entry(serial).and_modify(|running| running.callback = Some(callback));
+    }
+
+    /// True if a timer may be due.
+    pub(crate) fn advance(&mut self, delta: Duration) -> bool {
+        self.now += delta;
+        self.tick += 1;
+        self.heap.peek().is_some_and(|Reverse((due, _))| *due <= self.now)
+    }
+
+    /// Takes the callback of the earliest timer that is due, and sets its next time.
+    pub(crate) fn next_due(&mut self) -> Option<Result<(u64, Callback)>> {
+        loop {
+            let &Reverse((due, serial)) = self.heap.peek().filter(|top| top.0.0 <= self.now)?;
+            self.heap.pop();
+            if !is_valid(&self.running, due, serial) {
+                continue;
+            }
+            let Running { timer, phase, callback, fired } = self.running.get_mut(&serial)?;
+            *fired = (self.tick, if fired.0 == self.tick { fired.1 + 1 } else { 1 });
+            let interval = timer.interval;
+            if interval.is_zero() || fired.1 > MAX_FIRINGS {
+                *phase = Phase::Starting(interval);
+                self.starting.push(serial);
+            } else {
+                *phase = Phase::Due(due.saturating_add(interval));
+                self.heap.push(Reverse((due.saturating_add(interval), serial)));
+            }
+            if fired.1 > MAX_FIRINGS {
+                return Some(Err(Error::TimerTooFast { interval }));
+            }
+            let callback = callback.take()?;
+            timer.times = timer.times.map(|times| times - 1);
+            if timer.times == Some(0) {
+                self.cancel(serial);
+            }
+            return Some(Ok((serial, callback)));
+        }
+    }
+}
+
+fn is_valid(running: &HashMap<u64, Running>, due: Duration, serial: u64) -> bool {
+    running.get(&serial).is_some_and(|running| running.phase == Phase::Due(due))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pausing_and_resuming_every_frame_does_not_grow_the_heap() {
+        let mut timers = Timers::default();
+        let callback = Callback::new(Box::new(|_, _, _| Ok(())));
+        let serial = timers.add(Timer::once(Duration::from_secs(3600)), callback);
+        timers.by_node.insert(0, serial);
+        for _ in 0..1000 {
+            timers.set_paused(0, true);
+            timers.set_paused(0, false);
+            timers.start_newcomers();
+            assert!((1..100).contains(&timers.heap.len()));
+        }
+    }
+}

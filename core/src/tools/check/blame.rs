@@ -1,0 +1,61 @@
+//! From two runs of one frame to the job at which they part.
+
+use std::collections::HashMap;
+
+use frameweave_jobs::Key;
+
+use crate::error::Error;
+use crate::tools::check::probes::{Sample, Touch};
+
+/// One app's frame.
+pub(super) struct Trace {
+    pub(super) before: HashMap<Key, u64>,
+    pub(super) samples: Vec<Sample>,
+    pub(super) after: HashMap<Key, u64>,
+}
+
+pub(super) fn blame(frame: u64, serial: Trace, parallel: &Trace) -> Error {
+    let Trace { before: mut latest, samples, after } = serial;
+    let (mut deferring, mut applied) = (Vec::new(), ("", Vec::new()));
+    for (ours, theirs) in samples.iter().zip(&parallel.samples) {
+        let job = &*ours.job;
+        if ours.job != theirs.job {
+            let cause = format!("`{job}` ran in one where `{}` ran in the other", theirs.job);
+            return Error::NotDeterministic { frame, job: None, cause };
+        }
+        let differs = ours.hash != theirs.hash;
+        let cause = match &ours.touch {
+            Touch::Deferred => {
+                deferring.push(format!("`{job}`"));
+                continue;
+            }
+            Touch::Applied => {
+                applied = (job, std::mem::take(&mut deferring));
+                continue;
+            }
+            Touch::Wrote(part) => {
+                latest.insert(part.name, ours.hash);
+                let origin = match &applied {
+                    (by, jobs) if *by == job && !jobs.is_empty() => {
+                        format!(", by a callback or by changes deferred in {}", jobs.join(", "))
+                    }
+                    _ => String::new(),
+                };
+                differs.then(|| format!("`{job}` left `{}` different{origin}", part.name))
+            }
+            // Readers overlap, so one may see another's counting that comes to the same in the end.
+            Touch::Read(part) => {
+                let changed_it = latest.insert(part.name, ours.hash) != Some(ours.hash);
+                let lasts = after.get(&part.name) != parallel.after.get(&part.name);
+                (differs && changed_it && lasts)
+                    .then(|| format!("`{job}` changed `{}`, which it asks only to read", part.name))
+            }
+        };
+        if let Some(cause) = cause {
+            return Error::NotDeterministic { frame, job: Some(job.into()), cause };
+        }
+    }
+    let cause = "no job wrote anything hashed differently; look at cameras, visibility and \
+                 local z, which change the draw order";
+    Error::NotDeterministic { frame, job: None, cause: cause.into() }
+}

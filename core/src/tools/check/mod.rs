@@ -1,0 +1,164 @@
+//! Running a user's app serially and in parallel, side by side.
+
+mod blame;
+pub(crate) mod probes;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::time::Duration;
+
+use frameweave_jobs::Key;
+
+use crate::app::App;
+use crate::app::hash::parts;
+use crate::error::{Error, Result};
+use crate::schedule::main_loop::Loop;
+use crate::tools::check::probes::Probes;
+use crate::update::director::Status;
+use crate::update::remote::tasks::{PATIENCE, Tasks};
+use blame::{Trace, blame};
+
+type Script<'a> = Box<dyn FnMut(u64, &mut App) -> Result<()> + 'a>;
+
+/// A test that an app comes to the same [`state_hash`](App::state_hash) in serial mode as on
+/// workers whose schedule is shaken. If not, it names the first frame and job that differ.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// fn build() -> Result<App> {
+///     let mut app = App::new();
+///     app.add_job(Phase::Update, "grow", |commands: Commands| commands.spawn(|node| node))?;
+///     Ok(app)
+/// }
+///
+/// DeterminismCheck::new().frames(10).run(build)?;
+/// # Ok::<(), Error>(())
+/// ```
+#[must_use]
+pub struct DeterminismCheck<'a> {
+    frames: u64,
+    workers: usize,
+    jitter: Duration,
+    delta: Duration,
+    script: Script<'a>,
+}
+
+impl<'a> DeterminismCheck<'a> {
+    /// 300 frames of 1/60 s, against 4 workers with 200 µs of jitter.
+    pub fn new() -> Self {
+        Self {
+            frames: 300,
+            workers: 4,
+            jitter: Duration::from_micros(200),
+            delta: Duration::from_nanos(16_666_667),
+            script: Box::new(|_, _| Ok(())),
+        }
+    }
+
+    /// The most frames to run. The check also stops when the app ends.
+    pub fn frames(self, frames: u64) -> Self {
+        Self { frames, ..self }
+    }
+
+    /// The parallel app's workers.
+    pub fn workers(self, workers: usize) -> Self {
+        Self { workers, ..self }
+    }
+
+    /// The parallel app's [jitter](App::set_jitter).
+    pub fn jitter(self, jitter: Duration) -> Self {
+        Self { jitter, ..self }
+    }
+
+    /// The time between frames.
+    pub fn delta(self, delta: Duration) -> Self {
+        Self { delta, ..self }
+    }
+
+    /// Calls `script` for each app before each frame, with the frame's number, to send input and
+    /// edits. The first frame is 1.
+    pub fn before_frame(self, script: impl FnMut(u64, &mut App) -> Result<()> + 'a) -> Self {
+        Self { script: Box::new(script), ..self }
+    }
+
+    /// Builds two apps, which must share nothing, and steps them together. `build` may start a
+    /// [replay](App::replay). Otherwise each frame first waits for all background tasks.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotDeterministic`], or whatever failed in `build` or in a frame.
+    pub fn run(mut self, mut build: impl FnMut() -> Result<App>) -> Result<()> {
+        let (mut serial, mut parallel) = (Subject::new(build()?)?, Subject::new(build()?)?);
+        serial.app.set_serial();
+        parallel.app.set_workers(self.workers)?;
+        parallel.app.set_jitter(Some(self.jitter));
+        let no_job = |frame, cause| Err(Error::NotDeterministic { frame, job: None, cause });
+        if serial.app.state_hash() != parallel.app.state_hash()
+            || serial.parts() != parallel.parts()
+        {
+            return no_job(0, "the two apps differ as they are built".into());
+        }
+        for frame in 1..=self.frames {
+            let (status, ours) = serial.step(frame, &mut self)?;
+            let (other_status, theirs) = parallel.step(frame, &mut self)?;
+            if status != other_status {
+                return no_job(frame, format!("one is {status:?} and the other {other_status:?}"));
+            }
+            if serial.app.state_hash() != parallel.app.state_hash() || ours.after != theirs.after {
+                return Err(blame(frame, ours, &theirs));
+            }
+            if status == Status::Ended {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Default for DeterminismCheck<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for DeterminismCheck<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DeterminismCheck").field("frames", &self.frames).finish_non_exhaustive()
+    }
+}
+
+/// One of the two apps.
+struct Subject {
+    app: App,
+    probes: Probes,
+}
+
+impl Subject {
+    fn new(mut app: App) -> Result<Self> {
+        let probes = Probes::default();
+        app.engine().probes = Some(probes.clone());
+        app.get_mut::<Loop>()?.is_edited = true;
+        Ok(Self { app, probes })
+    }
+
+    fn step(&mut self, frame: u64, check: &mut DeterminismCheck<'_>) -> Result<(Status, Trace)> {
+        (check.script)(frame, &mut self.app)?;
+        let spawned = self.app.get::<Tasks>()?.spawned;
+        let is_replaying = self.app.engine().tape.is_replaying();
+        if !is_replaying && !self.app.remote().mailbox().await_tasks(spawned, PATIENCE) {
+            return Err(Error::EndlessTask { waited: PATIENCE });
+        }
+        let before = self.parts();
+        let status = match self.app.step(check.delta) {
+            // The recorded run may be the one that went astray.
+            Err(Error::ReplayDiffers { .. }) => Status::Running,
+            outcome => outcome?,
+        };
+        Ok((status, Trace { before, samples: self.probes.take(), after: self.parts() }))
+    }
+
+    fn parts(&mut self) -> HashMap<Key, u64> {
+        let from = &self.app.engine().resources;
+        parts(from).iter().map(|part| (part.name, part.hash(from))).collect()
+    }
+}

@@ -1,0 +1,105 @@
+//! Hashing what each job touched, straight after it.
+//!
+//! A probe is a job that follows another with the same access. So it holds back all that the other
+//! did, and orders no two jobs that were free to overlap: a race is seen in the run that has it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use frameweave_jobs::{Access, Graph, Key, Place, Run, Turn};
+
+use crate::app::compiler::{Extent, compile};
+use crate::app::hash::{Part, parts};
+use crate::error::Result;
+use crate::scene::command_buffer::Outbox;
+use crate::scene::{Scene, keys};
+use crate::schedule::bind::GraphJob;
+use crate::schedule::main_loop::Loop;
+use crate::schedule::param::Read;
+use crate::schedule::resources::Resources;
+
+/// How a job declared something that a probe looks at.
+#[derive(Clone)]
+pub(crate) enum Touch {
+    Wrote(Arc<Part>),
+    Read(Arc<Part>),
+    /// It could defer changes.
+    Deferred,
+    /// It applied the deferred changes.
+    Applied,
+}
+
+pub(crate) struct Sample {
+    turn: Turn,
+    pub(crate) job: Arc<str>,
+    pub(crate) touch: Touch,
+    pub(crate) hash: u64,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Probes(Arc<Mutex<Vec<Sample>>>);
+
+impl Probes {
+    /// The loop's graph, with a probe after each job that touches hashed state.
+    pub(crate) fn graph(&self, from: &Resources, extent: Extent) -> Result<Graph<Resources>> {
+        let (main_loop, scene) = (Read::<Loop>::from(from)?, Read::<Scene>::from(from)?);
+        let (parts, callbacks) = (parts(from), &scene.carried.allowed);
+        let mut plan = main_loop.plan.clone();
+        for (path, entry) in main_loop.plan.walk() {
+            let Some(mut access) = entry.access().cloned() else { continue };
+            if access.keys().any(|key| key == keys::CALLBACKS) {
+                access.include(callbacks);
+            }
+            let touches = touches(&access, &parts);
+            if !entry.is_group() && entry.is_enabled() && !touches.is_empty() {
+                plan.insert(Place::After(&path), self.probe(&path, entry.name(), access, touches))?;
+            }
+        }
+        compile(&plan, callbacks, extent)
+    }
+
+    /// The last frame's samples, in serial order.
+    pub(crate) fn take(&self) -> Vec<Sample> {
+        let mut samples = std::mem::take(&mut *self.samples());
+        samples.sort_by_key(|sample| sample.turn);
+        samples
+    }
+
+    fn probe(&self, path: &str, name: &str, mut access: Access, touches: Vec<Touch>) -> GraphJob {
+        for part in touches.iter().filter_map(Touch::part) {
+            access.include(&part.access);
+        }
+        let (probes, job) = (self.clone(), Arc::<str>::from(path));
+        let sample = move |from: &Resources, run: &Run<'_>| {
+            for touch in touches.iter().cloned() {
+                let hash = touch.part().map_or(0, |part| part.hash(from));
+                probes.samples().push(Sample { turn: run.turn(), job: job.clone(), touch, hash });
+            }
+        };
+        GraphJob::new(format!("{name} (determinism probe)"), sample).touches(&access).after(path)
+    }
+
+    fn samples(&self) -> MutexGuard<'_, Vec<Sample>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Touch {
+    pub(crate) fn part(&self) -> Option<&Part> {
+        match self {
+            Self::Wrote(part) | Self::Read(part) => Some(part),
+            Self::Deferred | Self::Applied => None,
+        }
+    }
+}
+
+fn touches(access: &Access, parts: &[Arc<Part>]) -> Vec<Touch> {
+    let of_part = |part: &Arc<Part>| match access.conflict(&part.access) {
+        Some(_) => Some(Touch::Wrote(part.clone())),
+        None => (part.is_users && access.covers(&part.access)).then(|| Touch::Read(part.clone())),
+    };
+    let outbox = Key::of::<Outbox>();
+    let applies = access.covers(Access::new().write(outbox));
+    let deferral = if applies { Touch::Applied } else { Touch::Deferred };
+    let deferral = access.keys().any(|key| key == outbox).then_some(deferral);
+    deferral.into_iter().chain(parts.iter().filter_map(of_part)).collect()
+}

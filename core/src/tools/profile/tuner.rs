@@ -1,0 +1,137 @@
+//! A short sweep over worker counts.
+
+use std::iter::{once, successors};
+use std::mem;
+use std::time::{Duration, Instant};
+
+use frameweave_jobs::MAX_WORKERS;
+
+use super::{Trial, Tuning};
+use crate::app::engine::{Threads, core_count};
+use crate::error::within;
+use crate::{App, Error, Result, Status};
+
+const ROUNDS: usize = 5;
+/// Frames that do not count after a change of workers, while buffers grow and caches fill.
+const SETTLING_FRAMES: u32 = 3;
+const MAX_FRAMES: u32 = 100_000;
+
+/// Finds the fewest workers that run an app within 5% of its best.
+///
+/// Five rounds each time serial mode and every count in turn, forwards and then backwards, so a
+/// scene or a machine that slows down favours none. The app's frames really run, and it has its
+/// own workers back afterwards.
+///
+/// ```
+/// # use frameweave::{App, profile::Tuner};
+/// # use std::time::Duration;
+/// let mut app = App::new();
+/// let tuning = Tuner::new().run(&mut app, Duration::from_millis(16))?;
+/// println!("{tuning}");
+/// app.set_workers(tuning.recommended)?;
+/// # Ok::<(), frameweave::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tuner {
+    /// Rising, each once.
+    counts: Vec<usize>,
+    frames: u32,
+}
+
+impl Tuner {
+    /// Tries 1, 2, 3, 4, 6, 8, 12 and so on up to the cores, for 15 frames a round.
+    pub fn new() -> Self {
+        let cores = core_count();
+        let doubling = successors(Some(1), |count| Some(count * 2));
+        let fewer = doubling.flat_map(|count| [count, count * 3 / 2]).take_while(|&it| it < cores);
+        Self { counts: Vec::new(), frames: 15 }.workers(fewer.chain([cores]))
+    }
+
+    /// Tries these counts instead.
+    #[must_use]
+    pub fn workers(mut self, counts: impl IntoIterator<Item = usize>) -> Self {
+        self.counts = counts.into_iter().collect();
+        self.counts.sort_unstable();
+        self.counts.dedup();
+        self
+    }
+
+    /// Times this many frames of each count in each round, at most 100,000.
+    #[must_use]
+    pub fn frames(mut self, frames: u32) -> Self {
+        self.frames = frames;
+        self
+    }
+
+    /// How many frames a sweep runs in all.
+    pub fn total_frames(&self) -> u64 {
+        let turns = ROUNDS * (self.counts.len() + 1);
+        turns as u64 * (u64::from(self.frames) + u64::from(SETTLING_FRAMES))
+    }
+
+    /// Sweeps, stepping `app` by `delta`. Fails if a frame does, or if the app stops or ends.
+    pub fn run(&self, app: &mut App, delta: Duration) -> Result<Tuning> {
+        self.run_with(app, |app| {
+            let start = Instant::now();
+            let is_running = app.step(delta)? == Status::Running;
+            is_running.then(|| start.elapsed()).ok_or(Error::TuningCutShort)
+        })
+    }
+
+    /// Sweeps, calling `frame` to run each frame and say how long it took.
+    pub fn run_with(
+        &self,
+        app: &mut App,
+        frame: impl FnMut(&mut App) -> Result<Duration>,
+    ) -> Result<Tuning> {
+        let most = MAX_WORKERS as f64;
+        within("the number of worker counts to try", self.counts.len() as f64, 1.0, most)?;
+        within("the frames in a round of tuning", self.frames.into(), 1.0, MAX_FRAMES.into())?;
+        for &count in &self.counts {
+            within("a worker count to try", count as f64, 1.0, most)?;
+        }
+        let own = mem::replace(&mut app.entry.enter()?.threads, Threads::Serial);
+        let trials = self.sweep(app, frame);
+        app.entry.enter()?.threads = own;
+        trials.map(Tuning::from_trials)
+    }
+
+    fn sweep(
+        &self,
+        app: &mut App,
+        mut frame: impl FnMut(&mut App) -> Result<Duration>,
+    ) -> Result<Vec<Trial>> {
+        let modes = once(0).chain(self.counts.iter().copied());
+        let mut modes: Vec<_> = modes.map(|workers| (workers, Vec::new())).collect();
+        for _ in 0..ROUNDS {
+            for (workers, rounds) in &mut modes {
+                match *workers {
+                    0 => app.set_serial(),
+                    count => app.set_workers(count)?,
+                }
+                (0..SETTLING_FRAMES).try_for_each(|_| frame(app).map(drop))?;
+                let mut times = (0..self.frames).map(|_| frame(app)).collect::<Result<Vec<_>>>()?;
+                rounds.push(median(&mut times));
+            }
+            modes.reverse();
+        }
+        modes.sort_unstable();
+        let trial = |(workers, mut rounds): (usize, Vec<Duration>)| {
+            let median = median(&mut rounds);
+            Trial { workers, median, fastest: rounds[0], slowest: rounds[ROUNDS - 1] }
+        };
+        Ok(modes.into_iter().map(trial).collect())
+    }
+}
+
+impl Default for Tuner {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Leaves `times` sorted.
+fn median(times: &mut [Duration]) -> Duration {
+    times.sort_unstable();
+    times[(times.len() - 1) / 2]
+}

@@ -1,0 +1,179 @@
+//! The wide job that runs one method of one behaviour type.
+
+use std::any::TypeId;
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use frameweave_jobs::{Key, Run, Split};
+use smallvec::SmallVec;
+
+use super::frame::{Borrowed, Stage};
+use super::{Behaviour, Columns, Frame, NodeMut, Reads};
+use crate::error::Result;
+use crate::input::Input;
+use crate::scene::command_buffer::Tray;
+use crate::scene::commands::Commands;
+use crate::scene::drawable::Shape;
+use crate::scene::transform::Transform;
+use crate::scene::{Bucket, PAGE, Page, Pages, PagesMut, Scene, Style, keys, ones};
+use crate::schedule::bind::GraphJob;
+use crate::schedule::param::{Needs, Param, Read};
+use crate::schedule::resources::{ResourceId, Resources};
+use crate::time::clock::Time;
+
+/// Small buckets are cut finer, since a few behaviours may each be slow.
+const CHUNKS_WANTED: usize = 32;
+const MAX_PAGES_PER_CHUNK: usize = 32;
+
+/// The fixed, normal and late bucket of `B`.
+pub(super) fn buckets_of<B: Behaviour>() -> [Bucket; 3] {
+    [
+        bucket::<B>(Stage::Fixed, |state, node, frame| state.fixed_update(node, frame)),
+        bucket::<B>(Stage::Normal, |state, node, frame| state.update(node, frame)),
+        bucket::<B>(Stage::Late, |state, node, frame| state.late_update(node, frame)),
+    ]
+}
+
+trait Method<B>: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static {}
+impl<B, F: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static> Method<B> for F {}
+
+fn bucket<B: Behaviour>(
+    stage: Stage,
+    method: impl Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static,
+) -> Bucket {
+    let mut reads = Reads(Needs::of_any_job());
+    B::reads(&mut reads);
+    let Reads(mut needs) = reads;
+    let declared = needs.resources.clone();
+    if declared.iter().any(|id| id.key == Key::of::<Scene>()) {
+        Read::<Scene>::declare(&mut needs);
+    }
+    needs.read::<Time>();
+    needs.read::<Input>();
+    needs.read::<Scene>();
+    Commands::declare(&mut needs);
+    needs.access.write(Key::of::<Pages<B>>());
+    for (bit, key) in keys::COLUMNS.into_iter().enumerate() {
+        if B::TOUCHES.contains(Columns(1 << bit)) {
+            needs.access.write(key);
+        }
+    }
+
+    let is_unwritten = Arc::new(AtomicBool::new(false));
+    let mut runner = Runner { declared, trays: Vec::new(), is_unwritten: is_unwritten.clone() };
+    let work = move |from: &Resources, run: &Run<'_>| runner.run(from, run, stage, &method);
+    Bucket {
+        type_name: Key::of::<B>().to_string(),
+        priority: B::PRIORITY,
+        is_unwritten,
+        into_job: Box::new(move |name| GraphJob::new(name, work).touches(&needs.access)),
+    }
+}
+
+struct Runner {
+    declared: Vec<ResourceId>,
+    /// One for each chunk.
+    trays: Vec<Tray>,
+    is_unwritten: Arc<AtomicBool>,
+}
+
+impl Runner {
+    fn run<B: Behaviour>(
+        &mut self,
+        from: &Resources,
+        run: &Run<'_>,
+        stage: Stage,
+        method: &impl Method<B>,
+    ) -> Result<()> {
+        if !from.mode.simulates() {
+            return Ok(());
+        }
+        let scene = &*Read::<Scene>::from(from)?;
+        let (time, input) = (&*Read::<Time>::from(from)?, &*Read::<Input>::from(from)?);
+        let Some(mut column) = scene.behaviours.borrow_mut::<B>() else { return Ok(()) };
+        let declared = self.declared.iter().map(|&id| Ok(from.cell(id)?.borrow()));
+        let declared = &declared.collect::<Result<SmallVec<[Borrowed<'_>; 16]>>>()?[..];
+
+        let count = column.pages.len();
+        macro_rules! pages_of {
+            ($pages:ident, $columns:expr) => {
+                let mut guard = B::TOUCHES.contains($columns).then(|| scene.$pages.borrow_mut());
+                let $pages = guard.as_mut().map_or(PagesMut(None), |all| all.pages_mut(count));
+            };
+        }
+        pages_of!(transforms, Columns::TRANSFORM);
+        pages_of!(shapes, Columns::APPEARANCE);
+        pages_of!(styles, Columns::APPEARANCE);
+        pages_of!(global_z, Columns::GLOBAL_Z);
+        let all = Chunk { pages: &mut column.pages, transforms, shapes, styles, global_z };
+
+        let chunk_len = (count / CHUNKS_WANTED).clamp(1, MAX_PAGES_PER_CHUNK);
+        self.trays.resize_with(self.trays.len().max(count.div_ceil(chunk_len)), Tray::default);
+        let run_chunk = |first: usize, chunk: Chunk<'_, B>| {
+            let commands = Commands::for_chunk(&self.trays[first / chunk_len], from, run, first)?;
+            let (bucket, is_unwritten) = ((TypeId::of::<B>(), stage), Cell::new(false));
+            let frame = Frame { time, input, scene, declared, commands, bucket, is_unwritten };
+            chunk.run(first, &frame, stage == Stage::Fixed, method);
+            Ok(frame.is_unwritten.get())
+        };
+        let either = |a: Result<bool>, b: Result<bool>| Ok(a? | b?);
+        if run.workers().reduce(all, chunk_len, run_chunk, either).transpose()? == Some(true) {
+            self.is_unwritten.store(true, Relaxed);
+        }
+        Ok(())
+    }
+}
+
+/// Consecutive pages of behaviours, with their nodes' rows.
+struct Chunk<'a, B> {
+    pages: &'a mut [Page<B>],
+    transforms: PagesMut<'a, Transform>,
+    shapes: PagesMut<'a, Shape>,
+    styles: PagesMut<'a, Style>,
+    global_z: PagesMut<'a, f32>,
+}
+
+impl<B> Chunk<'_, B>
+where
+    B: Behaviour,
+{
+    fn run(mut self, first: usize, frame: &Frame<'_>, with_new: bool, method: &impl Method<B>) {
+        let slots = &frame.scene.slots;
+        for (index, page) in self.pages.iter_mut().enumerate().filter(|(_, page)| page.nodes != 0) {
+            let due = slots.live[first + index]
+                & !slots.paused[first + index]
+                & if with_new { !0 } else { !page.newcomers };
+            let first_slot = (first + index) * PAGE;
+            let mut node = NodeMut {
+                id: slots.id(first_slot as u32),
+                transforms: self.transforms.page(index),
+                shapes: self.shapes.page(index),
+                styles: self.styles.page(index),
+                global_z: self.global_z.page(index),
+                commands: &frame.commands,
+            };
+            for (offset, state) in ones(page.nodes).zip(&mut page.states) {
+                if due >> offset & 1 == 1 {
+                    node.id = slots.id((first_slot + offset) as u32);
+                    method(state, &mut node, frame);
+                }
+            }
+        }
+    }
+}
+
+impl<B: Send> Split for Chunk<'_, B> {
+    fn count(&self) -> usize {
+        self.pages.len()
+    }
+
+    fn split(self, at: usize) -> (Self, Self) {
+        let (p, t) = (self.pages.split_at_mut(at), self.transforms.split(at));
+        let (s, y, z) = (self.shapes.split(at), self.styles.split(at), self.global_z.split(at));
+        (
+            Self { pages: p.0, transforms: t.0, shapes: s.0, styles: y.0, global_z: z.0 },
+            Self { pages: p.1, transforms: t.1, shapes: s.1, styles: y.1, global_z: z.1 },
+        )
+    }
+}

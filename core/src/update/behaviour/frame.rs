@@ -1,0 +1,85 @@
+//! What a behaviour sees beyond its own node.
+
+use std::any::{TypeId, type_name};
+use std::cell::Cell;
+
+use atomic_refcell::AtomicRef;
+use glam::Affine3A;
+
+use crate::id::NodeId;
+use crate::input::Input;
+use crate::scene::Scene;
+use crate::scene::commands::Commands;
+use crate::schedule::resources::AnyValue;
+use crate::time::clock::Time;
+
+pub(super) type Borrowed<'a> = AtomicRef<'a, AnyValue>;
+
+/// Which of a behaviour's methods a bucket runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    Fixed,
+    Normal,
+    Late,
+}
+
+/// The frame as a [`Behaviour`](crate::Behaviour) sees it: all read-only, or deferred.
+#[derive(Debug)]
+pub struct Frame<'a> {
+    pub(super) time: &'a Time,
+    pub(super) input: &'a Input,
+    pub(super) scene: &'a Scene,
+    pub(super) declared: &'a [Borrowed<'a>],
+    pub(super) commands: Commands<'a>,
+    pub(super) bucket: (TypeId, Stage),
+    pub(super) is_unwritten: Cell<bool>,
+}
+
+impl<'a> Frame<'a> {
+    /// The clock.
+    #[inline]
+    pub fn time(&self) -> &Time {
+        self.time
+    }
+
+    /// Keyboard and mouse.
+    #[inline]
+    pub fn input(&self) -> &Input {
+        self.input
+    }
+
+    /// A resource.
+    ///
+    /// # Panics
+    ///
+    /// If [`Behaviour::reads`](crate::Behaviour::reads) does not declare it.
+    #[inline]
+    #[track_caller]
+    pub fn get<T: 'static>(&self) -> &T {
+        match self.declared.iter().find_map(|resource| resource.downcast_ref()) {
+            Some(resource) => resource,
+            None => panic!("`{}` is read, but not declared in `reads`", type_name::<T>()),
+        }
+    }
+
+    /// Any node's place in the world as of the last transform update, unless it is gone.
+    #[inline]
+    pub fn world(&self, node: NodeId) -> Option<Affine3A> {
+        self.scene.world(node).ok()
+    }
+
+    /// For spawning, despawning and changing other nodes.
+    #[inline]
+    pub fn commands(&self) -> &Commands<'a> {
+        &self.commands
+    }
+
+    /// Called by the trait's default methods, so that a bucket with no code leaves the graph.
+    /// Type and stage are checked because a written method may forward to some default.
+    #[inline]
+    pub(super) fn note_unwritten<B: ?Sized + 'static>(&self, stage: Stage) {
+        if (TypeId::of::<B>(), stage) == self.bucket {
+            self.is_unwritten.set(true);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Per-node state and code, run in parallel buckets.
+
+mod attach;
+mod bucket;
+mod frame;
+mod node;
+mod scheduler;
+
+use crate::schedule::param::Needs;
+pub use frame::Frame;
+use frame::Stage;
+pub use node::NodeMut;
+pub(crate) use scheduler::Scheduler;
+
+/// State on a node, with code that runs each frame or each fixed step.
+///
+/// All behaviours of one type form a bucket, which runs in parallel chunks. A behaviour changes
+/// its own state and its own node, and defers anything else through [`Frame::commands`].
+///
+/// One that is added during a frame gets `update` and `late_update` from the next frame, and
+/// `fixed_update` from the next step.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// struct Fuse(f32);
+///
+/// impl Behaviour for Fuse {
+///     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
+///         self.0 -= frame.time().delta();
+///         if self.0 <= 0.0 {
+///             frame.commands().despawn(node.id());
+///         }
+///     }
+/// }
+///
+/// app.scene_mut().spawn().behaviour(Fuse(0.1));
+/// app.step(Duration::from_millis(250))?;
+/// assert!(app.scene().is_empty());
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Behaviour: Send + Sync + 'static {
+    /// Lower runs first. Equal priorities run in the order in which their types were first used.
+    const PRIORITY: i32 = 0;
+
+    /// The columns that it uses through [`NodeMut`]. Buckets with none in common overlap.
+    const TOUCHES: Columns = Columns::ALL;
+
+    /// Declares the resources that it reads with [`Frame::get`].
+    fn reads(_reads: &mut Reads) {}
+
+    /// Runs in each fixed step.
+    fn fixed_update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
+        frame.note_unwritten::<Self>(Stage::Fixed);
+    }
+
+    /// Runs once a frame.
+    fn update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
+        frame.note_unwritten::<Self>(Stage::Normal);
+    }
+
+    /// Runs once a frame, after every `update`.
+    fn late_update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
+        frame.note_unwritten::<Self>(Stage::Late);
+    }
+}
+
+/// A set of node columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Columns(u8);
+
+// The bits are in the order of `scene::keys::COLUMNS`.
+impl Columns {
+    /// No column.
+    pub const NONE: Self = Self(0);
+    /// The local transform.
+    pub const TRANSFORM: Self = Self(1);
+    /// Shape, tint and visibility.
+    pub const APPEARANCE: Self = Self(2);
+    /// The global z.
+    pub const GLOBAL_Z: Self = Self(4);
+    /// Every column.
+    pub const ALL: Self = Self(u8::MAX);
+
+    /// Both sets together.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+/// The resources that a behaviour type reads.
+#[derive(Debug)]
+pub struct Reads(Needs);
+
+impl Reads {
+    /// Adds the resource of type `T`.
+    pub fn add<T: Send + Sync + 'static>(&mut self) {
+        self.0.read::<T>();
+    }
+}

@@ -1,0 +1,99 @@
+//! From the input of a frame to its events.
+
+use glam::Vec2;
+
+use super::Dispatch;
+use super::picking::hits;
+use crate::error::Result;
+use crate::events::{Claim, Event, ListenerId, Pointer, PointerId, Priority};
+use crate::input::{Button, Input, InputEvent, PointerPhase};
+use crate::scene::Scene;
+use crate::scene::camera::Viewport;
+use crate::schedule::param::Read;
+
+/// Sends each [`InputEvent`] of the frame, and the [`Pointer`] events that follow from it.
+pub(crate) fn send_input_events(dispatch: &mut Dispatch<'_>) -> Result<()> {
+    dispatch.settle()?;
+    for index in 0.. {
+        let next = Read::<Input>::from(dispatch.from)?.events().get(index).copied();
+        let Some(event) = next else { break };
+        dispatch.send(event)?;
+        let cursor = dispatch.scene()?.carried.pointers.cursor;
+        match event {
+            InputEvent::Button { button, pressed } => {
+                let phase = if pressed { PointerPhase::Pressed } else { PointerPhase::Released };
+                dispatch.pointer(PointerId::Mouse(button), phase, cursor)?;
+            }
+            InputEvent::CursorMoved(to) => {
+                dispatch.scene()?.carried.pointers.cursor = to;
+                for button in [Button::Left, Button::Right, Button::Middle] {
+                    dispatch.pointer(PointerId::Mouse(button), PointerPhase::Moved, to)?;
+                }
+            }
+            InputEvent::Touch { id, phase, position } => {
+                dispatch.pointer(PointerId::Touch(id), phase, position)?;
+            }
+            InputEvent::FocusLost => dispatch.cancel_claims(|_| true)?,
+            _ => {}
+        }
+    }
+    dispatch.settle()
+}
+
+impl Dispatch<'_> {
+    fn pointer(&mut self, id: PointerId, phase: PointerPhase, screen: Vec2) -> Result<()> {
+        let viewport = *Read::<Viewport>::from(self.from)?;
+        let world = self.scene()?.camera().screen_to_world(screen, &viewport);
+        let pointer = Pointer { id, phase, screen, world };
+        self.cancel_orphaned_claims()?;
+        if phase != PointerPhase::Pressed {
+            return self.tell_claimers(|_, claim| (claim.last.id == id).then_some(pointer));
+        }
+        let mut claimers = smallvec::SmallVec::<[ListenerId; 4]>::new();
+        let is_under = |scene: &Scene, node| hits(scene, node, screen, &viewport);
+        self.outermost(|dispatch| dispatch.deliver(pointer, is_under, |it| claimers.push(it)))?;
+        let claims = claimers.into_iter().map(|listener| Claim { listener, last: pointer });
+        self.scene()?.carried.pointers.claims.extend(claims);
+        Ok(())
+    }
+
+    pub(crate) fn cancel_claims(&mut self, which: impl Fn(&Claim) -> bool) -> Result<()> {
+        self.tell_claimers(|_, claim| which(claim).then(|| cancelled(claim)))
+    }
+
+    pub(super) fn cancel_orphaned_claims(&mut self) -> Result<()> {
+        self.tell_claimers(|scene, claim| {
+            let is_heard = match scene.listener_priority(claim.listener) {
+                Some(Priority::Node(node)) => scene.is_active(node),
+                priority => priority.is_some(),
+            };
+            (!is_heard).then(|| cancelled(claim))
+        })
+    }
+
+    /// Gives each claimer the event that `news` has for it. Any but a move ends the claim.
+    fn tell_claimers(
+        &mut self,
+        news: impl Fn(&mut Scene, &Claim) -> Option<Pointer>,
+    ) -> Result<()> {
+        let mut index = 0;
+        loop {
+            let mut scene = self.scene()?;
+            let Some(&claim) = scene.carried.pointers.claims.get(index) else { return Ok(()) };
+            index += 1;
+            let Some(pointer) = news(&mut scene, &claim) else { continue };
+            if pointer.phase == PointerPhase::Moved {
+                scene.carried.pointers.claims[index - 1].last = pointer;
+            } else {
+                index -= 1;
+                scene.carried.pointers.claims.remove(index);
+            }
+            drop(scene);
+            self.outermost(|it| it.call_listener(claim.listener, &mut Event::new(pointer), true))?;
+        }
+    }
+}
+
+fn cancelled(claim: &Claim) -> Pointer {
+    Pointer { phase: PointerPhase::Cancelled, ..claim.last }
+}

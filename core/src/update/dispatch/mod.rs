@@ -1,0 +1,243 @@
+//! Settling: applying deferred changes and delivering events until none is left.
+//!
+//! Callbacks fetch their own parameters, so nothing is borrowed while one runs.
+
+mod input;
+mod picking;
+mod timers;
+
+use std::any::{Any, TypeId};
+use std::cmp::Reverse;
+use std::mem;
+
+use frameweave_jobs::{Key, Run, contain_panic};
+
+use crate::error::{Error, Result};
+use crate::events::mixed_queue::Lanes;
+use crate::events::{self, AnyEvent, EventLane, EventLog, Hearing, ListenerId, Priority};
+use crate::id::{Handle, NodeId};
+use crate::limits::MAX_NESTED_EVENTS;
+use crate::scene::command_buffer::Outbox;
+use crate::scene::{Scene, keys};
+use crate::schedule::bind::GraphJob;
+use crate::schedule::callback::Callback;
+use crate::schedule::param::{Needs, Write};
+use crate::schedule::resources::Resources;
+pub(crate) use input::send_input_events;
+use picking::{Height, height};
+pub(crate) use timers::fire_timers;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Early(i32),
+    Node(Reverse<Height>),
+    Late(i32),
+}
+
+/// One job's memory for dispatching, kept from frame to frame.
+#[derive(Default)]
+struct Buffers {
+    outermost: Lanes<dyn EventLane>,
+    nested: Lanes<dyn EventLane>,
+    line: Vec<(Rank, Handle)>,
+}
+
+/// A job that runs callbacks, while it runs.
+pub(crate) struct Dispatch<'a> {
+    pub(crate) from: &'a Resources,
+    pub(crate) run: &'a Run<'a>,
+    buffers: &'a mut Buffers,
+    /// One callback's failure does not silence the others. The first fails the job at its end.
+    failure: Option<Error>,
+}
+
+/// A job that may run callbacks. The engine widens its access to all that they touch.
+#[track_caller]
+pub(crate) fn dispatcher(
+    name: &str,
+    work: impl Fn(&mut Dispatch<'_>) -> Result<()> + Send + 'static,
+) -> GraphJob {
+    let mut buffers = Buffers::default();
+    GraphJob::new(name, move |from, run| {
+        let mut dispatch = Dispatch { from, run, buffers: &mut buffers, failure: None };
+        work(&mut dispatch)?;
+        dispatch.failure.map_or(Ok(()), Err)
+    })
+    .touches(&Needs::of_any_job().access)
+    .writes(Key::of::<Scene>())
+    .writes(Key::of::<Outbox>())
+    .writes(Key::of::<EventLog>())
+    .writes(keys::CALLBACKS)
+}
+
+impl<'a> Dispatch<'a> {
+    pub(crate) fn scene(&self) -> Result<Write<'a, Scene>> {
+        Write::from(self.from)
+    }
+
+    pub(crate) fn send<E: Send + Sync + 'static>(&mut self, event: E) -> Result<()> {
+        self.settle()?;
+        self.outermost(|dispatch| dispatch.deliver(event, |_, _| true, |_| {}))?;
+        // After the frame's last event, a despawned claimer would be freed without its cancel.
+        self.cancel_orphaned_claims()
+    }
+
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        self.apply_changes()?;
+        if !self.scene()?.carried.events.is_empty() {
+            let mut events = self.take_sent(|buffers| &mut buffers.outermost)?;
+            while let Some(lane) = events.next_lane() {
+                let delivered = self.outermost(|dispatch| dispatch.deliver_next(lane));
+                self.contain(|| delivered);
+            }
+            self.buffers.outermost = events;
+        }
+        self.cancel_orphaned_claims()
+    }
+
+    /// Delivers one event, and then those that its listeners send, and so on.
+    fn outermost(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.scene()?.carried.events.dispatch += 1;
+        first(self)?;
+        let mut count = 0;
+        while !self.scene()?.carried.events.is_empty() {
+            let mut events = self.take_sent(|buffers| &mut buffers.nested)?;
+            count += events.len();
+            while let Some(lane) = events.next_lane() {
+                // Those that wait count too, or listeners that each send many would fill the memory.
+                if count + self.scene()?.carried.events.sent.len() > MAX_NESTED_EVENTS {
+                    self.scene()?.carried.events.sent = Lanes::default();
+                    return Err(Error::EndlessEvents { limit: MAX_NESTED_EVENTS });
+                }
+                self.deliver_next(lane)?;
+            }
+            self.buffers.nested = events;
+        }
+        Ok(())
+    }
+
+    fn deliver_next(&mut self, lane: &mut dyn EventLane) -> Result<()> {
+        lane.deliver_next(self.from, &mut |event| self.announce(event, |_, _| true, |_| {}))
+    }
+
+    fn deliver<E: Send + Sync + 'static>(
+        &mut self,
+        value: E,
+        admits: impl Fn(&Scene, NodeId) -> bool,
+        mut on_claim: impl FnMut(ListenerId),
+    ) -> Result<()> {
+        events::deliver(value, self.from, &mut |event| self.announce(event, &admits, &mut on_claim))
+    }
+
+    /// Calls the listeners in order, leaving out those whose node `admits` refuses.
+    fn announce(
+        &mut self,
+        event: &mut dyn AnyEvent,
+        admits: impl Fn(&Scene, NodeId) -> bool,
+        mut on_claim: impl FnMut(ListenerId),
+    ) -> Result<()> {
+        let mut line = mem::take(&mut self.buffers.line);
+        line_up(&mut *self.scene()?, <dyn Any>::type_id(event), admits, &mut line);
+        for (_, handle) in line.drain(..) {
+            self.call_listener(ListenerId(handle), event, false)?;
+            if event.hearing().is_claimed.get() {
+                on_claim(ListenerId(handle));
+            }
+            if event.hearing().is_stopped.get() {
+                break;
+            }
+        }
+        self.buffers.line = line;
+        Ok(())
+    }
+
+    /// Does nothing if the listener has been removed, or unless `forced` if its node is inactive.
+    fn call_listener(
+        &mut self,
+        listener: ListenerId,
+        event: &mut dyn AnyEvent,
+        forced: bool,
+    ) -> Result<()> {
+        let Handle { owner, serial } = listener.0;
+        let mut scene = self.scene()?;
+        let node = scene.listener_priority(listener).and_then(Priority::node);
+        let is_due = forced || node.is_none_or(|node| scene.is_active(node));
+        let hooks = scene.hooks_of(owner).filter(|_| is_due);
+        let callback =
+            hooks.and_then(|hooks| hooks.listeners.all.get_mut(&serial)?.callback.take());
+        drop(scene);
+
+        *event.hearing() = Hearing { listener: listener.0, node, ..Hearing::default() };
+        if let Some(mut callback) = callback {
+            self.call(&mut callback, event);
+            if let Some(hooks) = self.scene()?.hooks_of(owner) {
+                hooks.listeners.all.entry(serial).and_modify(|it| it.callback = Some(callback));
+            }
+            self.apply_changes()?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn call(&mut self, callback: &mut Callback, event: &dyn Any) {
+        let outcome = contain_panic(|| callback.call(event, self.from, self.run));
+        if let Err(cause) =
+            outcome.unwrap_or_else(|message| Err(format!("panicked: {message}").into()))
+        {
+            self.failure.get_or_insert(Error::Callback { added_at: callback.location, cause });
+        }
+    }
+
+    /// Runs a user's code that must not leave the job half done.
+    pub(crate) fn contain(&mut self, work: impl FnOnce() -> Result<()>) {
+        let outcome =
+            contain_panic(work).unwrap_or_else(|message| Err(Error::SceneCode { message }));
+        self.failure = self.failure.take().or(outcome.err());
+    }
+
+    fn apply_changes(&mut self) -> Result<()> {
+        Write::<Outbox>::from(self.from)?.apply(&mut *self.scene()?);
+        Ok(())
+    }
+
+    /// Swaps the sent events for an empty queue.
+    fn take_sent(
+        &mut self,
+        spare: fn(&mut Buffers) -> &mut Lanes<dyn EventLane>,
+    ) -> Result<Lanes<dyn EventLane>> {
+        let spare = mem::take(spare(self.buffers));
+        Ok(mem::replace(&mut self.scene()?.carried.events.sent, spare))
+    }
+}
+
+impl Scene {
+    fn listener_priority(&mut self, listener: ListenerId) -> Option<Priority> {
+        Some(self.hooks_of(listener.0.owner)?.listeners.all.get(&listener.0.serial)?.priority)
+    }
+}
+
+fn line_up(
+    scene: &mut Scene,
+    event: TypeId,
+    admits: impl Fn(&Scene, NodeId) -> bool,
+    line: &mut Vec<(Rank, Handle)>,
+) {
+    if scene.hooks.listeners.of(event).any(|(_, listener)| listener.priority.node().is_some()) {
+        scene.tree.rank_blocks();
+    }
+    let scene = &*scene;
+    for (owner, hooks) in [(None, &scene.carried.hooks), (Some(scene.id()), &scene.hooks)] {
+        for (serial, listener) in hooks.listeners.of(event) {
+            let rank = match listener.priority {
+                _ if listener.added_in >= scene.carried.events.dispatch => continue,
+                Priority::Fixed(priority @ ..0) => Rank::Early(priority),
+                Priority::Fixed(priority) => Rank::Late(priority),
+                Priority::Node(node) if scene.is_active(node) && admits(scene, node) => {
+                    Rank::Node(Reverse(height(scene, node)))
+                }
+                Priority::Node(_) => continue,
+            };
+            line.push((rank, Handle { owner, serial }));
+        }
+    }
+    line.sort_unstable();
+}

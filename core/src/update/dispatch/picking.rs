@@ -1,0 +1,69 @@
+//! Which nodes are under a pointer, and which of them is on top.
+
+use frameweave_jobs::SortKey;
+use glam::{Affine3A, Mat2, Vec2, Vec3};
+
+use crate::draw::visit::draw_key;
+use crate::id::NodeId;
+use crate::scene::Scene;
+use crate::scene::camera::{Camera, Ray, Rect, Viewport};
+use crate::scene::drawable::{Members, Shape};
+
+/// Higher is drawn later: by camera, then by key, then in tree order.
+pub(super) type Height = (Option<(i32, u64)>, SortKey, (u32, usize));
+
+/// Under the last camera that draws the node. Of two meshes, the nearer is higher.
+pub(super) fn height(scene: &Scene, node: NodeId) -> Height {
+    let slot = node.slot as usize;
+    let camera = cameras_of(scene, slot).max_by_key(|(rank, _)| *rank);
+    let shape = scene.shapes.borrow().values[slot];
+    let depth = camera.filter(|_| matches!(shape, Shape::Mesh(_))).map(|(_, camera)| {
+        camera.depth_of(shape.place(scene.drawn_worlds()[slot].unpack()).1.truncate())
+    });
+    let key = draw_key(scene.global_z.borrow().values[slot], depth);
+    (camera.map(|(rank, _)| rank), key, scene.tree.order().rank(node.slot))
+}
+
+/// Whether some camera shows the node's sprite, label or mesh's bounding cube at a pixel.
+pub(super) fn hits(scene: &Scene, node: NodeId, pixel: Vec2, viewport: &Viewport) -> bool {
+    let slot = node.slot as usize;
+    let shape = scene.shapes.borrow().values[slot].extent();
+    let extents = match scene.crowds.borrow().get(&node.slot).map(|crowd| &crowd.members) {
+        None => [shape, None],
+        Some(Members::Text(text)) => [shape, Some(text.extent)],
+        Some(Members::Batch(_)) => return false,
+    };
+    let world = scene.drawn_worlds()[slot].unpack();
+    cameras_of(scene, slot).any(|(_, camera)| {
+        let ray = camera.screen_to_ray(pixel, viewport);
+        let mut distances = extents.into_iter().filter_map(|extent| distance(ray, world, extent?));
+        camera.pixels(viewport).covers(pixel)
+            && distances.any(|it| camera.depth_of(ray.origin + ray.direction * it) <= camera.far)
+            && !scene.is_clipped(slot, pixel, camera, viewport)
+    })
+}
+
+fn cameras_of(scene: &Scene, slot: usize) -> impl Iterator<Item = ((i32, u64), &Camera)> {
+    let style = scene.inherited[slot];
+    scene.cameras.enabled().filter(move |(_, camera)| style.shows_in(camera.mask))
+}
+
+/// How far along the ray it first meets a box of a node's space.
+fn distance(ray: Ray, world: Affine3A, (min, max): (Vec3, Vec3)) -> Option<f32> {
+    let offset = ray.origin - Vec3::from(world.translation);
+    if min.z == max.z {
+        // Solved across the ray, where neither the node's z scale nor the distance matters.
+        let (right, up) = ray.direction.any_orthonormal_pair();
+        let across = |vector: Vec3| Vec2::new(vector.dot(right), vector.dot(up));
+        let axes = Mat2::from_cols(across(world.x_axis.into()), across(world.y_axis.into()));
+        let point = axes.inverse() * across(offset);
+        let along = (world.transform_vector3(point.extend(0.0)) - offset).dot(ray.direction);
+        let is_inside = Rect::new(min.truncate(), max.truncate()).contains(point);
+        return (is_inside && along >= 0.0).then_some(along);
+    }
+    let inverse = world.matrix3.inverse();
+    let (origin, direction) = (inverse * offset, inverse * ray.direction);
+    let (a, b) = ((min - origin) / direction, (max - origin) / direction);
+    let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+    (origin.is_finite() && entry <= exit).then_some(entry)
+}

@@ -1,0 +1,36 @@
+//! Firing the timers that are due.
+
+use std::time::Duration;
+
+use super::Dispatch;
+use crate::error::Result;
+use crate::id::SceneId;
+use crate::schedule::param::Read;
+use crate::time::clock::Time;
+
+/// The app's timers, then the scene's, each in the order of their times.
+pub(crate) fn fire_timers(dispatch: &mut Dispatch<'_>) -> Result<()> {
+    if !dispatch.from.mode.simulates() {
+        return Ok(());
+    }
+    let delta = Read::<Time>::from(dispatch.from)?.frame_delta();
+    let scene = dispatch.scene()?.id();
+    [None, Some(scene)].into_iter().try_for_each(|owner| fire(dispatch, owner, delta))
+}
+
+fn fire(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>, delta: Duration) -> Result<()> {
+    if !dispatch.scene()?.hooks_of(owner).is_some_and(|hooks| hooks.timers.advance(delta)) {
+        return Ok(());
+    }
+    // A timer's changes are applied as it returns, so those before it in serial order go first.
+    dispatch.settle()?;
+    loop {
+        let due = dispatch.scene()?.hooks_of(owner).and_then(|hooks| hooks.timers.next_due());
+        let Some((serial, mut callback)) = due.transpose()? else { return Ok(()) };
+        dispatch.call(&mut callback, &());
+        if let Some(hooks) = dispatch.scene()?.hooks_of(owner) {
+            hooks.timers.put_back(serial, callback);
+        }
+        dispatch.settle()?;
+    }
+}

@@ -1,0 +1,52 @@
+//! The closures that can apply an edit.
+
+use frameweave_jobs::Outcome;
+
+use crate::schedule::param::Param;
+use crate::schedule::signature::Params;
+use sealed::Apply;
+
+/// Like a [`JobFn`](crate::JobFn), with an edit before its parameters.
+pub trait EditFn<T, P: Params>: Apply<T, P, Output: Outcome> + Send {}
+impl<T, P: Params, F: Apply<T, P, Output: Outcome> + Send> EditFn<T, P> for F {}
+
+mod sealed {
+    #[diagnostic::on_unimplemented(
+        message = "this closure does not take the parameters that a frame can give",
+        note = "after the edit, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+        note = "`JobFn` lists them all"
+    )]
+    pub trait Apply<T, P: super::Params>: 'static {
+        type Output;
+        fn call(&mut self, edit: T, items: P::Items<'_>) -> Self::Output;
+    }
+}
+
+// The two bounds on `F` work as those in `signature` do.
+macro_rules! handlers {
+    ($($P:ident $n:tt),*) => {
+        impl<F, O, T, $($P: Param + 'static),*> Apply<T, ($($P,)*)> for F
+        where
+            F: FnMut(T, $($P),*) -> O + FnMut(T, $($P::Item<'_>),*) -> O + 'static,
+        {
+            type Output = O;
+
+            fn call(&mut self, edit: T, items: ($($P::Item<'_>,)*)) -> O {
+                fn pick<O, T, $($P),*>(mut f: impl FnMut(T, $($P),*) -> O, t: T, _i: ($($P,)*)) -> O {
+                    f(t, $(_i.$n),*)
+                }
+                pick(self, edit, items)
+            }
+        }
+    };
+}
+
+handlers!();
+handlers!(A 0);
+handlers!(A 0, B 1);
+handlers!(A 0, B 1, C 2);
+handlers!(A 0, B 1, C 2, D 3);
+handlers!(A 0, B 1, C 2, D 3, G 4);
+handlers!(A 0, B 1, C 2, D 3, G 4, H 5);
+handlers!(A 0, B 1, C 2, D 3, G 4, H 5, I 6);
+handlers!(A 0, B 1, C 2, D 3, G 4, H 5, I 6, J 7);

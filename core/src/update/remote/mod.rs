@@ -1,0 +1,135 @@
+//! The way in for other threads.
+
+mod edit_fn;
+pub(crate) mod edits;
+pub(crate) mod mailbox;
+pub(crate) mod task;
+pub(crate) mod tasks;
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use frameweave_jobs::Outcome;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::Result;
+use crate::schedule::callback::Callback;
+use crate::schedule::param::Read;
+use crate::schedule::signature::{Params, PostFn};
+use crate::update::director::Director;
+use crate::update::dispatch::Dispatch;
+use crate::update::remote::edits::{Edit, Kinds};
+use crate::update::remote::mailbox::{Mail, Mailbox};
+
+/// The flags are `Relaxed`: they publish nothing but themselves.
+#[derive(Default)]
+struct Shared {
+    mailbox: Mailbox,
+    kinds: Mutex<Kinds>,
+    end: AtomicBool,
+    start: AtomicBool,
+}
+
+/// A handle through which any thread can send edits and closures to an app, start it and end it.
+/// It is also a resource.
+///
+/// ```
+/// # use frameweave::prelude::*;
+/// # use std::time::Duration;
+/// # let mut app = App::new();
+/// let remote = app.remote();
+/// let network = std::thread::spawn(move || remote.post(|mut it: Write<Director>| it.pause()));
+/// network.join().unwrap();
+/// app.step(Duration::ZERO)?;
+/// assert!(app.get::<Director>()?.is_paused());
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Remote(Arc<Shared>);
+
+impl Remote {
+    pub(crate) fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    /// Runs `work` on the main thread early in the next frame, with no job beside it.
+    /// Closures run in the order posted, and are dropped if the app ends or restarts first.
+    #[track_caller]
+    pub fn post<P: Params>(&self, work: impl PostFn<P>) {
+        let mut work = Some(work);
+        self.mailbox().send(Mail::Closure(Callback::new(Box::new(move |_, from, run| {
+            let Some(work) = work.take() else { return Ok(()) };
+            P::fetch(&P::State::default(), from, run, |items| work.call(items).into_result())?
+        }))));
+    }
+
+    /// Sends a value to the handler that [`App::add_edit`](crate::App::add_edit) gave its type,
+    /// which runs as a posted closure would. Unlike a closure, an edit can be recorded.
+    ///
+    /// # Errors
+    ///
+    /// If the type has no handler, or the value does not make it to JSON and back within 1 MiB.
+    pub fn send_edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
+        let kind = self.kinds().of::<T>();
+        // An app that has ended has dropped its handlers.
+        if !self.mailbox().is_closed() {
+            self.mailbox().send(Mail::Edit(Edit::new(kind?, &edit)?));
+        }
+        Ok(())
+    }
+
+    /// As [`Director::end`].
+    pub fn end(&self) {
+        self.0.end.store(true, Relaxed);
+    }
+
+    /// As [`Director::start`].
+    pub fn start(&self) {
+        self.0.start.store(true, Relaxed);
+    }
+
+    pub(crate) fn instruct(&self, director: &mut Director) {
+        if self.0.start.swap(false, Relaxed) {
+            director.start();
+        }
+        if self.0.end.swap(false, Relaxed) {
+            director.end();
+        }
+    }
+
+    pub(crate) fn close(&self) {
+        self.mailbox().close();
+        // A handler that holds a `Remote` would keep itself alive.
+        let kinds = std::mem::take(&mut self.kinds().0);
+        drop(kinds);
+    }
+
+    pub(crate) fn mailbox(&self) -> &Mailbox {
+        &self.0.mailbox
+    }
+
+    pub(crate) fn kinds(&self) -> MutexGuard<'_, Kinds> {
+        self.0.kinds.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Runs the mail that was admitted before this frame.
+pub(crate) fn run_posted(dispatch: &mut Dispatch<'_>) -> Result<()> {
+    let remote = Read::<Remote>::from(dispatch.from)?.clone();
+    while let Some(mail) = remote.mailbox().next_admitted() {
+        match mail {
+            Mail::Closure(mut work) | Mail::Finish(_, mut work) => dispatch.call(&mut work, &()),
+            Mail::Edit(edit) => edit.apply(dispatch),
+        }
+        dispatch.settle()?;
+    }
+    Ok(())
+}
+
+impl fmt::Debug for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Remote").finish_non_exhaustive()
+    }
+}
