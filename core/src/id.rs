@@ -33,7 +33,7 @@ impl fmt::Display for NodeId {
 
 /// Names a timer or listener.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Handle {
+pub(crate) struct CallbackId {
     /// `None` for the app's own.
     pub(crate) owner: Option<SceneId>,
     pub(crate) serial: u64,

@@ -18,7 +18,7 @@ use crate::schedule::resources::Resources;
 use crate::update::behaviour::Scheduler;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub(crate) enum FrameExtent {
     #[default]
     WholeFrame,
     FixedStep,
@@ -36,7 +36,7 @@ pub(crate) struct Compiler {
     scheduler: Scheduler,
     /// By owner, and then by path.
     scene_groups: BTreeMap<SceneId, BTreeMap<String, SceneGroup>>,
-    extent: Extent,
+    extent: FrameExtent,
 }
 
 impl Compiler {
@@ -44,7 +44,7 @@ impl Compiler {
     pub(crate) fn prepare(
         &mut self,
         resources: &mut Resources,
-        extent: Extent,
+        extent: FrameExtent,
     ) -> Result<Option<Graph<Resources>>> {
         self.end_scenes(resources)?;
         let arriving = mem::take(&mut resources.built_in::<Scene>().requests.resources);
@@ -56,9 +56,9 @@ impl Compiler {
         let (scene, main_loop) =
             (&mut *Write::<Scene>::from(resources)?, &mut *Write::<Loop>::from(resources)?);
         if let Some(access) = scene.requests.access.take()
-            && !scene.carried.allowed.covers(&access)
+            && !scene.app_state.allowed.covers(&access)
         {
-            scene.carried.allowed.include(&access);
+            scene.app_state.allowed.include(&access);
             main_loop.is_edited = true;
         }
         self.scheduler.sync(&mut scene.behaviours, main_loop)?;
@@ -67,7 +67,7 @@ impl Compiler {
 
         let is_outdated = mem::take(&mut main_loop.is_edited)
             | (mem::replace(&mut self.extent, extent) != extent);
-        is_outdated.then(|| compile(&main_loop.plan, &scene.carried.allowed, extent)).transpose()
+        is_outdated.then(|| compile(&main_loop.plan, &scene.app_state.allowed, extent)).transpose()
     }
 
     fn end_scenes(&mut self, resources: &mut Resources) -> Result<()> {
@@ -142,14 +142,14 @@ pub(crate) fn list_resources(resources: &mut Resources) {
 pub(crate) fn compile(
     plan: &Plan<Resources>,
     callbacks: &Access,
-    extent: Extent,
+    extent: FrameExtent,
 ) -> Result<Graph<Resources>> {
     let mut widened = plan.clone();
     for (path, entry) in plan.walk() {
         if entry.access().is_some_and(|access| access.keys().any(|key| key == keys::CALLBACKS)) {
             widened.widen(&path, callbacks)?;
         }
-        if extent == Extent::FixedStep && !runs_in_batch(&path) {
+        if extent == FrameExtent::FixedStep && !runs_in_batch(&path) {
             widened.set_enabled(&path, false)?;
         }
     }

@@ -7,7 +7,7 @@ use super::App;
 use crate::error::Result;
 use crate::schedule::signature::{Params, check};
 use crate::update::remote::Remote;
-use crate::update::remote::edits::{EditFn, Kind, refusal};
+use crate::update::remote::edits::{EditFn, EditType, refusal};
 
 const MAX_NAME: usize = 256;
 
@@ -45,15 +45,15 @@ impl App {
         }
         check::<P>(name)?;
         let remote = self.get::<Remote>()?.clone();
-        let kind = Kind::new(name, handler);
-        let mut kinds = remote.kinds();
-        if let Ok(other) = kinds.of::<T>() {
+        let edit_type = EditType::new(name, handler);
+        let mut edit_types = remote.edit_types();
+        if let Ok(other) = edit_types.of::<T>() {
             return Err(refusal::<T>(format!("it is registered already, as {:?}", other.name)));
         }
-        if kinds.named(name).is_some() {
+        if edit_types.named(name).is_some() {
             return Err(refusal::<T>(format!("another type has the name {name:?}")));
         }
-        kinds.0.push(kind);
+        edit_types.0.push(edit_type);
         Ok(())
     }
 }

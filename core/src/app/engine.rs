@@ -6,22 +6,22 @@ use std::time::{Duration, Instant};
 use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
 use frameweave_render::{Fonts, Meshes, Textures};
 
-use crate::app::compiler::{Compiler, Extent, list_resources};
+use crate::app::compiler::{Compiler, FrameExtent, list_resources};
 use crate::app::frame::closing_loop;
 use crate::app::observe;
-use crate::app::replay::Tape;
+use crate::app::replay::InputSource;
 use crate::draw::debug_lines::DebugLines;
 use crate::draw::stats::Stats;
 use crate::error::{Error, Result};
-use crate::events::EventLog;
+use crate::events::EventHistory;
 use crate::id::SceneId;
 use crate::input::Input;
 use crate::scene::Scene;
 use crate::scene::camera::Viewport;
-use crate::scene::command_buffer::Outbox;
+use crate::scene::command_buffer::PendingCommands;
 use crate::scene::stack::{ActiveScene, Packets, Stack};
 use crate::schedule::main_loop::Loop;
-use crate::schedule::mode::Mode;
+use crate::schedule::mode::FrameMode;
 use crate::schedule::resources::Resources;
 use crate::time::clock::Time;
 use crate::time::pacing::Pacer;
@@ -42,7 +42,7 @@ pub(crate) struct Engine {
     pub(crate) pacer: Pacer,
     pub(crate) threads: Threads,
     pub(crate) jitter: Option<Duration>,
-    pub(crate) tape: Tape,
+    pub(crate) input_source: InputSource,
     /// Set by a determinism check.
     pub(crate) probes: Option<Probes>,
     compiler: Compiler,
@@ -67,8 +67,8 @@ impl Engine {
         resources.insert(Scene::new(SceneId::default()));
         resources.insert(ActiveScene::default());
         resources.insert(Stack::default());
-        resources.insert(Outbox::default());
-        resources.insert(EventLog::default());
+        resources.insert(PendingCommands::default());
+        resources.insert(EventHistory::default());
         resources.insert(Textures::default());
         resources.insert(Meshes::default());
         resources.insert(Fonts::default());
@@ -85,7 +85,7 @@ impl Engine {
             pacer: Pacer::new(),
             threads: Threads::Unchosen,
             jitter: None,
-            tape: Tape::Live,
+            input_source: InputSource::Live,
             probes: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
@@ -119,22 +119,22 @@ impl Engine {
             self.pacer.next_delta()
         });
         let (mode, delta) =
-            self.tape.begin_frame(&mut self.resources, &self.remote, (mode, delta))?;
+            self.input_source.begin_frame(&mut self.resources, &self.remote, (mode, delta))?;
         #[cfg(feature = "gpu")]
         self.fit_target_to_replay()?;
         self.resources.built_in::<Time>().set_next_delta(delta);
 
         let start = Instant::now();
-        let result = self.run(mode, Extent::WholeFrame);
+        let result = self.run(mode, FrameExtent::WholeFrame);
         self.resources.built_in::<Stats>().frame_time = start.elapsed();
         observe::mark_frame(&self.graph, &mut self.resources);
-        result.and(self.tape.end_frame(&mut self.resources)).map(|()| Status::Running)
+        result.and(self.input_source.end_frame(&mut self.resources)).map(|()| Status::Running)
     }
 
     /// A texture follows the recorded viewport. A window keeps its size.
     #[cfg(feature = "gpu")]
     fn fit_target_to_replay(&mut self) -> Result<()> {
-        if self.tape.is_replaying() {
+        if self.input_source.is_replaying() {
             let wanted = self.resources.built_in::<Viewport>().pixels;
             let gpu = self.resources.built_in::<crate::draw::submit::Gpu>();
             let renderer = gpu.renderer.as_ref().filter(|_| !gpu.is_in_window);
@@ -151,7 +151,8 @@ impl Engine {
         }
         self.remote.mailbox().admit(|_| true);
         self.resources.built_in::<Time>().advance_one_step();
-        self.run(Mode { playing: true, paused: false }, Extent::FixedStep).map(|()| Status::Running)
+        self.run(FrameMode { playing: true, paused: false }, FrameExtent::FixedStep)
+            .map(|()| Status::Running)
     }
 
     #[cfg(feature = "gpu")]
@@ -163,7 +164,7 @@ impl Engine {
     }
 
     /// The graph that the next frame would run.
-    pub(crate) fn next_graph(&mut self, extent: Extent) -> Result<&Graph<Resources>> {
+    pub(crate) fn next_graph(&mut self, extent: FrameExtent) -> Result<&Graph<Resources>> {
         if let Some(graph) = self.compiler.prepare(&mut self.resources, extent)? {
             self.graph = match &self.probes {
                 Some(probes) => probes.graph(&self.resources, extent)?,
@@ -173,7 +174,7 @@ impl Engine {
         Ok(&self.graph)
     }
 
-    fn run(&mut self, mode: Mode, extent: Extent) -> Result<()> {
+    fn run(&mut self, mode: FrameMode, extent: FrameExtent) -> Result<()> {
         if matches!(self.threads, Threads::Unchosen) {
             self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
         }
@@ -197,14 +198,14 @@ impl Engine {
         let depth = self.resources.built_in::<Stack>().visits.len();
         let director = self.resources.built_in::<Director>();
         self.remote.instruct(director);
-        self.tape.instruct(director);
+        self.input_source.instruct(director);
         if let Some(closing) = director.closing.take().filter(|_| !self.has_ended) {
             *director = Director::new();
             match closing {
                 // The last scene stays, exited, for the host to look at.
                 Closing::End => (director.kept, self.has_ended) = (depth, true),
-                Closing::Restart(arrival) => {
-                    (director.kept, director.arrivals) = (0, vec![arrival]);
+                Closing::Restart(pending) => {
+                    (director.kept, director.pending_scenes) = (0, vec![pending]);
                     self.resources.built_in::<Time>().restart();
                     self.pacer.reset();
                 }
@@ -212,7 +213,7 @@ impl Engine {
             if self.has_ended {
                 self.remote.close();
             } else {
-                self.remote.mailbox().clear(|mail| self.tape.keeps(mail));
+                self.remote.mailbox().clear(|mail| self.input_source.keeps(mail));
             }
             Graph::new(&closing_loop()).run(Workers::SERIAL, &self.resources)?;
         }

@@ -11,10 +11,10 @@ use crate::app::hash::state_hash;
 use crate::error::{Error, Result};
 use crate::schedule::resources::{AnyValue, ResourceId};
 
-/// Resources are written only under `enter`, which fails for as long as a [`Peek`] lives.
-pub(crate) struct Entry(RefCell<Engine>);
+/// Resources are written only under `enter`, which fails for as long as a [`ResourceRef`] lives.
+pub(crate) struct EngineCell(RefCell<Engine>);
 
-impl Entry {
+impl EngineCell {
     pub(crate) fn new(engine: Engine) -> Self {
         Self(RefCell::new(engine))
     }
@@ -25,10 +25,10 @@ impl Entry {
     }
 
     /// Borrows a resource between frames. Any number of such borrows may be alive.
-    pub(crate) fn peek<T: 'static>(&self) -> Result<Peek<'_, T>> {
+    pub(crate) fn borrow<T: 'static>(&self) -> Result<ResourceRef<'_, T>> {
         let engine = self.shared()?;
         let value = engine.resources.cell(ResourceId::of::<T>())?.borrow().clone();
-        Ok(Peek { value, _engine: engine, resource: PhantomData })
+        Ok(ResourceRef { value, _engine: engine, resource: PhantomData })
     }
 
     pub(crate) fn worker_count(&self) -> Result<usize> {
@@ -51,13 +51,13 @@ impl Entry {
 
 /// A shared borrow of a resource. It holds a count on the value, because one guard cannot hold
 /// both the engine's cell and the resource's within it.
-pub(crate) struct Peek<'a, T> {
+pub(crate) struct ResourceRef<'a, T> {
     value: AnyValue,
     _engine: Ref<'a, Engine>,
     resource: PhantomData<&'a T>,
 }
 
-impl<T: 'static> Deref for Peek<'_, T> {
+impl<T: 'static> Deref for ResourceRef<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {

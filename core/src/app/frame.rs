@@ -7,7 +7,7 @@ use frameweave_render::{Fonts, Meshes, Textures};
 use crate::draw::submit;
 use crate::draw::{labels, stats, visit};
 use crate::error::Result;
-use crate::events::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, EventLog};
+use crate::events::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, EventHistory};
 use crate::input::Input;
 use crate::scene::camera::Viewport;
 use crate::scene::stack;
@@ -184,7 +184,7 @@ fn next_fixed_step(
 
 #[track_caller]
 fn apply_changes() -> GraphJob {
-    dispatcher("apply changes", |dispatch| dispatch.settle())
+    dispatcher("apply changes", |dispatch| dispatch.flush())
 }
 
 fn scene_switch() -> GraphJob {
@@ -214,7 +214,7 @@ fn release_pool(
     mut textures: Write<Textures>,
     mut meshes: Write<Meshes>,
     mut fonts: Write<Fonts>,
-    mut events: Write<EventLog>,
+    mut events: Write<EventHistory>,
     time: Read<Time>,
 ) -> Result<()> {
     textures.end_frame();

@@ -33,7 +33,7 @@ impl App {
     }
 
     pub(super) fn update_layer(&mut self) -> Result<()> {
-        drop(self.entry.enter()?);
+        drop(self.cell.enter()?);
         self.with_layer(|layer, app| layer.update(app)).unwrap_or(Ok(()))
     }
 

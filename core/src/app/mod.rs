@@ -26,9 +26,9 @@ use std::time::Duration;
 
 use frameweave_jobs::{Pool, Timing};
 
-use crate::app::compiler::{Extent, list_resources};
+use crate::app::compiler::{FrameExtent, list_resources};
 use crate::app::engine::{Engine, Threads};
-use crate::app::engine_cell::Entry;
+use crate::app::engine_cell::EngineCell;
 use crate::error::{Error, Result};
 use crate::events::{ListenerId, Priority};
 use crate::id::NodeId;
@@ -70,7 +70,7 @@ const HARMLESS_TO_REPLAYS: &[TypeId] = &[
 /// # Ok::<(), Error>(())
 /// ```
 pub struct App {
-    pub(crate) entry: Rc<Entry>,
+    pub(crate) cell: Rc<EngineCell>,
     #[cfg(feature = "overlay")]
     layer: Rc<layer::LayerSlot>,
 }
@@ -81,7 +81,7 @@ impl App {
     /// It has a worker for each core, or as many as `FRAMEWEAVE_WORKERS` says.
     pub fn new() -> Self {
         Self {
-            entry: Rc::new(Entry::new(Engine::new())),
+            cell: Rc::new(EngineCell::new(Engine::new())),
             #[cfg(feature = "overlay")]
             layer: Rc::default(),
         }
@@ -100,15 +100,15 @@ impl App {
     fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
         #[cfg(feature = "overlay")]
         self.update_layer()?;
-        self.entry.enter()?.frame(delta)
+        self.cell.enter()?.frame(delta)
     }
 
     /// Runs exactly `count` fixed steps, with no clock, cap, updates, scene switches or drawing.
     /// Each first takes in input, edits and posted closures. Resources can be borrowed between
     /// calls. It is refused while recording or replaying.
     pub fn run_fixed_steps(&mut self, count: u64) -> Result<Status> {
-        let mut engine = self.entry.enter()?;
-        engine.tape.require_live()?;
+        let mut engine = self.cell.enter()?;
+        engine.input_source.require_live()?;
         for _ in 0..count {
             if engine.fixed_step()? == Status::Ended {
                 return Ok(Status::Ended);
@@ -119,13 +119,13 @@ impl App {
 
     /// A handle for other threads.
     pub fn remote(&self) -> Remote {
-        self.entry.peek::<Remote>().expect(BETWEEN_FRAMES).clone()
+        self.cell.borrow::<Remote>().expect(BETWEEN_FRAMES).clone()
     }
 
     /// A handle through which hosts and callbacks on this thread can step the app.
     pub fn handle(&self) -> AppHandle {
         AppHandle {
-            entry: Rc::downgrade(&self.entry),
+            cell: Rc::downgrade(&self.cell),
             #[cfg(feature = "overlay")]
             layer: Rc::downgrade(&self.layer),
         }
@@ -133,35 +133,35 @@ impl App {
 
     /// The scene.
     pub fn scene(&self) -> impl Deref<Target = Scene> {
-        self.entry.peek().expect(BETWEEN_FRAMES)
+        self.cell.borrow().expect(BETWEEN_FRAMES)
     }
 
     /// The scene, to change.
     pub fn scene_mut(&mut self) -> impl DerefMut<Target = Scene> {
         let mut engine = self.engine();
-        engine.tape.bypass("a change to the scene between frames");
+        engine.input_source.bypass("a change to the scene between frames");
         RefMut::map(engine, |engine| engine.resources.built_in())
     }
 
     /// Adds a resource, in place of any of that type.
     pub fn insert<T: Send + Sync + 'static>(&mut self, resource: T) {
-        let Engine { resources, tape, .. } = &mut *self.engine();
-        tape.bypass("a resource inserted between frames");
+        let Engine { resources, input_source, .. } = &mut *self.engine();
+        input_source.bypass("a resource inserted between frames");
         resources.insert(resource);
         list_resources(resources);
     }
 
     /// A resource.
     pub fn get<T: 'static>(&self) -> Result<impl Deref<Target = T>> {
-        self.entry.peek()
+        self.cell.borrow()
     }
 
     /// A resource, to change.
     pub fn get_mut<T: 'static>(&mut self) -> Result<impl DerefMut<Target = T>> {
-        let mut engine = self.entry.enter()?;
+        let mut engine = self.cell.enter()?;
         engine.resources.get_mut::<T>()?;
         if !HARMLESS_TO_REPLAYS.contains(&TypeId::of::<T>()) {
-            engine.tape.bypass("a change to a resource between frames");
+            engine.input_source.bypass("a change to a resource between frames");
         }
         Ok(RefMut::map(engine, |engine| engine.resources.built_in()))
     }
@@ -210,7 +210,7 @@ impl App {
 
     /// The next frame's job graph in Graphviz's DOT language, each edge labelled with its cause.
     pub fn graph_dot(&mut self) -> Result<String> {
-        Ok(self.entry.enter()?.next_graph(Extent::WholeFrame)?.to_dot())
+        Ok(self.cell.enter()?.next_graph(FrameExtent::WholeFrame)?.to_dot())
     }
 
     /// Queues input for the next frame, as the window does. A replay ignores it.
@@ -219,14 +219,14 @@ impl App {
         if self.layer_claims(event) {
             return;
         }
-        let Engine { resources, tape, .. } = &mut *self.engine();
-        tape.send_input(event, resources.built_in());
+        let Engine { resources, input_source, .. } = &mut *self.engine();
+        input_source.send_input(event, resources.built_in());
     }
 
     /// Sets the size and pixel density of what is drawn to, as the window does. A size past the
     /// device's limit is cut down to that.
     pub fn set_viewport(&mut self, viewport: Viewport) -> Result<()> {
-        let resources = &mut self.entry.enter()?.resources;
+        let resources = &mut self.cell.enter()?.resources;
         #[cfg(feature = "gpu")]
         let viewport = Viewport::new(
             crate::draw::submit::resize(resources, viewport.pixels)?,
@@ -238,7 +238,7 @@ impl App {
 
     /// Shares the following frames among `count` threads.
     pub fn set_workers(&mut self, count: usize) -> Result<()> {
-        self.entry.enter()?.threads = Threads::Pool(Pool::new(count)?);
+        self.cell.enter()?.threads = Threads::Pool(Pool::new(count)?);
         Ok(())
     }
 
@@ -249,7 +249,7 @@ impl App {
 
     /// The number of workers, or 0 in serial mode. Fails if `FRAMEWEAVE_WORKERS` is bad.
     pub fn workers(&self) -> Result<usize> {
-        self.entry.worker_count()
+        self.cell.worker_count()
     }
 
     /// Shakes the schedule, to test that results do not depend on it: every frame uses the
@@ -260,14 +260,14 @@ impl App {
 
     /// Calls `each` with every job's timing in the last frame, in serial order.
     pub fn timings(&self, each: impl FnMut(Timing<'_>)) {
-        self.entry.timings(each).expect(BETWEEN_FRAMES);
+        self.cell.timings(each).expect(BETWEEN_FRAMES);
     }
 
     /// A hash of the live nodes, their world transforms, colours, instances and text, the last
     /// draw order, and what [`hash_resource`](Self::hash_resource) and
     /// [`hash_behaviour`](Self::hash_behaviour) have added.
     pub fn state_hash(&self) -> u64 {
-        self.entry.state_hash().expect(BETWEEN_FRAMES)
+        self.cell.state_hash().expect(BETWEEN_FRAMES)
     }
 
     /// The top scene's nodes as the last frame drew them, camera by camera and from back to front,
@@ -279,11 +279,11 @@ impl App {
     }
 
     fn stack(&self) -> impl Deref<Target = Stack> {
-        self.entry.peek().expect(BETWEEN_FRAMES)
+        self.cell.borrow().expect(BETWEEN_FRAMES)
     }
 
     pub(crate) fn engine(&mut self) -> RefMut<'_, Engine> {
-        self.entry.enter().expect(BETWEEN_FRAMES)
+        self.cell.enter().expect(BETWEEN_FRAMES)
     }
 }
 
@@ -302,7 +302,7 @@ impl fmt::Debug for App {
 /// A way to step an [`App`] from elsewhere on its main thread. It does not keep the app alive.
 #[derive(Clone, Debug)]
 pub struct AppHandle {
-    entry: Weak<Entry>,
+    cell: Weak<EngineCell>,
     #[cfg(feature = "overlay")]
     layer: Weak<layer::LayerSlot>,
 }
@@ -320,7 +320,7 @@ impl AppHandle {
 
     fn app(&self) -> Result<App> {
         Ok(App {
-            entry: self.entry.upgrade().ok_or(Error::AppDropped)?,
+            cell: self.cell.upgrade().ok_or(Error::AppDropped)?,
             #[cfg(feature = "overlay")]
             layer: self.layer.upgrade().ok_or(Error::AppDropped)?,
         })

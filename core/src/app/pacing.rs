@@ -20,7 +20,7 @@ impl App {
     /// Makes [`tick`](Self::tick) sleep so as to run at most `fps` frames a second.
     pub fn set_frame_limit(&mut self, fps: Option<f64>) -> Result<()> {
         let limit = fps.map(|fps| period_of("the frame limit", fps)).transpose()?;
-        self.entry.enter()?.pacer.limit = limit;
+        self.cell.enter()?.pacer.limit = limit;
         Ok(())
     }
 
@@ -28,7 +28,7 @@ impl App {
     /// is carried, so game time keeps up with the clock. A window sets this from its monitor.
     pub fn set_refresh_rate(&mut self, hertz: Option<f64>) -> Result<()> {
         let refresh = hertz.map(|hertz| period_of("the refresh rate", hertz)).transpose()?;
-        self.entry.enter()?.pacer.set_refresh(refresh);
+        self.cell.enter()?.pacer.set_refresh(refresh);
         Ok(())
     }
 }

@@ -41,7 +41,7 @@ impl App {
 
     /// The last frame's picture. The noop backend has none.
     pub fn screenshot(&mut self) -> Result<Image> {
-        let from = &self.entry.enter()?.resources;
+        let from = &self.cell.enter()?.resources;
         show_held_frame(from)?;
         let mut gpu = Write::<Gpu>::from(from)?;
         let renderer = gpu.renderer.as_mut().ok_or(Error::NoRenderer)?;

@@ -4,7 +4,7 @@ use frameweave_render::Fonts;
 
 use crate::scene::Scene;
 use crate::scene::camera::Viewport;
-use crate::scene::drawable::{Crowd, Members};
+use crate::scene::drawable::{InstanceSet, Members};
 use crate::scene::stack::Stack;
 use crate::schedule::param::{Read, Write};
 
@@ -16,7 +16,7 @@ pub(crate) fn lay_out(
     viewport: Read<Viewport>,
 ) {
     for scene in stack.covered.iter_mut().chain([&mut *top]) {
-        for (&slot, Crowd { members, revision }) in scene.crowds.get_mut() {
+        for (&slot, InstanceSet { members, revision }) in scene.instance_sets.get_mut() {
             if let Members::Text(text) = members {
                 // Sharp enough for the densest camera that draws it. A zoom is left out, since
                 // one that glides would fill the atlas.

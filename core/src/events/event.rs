@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use super::ListenerId;
-use crate::id::{Handle, NodeId};
+use crate::id::{CallbackId, NodeId};
 /// An event on its way through the listeners. It dereferences to what was sent.
 ///
 /// ```
@@ -25,13 +25,13 @@ use crate::id::{Handle, NodeId};
 #[derive(Debug)]
 pub struct Event<E> {
     pub(super) value: E,
-    pub(super) hearing: Hearing,
+    pub(super) call: ListenerCall,
 }
 
 /// One listener's turn with an event, and its answer.
 #[derive(Debug, Default)]
-pub(crate) struct Hearing {
-    pub(crate) listener: Handle,
+pub(crate) struct ListenerCall {
+    pub(crate) listener: CallbackId,
     pub(crate) node: Option<NodeId>,
     pub(crate) is_stopped: Cell<bool>,
     pub(crate) is_claimed: Cell<bool>,
@@ -39,33 +39,33 @@ pub(crate) struct Hearing {
 
 /// An [`Event`] of any type.
 pub(crate) trait AnyEvent: Any {
-    fn hearing(&mut self) -> &mut Hearing;
+    fn call(&mut self) -> &mut ListenerCall;
 }
 
 impl<E: 'static> AnyEvent for Event<E> {
-    fn hearing(&mut self) -> &mut Hearing {
-        &mut self.hearing
+    fn call(&mut self) -> &mut ListenerCall {
+        &mut self.call
     }
 }
 
 impl<E> Event<E> {
     pub(crate) fn new(value: E) -> Self {
-        Self { value, hearing: Hearing::default() }
+        Self { value, call: ListenerCall::default() }
     }
 
     /// Keeps this one event from all later listeners.
     pub fn stop_propagation(&self) {
-        self.hearing.is_stopped.set(true);
+        self.call.is_stopped.set(true);
     }
 
     /// The listener being called, so that it can remove itself.
     pub fn listener(&self) -> ListenerId {
-        ListenerId(self.hearing.listener)
+        ListenerId(self.call.listener)
     }
 
     /// The node of the listener being called, if it has one.
     pub fn node(&self) -> Option<NodeId> {
-        self.hearing.node
+        self.call.node
     }
 }
 

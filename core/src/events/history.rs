@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-pub(crate) struct Log<E> {
+pub(crate) struct TypedHistory<E> {
     pub(crate) events: Vec<E>,
     /// How many came before `events[0]`.
     pub(crate) dropped: u64,
@@ -10,11 +10,11 @@ pub(crate) struct Log<E> {
     old: usize,
 }
 
-trait AnyLog: Any + Send + Sync {
+trait AnyHistory: Any + Send + Sync {
     fn age(&mut self);
 }
 
-impl<E: Send + Sync + 'static> AnyLog for Log<E> {
+impl<E: Send + Sync + 'static> AnyHistory for TypedHistory<E> {
     fn age(&mut self) {
         self.dropped += self.old as u64;
         self.events.drain(..self.old);
@@ -23,23 +23,25 @@ impl<E: Send + Sync + 'static> AnyLog for Log<E> {
 }
 
 #[derive(Default)]
-pub(crate) struct EventLog(Vec<Box<dyn AnyLog>>);
+pub(crate) struct EventHistory(Vec<Box<dyn AnyHistory>>);
 
-impl EventLog {
+impl EventHistory {
     pub(super) fn push<E: Send + Sync + 'static>(&mut self, event: E) {
-        let mut logs = self.0.iter_mut();
-        match logs.find_map(|log| (&mut **log as &mut dyn Any).downcast_mut::<Log<E>>()) {
-            Some(log) => log.events.push(event),
-            None => self.0.push(Box::new(Log { events: vec![event], dropped: 0, old: 0 })),
+        let mut histories = self.0.iter_mut();
+        match histories
+            .find_map(|history| (&mut **history as &mut dyn Any).downcast_mut::<TypedHistory<E>>())
+        {
+            Some(history) => history.events.push(event),
+            None => self.0.push(Box::new(TypedHistory { events: vec![event], dropped: 0, old: 0 })),
         }
     }
 
     /// Drops the events that were already here at the last call.
     pub(crate) fn age(&mut self) {
-        self.0.iter_mut().for_each(|log| log.age());
+        self.0.iter_mut().for_each(|history| history.age());
     }
 
-    pub(crate) fn of<E: 'static>(&self) -> Option<&Log<E>> {
-        self.0.iter().find_map(|log| (&**log as &dyn Any).downcast_ref())
+    pub(crate) fn of<E: 'static>(&self) -> Option<&TypedHistory<E>> {
+        self.0.iter().find_map(|history| (&**history as &dyn Any).downcast_ref())
     }
 }

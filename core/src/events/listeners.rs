@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
 
-use crate::id::{Handle, NodeId};
+use crate::id::{CallbackId, NodeId};
 use crate::schedule::callback::{ByNode, Callback};
 
 /// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
@@ -40,7 +40,7 @@ impl From<NodeId> for Priority {
 
 /// The handle that removes a listener.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ListenerId(pub(crate) Handle);
+pub struct ListenerId(pub(crate) CallbackId);
 
 pub(crate) struct Listener {
     event: TypeId,

@@ -9,10 +9,10 @@ mod queue;
 pub(crate) mod reader;
 
 pub use event::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event};
-pub(crate) use event::{AnyEvent, Hearing};
-pub(crate) use history::{EventLog, Log};
+pub(crate) use event::{AnyEvent, ListenerCall};
+pub(crate) use history::{EventHistory, TypedHistory};
 pub(crate) use listeners::Listeners;
 pub use listeners::{ListenerId, Priority};
 pub(crate) use pointer::{Claim, Pointers};
 pub use pointer::{Pointer, PointerId};
-pub(crate) use queue::{EventLane, EventQueue, deliver};
+pub(crate) use queue::{EventQueue, TypedEventQueue, deliver};

@@ -37,7 +37,7 @@ impl Event<Pointer> {
     /// Asks for this press's moves, and then its release. If the listener's node is paused or
     /// despawned first, or its scene exits, it gets a cancel instead.
     pub fn claim(&self) {
-        self.hearing.is_claimed.set(true);
+        self.call.is_claimed.set(true);
     }
 
     /// Claims this press, and keeps it from all later listeners.

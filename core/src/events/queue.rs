@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::collections::VecDeque;
 
-use super::{AnyEvent, Event, EventLog};
+use super::{AnyEvent, Event, EventHistory};
 use crate::error::Result;
-use crate::events::mixed_queue::{Lane, Lanes};
+use crate::events::mixed_queue::{MixedQueue, TypedQueue};
 use crate::schedule::resources::Resources;
 
 /// Calls the listeners of an event.
@@ -19,21 +19,21 @@ pub(crate) fn deliver<E: Send + Sync + 'static>(
 ) -> Result<()> {
     let mut event = Event::new(value);
     announce(&mut event)?;
-    from.borrow_mut::<EventLog>()?.push(event.value);
+    from.borrow_mut::<EventHistory>()?.push(event.value);
     Ok(())
 }
 
-pub(crate) trait EventLane: Any + Send + Sync {
+pub(crate) trait TypedEventQueue: Any + Send + Sync {
     fn deliver_next(&mut self, from: &Resources, announce: &mut Announce<'_>) -> Result<()>;
 }
 
-impl<E: Send + Sync + 'static> EventLane for VecDeque<E> {
+impl<E: Send + Sync + 'static> TypedEventQueue for VecDeque<E> {
     fn deliver_next(&mut self, from: &Resources, announce: &mut Announce<'_>) -> Result<()> {
         self.pop_front().map_or(Ok(()), |value| deliver(value, from, announce))
     }
 }
 
-impl Lane for dyn EventLane {
+impl TypedQueue for dyn TypedEventQueue {
     fn as_any(&mut self) -> &mut dyn Any {
         self
     }
@@ -41,14 +41,14 @@ impl Lane for dyn EventLane {
 
 #[derive(Default)]
 pub(crate) struct EventQueue {
-    pub(crate) sent: Lanes<dyn EventLane>,
+    pub(crate) sent: MixedQueue<dyn TypedEventQueue>,
     /// The number of the running or last outermost dispatch.
     pub(crate) dispatch: u64,
 }
 
 impl EventQueue {
     pub(crate) fn push<E: Send + Sync + 'static>(&mut self, event: E) {
-        self.sent.push(event, |lane| lane);
+        self.sent.push(event, |queue| queue);
     }
 
     pub(crate) fn is_empty(&self) -> bool {

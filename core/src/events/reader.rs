@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 
 use crate::error::Result;
-use crate::events::{EventLog, Log};
+use crate::events::{EventHistory, TypedHistory};
 use crate::schedule::param::{Needs, Param, Read, Source};
 
 /// The events of one type that were delivered since the job last ran, in serial order.
@@ -12,7 +12,7 @@ use crate::schedule::param::{Needs, Param, Read, Source};
 /// An event is kept until a whole further frame and a fixed step have passed, so a job that runs
 /// in every frame or step sees each exactly once.
 pub struct Events<'a, E> {
-    log: Read<'a, EventLog>,
+    history: Read<'a, EventHistory>,
     unread_from: usize,
     event: PhantomData<fn() -> E>,
 }
@@ -20,7 +20,7 @@ pub struct Events<'a, E> {
 impl<E: 'static> Events<'_, E> {
     /// The events, oldest first.
     pub fn iter(&self) -> std::slice::Iter<'_, E> {
-        self.log.of::<E>().map_or(&[][..], |log| &log.events[self.unread_from..]).iter()
+        self.history.of::<E>().map_or(&[][..], |history| &history.events[self.unread_from..]).iter()
     }
 }
 
@@ -39,15 +39,16 @@ impl<E: 'static> Param for Events<'_, E> {
     type Item<'a> = Events<'a, E>;
 
     fn declare(needs: &mut Needs) {
-        needs.read::<EventLog>();
+        needs.read::<EventHistory>();
     }
 
     fn fetch<'a>(seen: &'a Cell<u64>, source: Source<'a>) -> Result<Events<'a, E>> {
-        let log = Read::<EventLog>::from(source.resources)?;
-        let unread_from = log.of::<E>().map_or(0, |Log { events, dropped, .. }| {
-            seen.replace(dropped + events.len() as u64).saturating_sub(*dropped) as usize
-        });
-        Ok(Events { log, unread_from, event: PhantomData })
+        let history = Read::<EventHistory>::from(source.resources)?;
+        let unread_from =
+            history.of::<E>().map_or(0, |TypedHistory { events, dropped, .. }| {
+                seen.replace(dropped + events.len() as u64).saturating_sub(*dropped) as usize
+            });
+        Ok(Events { history, unread_from, event: PhantomData })
     }
 }
 

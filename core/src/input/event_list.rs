@@ -8,12 +8,12 @@ const MAX_EVENTS: usize = 1024;
 const RESERVE: usize = 256;
 
 #[derive(Debug)]
-pub(super) struct Log {
+pub(super) struct EventList {
     pub(super) events: Vec<InputEvent>,
     pub(super) text: String,
 }
 
-impl Default for Log {
+impl Default for EventList {
     fn default() -> Self {
         Self {
             events: Vec::with_capacity(MAX_EVENTS + RESERVE),
@@ -22,7 +22,7 @@ impl Default for Log {
     }
 }
 
-impl Log {
+impl EventList {
     pub(super) fn push(&mut self, event: InputEvent) {
         let ends = matches!(
             event,

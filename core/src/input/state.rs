@@ -4,7 +4,7 @@ use std::mem::{swap, take};
 
 use glam::Vec2;
 
-use super::event_list::Log;
+use super::event_list::EventList;
 use super::{Control, InputEvent, PointerPhase, Touch};
 
 const MAX_TOUCHES: usize = 32;
@@ -40,10 +40,10 @@ pub struct Input {
     next_held: Vec<Control>,
     next_touches: Vec<Touch>,
     touches: Vec<Touch>,
-    next_log: Log,
-    frame_log: Log,
-    unstepped_log: Log,
-    step_log: Log,
+    next_events: EventList,
+    frame_events: EventList,
+    unstepped_events: EventList,
+    step_events: EventList,
 }
 
 /// What lasts until an event changes it.
@@ -100,7 +100,7 @@ impl Input {
 
     /// The characters typed since the last frame.
     pub fn text(&self) -> &str {
-        &self.log().text
+        &self.event_list().text
     }
 
     /// The fingers that are down, oldest first.
@@ -111,7 +111,7 @@ impl Input {
     /// The events that took effect since the last frame, in order. A loss of focus is followed
     /// by the cancels and releases it causes. Past 1024, only those that end something are kept.
     pub fn events(&self) -> &[InputEvent] {
-        &self.log().events
+        &self.event_list().events
     }
 
     /// Takes in an event, which shows from the next [`sync`](Self::sync).
@@ -136,7 +136,7 @@ impl Input {
             InputEvent::Touch { id, phase, position } => self.touch(Touch { id, position }, phase),
         };
         if is_effective {
-            self.next_log.push(event);
+            self.next_events.push(event);
         }
     }
 
@@ -144,9 +144,9 @@ impl Input {
     pub(crate) fn sync(&mut self, to_world: impl Fn(Vec2) -> Vec2) {
         self.levels = self.next_levels;
         self.touches.clone_from(&self.next_touches);
-        swap(&mut self.frame_log, &mut self.next_log);
-        self.next_log.clear();
-        self.frame_log.events.iter().for_each(|&event| self.unstepped_log.push(event));
+        swap(&mut self.frame_events, &mut self.next_events);
+        self.next_events.clear();
+        self.frame_events.events.iter().for_each(|&event| self.unstepped_events.push(event));
         self.cursor_world = self.levels.cursor.map(to_world);
         self.frame_changes = take(&mut self.next_changes);
         self.unstepped_changes.pressed |= self.frame_changes.pressed;
@@ -159,8 +159,8 @@ impl Input {
 
     /// Shows the changes since the last fixed step.
     pub(crate) fn begin_fixed_step(&mut self) {
-        swap(&mut self.step_log, &mut self.unstepped_log);
-        self.unstepped_log.clear();
+        swap(&mut self.step_events, &mut self.unstepped_events);
+        self.unstepped_events.clear();
         self.step_changes = Some(take(&mut self.unstepped_changes));
     }
 
@@ -173,8 +173,8 @@ impl Input {
         self.step_changes.as_ref().unwrap_or(&self.frame_changes)
     }
 
-    fn log(&self) -> &Log {
-        if self.step_changes.is_some() { &self.step_log } else { &self.frame_log }
+    fn event_list(&self) -> &EventList {
+        if self.step_changes.is_some() { &self.step_events } else { &self.frame_events }
     }
 
     fn switch(&mut self, control: Control, pressed: bool) -> bool {
@@ -206,7 +206,7 @@ impl Input {
     }
 
     fn lose_focus(&mut self) {
-        self.next_log.push(InputEvent::FocusLost);
+        self.next_events.push(InputEvent::FocusLost);
         while let Some(&Touch { id, position }) = self.next_touches.first() {
             self.queue(InputEvent::Touch { id, phase: PointerPhase::Cancelled, position });
         }

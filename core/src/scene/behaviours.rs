@@ -78,7 +78,7 @@ pub(crate) struct Bucket {
     pub(crate) type_name: String,
     pub(crate) priority: i32,
     /// Set once its method turns out to be the trait's empty default. Read between frames.
-    pub(crate) is_unwritten: Arc<AtomicBool>,
+    pub(crate) is_empty_default: Arc<AtomicBool>,
     pub(crate) into_job: Box<MakeJob>,
 }
 
@@ -90,13 +90,13 @@ type Origin = &'static Location<'static>;
 
 /// All of a scene's behaviours.
 #[derive(Default)]
-pub(crate) struct Storage {
+pub(crate) struct BehaviourStorage {
     columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
     /// The buckets of types that the loop has yet to hear of.
     pub(crate) unscheduled: Vec<(TypeId, MakeBuckets, Origin)>,
 }
 
-impl Storage {
+impl BehaviourStorage {
     pub(crate) fn insert<B: Any + Send + Sync>(
         &mut self,
         slot: u32,

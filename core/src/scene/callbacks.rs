@@ -6,7 +6,7 @@ use frameweave_jobs::Outcome;
 
 use crate::error::Result;
 use crate::events::{Event, ListenerId, Priority};
-use crate::id::{Handle, NodeId, SceneId};
+use crate::id::{CallbackId, NodeId, SceneId};
 use crate::scene::Scene;
 use crate::schedule::bind::bind;
 use crate::schedule::callback::Callback;
@@ -55,10 +55,10 @@ impl Scene {
     ) -> Result<TimerId> {
         let (owner, _) = self.admit::<P>("a timer", owner, timer.node)?;
         let paused = timer.node.filter(|&node| !self.is_active(node));
-        let timers = &mut self.own_or_apps(owner).timers;
+        let timers = &mut self.callbacks_for(owner).timers;
         let serial = timers.add(timer, timer_callback(work));
         paused.into_iter().for_each(|node| timers.set_paused(node.slot, true));
-        Ok(TimerId(Handle { owner, serial }))
+        Ok(TimerId(CallbackId { owner, serial }))
     }
 
     #[track_caller]
@@ -69,10 +69,10 @@ impl Scene {
         work: impl ListenerFn<E, P>,
     ) -> Result<ListenerId> {
         let (owner, is_allowed) = self.admit::<P>("a listener", owner, priority.node())?;
-        let added_in = is_allowed.then_some(self.carried.events.dispatch);
+        let added_in = is_allowed.then_some(self.app_state.events.dispatch);
         let (event, callback) = (TypeId::of::<Event<E>>(), listener_callback(work));
-        let serial = self.own_or_apps(owner).listeners.add(event, priority, added_in, callback);
-        Ok(ListenerId(Handle { owner, serial }))
+        let serial = self.callbacks_for(owner).listeners.add(event, priority, added_in, callback);
+        Ok(ListenerId(CallbackId { owner, serial }))
     }
 
     /// Checks a callback. Returns its owner, and whether the running graph allows for it.
@@ -85,7 +85,7 @@ impl Scene {
         check::<P>(what)?;
         node.map(|node| self.slots.living(node)).transpose()?;
         let access = needs_of::<P>().access;
-        let is_allowed = self.carried.allowed.covers(&access);
+        let is_allowed = self.app_state.allowed.covers(&access);
         if !is_allowed {
             self.requests.access.get_or_insert_default().include(&access);
         }

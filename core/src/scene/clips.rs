@@ -34,7 +34,8 @@ impl Scene {
         }
         let rects = &*rects;
         innermost.resize(self.worlds.len(), 0);
-        let ((levels, parents), dirty) = (self.tree.levels(), &mut self.styles.get_mut().dirty);
+        let ((levels, parents), dirty) =
+            (self.hierarchy.levels(), &mut self.styles.get_mut().dirty);
         levels.propagate(workers, parents, dirty, innermost, |slot, parent| {
             if rects.contains_key(&(slot as u32)) { slot as u32 + 1 } else { parent.unwrap_or(0) }
         });
@@ -52,7 +53,7 @@ impl Scene {
         outer_first.clear();
         for (&slot, &rect) in &self.clips.rects {
             let world = self.drawn_worlds()[slot as usize].unpack();
-            outer_first.push((self.tree.depth(slot), areas.len()));
+            outer_first.push((self.hierarchy.depth(slot), areas.len()));
             areas.push((slot + 1, to_area(camera.cover(world, rect, viewport))));
         }
         outer_first.sort_unstable();
@@ -75,7 +76,7 @@ impl Scene {
         viewport: &Viewport,
     ) -> bool {
         let outwards = successors(Some(slot as u32), |&slot| {
-            Some(self.tree.parent(slot)).filter(|&parent| parent != NONE)
+            Some(self.hierarchy.parent(slot)).filter(|&parent| parent != NONE)
         });
         let mut clips = outwards.filter_map(|slot| Some((slot, self.clips.rects.get(&slot)?)));
         !self.clips.rects.is_empty()
@@ -86,6 +87,6 @@ impl Scene {
     }
 
     fn clip_around(&self, number: u32) -> u32 {
-        self.clips.number_for(self.tree.parent(number - 1) as usize)
+        self.clips.number_for(self.hierarchy.parent(number - 1) as usize)
     }
 }

@@ -7,15 +7,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use frameweave_jobs::Turn;
 
-use crate::events::mixed_queue::{Lane, Lanes};
+use crate::events::mixed_queue::{MixedQueue, TypedQueue};
 use crate::scene::Scene;
 
 /// The changes of one closure type.
-trait ChangeLane: Any + Send {
+trait TypedCommandQueue: Any + Send {
     fn apply_next(&mut self, scene: &mut Scene);
 }
 
-impl<F: FnOnce(&mut Scene) + Send + 'static> ChangeLane for VecDeque<F> {
+impl<F: FnOnce(&mut Scene) + Send + 'static> TypedCommandQueue for VecDeque<F> {
     fn apply_next(&mut self, scene: &mut Scene) {
         if let Some(change) = self.pop_front() {
             change(scene);
@@ -23,55 +23,55 @@ impl<F: FnOnce(&mut Scene) + Send + 'static> ChangeLane for VecDeque<F> {
     }
 }
 
-impl Lane for dyn ChangeLane {
+impl TypedQueue for dyn TypedCommandQueue {
     fn as_any(&mut self) -> &mut dyn Any {
         self
     }
 }
 
-type Changes = Lanes<dyn ChangeLane>;
+type Changes = MixedQueue<dyn TypedCommandQueue>;
 
 /// The queue of one job or chunk. It always serves the same one, so its size settles.
 #[derive(Clone, Default)]
-pub struct Tray(Arc<Mutex<Changes>>);
+pub struct CommandBuffer(Arc<Mutex<Changes>>);
 
-impl Tray {
+impl CommandBuffer {
     pub(crate) fn push(&self, change: impl FnOnce(&mut Scene) + Send + 'static) {
-        lock(&self.0).push(change, |lane| lane);
+        lock(&self.0).push(change, |queue| queue);
     }
 }
 
 /// What one call of a job or chunk added to its tray.
-pub(crate) struct Posting {
+pub(crate) struct Segment {
     pub(crate) turn: Turn,
     pub(crate) chunk: usize,
-    pub(crate) tray: Tray,
+    pub(crate) buffer: CommandBuffer,
     pub(crate) count: usize,
 }
 
 /// The resource that jobs append their changes to.
 #[derive(Default)]
-pub(crate) struct Outbox(Mutex<Vec<Posting>>);
+pub(crate) struct PendingCommands(Mutex<Vec<Segment>>);
 
-impl Outbox {
-    pub(crate) fn post(&self, posting: Posting) {
-        lock(&self.0).push(posting);
+impl PendingCommands {
+    pub(crate) fn post(&self, segment: Segment) {
+        lock(&self.0).push(segment);
     }
 
     /// If a change panics, those after it stay for the next call.
     pub(crate) fn apply(&mut self, scene: &mut Scene) {
-        let postings = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        postings.sort_unstable_by_key(|posting| Reverse((posting.turn, posting.chunk)));
-        while let Some(Posting { tray, count, .. }) = postings.last_mut() {
-            let mut changes = lock(&tray.0);
+        let segments = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        segments.sort_unstable_by_key(|segment| Reverse((segment.turn, segment.chunk)));
+        while let Some(Segment { buffer, count, .. }) = segments.last_mut() {
+            let mut changes = lock(&buffer.0);
             while *count > 0 {
                 *count -= 1;
-                if let Some(lane) = changes.next_lane() {
-                    lane.apply_next(scene);
+                if let Some(queue) = changes.next_queue() {
+                    queue.apply_next(scene);
                 }
             }
             drop(changes);
-            postings.pop();
+            segments.pop();
         }
     }
 }

@@ -7,7 +7,7 @@ use frameweave_jobs::{Key, Run};
 
 use crate::error::{Error, Result};
 use crate::id::NodeId;
-use crate::scene::command_buffer::{Outbox, Posting, Tray};
+use crate::scene::command_buffer::{CommandBuffer, PendingCommands, Segment};
 use crate::scene::{NodeEdit, Scene};
 use crate::schedule::param::{Needs, Param, Read, Source};
 use crate::schedule::resources::Resources;
@@ -30,8 +30,8 @@ use crate::schedule::resources::Resources;
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Commands<'a> {
-    outbox: Read<'a, Outbox>,
-    tray: &'a Tray,
+    pending: Read<'a, PendingCommands>,
+    buffer: &'a CommandBuffer,
     run: &'a Run<'a>,
     chunk: usize,
     count: Cell<usize>,
@@ -39,12 +39,12 @@ pub struct Commands<'a> {
 
 impl<'a> Commands<'a> {
     pub(crate) fn for_chunk(
-        tray: &'a Tray,
+        buffer: &'a CommandBuffer,
         resources: &'a Resources,
         run: &'a Run<'a>,
         chunk: usize,
     ) -> Result<Self> {
-        Ok(Self { outbox: Read::from(resources)?, tray, run, chunk, count: Cell::new(0) })
+        Ok(Self { pending: Read::from(resources)?, buffer, run, chunk, count: Cell::new(0) })
     }
 
     /// Spawns a node at the top level, for `build` to fill in.
@@ -91,7 +91,7 @@ impl<'a> Commands<'a> {
 
     /// Makes any other change.
     pub fn defer(&self, change: impl FnOnce(&mut Scene) + Send + 'static) {
-        self.tray.push(change);
+        self.buffer.push(change);
         self.count.set(self.count.get() + 1);
     }
 }
@@ -100,22 +100,22 @@ impl Drop for Commands<'_> {
     fn drop(&mut self) {
         let (chunk, count) = (self.chunk, self.count.get());
         if count > 0 {
-            let (turn, tray) = (self.run.turn(), self.tray.clone());
-            self.outbox.post(Posting { turn, chunk, tray, count });
+            let (turn, buffer) = (self.run.turn(), self.buffer.clone());
+            self.pending.post(Segment { turn, chunk, buffer, count });
         }
     }
 }
 
 impl Param for Commands<'_> {
-    type State = Tray;
+    type State = CommandBuffer;
     type Item<'a> = Commands<'a>;
 
     fn declare(needs: &mut Needs) {
-        needs.access.append(Key::of::<Outbox>());
+        needs.access.append(Key::of::<PendingCommands>());
     }
 
-    fn fetch<'a>(tray: &'a Tray, source: Source<'a>) -> Result<Commands<'a>> {
-        Commands::for_chunk(tray, source.resources, source.run, 0)
+    fn fetch<'a>(buffer: &'a CommandBuffer, source: Source<'a>) -> Result<Commands<'a>> {
+        Commands::for_chunk(buffer, source.resources, source.run, 0)
     }
 }
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::{Scene, page_and_bit};
 use crate::id::NodeId;
 use crate::scene::camera::{Mask, Rect};
-use crate::scene::drawable::{Batch, Crowd, Members, Mesh, Shape, Sprite, Text};
+use crate::scene::drawable::{Batch, InstanceSet, Members, Mesh, Shape, Sprite, Text};
 use crate::scene::transform::Transform;
 
 /// One node of a mutably borrowed [`Scene`]. Each call takes effect at once.
@@ -52,7 +52,7 @@ impl NodeEdit<'_> {
             let (page, bit) = page_and_bit(slot);
             let word = &mut scene.slots.paused[page];
             *word = if paused { *word | bit } else { *word & !bit };
-            scene.hooks.timers.set_paused(slot, paused);
+            scene.callbacks.timers.set_paused(slot, paused);
         })
     }
 
@@ -74,16 +74,16 @@ impl NodeEdit<'_> {
     /// Draws text over its shape, in place of any label or batch. Setting the label that it
     /// already has costs no new layout.
     pub fn label(self, label: Label) -> Self {
-        self.change(|scene, slot| match scene.crowds.get_mut().get_mut(&slot) {
-            Some(Crowd { members: Members::Text(text), .. }) => text.set(label),
-            _ => scene.set_crowd(slot, Some(Members::Text(Text::new(label)))),
+        self.change(|scene, slot| match scene.instance_sets.get_mut().get_mut(&slot) {
+            Some(InstanceSet { members: Members::Text(text), .. }) => text.set(label),
+            _ => scene.set_members(slot, Some(Members::Text(Text::new(label)))),
         })
     }
 
     /// Changes its label's text, and keeps the style. A node with no label gets a plain one.
     pub fn text(self, text: impl Into<String>) -> Self {
-        let label = match self.scene.crowds.get_mut().get(&self.id.slot) {
-            Some(Crowd { members: Members::Text(old), .. }) => old.label.with_text(text),
+        let label = match self.scene.instance_sets.get_mut().get(&self.id.slot) {
+            Some(InstanceSet { members: Members::Text(old), .. }) => old.label.with_text(text),
             _ => Label::new(text),
         };
         self.label(label)
@@ -92,12 +92,12 @@ impl NodeEdit<'_> {
     /// Makes it an empty batch, in place of any label or batch. Its sprite or mesh is then drawn
     /// once for each instance that [`Batches::fill`](crate::Batches::fill) gives it.
     pub fn batch(self) -> Self {
-        self.change(|scene, slot| scene.set_crowd(slot, Some(Members::Batch(Batch::default()))))
+        self.change(|scene, slot| scene.set_members(slot, Some(Members::Batch(Batch::default()))))
     }
 
     /// Takes away its shape, and its label or batch.
     pub fn draw_nothing(self) -> Self {
-        self.shape(Shape::Empty).change(|scene, slot| scene.set_crowd(slot, None))
+        self.shape(Shape::Empty).change(|scene, slot| scene.set_members(slot, None))
     }
 
     /// Sets the layers of it and of those descendants that set none. `None` follows its parent.
@@ -138,7 +138,7 @@ impl NodeEdit<'_> {
     /// the siblings that already have that value.
     pub fn local_z(self, z: i32) -> Self {
         self.change(|scene, slot| {
-            scene.tree.relink(slot, scene.tree.parent(slot), z);
+            scene.hierarchy.relink(slot, scene.hierarchy.parent(slot), z);
         })
     }
 
@@ -152,10 +152,12 @@ impl NodeEdit<'_> {
 }
 
 impl Scene {
-    fn set_crowd(&mut self, slot: u32, members: Option<Members>) {
+    fn set_members(&mut self, slot: u32, members: Option<Members>) {
         match members {
-            Some(members) => self.crowds.get_mut().insert(slot, Crowd { members, revision: 0 }),
-            None => self.crowds.get_mut().remove(&slot),
+            Some(members) => {
+                self.instance_sets.get_mut().insert(slot, InstanceSet { members, revision: 0 })
+            }
+            None => self.instance_sets.get_mut().remove(&slot),
         };
         self.shapes.get_mut().edit(slot);
     }

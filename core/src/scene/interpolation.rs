@@ -84,7 +84,7 @@ impl Scene {
         let Interpolation { blended, previous, drawn, dirty, .. } = &mut self.interpolation;
         dirty.iter_mut().zip(&*blended).for_each(|(dirty, blended)| *dirty |= blended);
         let ((levels, parents), transforms) =
-            (self.tree.levels(), &self.transforms.get_mut().values);
+            (self.hierarchy.levels(), &self.transforms.get_mut().values);
         levels.propagate(workers, parents, dirty, drawn, |slot, parent| {
             let (page, bit) = page_and_bit(slot as u32);
             let mut local = transforms[slot];

@@ -10,19 +10,19 @@ use crate::events::{EventQueue, ListenerId, Listeners, Pointers};
 use crate::id::SceneId;
 use crate::schedule::loop_entry::Entry;
 use crate::schedule::phase::Phase;
-use crate::schedule::resources::Owned;
+use crate::schedule::resources::OwnedResource;
 use crate::time::timers::{TimerId, Timers};
 
 #[derive(Default)]
-pub(crate) struct Hooks {
+pub(crate) struct Callbacks {
     pub(crate) timers: Timers,
     pub(crate) listeners: Listeners,
 }
 
 /// What belongs to the app, and so passes from each top scene to the next.
 #[derive(Default)]
-pub(crate) struct Carried {
-    pub(crate) hooks: Hooks,
+pub(crate) struct AppState {
+    pub(crate) callbacks: Callbacks,
     pub(crate) events: EventQueue,
     pub(crate) pointers: Pointers,
     /// All that callbacks may touch in the compiled graph.
@@ -33,7 +33,7 @@ pub(crate) struct Carried {
 #[derive(Default)]
 pub(crate) struct Requests {
     pub(crate) access: Option<Access>,
-    pub(crate) resources: Vec<Owned>,
+    pub(crate) resources: Vec<OwnedResource>,
     pub(crate) jobs: Vec<(Phase, Entry)>,
 }
 
@@ -51,23 +51,25 @@ impl Scene {
     /// Ends a timer of this scene or of the app. False if there was none to end.
     pub fn cancel_timer(&mut self, timer: TimerId) -> bool {
         let TimerId(timer) = timer;
-        self.hooks_of(timer.owner).is_some_and(|hooks| hooks.timers.cancel(timer.serial))
+        self.callbacks_of(timer.owner)
+            .is_some_and(|callbacks| callbacks.timers.cancel(timer.serial))
     }
 
     /// Silences a listener of this scene or of the app at once. False if there was none.
     pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
         let ListenerId(listener) = listener;
-        self.hooks_of(listener.owner).is_some_and(|hooks| hooks.listeners.remove(listener.serial))
+        self.callbacks_of(listener.owner)
+            .is_some_and(|callbacks| callbacks.listeners.remove(listener.serial))
     }
 
     /// Sends an event. It is delivered when changes are next applied.
     pub fn send<E: Send + Sync + 'static>(&mut self, event: E) {
-        self.carried.events.push(event);
+        self.app_state.events.push(event);
     }
 
     /// Adds a resource from the next frame until this scene ends. It hides any other of its type.
     pub fn insert<T: Send + Sync + 'static>(&mut self, resource: T) {
-        self.requests.resources.push(Owned::new(resource, Some(self.id())));
+        self.requests.resources.push(OwnedResource::new(resource, Some(self.id())));
     }
 
     /// Calls `work` whenever this scene becomes the top one.
@@ -81,12 +83,12 @@ impl Scene {
     }
 
     /// `None` for another scene's.
-    pub(crate) fn hooks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Hooks> {
-        owner.is_none_or(|owner| owner == self.id()).then(|| self.own_or_apps(owner))
+    pub(crate) fn callbacks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Callbacks> {
+        owner.is_none_or(|owner| owner == self.id()).then(|| self.callbacks_for(owner))
     }
 
-    pub(crate) fn own_or_apps(&mut self, owner: Option<SceneId>) -> &mut Hooks {
-        if owner.is_some() { &mut self.hooks } else { &mut self.carried.hooks }
+    pub(crate) fn callbacks_for(&mut self, owner: Option<SceneId>) -> &mut Callbacks {
+        if owner.is_some() { &mut self.callbacks } else { &mut self.app_state.callbacks }
     }
 
     /// Whether the compiled graph lacks something that the scene now needs.
@@ -99,13 +101,13 @@ impl Scene {
     }
 
     /// Becomes the top scene. Events that it sent while it was being built are kept.
-    pub(crate) fn take_over(&mut self, mut carried: Carried) {
-        if carried.events.is_empty() {
-            let dispatch = carried.events.dispatch;
-            carried.events = mem::take(&mut self.carried.events);
-            carried.events.dispatch = dispatch;
+    pub(crate) fn take_over(&mut self, mut app_state: AppState) {
+        if app_state.events.is_empty() {
+            let dispatch = app_state.events.dispatch;
+            app_state.events = mem::take(&mut self.app_state.events);
+            app_state.events.dispatch = dispatch;
         }
-        (self.carried, self.in_frame) = (carried, true);
+        (self.app_state, self.in_frame) = (app_state, true);
     }
 
     pub(crate) fn enter(&mut self) {

@@ -31,19 +31,19 @@ use glam::Affine3A;
 use crate::error::{Error, Result};
 use crate::id::{NodeId, SceneId};
 use crate::limits;
-use crate::scene::drawable::{Crowd, Shape};
+use crate::scene::drawable::{InstanceSet, Shape};
 use crate::scene::transform::{Transform, WorldMatrix};
-pub(crate) use behaviours::{Bucket, Page, Pages, Storage};
+pub(crate) use behaviours::{BehaviourStorage, Bucket, Page, Pages};
 pub use camera::list::CameraId;
 use camera::list::Cameras;
 use clips::Clips;
 pub use edit::NodeEdit;
-use hierarchy::Tree;
+use hierarchy::Hierarchy;
 use hierarchy::children::NONE;
 pub(crate) use hierarchy::tree_order::{BLOCK, TreeOrder};
 use interpolation::Interpolation;
-use lifecycle::{Carried, Hooks, Lifecycle, Requests};
-pub(crate) use pages::{Column, PAGE, PageMut, PagesMut, ones, page_and_bit};
+use lifecycle::{AppState, Callbacks, Lifecycle, Requests};
+pub(crate) use pages::{ColumnData, PAGE, PageMut, PagesMut, ones, page_and_bit};
 pub(crate) use slots::Slots;
 pub use style::Style;
 
@@ -78,21 +78,21 @@ pub(crate) mod keys {
 /// ```
 pub struct Scene {
     pub(crate) slots: Slots,
-    pub(crate) tree: Tree,
-    pub(crate) transforms: AtomicRefCell<Column<Transform>>,
-    pub(crate) shapes: AtomicRefCell<Column<Shape>>,
-    pub(crate) styles: AtomicRefCell<Column<Style>>,
-    pub(crate) global_z: AtomicRefCell<Column<f32>>,
+    pub(crate) hierarchy: Hierarchy,
+    pub(crate) transforms: AtomicRefCell<ColumnData<Transform>>,
+    pub(crate) shapes: AtomicRefCell<ColumnData<Shape>>,
+    pub(crate) styles: AtomicRefCell<ColumnData<Style>>,
+    pub(crate) global_z: AtomicRefCell<ColumnData<f32>>,
     /// The labels and batches, by slot.
-    pub(crate) crowds: AtomicRefCell<BTreeMap<u32, Crowd>>,
+    pub(crate) instance_sets: AtomicRefCell<BTreeMap<u32, InstanceSet>>,
     pub(crate) clips: Clips,
-    pub(crate) behaviours: Storage,
+    pub(crate) behaviours: BehaviourStorage,
     /// As of the last transform update, like `inherited`.
     pub(crate) worlds: Vec<WorldMatrix>,
     pub(crate) inherited: Vec<Style>,
     pub(crate) interpolation: Interpolation,
-    pub(crate) hooks: Hooks,
-    pub(crate) carried: Carried,
+    pub(crate) callbacks: Callbacks,
+    pub(crate) app_state: AppState,
     pub(crate) requests: Requests,
     pub(crate) is_transparent: bool,
     lifecycle: Lifecycle,
@@ -114,10 +114,10 @@ impl Scene {
         slots.scene = id;
         Self {
             slots,
-            tree: Default::default(),
+            hierarchy: Default::default(),
             transforms: Default::default(),
             shapes: Default::default(),
-            crowds: Default::default(),
+            instance_sets: Default::default(),
             clips: Default::default(),
             styles: Default::default(),
             global_z: Default::default(),
@@ -125,8 +125,8 @@ impl Scene {
             worlds: Default::default(),
             inherited: Default::default(),
             interpolation: Default::default(),
-            hooks: Default::default(),
-            carried: Default::default(),
+            callbacks: Default::default(),
+            app_state: Default::default(),
             requests: Default::default(),
             lifecycle: Default::default(),
             cameras: Default::default(),
@@ -160,16 +160,16 @@ impl Scene {
     pub fn despawn(&mut self, node: NodeId) -> Result<()> {
         let slot = self.slots.readable(node)?;
         if self.contains(node) {
-            for &slot in self.tree.remove(slot) {
+            for &slot in self.hierarchy.remove(slot) {
                 self.slots.despawn(slot);
                 *self.shapes.get_mut().edit(slot) = Shape::Empty;
-                self.crowds.get_mut().remove(&slot);
+                self.instance_sets.get_mut().remove(&slot);
                 self.clips.rects.remove(&slot);
-                self.hooks.timers.cancel_all_on(slot);
+                self.callbacks.timers.cancel_all_on(slot);
             }
         }
         // A listener that holds a press must still be there to hear of its cancelling.
-        if !self.in_frame && !self.carried.pointers.has_claims() {
+        if !self.in_frame && !self.app_state.pointers.has_claims() {
             self.release();
         }
         Ok(())
@@ -179,7 +179,7 @@ impl Scene {
     pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) -> Result<()> {
         let slot = self.slots.living(node)?;
         let parent_slot = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
-        if !self.tree.relink(slot, parent_slot, self.tree.siblings.local_z(slot)) {
+        if !self.hierarchy.relink(slot, parent_slot, self.hierarchy.children.local_z(slot)) {
             return Err(Error::ParentCycle { node, parent: self.slots.id(parent_slot) });
         }
         self.transforms.get_mut().edit(slot);
@@ -205,14 +205,14 @@ impl Scene {
 
     /// A node's parent, or `None` at the top level.
     pub fn parent(&self, node: NodeId) -> Result<Option<NodeId>> {
-        let parent = self.tree.parent(self.slots.readable(node)?);
+        let parent = self.hierarchy.parent(self.slots.readable(node)?);
         Ok((parent != NONE).then(|| self.slots.id(parent)))
     }
 
     /// A node's children, or with `None` the nodes at the top level, by local z and then arrival.
     pub fn children(&self, parent: Option<NodeId>) -> Result<impl Iterator<Item = NodeId>> {
         let parent = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
-        Ok(self.tree.siblings.children(parent).map(|slot| self.slots.id(slot)))
+        Ok(self.hierarchy.children.of(parent).map(|slot| self.slots.id(slot)))
     }
 
     /// Whether the node exists and has not been despawned.
@@ -256,7 +256,7 @@ impl Scene {
         let (mut world, transforms) = (Affine3A::IDENTITY, &self.transforms.borrow().values);
         while slot != NONE {
             world = transforms[slot as usize].to_affine() * world;
-            slot = self.tree.parent(slot);
+            slot = self.hierarchy.parent(slot);
         }
         world
     }
@@ -276,20 +276,20 @@ impl Scene {
         *self.global_z.get_mut().edit(slot) = 0.0;
         self.worlds[slot as usize] = WorldMatrix::default();
         self.interpolation.set(slot, false);
-        self.tree.add(slot, parent);
+        self.hierarchy.add(slot, parent);
         Some(self.slots.id(slot))
     }
 
     /// Brings world matrices and inherited styles up to date, and leaves dirty all that changed.
     pub(crate) fn propagate(&mut self, workers: Workers<'_>) {
-        let (levels, parents) = self.tree.levels();
-        let Column { values, dirty } = self.transforms.get_mut();
+        let (levels, parents) = self.hierarchy.levels();
+        let ColumnData { values, dirty } = self.transforms.get_mut();
         let values = &values[..];
         levels.propagate(workers, parents, dirty, &mut self.worlds, move |slot, parent| {
             WorldMatrix::of(values[slot], parent)
         });
         self.interpolation.note_moved(dirty);
-        let Column { values, dirty } = self.styles.get_mut();
+        let ColumnData { values, dirty } = self.styles.get_mut();
         levels.propagate(workers, parents, dirty, &mut self.inherited, |slot, parent| {
             parent.map_or(values[slot], |parent| values[slot].under(parent))
         });
@@ -299,9 +299,9 @@ impl Scene {
     pub(crate) fn begin_frame(&mut self) {
         self.in_frame = true;
         self.behaviours.start_newcomers();
-        for hooks in [&mut self.carried.hooks, &mut self.hooks] {
-            hooks.timers.start_newcomers();
-            hooks.listeners.start_newcomers();
+        for callbacks in [&mut self.app_state.callbacks, &mut self.callbacks] {
+            callbacks.timers.start_newcomers();
+            callbacks.listeners.start_newcomers();
         }
     }
 
@@ -316,7 +316,7 @@ impl Scene {
         while let Some(&slot) = self.slots.despawned.last() {
             // Dropping a behaviour may panic. The slot is then still listed for the next call.
             self.behaviours.remove_all(slot);
-            self.hooks.listeners.remove_all_on(slot);
+            self.callbacks.listeners.remove_all_on(slot);
             self.slots.despawned.pop();
             self.slots.free(slot);
         }

@@ -22,12 +22,12 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// A value for each slot, with a bit that says it was written since the last transform update.
 #[derive(Debug, Default)]
-pub struct Column<T> {
+pub struct ColumnData<T> {
     pub(crate) values: Vec<T>,
     pub(crate) dirty: Vec<u64>,
 }
 
-impl<T: Clone + Default> Column<T> {
+impl<T: Clone + Default> ColumnData<T> {
     pub(super) fn add_page(&mut self) {
         self.values.resize(self.values.len() + PAGE, T::default());
         self.dirty.push(0);

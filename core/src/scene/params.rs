@@ -27,7 +27,7 @@ mod sealed {
 
     pub trait Stored<V> {
         const KEY: Key;
-        fn cell(scene: &Scene) -> &AtomicRefCell<scene::Column<V>>;
+        fn cell(scene: &Scene) -> &AtomicRefCell<scene::ColumnData<V>>;
     }
 }
 
@@ -40,7 +40,7 @@ macro_rules! node_column {
         impl sealed::Stored<$value> for $name {
             const KEY: Key = $key;
 
-            fn cell(scene: &Scene) -> &AtomicRefCell<scene::Column<$value>> {
+            fn cell(scene: &Scene) -> &AtomicRefCell<scene::ColumnData<$value>> {
                 &scene.$field
             }
         }
@@ -53,7 +53,7 @@ node_column!(Style, Style, styles, keys::APPEARANCE);
 node_column!(GlobalZ, f32, global_z, keys::GLOBAL_Z);
 
 /// A job's shared borrow of one node column.
-pub struct Column<'a, C: NodeColumn>(&'a Slots, AtomicRef<'a, scene::Column<C::Value>>);
+pub struct Column<'a, C: NodeColumn>(&'a Slots, AtomicRef<'a, scene::ColumnData<C::Value>>);
 
 /// A job's exclusive borrow of one node column.
 ///
@@ -69,7 +69,7 @@ pub struct Column<'a, C: NodeColumn>(&'a Slots, AtomicRef<'a, scene::Column<C::V
 /// assert_eq!(app.scene().world(node)?.translation.y, -1.0);
 /// # Ok::<(), Error>(())
 /// ```
-pub struct ColumnMut<'a, C: NodeColumn>(&'a Slots, AtomicRefMut<'a, scene::Column<C::Value>>);
+pub struct ColumnMut<'a, C: NodeColumn>(&'a Slots, AtomicRefMut<'a, scene::ColumnData<C::Value>>);
 
 /// A job's shared borrow of all behaviours of one type.
 pub struct Behaviours<'a, B>(&'a Slots, Option<AtomicRef<'a, Pages<B>>>);
@@ -106,7 +106,7 @@ impl<C: NodeColumn> ColumnMut<'_, C> {
 
     /// Every live node, in a deterministic order. All count as changed.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut C::Value)> {
-        let scene::Column { values, dirty } = &mut *self.1;
+        let scene::ColumnData { values, dirty } = &mut *self.1;
         dirty.iter_mut().zip(&self.0.live).for_each(|(dirty, live)| *dirty |= live);
         self.0.live_among(0.., values.iter_mut())
     }

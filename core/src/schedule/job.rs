@@ -28,12 +28,12 @@ impl Checks {
 
 /// When a job runs. Set while it is being built, and only read after that.
 #[derive(Debug, Default)]
-struct Schedule {
+struct Gate {
     always: AtomicBool,
     scene: OnceLock<SceneId>,
 }
 
-impl Schedule {
+impl Gate {
     fn guard<F: FnMut(&Resources, &Run<'_>) -> Result<(), BoxError>>(
         self: Arc<Self>,
         mut work: F,
@@ -64,7 +64,7 @@ impl Schedule {
 #[derive(Debug)]
 pub struct Job {
     job: GraphJob,
-    schedule: Arc<Schedule>,
+    gate: Arc<Gate>,
     checks: Checks,
 }
 
@@ -72,22 +72,22 @@ impl Job {
     /// A job that may run on any thread.
     #[track_caller]
     pub fn new<P: Params>(name: &str, work: impl JobFn<P> + Send) -> Self {
-        let schedule = Arc::<Schedule>::default();
-        Self::from::<P>(name, GraphJob::new(name, schedule.clone().guard(bind(work))), schedule)
+        let gate = Arc::<Gate>::default();
+        Self::from::<P>(name, GraphJob::new(name, gate.clone().guard(bind(work))), gate)
     }
 
     /// A job for the main thread, where it must also be made. It need not be `Send`.
     #[track_caller]
     pub fn on_main_thread<P: Params>(name: &str, work: impl JobFn<P>) -> Self {
-        let schedule = Arc::<Schedule>::default();
-        let job = GraphJob::on_main_thread(name, schedule.clone().guard(bind(work)));
-        Self::from::<P>(name, job, schedule)
+        let gate = Arc::<Gate>::default();
+        let job = GraphJob::on_main_thread(name, gate.clone().guard(bind(work)));
+        Self::from::<P>(name, job, gate)
     }
 
     /// Runs even while [playing](crate::Director::set_playing) is off.
     #[must_use]
     pub fn run_always(self) -> Self {
-        self.schedule.always.store(true, Relaxed);
+        self.gate.always.store(true, Relaxed);
         self
     }
 
@@ -104,12 +104,12 @@ impl Job {
     }
 
     pub(crate) fn owned_by(self, scene: SceneId) -> Self {
-        self.schedule.scene.get_or_init(|| scene);
+        self.gate.scene.get_or_init(|| scene);
         Self { job: self.job.reads(Key::of::<ActiveScene>()), ..self }
     }
 
-    fn from<P: Params>(name: &str, job: GraphJob, schedule: Arc<Schedule>) -> Self {
-        Self { job: job.touches(&needs_of::<P>().access), schedule, checks: Checks::of::<P>(name) }
+    fn from<P: Params>(name: &str, job: GraphJob, gate: Arc<Gate>) -> Self {
+        Self { job: job.touches(&needs_of::<P>().access), gate, checks: Checks::of::<P>(name) }
     }
 }
 

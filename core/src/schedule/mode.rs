@@ -2,12 +2,12 @@
 
 /// What the director has decided for one whole frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mode {
+pub(crate) struct FrameMode {
     pub(crate) playing: bool,
     pub(crate) paused: bool,
 }
 
-impl Mode {
+impl FrameMode {
     /// Whether behaviours, timers and fixed steps run.
     pub(crate) fn simulates(self) -> bool {
         self.playing && !self.paused

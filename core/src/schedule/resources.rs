@@ -9,20 +9,20 @@ use frameweave_jobs::Key;
 
 use crate::error::{Error, Result};
 use crate::id::SceneId;
-use crate::schedule::mode::Mode;
+use crate::schedule::mode::FrameMode;
 
 /// Shared only while the host looks at it, and nothing is written then.
 pub(crate) type AnyValue = Arc<dyn Any + Send + Sync>;
 pub(crate) type AnyCell = AtomicRefCell<AnyValue>;
 
 /// A value, and the scene that it ends with, if any.
-pub(crate) struct Owned {
+pub(crate) struct OwnedResource {
     id: ResourceId,
     owner: Option<SceneId>,
     cell: AnyCell,
 }
 
-impl Owned {
+impl OwnedResource {
     pub(crate) fn new<T: Send + Sync + 'static>(value: T, owner: Option<SceneId>) -> Self {
         Self { id: ResourceId::of::<T>(), owner, cell: AtomicRefCell::new(Arc::new(value)) }
     }
@@ -33,17 +33,17 @@ impl Owned {
 #[derive(Default)]
 pub struct Resources {
     /// The app's value and then the scenes', bottom first. The last hides the others.
-    values: HashMap<TypeId, Vec<Owned>>,
+    values: HashMap<TypeId, Vec<OwnedResource>>,
     /// Changes only between frames, so any job may read it.
-    pub(crate) mode: Mode,
+    pub(crate) mode: FrameMode,
 }
 
 impl Resources {
     pub(crate) fn insert<T: Send + Sync + 'static>(&mut self, value: T) {
-        self.insert_owned(Owned::new(value, None));
+        self.insert_owned(OwnedResource::new(value, None));
     }
 
-    pub(crate) fn insert_owned(&mut self, value: Owned) {
+    pub(crate) fn insert_owned(&mut self, value: OwnedResource) {
         let values = self.values.entry(value.id.type_id).or_default();
         match values.binary_search_by_key(&value.owner, |other| other.owner) {
             Ok(index) => values[index] = value,

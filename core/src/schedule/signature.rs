@@ -5,7 +5,7 @@ use frameweave_jobs::{Key, Outcome, Run};
 use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::scene::Scene;
-use crate::scene::command_buffer::Outbox;
+use crate::scene::command_buffer::PendingCommands;
 use crate::schedule::param::{Needs, Param, Read, Source};
 use crate::schedule::resources::Resources;
 pub use sealed::Params;
@@ -216,7 +216,7 @@ pub(crate) fn needs_of<P: Params>() -> Needs {
 /// Refuses parameters that could never be fetched together.
 pub(crate) fn check<P: Params>(job: &str) -> Result<()> {
     // Two `Commands` would share one turn, and so have no order between them.
-    let defers = |needs: &Needs| needs.access.keys().any(|key| key == Key::of::<Outbox>());
+    let defers = |needs: &Needs| needs.access.keys().any(|key| key == Key::of::<PendingCommands>());
     let clash = |a: &Needs, b: &Needs| {
         a.access.conflict(&b.access).or((defers(a) && defers(b)).then_some(Key::named("Commands")))
     };

@@ -6,7 +6,7 @@ use std::mem;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::id::{Handle, NodeId};
+use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_FIRINGS;
 use crate::schedule::callback::{ByNode, Callback};
 
@@ -32,7 +32,7 @@ pub struct Timer {
 
 /// The handle that cancels a timer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TimerId(pub(crate) Handle);
+pub struct TimerId(pub(crate) CallbackId);
 
 impl Timer {
     /// Once for each whole `interval`, for ever. With an interval of 0, once each frame.
@@ -65,7 +65,7 @@ impl Timer {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
+enum TimerState {
     /// Starts counting, with this long to go, at the next frame's start.
     Starting(Duration),
     Paused(Duration),
@@ -75,7 +75,7 @@ enum Phase {
 
 struct Running {
     timer: Timer,
-    phase: Phase,
+    state: TimerState,
     /// `None` during its own call.
     callback: Option<Callback>,
     /// The last tick in which it fired, and how often.
@@ -99,9 +99,9 @@ impl Timers {
         self.last_serial += 1;
         let serial = self.last_serial;
         if timer.times != Some(0) {
-            let phase = Phase::Starting(timer.delay.unwrap_or(timer.interval));
+            let state = TimerState::Starting(timer.delay.unwrap_or(timer.interval));
             let callback = Some(callback);
-            self.running.insert(serial, Running { timer, phase, callback, fired: (0, 0) });
+            self.running.insert(serial, Running { timer, state, callback, fired: (0, 0) });
             self.starting.push(serial);
             if let Some(node) = timer.node {
                 self.by_node.insert(node.slot, serial);
@@ -127,13 +127,13 @@ impl Timers {
 
     pub(crate) fn set_paused(&mut self, slot: u32, paused: bool) {
         for serial in self.by_node.on(slot) {
-            let Some(Running { phase, .. }) = self.running.get_mut(&serial) else { continue };
-            *phase = match (*phase, paused) {
-                (Phase::Due(due), true) => Phase::Paused(due.saturating_sub(self.now)),
-                (Phase::Starting(left), true) => Phase::Paused(left),
-                (Phase::Paused(left), false) => {
+            let Some(Running { state, .. }) = self.running.get_mut(&serial) else { continue };
+            *state = match (*state, paused) {
+                (TimerState::Due(due), true) => TimerState::Paused(due.saturating_sub(self.now)),
+                (TimerState::Starting(left), true) => TimerState::Paused(left),
+                (TimerState::Paused(left), false) => {
                     self.starting.push(serial);
-                    Phase::Starting(left)
+                    TimerState::Starting(left)
                 }
                 (unchanged, _) => unchanged,
             };
@@ -142,11 +142,11 @@ impl Timers {
 
     pub(crate) fn start_newcomers(&mut self) {
         for serial in self.starting.drain(..) {
-            if let Some(Running { phase, .. }) = self.running.get_mut(&serial)
-                && let Phase::Starting(left) = *phase
+            if let Some(Running { state, .. }) = self.running.get_mut(&serial)
+                && let TimerState::Starting(left) = *state
             {
                 let due = self.now.saturating_add(left);
-                *phase = Phase::Due(due);
+                *state = TimerState::Due(due);
                 self.heap.push(Reverse((due, serial)));
             }
         }
@@ -185,14 +185,14 @@ impl Timers {
             if !is_valid(&self.running, due, serial) {
                 continue;
             }
-            let Running { timer, phase, callback, fired } = self.running.get_mut(&serial)?;
+            let Running { timer, state, callback, fired } = self.running.get_mut(&serial)?;
             *fired = (self.tick, if fired.0 == self.tick { fired.1 + 1 } else { 1 });
             let interval = timer.interval;
             if interval.is_zero() || fired.1 > MAX_FIRINGS {
-                *phase = Phase::Starting(interval);
+                *state = TimerState::Starting(interval);
                 self.starting.push(serial);
             } else {
-                *phase = Phase::Due(due.saturating_add(interval));
+                *state = TimerState::Due(due.saturating_add(interval));
                 self.heap.push(Reverse((due.saturating_add(interval), serial)));
             }
             if fired.1 > MAX_FIRINGS {
@@ -209,7 +209,7 @@ impl Timers {
 }
 
 fn is_valid(running: &HashMap<u64, Running>, due: Duration, serial: u64) -> bool {
-    running.get(&serial).is_some_and(|running| running.phase == Phase::Due(due))
+    running.get(&serial).is_some_and(|running| running.state == TimerState::Due(due))
 }
 
 #[cfg(test)]

@@ -6,18 +6,18 @@ use std::sync::Mutex;
 use frameweave_jobs::{BoxError, Outcome};
 
 use crate::scene::Scene;
-use crate::schedule::mode::Mode;
+use crate::schedule::mode::FrameMode;
 
 type Build = Box<dyn FnOnce(&mut Scene) -> Result<(), BoxError> + Send>;
 
 /// A scene that has been asked for.
-pub(crate) struct Arrival {
+pub(crate) struct PendingScene {
     /// Behind a lock only so that the director is `Sync`.
     pub(crate) build: Mutex<Build>,
     pub(crate) is_transparent: bool,
 }
 
-impl Arrival {
+impl PendingScene {
     fn new<O: Outcome>(
         build: impl FnOnce(&mut Scene) -> O + Send + 'static,
         is_transparent: bool,
@@ -28,7 +28,7 @@ impl Arrival {
 
 pub(crate) enum Closing {
     End,
-    Restart(Arrival),
+    Restart(PendingScene),
 }
 
 /// The resource that pauses, stops and ends the app, and switches its scenes.
@@ -55,7 +55,7 @@ pub struct Director {
     pub(crate) closing: Option<Closing>,
     /// How many of the stack's scenes, from the bottom, outlast the next switch.
     pub(crate) kept: usize,
-    pub(crate) arrivals: Vec<Arrival>,
+    pub(crate) pending_scenes: Vec<PendingScene>,
 }
 
 impl Director {
@@ -68,7 +68,7 @@ impl Director {
             stopped,
             closing: None,
             kept: 1,
-            arrivals: Vec::new(),
+            pending_scenes: Vec::new(),
         }
     }
 
@@ -122,7 +122,7 @@ impl Director {
     /// Ends all scenes and starts again at time 0, with the scene that `build` fills.
     pub fn restart<O: Outcome>(&mut self, build: impl FnOnce(&mut Scene) -> O + Send + 'static) {
         if !matches!(self.closing, Some(Closing::End)) {
-            self.closing = Some(Closing::Restart(Arrival::new(build, false)));
+            self.closing = Some(Closing::Restart(PendingScene::new(build, false)));
         }
     }
 
@@ -130,7 +130,7 @@ impl Director {
     ///
     /// If `build` returns an error, the scene arrives as it is, and that frame fails.
     pub fn push<O: Outcome>(&mut self, build: impl FnOnce(&mut Scene) -> O + Send + 'static) {
-        self.arrivals.push(Arrival::new(build, false));
+        self.pending_scenes.push(PendingScene::new(build, false));
     }
 
     /// As [`push`](Self::push), but the covered scene is still drawn, and shows through the new
@@ -139,7 +139,7 @@ impl Director {
         &mut self,
         build: impl FnOnce(&mut Scene) -> O + Send + 'static,
     ) {
-        self.arrivals.push(Arrival::new(build, true));
+        self.pending_scenes.push(PendingScene::new(build, true));
     }
 
     /// Ends the top scene and puts a new one in its place.
@@ -155,23 +155,23 @@ impl Director {
 
     /// Pops until at most `depth` scenes are left.
     pub fn pop_to(&mut self, depth: usize) {
-        self.arrivals.truncate(depth.saturating_sub(self.kept));
+        self.pending_scenes.truncate(depth.saturating_sub(self.kept));
         self.kept = self.kept.min(depth);
     }
 
     /// The number of scenes in the stack, counting the requests so far.
     pub fn depth(&self) -> usize {
-        self.kept + self.arrivals.len()
+        self.kept + self.pending_scenes.len()
     }
 
     /// Whether the requests so far change a stack of this depth.
     pub(crate) fn changes(&self, depth: usize) -> bool {
-        self.kept != depth || !self.arrivals.is_empty()
+        self.kept != depth || !self.pending_scenes.is_empty()
     }
 
     /// The next frame's mode, or `None` while stopped.
-    pub(crate) fn next_mode(&mut self) -> Option<Mode> {
-        (!self.stopped).then(|| Mode {
+    pub(crate) fn next_mode(&mut self) -> Option<FrameMode> {
+        (!self.stopped).then(|| FrameMode {
             playing: self.playing,
             paused: !std::mem::take(&mut self.single_step) && self.paused,
         })

@@ -11,7 +11,7 @@ use crate::id::SceneId;
 use crate::scene::Scene;
 use crate::scene::stack::{ActiveScene, Stack};
 use crate::schedule::param::Write;
-use crate::update::director::{Arrival, Director};
+use crate::update::director::{Director, PendingScene};
 use crate::update::dispatch::Dispatch;
 
 /// Does nothing the second time.
@@ -19,12 +19,12 @@ pub(crate) fn exit_scene(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let from = dispatch.from;
     dispatch.cancel_claims(|claim| claim.is_scenes_own())?;
     dispatch.contain(|| Write::<Scene>::from(from).map(|mut scene| scene.exit()));
-    dispatch.settle()
+    dispatch.flush()
 }
 
 pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let from = dispatch.from;
-    let (kept, arrivals) = {
+    let (kept, pending_scenes) = {
         let depth = Write::<Stack>::from(from)?.visits.len();
         let mut director = Write::<Director>::from(from)?;
         if !director.changes(depth) {
@@ -34,13 +34,13 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         if director.depth() == 0 {
             director.end();
         }
-        (mem::replace(&mut director.kept, depth_after), mem::take(&mut director.arrivals))
+        (mem::replace(&mut director.kept, depth_after), mem::take(&mut director.pending_scenes))
     };
     exit_scene(dispatch)?;
 
     let (mut top, mut stack) = (Write::<Scene>::from(from)?, Write::<Stack>::from(from)?);
     let Stack { covered, visits, last_id, ended, settled } = &mut *stack;
-    let carried = mem::take(&mut top.carried);
+    let app_state = mem::take(&mut top.app_state);
     covered.push(mem::replace(&mut *top, Scene::new(SceneId::default())));
     for scene in covered.drain(kept..).rev() {
         ended.push(scene.id());
@@ -53,11 +53,11 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
     *settled = kept.min(*settled);
 
     // An app that has ended still has a scene to look at.
-    let nothing = (kept == 0 && arrivals.is_empty()).then_some(None);
-    for arrival in arrivals.into_iter().map(Some).chain(nothing) {
+    let nothing = (kept == 0 && pending_scenes.is_empty()).then_some(None);
+    for pending in pending_scenes.into_iter().map(Some).chain(nothing) {
         last_id.0 += 1;
         let mut scene = Scene::new(*last_id);
-        if let Some(Arrival { build, is_transparent }) = arrival {
+        if let Some(PendingScene { build, is_transparent }) = pending {
             scene.is_transparent = is_transparent;
             if is_transparent {
                 scene.camera_mut().background = Color::TRANSPARENT;
@@ -69,7 +69,7 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         visits.push(Visit::default());
     }
     *top = covered.pop().expect("a scene was kept or added");
-    top.take_over(carried);
+    top.take_over(app_state);
     Write::<ActiveScene>::from(from)?.0 = top.id();
 
     // A covered scene gets no further transform update, and may still be drawn.
@@ -85,5 +85,5 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         Ok(())
     });
     drop((top, stack));
-    dispatch.settle()
+    dispatch.flush()
 }

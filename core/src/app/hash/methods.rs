@@ -1,7 +1,7 @@
 //! Adding a user's own state to the hash.
 
 use crate::app::App;
-use crate::app::hash::{Part, StateHasher};
+use crate::app::hash::{HashPart, StateHasher};
 use crate::update::behaviour::Behaviour;
 
 impl App {
@@ -24,7 +24,7 @@ impl App {
         &mut self,
         feed: impl Fn(&T, &mut StateHasher) + Send + Sync + 'static,
     ) {
-        Part::of_resource(feed).add_to(&mut self.engine().resources);
+        HashPart::of_resource(feed).add_to(&mut self.engine().resources);
     }
 
     /// As [`hash_resource`](Self::hash_resource), for the top scene's behaviours of type `B`.
@@ -32,6 +32,6 @@ impl App {
         &mut self,
         feed: impl Fn(&B, &mut StateHasher) + Send + Sync + 'static,
     ) {
-        Part::of_behaviour(feed).add_to(&mut self.engine().resources);
+        HashPart::of_behaviour(feed).add_to(&mut self.engine().resources);
     }
 }

@@ -42,7 +42,7 @@ impl fmt::Debug for StateHasher {
 type Feed = dyn Fn(&Resources, &mut StateHasher) -> Result<()> + Send + Sync;
 
 /// A piece of state that can be hashed alone, while the rest is in use.
-pub(crate) struct Part {
+pub(crate) struct HashPart {
     pub(crate) name: Key,
     /// What hashing it reads.
     pub(crate) access: Access,
@@ -51,7 +51,7 @@ pub(crate) struct Part {
     feed: Box<Feed>,
 }
 
-impl Part {
+impl HashPart {
     /// `feed` may read what the parameter `P` may.
     fn new<P: Param + 'static>(
         name: Key,
@@ -89,7 +89,7 @@ impl Part {
     pub(crate) fn add_to(self, resources: &mut Resources) {
         let mut added = resources.get_mut().map(std::mem::take::<UserParts>).unwrap_or_default();
         added.0.retain(|other| other.access != self.access);
-        added.0.push(Arc::new(Part { is_users: true, ..self }));
+        added.0.push(Arc::new(HashPart { is_users: true, ..self }));
         resources.insert(added);
     }
 
@@ -102,7 +102,7 @@ impl Part {
 
 /// The resource that lists what users have added. The first addition inserts it.
 #[derive(Default)]
-struct UserParts(Vec<Arc<Part>>);
+struct UserParts(Vec<Arc<HashPart>>);
 
 /// Hashes the top scene, its draw order and what users have added.
 pub(crate) fn state_hash(from: &Resources) -> Result<u64> {
@@ -117,7 +117,7 @@ pub(crate) fn state_hash(from: &Resources) -> Result<u64> {
 }
 
 /// What the state hash is made of or follows from, in pieces that different jobs write.
-pub(crate) fn parts(from: &Resources) -> Vec<Arc<Part>> {
+pub(crate) fn parts(from: &Resources) -> Vec<Arc<HashPart>> {
     let added = Read::<UserParts>::from(from).map_or(Vec::new(), |added| added.0.clone());
     scene::parts().map(Arc::new).into_iter().chain(added).collect()
 }

@@ -6,7 +6,7 @@ use frameweave_jobs::Key;
 use frameweave_render::Color;
 use glam::Affine3A;
 
-use super::{Part, StateHasher};
+use super::{HashPart, StateHasher};
 use crate::scene::drawable::Members;
 use crate::scene::params::{Column, GlobalZ, WorldTransforms};
 use crate::scene::transform::Transform;
@@ -21,12 +21,12 @@ pub(super) fn feed_world(scene: &Scene, hasher: &mut StateHasher) {
         let color = shapes[slot].look(scene.inherited[slot].tint).color;
         add(hasher, scene.worlds[slot].unpack(), color);
     }
-    feed_crowds(scene, hasher);
+    feed_instance_sets(scene, hasher);
 }
 
 /// Causes come before their effects, so that the first part to differ is the one to name.
-pub(super) fn parts() -> [Part; 5] {
-    let mut batches = part::<WorldTransforms>(keys::BATCHES, feed_crowds);
+pub(super) fn parts() -> [HashPart; 5] {
+    let mut batches = part::<WorldTransforms>(keys::BATCHES, feed_instance_sets);
     batches.access.read(keys::BATCHES);
     [
         part::<Column<Transform>>(keys::TRANSFORMS, |scene, hasher| {
@@ -58,13 +58,13 @@ pub(super) fn parts() -> [Part; 5] {
     ]
 }
 
-fn part<P: Param + 'static>(name: Key, feed: fn(&Scene, &mut StateHasher)) -> Part {
-    Part::new::<P>(name, move |from, hasher| Read::from(from).map(|scene| feed(&scene, hasher)))
+fn part<P: Param + 'static>(name: Key, feed: fn(&Scene, &mut StateHasher)) -> HashPart {
+    HashPart::new::<P>(name, move |from, hasher| Read::from(from).map(|scene| feed(&scene, hasher)))
 }
 
-fn feed_crowds(scene: &Scene, hasher: &mut StateHasher) {
-    for crowd in scene.crowds.borrow().values() {
-        match &crowd.members {
+fn feed_instance_sets(scene: &Scene, hasher: &mut StateHasher) {
+    for set in scene.instance_sets.borrow().values() {
+        match &set.members {
             Members::Batch(batch) => {
                 batch.instances.iter().for_each(|it| add(hasher, it.to_affine(), it.color));
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::app::App;
-use crate::app::replay::{Player, Recorder, Recording, Tape};
+use crate::app::replay::{InputSource, Player, Recorder, Recording};
 use crate::error::Result;
 
 impl App {
@@ -18,27 +18,27 @@ impl App {
     ///
     /// If the file cannot be made, or the app is already recording or replaying.
     pub fn record(&mut self, path: impl AsRef<Path>, metadata: &impl Serialize) -> Result<()> {
-        let tape = &mut self.entry.enter()?.tape;
-        tape.require_live()?;
-        *tape = Tape::Recording(Recorder::create(path.as_ref(), metadata)?);
+        let input_source = &mut self.cell.enter()?.input_source;
+        input_source.require_live()?;
+        *input_source = InputSource::Recording(Recorder::create(path.as_ref(), metadata)?);
         Ok(())
     }
 
     /// The hash that the file holds for the last frame recorded or replayed. It stays as it is
     /// when the app ends, whereas the scene's exit may change the [state hash](Self::state_hash).
     pub fn recorded_hash(&mut self) -> Option<u64> {
-        match &self.engine().tape {
-            Tape::Live => None,
-            Tape::Recording(recorder) => recorder.hash,
-            Tape::Replaying(player) => player.hash,
+        match &self.engine().input_source {
+            InputSource::Live => None,
+            InputSource::Recording(recorder) => recorder.hash,
+            InputSource::Replaying(player) => player.hash,
         }
     }
 
     /// Closes the recording, if there is one. Dropping the app does as well.
     pub fn stop_recording(&mut self) {
-        let tape = &mut self.engine().tape;
-        if !tape.is_replaying() {
-            *tape = Tape::Live;
+        let input_source = &mut self.engine().input_source;
+        if !input_source.is_replaying() {
+            *input_source = InputSource::Live;
         }
     }
 
@@ -52,9 +52,9 @@ impl App {
     ///
     /// If the app is already recording or replaying.
     pub fn replay(&mut self, recording: Recording) -> Result<()> {
-        let tape = &mut self.entry.enter()?.tape;
-        tape.require_live()?;
-        *tape = Tape::Replaying(Player::new(recording));
+        let input_source = &mut self.cell.enter()?.input_source;
+        input_source.require_live()?;
+        *input_source = InputSource::Replaying(Player::new(recording));
         Ok(())
     }
 }

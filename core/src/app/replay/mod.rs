@@ -14,7 +14,7 @@ use frameweave_jobs::contain_panic;
 use crate::app::hash::state_hash;
 use crate::error::{Error, Result};
 use crate::input::{Input, InputEvent};
-use crate::schedule::mode::Mode;
+use crate::schedule::mode::FrameMode;
 use crate::schedule::resources::Resources;
 use crate::update::director::Director;
 use crate::update::remote::Remote;
@@ -25,14 +25,14 @@ pub use recording::Recording;
 
 /// Where a frame's input comes from, and whether it is written down.
 #[derive(Default)]
-pub(crate) enum Tape {
+pub(crate) enum InputSource {
     #[default]
     Live,
     Recording(Recorder),
     Replaying(Player),
 }
 
-impl Tape {
+impl InputSource {
     pub(crate) fn is_replaying(&self) -> bool {
         matches!(self, Self::Replaying(_))
     }
@@ -72,8 +72,8 @@ impl Tape {
         &mut self,
         resources: &mut Resources,
         remote: &Remote,
-        live: (Mode, Duration),
-    ) -> Result<(Mode, Duration)> {
+        live: (FrameMode, Duration),
+    ) -> Result<(FrameMode, Duration)> {
         match self {
             Self::Live => remote.mailbox().admit(|_| true),
             Self::Recording(recorder) => recorder.begin_frame(resources, remote.mailbox(), live),

@@ -9,7 +9,7 @@ use super::recording::Recording;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::scene::camera::Viewport;
-use crate::schedule::mode::Mode;
+use crate::schedule::mode::FrameMode;
 use crate::schedule::resources::Resources;
 use crate::update::director::{Closing, Director};
 use crate::update::remote::Remote;
@@ -43,7 +43,7 @@ impl Player {
         &mut self,
         resources: &mut Resources,
         remote: &Remote,
-    ) -> Result<(Mode, Duration)> {
+    ) -> Result<(FrameMode, Duration)> {
         self.frame += 1;
         let delta = self.read_frame(resources, remote).map_err(|cause| self.failure(&cause))?;
         remote.mailbox().discard_waiting_edits();
@@ -61,7 +61,7 @@ impl Player {
         } else {
             director.resume()
         }
-        Ok((Mode { playing, paused: paused && !single_step }, delta))
+        Ok((FrameMode { playing, paused: paused && !single_step }, delta))
     }
 
     pub(super) fn end_frame(&mut self, hash: u64, director: &Director) -> Result<()> {
@@ -96,10 +96,10 @@ impl Player {
                 }
                 Some(Line::Director(switches)) => self.switches = switches,
                 Some(Line::Edit { name, value }) => {
-                    let kind = remote.kinds().named(&name).ok_or_else(|| {
+                    let edit_type = remote.edit_types().named(&name).ok_or_else(|| {
                         format!("there is an edit {name:?}; register it with `App::add_edit`")
                     })?;
-                    mailbox.admit_edit(Edit { kind, json: value.to_owned() });
+                    mailbox.admit_edit(Edit { edit_type, json: value.to_owned() });
                 }
                 Some(Line::Task(number)) => {
                     admit_task(number, resources.built_in(), mailbox, patience)

@@ -11,7 +11,7 @@ use super::format::{Hex, Line, Switches, TITLE, VERSION};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::scene::camera::Viewport;
-use crate::schedule::mode::Mode;
+use crate::schedule::mode::FrameMode;
 use crate::schedule::resources::Resources;
 use crate::update::director::Director;
 use crate::update::remote::edits::one_line_of_json;
@@ -67,7 +67,7 @@ impl Recorder {
         &mut self,
         resources: &mut Resources,
         mailbox: &Mailbox,
-        (mode, delta): (Mode, Duration),
+        (mode, delta): (FrameMode, Duration),
     ) {
         self.delta = delta;
         let viewport = *resources.built_in::<Viewport>();
@@ -85,7 +85,10 @@ impl Recorder {
         mailbox.admit(|mail| {
             match mail {
                 Mail::Edit(edit) => {
-                    self.write(&Line::Edit { name: (&edit.kind.name).into(), value: &edit.json });
+                    self.write(&Line::Edit {
+                        name: (&edit.edit_type.name).into(),
+                        value: &edit.json,
+                    });
                 }
                 // It does nothing now, and a replay may never start it.
                 Mail::Finish(task, _) if task.is_cancelled() => {}

@@ -8,11 +8,11 @@ use frameweave_jobs::Workers;
 use frameweave_render::{Material, Packet};
 use glam::Vec4;
 
-use super::Flags;
-use super::members::Part;
-use super::view::{News, View};
+use super::PageState;
+use super::members::MemberRun;
+use super::view::{OrderChanges, View};
 use crate::error::{Error, Result};
-use crate::scene::drawable::{Crowd, Members};
+use crate::scene::drawable::{InstanceSet, Members};
 use crate::scene::{PAGE, Scene, page_and_bit};
 
 const CHUNK: usize = 2048;
@@ -31,54 +31,54 @@ struct Span {
 }
 
 #[derive(Default)]
-pub(super) struct Crowds {
+pub(super) struct InstanceSetSlots {
     /// In order of node, and so of slots.
     spans: Vec<Span>,
     last_spans: Vec<Span>,
     first_slot: usize,
 }
 
-impl Crowds {
+impl InstanceSetSlots {
     /// Gives each crowd its slots, and returns the number of slots in the scene.
     pub(super) fn arrange(
         &mut self,
         scene: &Scene,
-        flags: &mut [Flags],
+        state: &mut [PageState],
         views: &mut [View],
         gpu_is_blank: bool,
     ) -> Result<usize> {
-        let (crowds, shapes) = (scene.crowds.borrow(), scene.shapes.borrow());
-        let count = crowds.values().map(Crowd::len).sum();
+        let (instance_sets, shapes) = (scene.instance_sets.borrow(), scene.shapes.borrow());
+        let count = instance_sets.values().map(InstanceSet::len).sum();
         if count > Scene::MAX_INSTANCES {
             return Err(Error::TooManyInstances { count });
         }
         swap(&mut self.spans, &mut self.last_spans);
         self.spans.clear();
-        self.first_slot = flags.len() * PAGE;
+        self.first_slot = state.len() * PAGE;
         for span in &self.last_spans {
             let (page, bit) = page_and_bit(span.node);
-            flags[page].batches &= !bit;
+            state[page].batches &= !bit;
         }
 
         let (mut next, mut earlier) = (self.first_slot, self.last_spans.iter().peekable());
-        for (&node, crowd) in crowds.range(..self.first_slot as u32) {
+        for (&node, set) in instance_sets.range(..self.first_slot as u32) {
             while earlier.next_if(|span| span.node < node).is_some() {}
             let last = earlier.next_if(|span| span.node == node);
-            let (len, (page, bit)) = (crowd.len(), page_and_bit(node));
-            let flags = &mut flags[page];
-            flags.batches |= if matches!(crowd.members, Members::Batch(_)) { bit } else { 0 };
+            let (len, (page, bit)) = (set.len(), page_and_bit(node));
+            let state = &mut state[page];
+            state.batches |= if matches!(set.members, Members::Batch(_)) { bit } else { 0 };
 
             let room =
                 last.map(|span| span.room).filter(|&room| (len..=4 * len + 16).contains(&room));
             let room = room.unwrap_or((len + len / 8).next_multiple_of(16));
-            let (slots, revision) = (next..next + len, crowd.revision);
+            let (slots, revision) = (next..next + len, set.revision);
             next += room;
-            let is_changed = gpu_is_blank || (flags.moved | flags.restyled) & bit != 0;
+            let is_changed = gpu_is_blank || (state.moved | state.restyled) & bit != 0;
             let kept =
                 last.filter(|it| !is_changed && (&it.slots, it.revision) == (&slots, revision));
             self.spans.push(kept.cloned().unwrap_or_else(|| {
                 let world = scene.drawn_worlds()[node as usize].unpack();
-                let cube = crowd.cube(shapes.values[node as usize], world);
+                let cube = set.cube(shapes.values[node as usize], world);
                 Span { node, slots, room, revision, cube, is_stale: true, is_seen: false }
             }));
         }
@@ -86,9 +86,9 @@ impl Crowds {
         let layout = |span: &Span| (span.node, span.slots.clone());
         if !self.spans.iter().map(layout).eq(self.last_spans.iter().map(layout)) {
             for view in views {
-                view.news.reordered = true;
+                view.changes.reordered = true;
                 for (page, bit) in self.last_spans.iter().map(|span| page_and_bit(span.node)) {
-                    view.sights[page].crowds &= !bit;
+                    view.visibilities[page].instance_sets &= !bit;
                 }
             }
         }
@@ -101,10 +101,10 @@ impl Crowds {
                 && span.cube.is_some_and(|cube| view.frustum.touches(cube));
             span.is_seen |= is_seen;
             let (page, bit) = page_and_bit(span.node);
-            if is_seen != (view.sights[page].crowds & bit != 0) {
-                view.sights[page].crowds ^= bit;
-                view.candidates.add(scene.tree.order(), span.node);
-                view.news.reordered = true;
+            if is_seen != (view.visibilities[page].instance_sets & bit != 0) {
+                view.visibilities[page].instance_sets ^= bit;
+                view.candidates.add(scene.hierarchy.order(), span.node);
+                view.changes.reordered = true;
             }
         }
     }
@@ -117,29 +117,29 @@ impl Crowds {
         materials: &mut [Material],
         packet: &Packet,
         workers: Workers<'_>,
-    ) -> News {
+    ) -> OrderChanges {
         let is_due = |span: &Span| span.is_stale && span.is_seen;
-        let mut news = None;
+        let mut changes = None;
         if self.spans.iter().any(is_due) {
-            let crowds = &*scene.crowds.borrow();
+            let instance_sets = &*scene.instance_sets.borrow();
             let stage = |first: usize, materials: &mut [Material]| {
                 let chunk = self.first_slot + first..self.first_slot + first + materials.len();
                 let from = self.spans.partition_point(|span| span.slots.end <= chunk.start);
                 let spans = self.spans[from..].iter().take_while(|it| it.slots.start < chunk.end);
-                spans.filter(|span| is_due(span)).fold(News::default(), |news, span| {
+                spans.filter(|span| is_due(span)).fold(OrderChanges::default(), |changes, span| {
                     let slots = span.slots.start.max(chunk.start)..span.slots.end.min(chunk.end);
                     let materials = &mut materials[slots.start - chunk.start..][..slots.len()];
                     let first = slots.start - span.slots.start;
-                    let part = Part::new(scene, span.node, first, slots.start, packet);
-                    news.and(part.stage(&crowds[&span.node], materials))
+                    let run = MemberRun::new(scene, span.node, first, slots.start, packet);
+                    changes.and(run.stage(&instance_sets[&span.node], materials))
                 })
             };
-            news = workers.reduce(materials, CHUNK, stage, News::and);
+            changes = workers.reduce(materials, CHUNK, stage, OrderChanges::and);
         }
         for span in &mut self.spans {
             span.is_stale &= !take(&mut span.is_seen);
         }
-        news.unwrap_or_default()
+        changes.unwrap_or_default()
     }
 
     /// The slots of a node's members.

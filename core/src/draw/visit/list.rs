@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use frameweave_jobs::{SortKey, SortList, Workers};
 use frameweave_render::{Blend, Material};
 
-use super::instance_sets::Crowds;
-use super::view::{Sight, View};
+use super::instance_sets::InstanceSetSlots;
+use super::view::{PageVisibility, View};
 use crate::scene::camera::Camera;
 use crate::scene::drawable::Members;
 use crate::scene::{BLOCK, PAGE, Scene, ones};
@@ -48,16 +48,16 @@ pub(super) fn fill(
     scene: &Scene,
     view: &mut View,
     blocks: &[u32],
-    crowds: &Crowds,
+    instance_sets: &InstanceSetSlots,
     materials: &[Material],
     workers: Workers<'_>,
 ) {
-    let (order, global_z) = (scene.tree.order(), &scene.global_z.borrow().values[..]);
-    let (sights, candidates) = (&view.sights[..], &view.candidates.0[..]);
+    let (order, global_z) = (scene.hierarchy.order(), &scene.global_z.borrow().values[..]);
+    let (visibilities, candidates) = (&view.visibilities[..], &view.candidates.0[..]);
     let sorts_by_depth = AtomicBool::new(false);
-    let others = Others { scene, camera: &view.camera, crowds, materials, sorts_by_depth };
+    let others = Others { scene, camera: &view.camera, instance_sets, materials, sorts_by_depth };
     view.list.fill(workers, blocks.len() * BLOCK, |range, list| {
-        let (sights, global_z) = (sights, global_z);
+        let (visibilities, global_z) = (visibilities, global_z);
         for &block in &blocks[range.start / BLOCK..range.end / BLOCK] {
             let places = candidates[block as usize].load(Relaxed);
             if places == 0 {
@@ -66,12 +66,12 @@ pub(super) fn fill(
             let (slots, mut listed) = (order.slots(block), 0);
             for place in ones(places & !(!0u64).unbounded_shl(slots.len() as u32)) {
                 let slot = slots[place];
-                let Some(sight) = sights.get(slot as usize / PAGE) else { continue };
+                let Some(visibility) = visibilities.get(slot as usize / PAGE) else { continue };
                 let bit = 1 << (slot as usize % PAGE);
-                if sight.seen & !(sight.meshes | sight.crowds) & bit != 0 {
+                if visibility.seen & !(visibility.meshes | visibility.instance_sets) & bit != 0 {
                     list.push(draw_key(global_z[slot as usize], None), slot);
-                } else if (sight.seen | sight.crowds) & bit != 0 {
-                    others.push(slot, global_z[slot as usize], sight, list);
+                } else if (visibility.seen | visibility.instance_sets) & bit != 0 {
+                    others.push(slot, global_z[slot as usize], visibility, list);
                 } else {
                     continue;
                 }
@@ -87,7 +87,7 @@ pub(super) fn fill(
 struct Others<'a> {
     scene: &'a Scene,
     camera: &'a Camera,
-    crowds: &'a Crowds,
+    instance_sets: &'a InstanceSetSlots,
     materials: &'a [Material],
     /// `Relaxed`: it is read once the pass has ended.
     sorts_by_depth: AtomicBool,
@@ -95,20 +95,20 @@ struct Others<'a> {
 
 impl Others<'_> {
     #[inline(never)]
-    fn push(&self, node: u32, global_z: f32, sight: &Sight, list: &mut SortList) {
+    fn push(&self, node: u32, global_z: f32, visibility: &PageVisibility, list: &mut SortList) {
         let (scene, bit) = (self.scene, 1 << (node as usize % PAGE));
         let own = || scene.shapes.borrow().values[node as usize];
         let world = || scene.drawn_worlds()[node as usize].unpack();
-        if sight.seen & bit != 0 {
+        if visibility.seen & bit != 0 {
             list.push(self.key(node as usize, global_z, || own().place(world()).1), node);
         }
-        if sight.crowds & bit != 0 {
-            let (crowd, own, world) = (&scene.crowds.borrow()[&node], own(), world());
-            let instances = match &crowd.members {
+        if visibility.instance_sets & bit != 0 {
+            let (set, own, world) = (&scene.instance_sets.borrow()[&node], own(), world());
+            let instances = match &set.members {
                 Members::Batch(batch) => &batch.instances[..],
                 Members::Text(_) => &[],
             };
-            for (index, slot) in self.crowds.slots_of(node).enumerate() {
+            for (index, slot) in self.instance_sets.slots_of(node).enumerate() {
                 // Asked only of a mesh, and so never of a glyph.
                 let cube = || own.place(world * instances[index].to_affine()).1;
                 list.push(self.key(slot, global_z, cube), slot as u32);

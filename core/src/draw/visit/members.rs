@@ -3,12 +3,12 @@
 use frameweave_render::{Color, Material, Packet};
 use glam::Affine3A;
 
-use super::view::News;
-use crate::scene::drawable::{Crowd, Members, NO_QUAD, Shape};
+use super::view::OrderChanges;
+use crate::scene::drawable::{InstanceSet, Members, NO_QUAD, Shape};
 use crate::scene::{PAGE, Scene};
 
 /// What some neighbouring members of one crowd share.
-pub(super) struct Part<'a> {
+pub(super) struct MemberRun<'a> {
     own: Shape,
     world: Affine3A,
     tint: Color,
@@ -18,7 +18,7 @@ pub(super) struct Part<'a> {
     packet: &'a Packet,
 }
 
-impl<'a> Part<'a> {
+impl<'a> MemberRun<'a> {
     pub(super) fn new(
         scene: &Scene,
         node: u32,
@@ -39,9 +39,9 @@ impl<'a> Part<'a> {
     }
 
     /// Stages a member for each of `materials`. Each kind gets loops of its own, with no branch.
-    pub(super) fn stage(&self, crowd: &Crowd, materials: &mut [Material]) -> News {
+    pub(super) fn stage(&self, set: &InstanceSet, materials: &mut [Material]) -> OrderChanges {
         let run = self.first_member..self.first_member + materials.len();
-        match (&crowd.members, self.own) {
+        match (&set.members, self.own) {
             (Members::Text(text), _) => {
                 self.stage_each(&text.glyphs[run], materials, Shape::of_glyph, |glyph| {
                     Affine3A::from_translation(glyph.origin.extend(0.0))
@@ -55,7 +55,7 @@ impl<'a> Part<'a> {
                 let shape = |it: &_| Shape::Mesh(mesh.for_instance(it));
                 self.stage_each(&batch.instances[run], materials, shape, |it| it.to_affine())
             }
-            (Members::Batch(_), Shape::Empty) => News::default(),
+            (Members::Batch(_), Shape::Empty) => OrderChanges::default(),
         }
     }
 
@@ -66,15 +66,15 @@ impl<'a> Part<'a> {
         materials: &mut [Material],
         shape: impl Fn(&M) -> Shape,
         local: impl Fn(&M) -> Affine3A,
-    ) -> News {
+    ) -> OrderChanges {
         let Self { world, tint, clip, .. } = *self;
-        let mut news = News::default();
+        let mut changes = OrderChanges::default();
         for (place, member) in materials.iter_mut().zip(members) {
             let material = shape(member).material(tint, || world * local(member)).clipped(clip);
             if *place != material {
-                (*place, news.reordered) = (material, true);
+                (*place, changes.reordered) = (material, true);
             }
-            news.mesh_moved |= material.is_mesh();
+            changes.mesh_moved |= material.is_mesh();
         }
         if self.packet.has_gpu() {
             self.packet.write(|writer| {
@@ -85,13 +85,13 @@ impl<'a> Part<'a> {
                 self.in_pages(members, quad, |first, quads| writer.quads(first, quads));
                 let look = |member: &M| shape(member).look(tint);
                 self.in_pages(members, look, |first, looks| writer.looks(first, looks));
-                if news.mesh_moved {
+                if changes.mesh_moved {
                     let axis = |member: &M| (world.matrix3 * local(member).z_axis).into();
                     self.in_pages(members, axis, |first, axes| writer.z_axes(first, axes));
                 }
             });
         }
-        news
+        changes
     }
 
     #[inline(always)]

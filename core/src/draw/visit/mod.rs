@@ -19,13 +19,13 @@ use crate::error::Result;
 use crate::scene::camera::{Mask, Viewport, to_area};
 use crate::scene::drawable::Outline;
 use crate::scene::{PAGE, Scene};
-use instance_sets::Crowds;
+use instance_sets::InstanceSetSlots;
 pub(crate) use list::draw_key;
 use view::View;
 
 /// A bit for each node of a page.
 #[derive(Clone, Copy, Default)]
-struct Flags {
+struct PageState {
     moved: u64,
     restyled: u64,
     /// Has a new global z or material.
@@ -36,12 +36,12 @@ struct Flags {
     /// Its shape is drawn only as a batch's instances.
     batches: u64,
     /// The drawable nodes that are not odd share one material.
-    odd: u64,
+    other_material: u64,
     /// Sprites with this outline, which are placed without a look at their shapes.
-    alike: u64,
+    same_outline: u64,
     outline: Outline,
     /// Not finite, and already warned about.
-    broken: u64,
+    non_finite: u64,
     /// Out of date on the GPU, and to be staged once seen.
     stale_quads: u64,
     stale_looks: u64,
@@ -50,10 +50,10 @@ struct Flags {
 /// What the visit remembers of a scene.
 #[derive(Default)]
 pub(crate) struct Visit {
-    flags: Vec<Flags>,
+    state: Vec<PageState>,
     /// By slot: the nodes', and then those of the crowds' members.
     materials: Vec<Material>,
-    crowds: Crowds,
+    instance_sets: InstanceSetSlots,
     /// One for each enabled camera, in the order of drawing.
     views: Vec<View>,
     /// The blocks of the tree order, and its version when they were listed.
@@ -63,24 +63,24 @@ pub(crate) struct Visit {
 
 /// Takes over the scene's dirty bits, so that the visit itself only reads the scene.
 pub(crate) fn collect_changes(scene: &mut Scene, visit: &mut Visit) {
-    visit.flags.resize(scene.slots.live.len(), Flags::default());
-    let flags = &mut visit.flags[..];
-    drain(&mut scene.transforms.get_mut().dirty, flags, |flags| &mut flags.moved);
-    drain(&mut scene.shapes.get_mut().dirty, flags, |flags| &mut flags.restyled);
-    drain(&mut scene.styles.get_mut().dirty, flags, |flags| &mut flags.restyled);
-    drain(&mut scene.global_z.get_mut().dirty, flags, |flags| &mut flags.reordered);
+    visit.state.resize(scene.slots.live.len(), PageState::default());
+    let state = &mut visit.state[..];
+    drain(&mut scene.transforms.get_mut().dirty, state, |state| &mut state.moved);
+    drain(&mut scene.shapes.get_mut().dirty, state, |state| &mut state.restyled);
+    drain(&mut scene.styles.get_mut().dirty, state, |state| &mut state.restyled);
+    drain(&mut scene.global_z.get_mut().dirty, state, |state| &mut state.reordered);
 }
 
 /// Tells the visit of the nodes that interpolation has moved.
 pub(crate) fn collect_blended(scene: &mut Scene, visit: &mut Visit) {
-    drain(&mut scene.interpolation.dirty, &mut visit.flags, |flags| &mut flags.moved);
+    drain(&mut scene.interpolation.dirty, &mut visit.state, |state| &mut state.moved);
 }
 
 /// Quiet pages are not written, and so stay in the cache of the worker that visits them.
 #[inline]
-fn drain(dirty: &mut [u64], flags: &mut [Flags], into: impl Fn(&mut Flags) -> &mut u64) {
-    for (dirty, flags) in dirty.iter_mut().zip(flags).filter(|(dirty, _)| **dirty != 0) {
-        *into(flags) |= take(dirty);
+fn drain(dirty: &mut [u64], state: &mut [PageState], into: impl Fn(&mut PageState) -> &mut u64) {
+    for (dirty, state) in dirty.iter_mut().zip(state).filter(|(dirty, _)| **dirty != 0) {
+        *into(state) |= take(dirty);
     }
 }
 
@@ -94,7 +94,7 @@ impl Visit {
     pub(crate) fn drawn_nodes(&self) -> Vec<u32> {
         let of_view = |view: &View| {
             let mut nodes: Vec<_> =
-                view.list.order().iter().map(|&slot| self.crowds.owner(slot)).collect();
+                view.list.order().iter().map(|&slot| self.instance_sets.owner(slot)).collect();
             nodes.dedup();
             nodes
         };
@@ -116,29 +116,37 @@ impl Visit {
     ) -> Result<()> {
         let gpu_is_blank = packet.begin();
         if gpu_is_blank {
-            for flags in &mut self.flags {
-                (flags.stale_quads, flags.stale_looks) = (!0, !0);
+            for state in &mut self.state {
+                (state.stale_quads, state.stale_looks) = (!0, !0);
             }
         }
         self.follow_cameras(scene, viewport, packet);
         self.follow_tree_order(scene);
-        let slots = self.crowds.arrange(scene, &mut self.flags, &mut self.views, gpu_is_blank)?;
+        let slots =
+            self.instance_sets.arrange(scene, &mut self.state, &mut self.views, gpu_is_blank)?;
         self.materials.resize(slots, Material::default());
         packet.slots = slots as u32;
 
-        let (of_nodes, of_members) = self.materials.split_at_mut(self.flags.len() * PAGE);
+        let (of_nodes, of_members) = self.materials.split_at_mut(self.state.len() * PAGE);
         let count = self.views.len();
         for (number, view) in self.views.iter_mut().enumerate() {
-            let turn = nodes::Turn { is_first: number == 0, is_last: number + 1 == count };
-            nodes::visit(scene, view, turn, &mut self.flags, of_nodes, packet, workers);
-            self.crowds.cull(scene, view);
+            let turn = nodes::CameraTurn { is_first: number == 0, is_last: number + 1 == count };
+            nodes::visit(scene, view, turn, &mut self.state, of_nodes, packet, workers);
+            self.instance_sets.cull(scene, view);
         }
-        let news = self.crowds.stage(scene, of_members, packet, workers);
+        let changes = self.instance_sets.stage(scene, of_members, packet, workers);
         for view in &mut self.views {
-            view.news = view.news.and(news);
+            view.changes = view.changes.and(changes);
             if view.take_need_for_list() {
-                list::fill(scene, view, &self.blocks.0, &self.crowds, &self.materials, workers);
-                if let Some(material) = only_material(view, &self.flags, &self.materials) {
+                list::fill(
+                    scene,
+                    view,
+                    &self.blocks.0,
+                    &self.instance_sets,
+                    &self.materials,
+                    workers,
+                );
+                if let Some(material) = only_material(view, &self.state, &self.materials) {
                     view.list.assume(material);
                 }
             }
@@ -167,12 +175,12 @@ impl Visit {
             drawn.batching = camera.batching;
             drawn.shows_lines = camera.mask.shares(Mask::WORLD);
             scene.clip_areas(camera, viewport, &mut drawn.clips, &mut self.clip_scratch);
-            self.views[number].aim(camera, drawn.view_projection, self.flags.len());
+            self.views[number].aim(camera, drawn.view_projection, self.state.len());
         }
     }
 
     fn follow_tree_order(&mut self, scene: &Scene) {
-        let (order, (blocks, version)) = (scene.tree.order(), &mut self.blocks);
+        let (order, (blocks, version)) = (scene.hierarchy.order(), &mut self.blocks);
         if version.replace(order.version) != Some(order.version) {
             blocks.clear();
             blocks.extend(order.blocks());
@@ -182,14 +190,14 @@ impl Visit {
 }
 
 /// The material of all that a view sees, as with one atlas, if whole pages show that it has one.
-fn only_material(view: &View, flags: &[Flags], materials: &[Material]) -> Option<Material> {
-    let pages = view.sights.iter().zip(flags).zip(materials.as_chunks::<PAGE>().0);
-    let mut of_pages = pages.filter(|((sight, _), _)| sight.seen | sight.crowds != 0).map(
-        |((sight, flags), materials)| {
-            let is_even = sight.crowds | sight.seen & flags.odd == 0;
-            is_even.then(|| materials[sight.seen.trailing_zeros() as usize])
-        },
-    );
+fn only_material(view: &View, state: &[PageState], materials: &[Material]) -> Option<Material> {
+    let pages = view.visibilities.iter().zip(state).zip(materials.as_chunks::<PAGE>().0);
+    let mut of_pages = pages
+        .filter(|((visibility, _), _)| visibility.seen | visibility.instance_sets != 0)
+        .map(|((visibility, state), materials)| {
+            let is_uniform = visibility.instance_sets | visibility.seen & state.other_material == 0;
+            is_uniform.then(|| materials[visibility.seen.trailing_zeros() as usize])
+        });
     let first = of_pages.next()??;
     of_pages.all(|material| material == Some(first)).then_some(first)
 }

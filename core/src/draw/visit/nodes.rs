@@ -7,9 +7,9 @@ use frameweave_jobs::{Split, Workers};
 use frameweave_render::{Material, Packet, Quad, Writer};
 use glam::{Vec3, Vec3A, Vec4};
 
-use super::Flags;
-use super::edge_cache::{Guard, Motion};
-use super::view::{Candidates, News, PAGES_PER_CHUNK, Sight, View};
+use super::PageState;
+use super::edge_cache::{EdgeCache, Motion};
+use super::view::{Candidates, OrderChanges, PAGES_PER_CHUNK, PageVisibility, View};
 use crate::scene::camera::{Frustum, Mask};
 use crate::scene::drawable::{NO_QUAD, Outline, Shape};
 use crate::scene::transform::WorldMatrix;
@@ -21,7 +21,7 @@ const BUSY: u32 = 8;
 /// What does not depend on the camera rides on the first one's pass, and is forgotten after the
 /// last one's.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct CameraTurn {
     pub(super) is_first: bool,
     pub(super) is_last: bool,
 }
@@ -29,13 +29,13 @@ pub(super) struct Turn {
 pub(super) fn visit(
     scene: &Scene,
     view: &mut View,
-    turn: Turn,
-    flags: &mut [Flags],
+    turn: CameraTurn,
+    state: &mut [PageState],
     materials: &mut [Material],
     packet: &Packet,
     workers: Workers<'_>,
 ) {
-    let pass = Pass {
+    let pass = CameraPass {
         scene,
         worlds: scene.drawn_worlds().as_chunks().0,
         shapes: &scene.shapes.borrow().values,
@@ -46,24 +46,24 @@ pub(super) fn visit(
         candidates: &view.candidates,
         turn,
     };
-    let pages = (flags, &mut view.sights[..], materials.as_chunks_mut().0);
-    let all = Chunk { pages, guards: &mut view.guards };
+    let pages = (state, &mut view.visibilities[..], materials.as_chunks_mut().0);
+    let all = Chunk { pages, edge_caches: &mut view.edge_caches };
     let visit = |first, chunk: Chunk<'_>| {
-        let mut news = News::default();
+        let mut changes = OrderChanges::default();
         if packet.has_gpu() {
-            packet.write(|writer| news = pass.chunk(first, chunk, Some(writer)));
+            packet.write(|writer| changes = pass.chunk(first, chunk, Some(writer)));
         } else {
-            news = pass.chunk(first, chunk, None);
+            changes = pass.chunk(first, chunk, None);
         }
-        news
+        changes
     };
-    let news = workers.reduce(all, PAGES_PER_CHUNK, visit, News::and);
-    view.news = view.news.and(news.unwrap_or_default());
+    let changes = workers.reduce(all, PAGES_PER_CHUNK, visit, OrderChanges::and);
+    view.changes = view.changes.and(changes.unwrap_or_default());
 }
 
 struct Chunk<'a> {
-    pages: (&'a mut [Flags], &'a mut [Sight], &'a mut [[Material; PAGE]]),
-    guards: &'a mut [Guard],
+    pages: (&'a mut [PageState], &'a mut [PageVisibility], &'a mut [[Material; PAGE]]),
+    edge_caches: &'a mut [EdgeCache],
 }
 
 impl Split for Chunk<'_> {
@@ -72,13 +72,17 @@ impl Split for Chunk<'_> {
     }
 
     fn split(self, page: usize) -> (Self, Self) {
-        let (pages, guards) = (self.pages.split(page), self.guards.split(page / PAGES_PER_CHUNK));
-        (Self { pages: pages.0, guards: guards.0 }, Self { pages: pages.1, guards: guards.1 })
+        let (pages, edge_caches) =
+            (self.pages.split(page), self.edge_caches.split(page / PAGES_PER_CHUNK));
+        (
+            Self { pages: pages.0, edge_caches: edge_caches.0 },
+            Self { pages: pages.1, edge_caches: edge_caches.1 },
+        )
     }
 }
 
 /// What all chunks share.
-struct Pass<'a> {
+struct CameraPass<'a> {
     scene: &'a Scene,
     worlds: &'a [[WorldMatrix; PAGE]],
     shapes: &'a [Shape],
@@ -87,141 +91,156 @@ struct Pass<'a> {
     mask: Mask,
     has_new_mask: bool,
     candidates: &'a Candidates,
-    turn: Turn,
+    turn: CameraTurn,
 }
 
-impl Pass<'_> {
-    fn chunk(&self, first: usize, chunk: Chunk<'_>, mut writer: Option<&mut Writer>) -> News {
-        let Chunk { pages: (all_flags, sights, materials), guards } = chunk;
-        let guard = &mut guards[0];
-        let sweep = guard.sweep(self.motion, first / PAGES_PER_CHUNK, sights.len() * PAGE);
+impl CameraPass<'_> {
+    fn chunk(
+        &self,
+        first: usize,
+        chunk: Chunk<'_>,
+        mut writer: Option<&mut Writer>,
+    ) -> OrderChanges {
+        let Chunk { pages: (states, visibilities, materials), edge_caches } = chunk;
+        let edge_cache = &mut edge_caches[0];
+        let sweep =
+            edge_cache.sweep(self.motion, first / PAGES_PER_CHUNK, visibilities.len() * PAGE);
         let (mut tested, mut found) = ([0; PAGES_PER_CHUNK], [0; PAGES_PER_CHUNK]);
         if self.motion != Motion::None {
-            guard.test(&self.frustum, &mut tested, &mut found);
+            edge_cache.test(&self.frustum, &mut tested, &mut found);
         }
-        let mut news = News::default();
+        let mut changes = OrderChanges::default();
         let (mut quads, mut axes_due) = ([NO_QUAD; PAGE], [0; PAGES_PER_CHUNK]);
-        for (index, (flags, sight)) in all_flags.iter_mut().zip(&mut *sights).enumerate() {
-            let (page, placed) = (first + index, flags.moved | flags.restyled);
-            let was_seen = sight.seen;
+        for (index, (state, visibility)) in states.iter_mut().zip(&mut *visibilities).enumerate() {
+            let (page, placed) = (first + index, state.moved | state.restyled);
+            let was_seen = visibility.seen;
             if placed != 0 || self.has_new_mask {
                 if self.turn.is_first {
-                    self.restyle(page, flags, &mut materials[index]);
+                    self.restyle(page, state, &mut materials[index]);
                 }
-                self.place(page, flags, sight, &mut quads);
+                self.place(page, state, visibility, &mut quads);
             }
             if self.motion != Motion::None {
-                let still = sight.eligible & !placed & !flags.broken;
-                sight.seen = sight.seen & !(tested[index] & !sight.unguarded)
-                    | found[index] & !sight.unguarded;
+                let still = visibility.eligible & !placed & !state.non_finite;
+                visibility.seen = visibility.seen & !(tested[index] & !visibility.uncached)
+                    | found[index] & !visibility.uncached;
                 if let Some(margin) = sweep {
-                    sight.unguarded = placed;
-                    self.test(page, flags, still, sight, |offset, cube| {
+                    visibility.uncached = placed;
+                    self.test(page, state, still, visibility, |offset, cube| {
                         let clearance = self.frustum.clearance(cube);
                         if clearance <= margin {
-                            guard.note(index * PAGE + offset, cube, clearance);
+                            edge_cache.remember(index * PAGE + offset, cube, clearance);
                         }
                     });
                 } else {
-                    self.test(page, flags, still & sight.unguarded, sight, |_, _| {});
+                    self.test(page, state, still & visibility.uncached, visibility, |_, _| {});
                 }
             }
-            for offset in ones(sight.seen & !was_seen) {
-                self.candidates.add(self.scene.tree.order(), (page * PAGE + offset) as u32);
+            for offset in ones(visibility.seen & !was_seen) {
+                self.candidates.add(self.scene.hierarchy.order(), (page * PAGE + offset) as u32);
             }
-            news.reordered |=
-                sight.seen != was_seen || flags.reordered & (sight.seen | sight.crowds) != 0;
-            news.mesh_moved |= placed & sight.seen & sight.meshes != 0;
+            changes.reordered |= visibility.seen != was_seen
+                || state.reordered & (visibility.seen | visibility.instance_sets) != 0;
+            changes.mesh_moved |= placed & visibility.seen & visibility.meshes != 0;
             if let Some(writer) = &mut writer {
-                let staged = self.stage_quads(page, flags, sight, &mut quads, writer);
-                axes_due[index] = staged & flags.meshes;
+                let staged = self.stage_quads(page, state, visibility, &mut quads, writer);
+                axes_due[index] = staged & state.meshes;
             }
-            if self.turn.is_last && placed | flags.reordered != 0 {
-                (flags.moved, flags.restyled, flags.reordered) = (0, 0, 0);
+            if self.turn.is_last && placed | state.reordered != 0 {
+                (state.moved, state.restyled, state.reordered) = (0, 0, 0);
             }
         }
         if sweep.is_some() {
-            guard.end_sweep();
+            edge_cache.end_sweep();
         }
         // Table by table, so that neighbouring pages join in one copy.
         if let Some(writer) = writer {
             for (page, due) in (first..).zip(axes_due) {
                 self.stage_z_axes(page, due, writer);
             }
-            for (page, (flags, sight)) in (first..).zip(all_flags.iter_mut().zip(sights)) {
-                self.stage_looks(page, flags, sight.seen, writer);
+            for (page, (state, visibility)) in (first..).zip(states.iter_mut().zip(visibilities)) {
+                self.stage_looks(page, state, visibility.seen, writer);
             }
         }
-        news
+        changes
     }
 
     /// A mesh that has only moved may have become mirrored.
-    fn restyle(&self, page: usize, flags: &mut Flags, materials: &mut [Material; PAGE]) {
-        let changed = flags.restyled | flags.moved & flags.meshes;
-        let (mut shaped, mut meshes, mut recast) = (0, 0, 0);
-        flags.alike &= !changed;
+    fn restyle(&self, page: usize, state: &mut PageState, materials: &mut [Material; PAGE]) {
+        let changed = state.restyled | state.moved & state.meshes;
+        let (mut shaped, mut meshes, mut new_material) = (0, 0, 0);
+        state.same_outline &= !changed;
         for offset in ones(changed) {
             let slot = page * PAGE + offset;
             let (shape, tint) = (&self.shapes[slot], self.scene.inherited[slot].tint);
             let material = shape.material(tint, || self.worlds[page][offset].unpack());
             let material = material.clipped(self.scene.clips.number_for(slot));
             let is_new = replace(&mut materials[offset], material) != material;
-            recast |= u64::from(is_new) << offset;
+            new_material |= u64::from(is_new) << offset;
             shaped |= u64::from(!matches!(shape, Shape::Empty)) << offset;
             meshes |= u64::from(material.is_mesh()) << offset;
             if let Some(outline) = shape.outline()
-                && (flags.alike == 0 || outline == flags.outline)
+                && (state.same_outline == 0 || outline == state.outline)
             {
-                (flags.alike, flags.outline) = (flags.alike | 1 << offset, outline);
+                (state.same_outline, state.outline) = (state.same_outline | 1 << offset, outline);
             }
         }
-        let drawable = flags.drawable & !changed | shaped & !flags.batches;
-        if drawable & (recast | !replace(&mut flags.drawable, drawable)) != 0 {
+        let drawable = state.drawable & !changed | shaped & !state.batches;
+        if drawable & (new_material | !replace(&mut state.drawable, drawable)) != 0 {
             let first = materials[drawable.trailing_zeros() as usize];
-            flags.odd = those(drawable, |offset| materials[offset] != first);
+            state.other_material = bits_where(drawable, |offset| materials[offset] != first);
         }
-        flags.reordered |= recast;
-        flags.meshes = flags.meshes & !changed | meshes;
-        flags.stale_quads |= flags.moved | flags.restyled;
-        flags.stale_looks |= flags.restyled;
+        state.reordered |= new_material;
+        state.meshes = state.meshes & !changed | meshes;
+        state.stale_quads |= state.moved | state.restyled;
+        state.stale_looks |= state.restyled;
     }
 
     /// Culls the nodes that have changed, and leaves the eligible ones' quads in `quads`.
-    fn place(&self, page: usize, flags: &mut Flags, sight: &mut Sight, quads: &mut [Quad; PAGE]) {
+    fn place(
+        &self,
+        page: usize,
+        state: &mut PageState,
+        visibility: &mut PageVisibility,
+        quads: &mut [Quad; PAGE],
+    ) {
         let (worlds, shapes) = (&self.worlds[page], &self.shapes.as_chunks::<PAGE>().0[page]);
-        let restyled = if self.has_new_mask { !0 } else { flags.restyled };
+        let restyled = if self.has_new_mask { !0 } else { state.restyled };
         let shows = |offset: usize| self.scene.inherited[page * PAGE + offset].shows_in(self.mask);
-        sight.eligible = sight.eligible & !restyled | those(restyled & flags.drawable, shows);
-        sight.meshes = flags.meshes;
+        visibility.eligible =
+            visibility.eligible & !restyled | bits_where(restyled & state.drawable, shows);
+        visibility.meshes = state.meshes;
 
-        let placed = flags.moved | flags.restyled;
-        let due = placed & sight.eligible;
+        let placed = state.moved | state.restyled;
+        let due = placed & visibility.eligible;
         // Where all were in view a frame ago, they most likely still are.
-        let is_hopeful = due & (!sight.seen | flags.meshes) == 0 && due.count_ones() >= BUSY;
-        let (mut seen, mut broken) = (due, 0);
-        let is_in_view = is_hopeful
-            && match due & !flags.alike {
-                0 => self.place_in_view(worlds, |_| Some(flags.outline), due, quads),
+        let is_likely_in_view =
+            due & (!visibility.seen | state.meshes) == 0 && due.count_ones() >= BUSY;
+        let (mut seen, mut non_finite) = (due, 0);
+        let is_in_view = is_likely_in_view
+            && match due & !state.same_outline {
+                0 => self.place_in_view(worlds, |_| Some(state.outline), due, quads),
                 _ => self.place_in_view(worlds, |offset| shapes[offset].outline(), due, quads),
             };
         if !is_in_view {
             for offset in ones(due) {
                 let cube;
-                (quads[offset], cube) = self.place_node(page, offset, flags);
+                (quads[offset], cube) = self.place_node(page, offset, state);
                 seen ^= u64::from(!self.frustum.touches(cube)) << offset;
-                broken |= u64::from(!worlds[offset].is_finite()) << offset;
+                non_finite |= u64::from(!worlds[offset].is_finite()) << offset;
             }
         }
-        sight.seen = sight.seen & sight.eligible & !placed | seen & !broken;
-        sight.unguarded |= placed;
+        visibility.seen = visibility.seen & visibility.eligible & !placed | seen & !non_finite;
+        visibility.uncached |= placed;
 
         if self.turn.is_first {
-            broken |= those(placed & !sight.eligible, |offset| !worlds[offset].is_finite());
-            for offset in ones(broken & !flags.broken & self.scene.slots.live[page]) {
+            non_finite |=
+                bits_where(placed & !visibility.eligible, |offset| !worlds[offset].is_finite());
+            for offset in ones(non_finite & !state.non_finite & self.scene.slots.live[page]) {
                 let node = self.scene.slots.id((page * PAGE + offset) as u32);
                 log::warn!("{node} has a non-finite transform, and is not drawn");
             }
-            flags.broken = flags.broken & !placed | broken;
+            state.non_finite = state.non_finite & !placed | non_finite;
         }
     }
 
@@ -248,11 +267,11 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn place_node(&self, page: usize, offset: usize, flags: &Flags) -> (Quad, Vec4) {
+    fn place_node(&self, page: usize, offset: usize, state: &PageState) -> (Quad, Vec4) {
         let world = self.worlds[page][offset].unpack();
-        match flags.alike >> offset & 1 {
+        match state.same_outline >> offset & 1 {
             0 => self.shapes[page * PAGE + offset].place(world),
-            _ => flags.outline.place(world),
+            _ => state.outline.place(world),
         }
     }
 
@@ -261,36 +280,36 @@ impl Pass<'_> {
     fn test(
         &self,
         page: usize,
-        flags: &Flags,
+        state: &PageState,
         nodes: u64,
-        sight: &mut Sight,
+        visibility: &mut PageVisibility,
         mut each: impl FnMut(usize, Vec4),
     ) {
         let mut seen = 0;
         for offset in ones(nodes) {
-            let (_, cube) = self.place_node(page, offset, flags);
+            let (_, cube) = self.place_node(page, offset, state);
             seen |= u64::from(self.frustum.touches(cube)) << offset;
             each(offset, cube);
         }
-        sight.seen = sight.seen & !nodes | seen;
+        visibility.seen = visibility.seen & !nodes | seen;
     }
 
     /// Writes out what is seen and stale, and returns the nodes written.
     fn stage_quads(
         &self,
         page: usize,
-        flags: &mut Flags,
-        sight: &Sight,
+        state: &mut PageState,
+        visibility: &PageVisibility,
         quads: &mut [Quad; PAGE],
         writer: &mut Writer,
     ) -> u64 {
-        let Some((span, bits)) = span_of(flags.stale_quads & sight.seen) else { return 0 };
-        let at_hand = (flags.moved | flags.restyled) & sight.eligible;
-        for offset in ones(bits & flags.drawable & !at_hand) {
-            quads[offset] = self.place_node(page, offset, flags).0;
+        let Some((span, bits)) = span_of(state.stale_quads & visibility.seen) else { return 0 };
+        let at_hand = (state.moved | state.restyled) & visibility.eligible;
+        for offset in ones(bits & state.drawable & !at_hand) {
+            quads[offset] = self.place_node(page, offset, state).0;
         }
         writer.quads((page * PAGE + span.start) as u32, &quads[span]);
-        flags.stale_quads &= !bits;
+        state.stale_quads &= !bits;
         bits
     }
 
@@ -302,23 +321,23 @@ impl Pass<'_> {
         }
     }
 
-    fn stage_looks(&self, page: usize, flags: &mut Flags, seen: u64, writer: &mut Writer) {
-        if let Some((span, bits)) = span_of(flags.stale_looks & seen) {
+    fn stage_looks(&self, page: usize, state: &mut PageState, seen: u64, writer: &mut Writer) {
+        if let Some((span, bits)) = span_of(state.stale_looks & seen) {
             let mut looks = [Default::default(); PAGE];
             for offset in span.clone() {
                 let slot = page * PAGE + offset;
                 looks[offset] = self.shapes[slot].look(self.scene.inherited[slot].tint);
             }
             writer.looks((page * PAGE + span.start) as u32, &looks[span]);
-            flags.stale_looks &= !bits;
+            state.stale_looks &= !bits;
         }
     }
 }
 
 /// The set bits whose position passes `test`.
 #[inline]
-fn those(bits: u64, test: impl Fn(usize) -> bool) -> u64 {
-    ones(bits).fold(0, |those, offset| those | u64::from(test(offset)) << offset)
+fn bits_where(bits: u64, test: impl Fn(usize) -> bool) -> u64 {
+    ones(bits).fold(0, |bits_where, offset| bits_where | u64::from(test(offset)) << offset)
 }
 
 /// One range that covers the set bits, and its own bits. A busy page is taken whole, so that it

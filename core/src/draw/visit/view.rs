@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use frameweave_render::DrawList;
 use glam::Mat4;
 
-use super::edge_cache::{Guard, Motion};
+use super::edge_cache::{EdgeCache, Motion};
 use crate::scene::TreeOrder;
 use crate::scene::camera::{Camera, Frustum};
 
@@ -14,26 +14,26 @@ pub(super) const PAGES_PER_CHUNK: usize = 32;
 
 /// A bit for each node of a page.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sight {
+pub(super) struct PageVisibility {
     /// Drawable, not hidden, and on one of the camera's layers.
     pub(super) eligible: u64,
     /// Eligible, finite and in view.
     pub(super) seen: u64,
-    /// Changed since their chunk's last sweep, so that its `Guard` knows nothing of them.
-    pub(super) unguarded: u64,
+    /// Changed since their chunk's last sweep, so that its `EdgeCache` knows nothing of them.
+    pub(super) uncached: u64,
     pub(super) meshes: u64,
     /// Has a crowd that is in view.
-    pub(super) crowds: u64,
+    pub(super) instance_sets: u64,
 }
 
 /// What has happened that bears on the draw order.
 #[derive(Clone, Copy, Default)]
-pub(super) struct News {
+pub(super) struct OrderChanges {
     pub(super) reordered: bool,
     pub(super) mesh_moved: bool,
 }
 
-impl News {
+impl OrderChanges {
     pub(super) fn and(self, other: Self) -> Self {
         let reordered = self.reordered | other.reordered;
         Self { reordered, mesh_moved: self.mesh_moved | other.mesh_moved }
@@ -61,10 +61,10 @@ pub(super) struct View {
     pub(super) motion: Motion,
     /// Every node's eligibility must be worked out anew.
     pub(super) has_new_mask: bool,
-    pub(super) sights: Vec<Sight>,
-    pub(super) guards: Vec<Guard>,
+    pub(super) visibilities: Vec<PageVisibility>,
+    pub(super) edge_caches: Vec<EdgeCache>,
     pub(super) candidates: Candidates,
-    pub(super) news: News,
+    pub(super) changes: OrderChanges,
     /// The list holds transparent meshes.
     pub(super) sorts_by_depth: bool,
     pub(super) list: DrawList,
@@ -79,10 +79,10 @@ impl View {
             frustum: Frustum::EVERYTHING,
             motion: Motion::Other,
             has_new_mask: true,
-            sights: Vec::new(),
-            guards: Vec::new(),
+            visibilities: Vec::new(),
+            edge_caches: Vec::new(),
             candidates: Candidates::default(),
-            news: News::default(),
+            changes: OrderChanges::default(),
             sorts_by_depth: false,
             list: DrawList::default(),
             order_version: None,
@@ -95,8 +95,8 @@ impl View {
         let (last, last_frustum) =
             (replace(&mut self.camera, *camera), replace(&mut self.frustum, frustum));
         self.has_new_mask |= last.mask != camera.mask;
-        self.news.reordered |= last.batching != camera.batching;
-        self.news.mesh_moved |=
+        self.changes.reordered |= last.batching != camera.batching;
+        self.changes.mesh_moved |=
             (last.position, last.rotation) != (camera.position, camera.rotation);
         // A frame that failed before its cull leaves its motion behind.
         let is_unsure = self.has_new_mask || self.motion != Motion::None;
@@ -104,20 +104,20 @@ impl View {
             Some(0.0) => Motion::None,
             shift => shift.map_or(Motion::Other, Motion::Shift),
         };
-        self.sights.resize(pages, Sight::default());
-        self.guards.resize_with(pages.div_ceil(PAGES_PER_CHUNK), Guard::default);
+        self.visibilities.resize(pages, PageVisibility::default());
+        self.edge_caches.resize_with(pages.div_ceil(PAGES_PER_CHUNK), EdgeCache::default);
     }
 
     pub(super) fn follow(&mut self, order: &TreeOrder) {
         if self.order_version.replace(order.version) != Some(order.version) {
             self.candidates.0.clear();
             self.candidates.0.resize_with(order.block_count(), || AtomicU64::new(!0));
-            self.news.reordered = true;
+            self.changes.reordered = true;
         }
     }
 
     pub(super) fn take_need_for_list(&mut self) -> bool {
-        let News { reordered, mesh_moved } = take(&mut self.news);
+        let OrderChanges { reordered, mesh_moved } = take(&mut self.changes);
         reordered || (mesh_moved && self.sorts_by_depth)
     }
 }

@@ -7,7 +7,7 @@ use frameweave_jobs::Workers;
 
 use crate::error::{Error, Result};
 use crate::id::NodeId;
-use crate::scene::drawable::{Crowd, Instance, Members};
+use crate::scene::drawable::{Instance, InstanceSet, Members};
 use crate::scene::{Scene, Slots, keys};
 use crate::schedule::param::{Needs, Param, Source};
 
@@ -30,7 +30,7 @@ use crate::schedule::param::{Needs, Param, Source};
 #[derive(Debug)]
 pub struct Batches<'a> {
     slots: &'a Slots,
-    crowds: AtomicRefMut<'a, BTreeMap<u32, Crowd>>,
+    instance_sets: AtomicRefMut<'a, BTreeMap<u32, InstanceSet>>,
     workers: Workers<'a>,
 }
 
@@ -43,8 +43,8 @@ impl Batches<'_> {
         count: usize,
         instance: impl Fn(usize) -> Instance + Sync,
     ) -> Result<()> {
-        let crowd = self.crowds.get_mut(&self.slots.living(node)?);
-        let Some(Crowd { members: Members::Batch(batch), revision }) = crowd else {
+        let set = self.instance_sets.get_mut(&self.slots.living(node)?);
+        let Some(InstanceSet { members: Members::Batch(batch), revision }) = set else {
             return Err(Error::NotABatch { node });
         };
         if count > Scene::MAX_INSTANCES {
@@ -68,7 +68,7 @@ impl Scene {
     }
 
     fn batches<'a>(&'a self, workers: Workers<'a>) -> Batches<'a> {
-        Batches { slots: &self.slots, crowds: self.crowds.borrow_mut(), workers }
+        Batches { slots: &self.slots, instance_sets: self.instance_sets.borrow_mut(), workers }
     }
 }
 

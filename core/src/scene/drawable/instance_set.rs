@@ -9,7 +9,7 @@ use super::{Instance, Shape, cube_around};
 const CHUNK: usize = 4096;
 
 #[derive(Debug)]
-pub(crate) struct Crowd {
+pub(crate) struct InstanceSet {
     pub(crate) members: Members,
     /// Rises whenever a member may have changed.
     pub(crate) revision: u64,
@@ -105,7 +105,7 @@ impl Text {
     }
 }
 
-impl Crowd {
+impl InstanceSet {
     pub(crate) fn len(&self) -> usize {
         match &self.members {
             Members::Batch(batch) => batch.instances.len(),

@@ -11,7 +11,7 @@ use frameweave_render::{Color, Glyph, Look, Material, Quad};
 use glam::{Affine3A, Vec3, Vec4};
 
 pub use instance::Instance;
-pub(crate) use instance_set::{Batch, Crowd, Members, Text};
+pub(crate) use instance_set::{Batch, InstanceSet, Members, Text};
 pub use mesh::Mesh;
 pub(crate) use outline::Outline;
 pub use sprite::Sprite;

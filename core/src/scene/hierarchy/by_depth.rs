@@ -14,7 +14,7 @@ const PAGES_PER_CHUNK: usize = 32;
 
 /// The nodes that one page has on one level.
 #[derive(Debug)]
-struct Members {
+struct LevelPage {
     page: usize,
     nodes: u64,
     /// Those that the running pass has recomputed.
@@ -24,12 +24,12 @@ struct Members {
 /// Invariant: a slot's bit is set on level `depths[slot]` alone, and on none if that is `NONE`.
 /// A level is sorted by page, and has each page at most once.
 #[derive(Debug, Default)]
-pub(in crate::scene) struct Levels {
-    levels: Vec<Vec<Members>>,
+pub(in crate::scene) struct ByDepth {
+    levels: Vec<Vec<LevelPage>>,
     depths: Vec<u32>,
 }
 
-impl Levels {
+impl ByDepth {
     pub(in crate::scene) fn depth(&self, slot: u32) -> u32 {
         self.depths[slot as usize]
     }
@@ -40,19 +40,19 @@ impl Levels {
         let (page, bit) = page_and_bit(slot);
         let old = std::mem::replace(&mut self.depths[slot as usize], depth);
         if old != NONE {
-            self.members(old, page).nodes &= !bit;
+            self.level_page(old, page).nodes &= !bit;
         }
         if depth != NONE {
-            self.members(depth, page).nodes |= bit;
+            self.level_page(depth, page).nodes |= bit;
         }
     }
 
-    fn members(&mut self, depth: u32, page: usize) -> &mut Members {
+    fn level_page(&mut self, depth: u32, page: usize) -> &mut LevelPage {
         self.levels.resize_with(self.levels.len().max(depth as usize + 1), Vec::new);
         let level = &mut self.levels[depth as usize];
-        let index = level.partition_point(|members| members.page < page);
-        if level.get(index).is_none_or(|members| members.page != page) {
-            level.insert(index, Members { page, nodes: 0, recomputed: 0 });
+        let index = level.partition_point(|level_page| level_page.page < page);
+        if level.get(index).is_none_or(|level_page| level_page.page != page) {
+            level.insert(index, LevelPage { page, nodes: 0, recomputed: 0 });
         }
         &mut level[index]
     }
@@ -79,7 +79,7 @@ impl Levels {
                 // Copies, which stay in registers across the writes through `rows`.
                 let (rows, parents, depths, depth, derive) = (rows, parents, depths, depth, derive);
                 let (mut last_parent, mut parent) = (NONE, None);
-                for Members { page, nodes, recomputed } in chunk {
+                for LevelPage { page, nodes, recomputed } in chunk {
                     let first = *page * PAGE;
                     *recomputed = *nodes & dirty[*page];
                     for offset in ones(if above_changed { *nodes & !*recomputed } else { 0 }) {
@@ -102,9 +102,9 @@ impl Levels {
                 }
             });
             above_changed = false;
-            for members in level {
-                dirty[members.page] |= members.recomputed;
-                above_changed |= members.recomputed != 0;
+            for level_page in level {
+                dirty[level_page.page] |= level_page.recomputed;
+                above_changed |= level_page.recomputed != 0;
             }
         }
     }

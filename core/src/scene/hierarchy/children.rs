@@ -24,20 +24,20 @@ struct Links {
 const UNLINKED: Links = Links { children: NONE, up: NONE, down: [NONE; 2], local_z: 0 };
 
 #[derive(Debug)]
-pub(in crate::scene) struct Siblings {
+pub(in crate::scene) struct Children {
     links: Vec<Links>,
     /// `NONE` at the top level.
     pub(in crate::scene) parents: Vec<u32>,
     top_level: u32,
 }
 
-impl Default for Siblings {
+impl Default for Children {
     fn default() -> Self {
         Self { links: Vec::new(), parents: Vec::new(), top_level: NONE }
     }
 }
 
-impl Siblings {
+impl Children {
     /// Makes `slot` a node with no relatives.
     pub(in crate::scene) fn reset(&mut self, slot: u32) {
         let count = self.links.len().max(slot as usize + 1);
@@ -66,7 +66,7 @@ impl Siblings {
     }
 
     pub(in crate::scene) fn unlink(&mut self, slot: u32) {
-        let below = |siblings: &Self| siblings.get(slot).down.into_iter().filter(|&s| s != NONE);
+        let below = |children: &Self| children.get(slot).down.into_iter().filter(|&s| s != NONE);
         while let Some(heir) = below(self).max_by_key(|&slot| priority(slot)) {
             self.rotate_up(heir);
         }
@@ -87,7 +87,7 @@ impl Siblings {
     }
 
     /// In order. `NONE` stands for the top level.
-    pub(in crate::scene) fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
+    pub(in crate::scene) fn of(&self, parent: u32) -> impl Iterator<Item = u32> {
         let root = if parent == NONE { self.top_level } else { self.get(parent).children };
         std::iter::successors(self.outermost(root, EARLIER), |&slot| self.neighbour(slot, LATER))
     }

@@ -1,31 +1,31 @@
 //! What the frame's passes read in place of the tree: its nodes in order, and by depth.
 
-use super::by_depth::Levels;
-use super::children::{EARLIER, LATER, NONE, Siblings};
+use super::by_depth::ByDepth;
+use super::children::{Children, EARLIER, LATER, NONE};
 use super::tree_order::{Gap, TreeOrder};
 
 #[derive(Debug)]
-pub(in crate::scene) struct Layout {
-    pub(in crate::scene) levels: Levels,
+pub(in crate::scene) struct HierarchyIndex {
+    pub(in crate::scene) levels: ByDepth,
     pub(in crate::scene) order: TreeOrder,
     /// The nodes that edits have walked or moved since the last transform update.
     pub(in crate::scene) upkeep: usize,
 }
 
-impl Layout {
+impl HierarchyIndex {
     /// Its order counts its versions from `version`.
-    pub(in crate::scene) fn of(siblings: &Siblings, version: u64) -> Self {
+    pub(in crate::scene) fn of(children: &Children, version: u64) -> Self {
         let (mut order, mut gap) = (TreeOrder::new(version), Gap::FIRST);
-        let mut depths = vec![NONE; siblings.parents.len()];
-        for root in siblings.top_level() {
-            siblings.in_order(root).for_each(|slot| gap = order.insert(gap, slot));
+        let mut depths = vec![NONE; children.parents.len()];
+        for root in children.top_level() {
+            children.in_order(root).for_each(|slot| gap = order.insert(gap, slot));
             depths[root as usize] = 0;
-            for slot in siblings.parents_first(root).skip(1).map(|slot| slot as usize) {
-                depths[slot] = depths[siblings.parents[slot] as usize] + 1;
+            for slot in children.parents_first(root).skip(1).map(|slot| slot as usize) {
+                depths[slot] = depths[children.parents[slot] as usize] + 1;
             }
         }
         // By slot, so that each level gets its pages in order.
-        let mut levels = Levels::default();
+        let mut levels = ByDepth::default();
         (0..).zip(depths).for_each(|(slot, depth)| levels.set_depth(slot, depth));
         Self { levels, order, upkeep: 0 }
     }
@@ -33,16 +33,16 @@ impl Layout {
     /// The subtree of `slot` in tree order.
     pub(in crate::scene) fn subtree(
         &self,
-        siblings: &Siblings,
+        children: &Children,
         slot: u32,
     ) -> impl Iterator<Item = u32> {
-        self.order.range(siblings.subtree_end(slot, EARLIER), siblings.subtree_end(slot, LATER))
+        self.order.range(children.subtree_end(slot, EARLIER), children.subtree_end(slot, LATER))
     }
 
     /// Follows the linking of a new node.
-    pub(in crate::scene) fn add(&mut self, siblings: &Siblings, slot: u32) {
-        let depth = self.depth_under(siblings.parents[slot as usize]);
-        let gap = self.gap_for(siblings, slot, depth);
+    pub(in crate::scene) fn add(&mut self, children: &Children, slot: u32) {
+        let depth = self.depth_under(children.parents[slot as usize]);
+        let gap = self.gap_for(children, slot, depth);
         self.order.insert(gap, slot);
         self.levels.set_depth(slot, depth);
     }
@@ -55,11 +55,11 @@ impl Layout {
     }
 
     /// Follows the relinking of `slot`, whose `subtree` is given in tree order.
-    pub(in crate::scene) fn relocate(&mut self, siblings: &Siblings, slot: u32, subtree: &[u32]) {
+    pub(in crate::scene) fn relocate(&mut self, children: &Children, slot: u32, subtree: &[u32]) {
         subtree.iter().for_each(|&moved| self.order.remove(moved));
         let old_depth = self.levels.depth(slot);
-        let new_depth = self.depth_under(siblings.parents[slot as usize]);
-        let mut gap = self.gap_for(siblings, slot, new_depth);
+        let new_depth = self.depth_under(children.parents[slot as usize]);
+        let mut gap = self.gap_for(children, slot, new_depth);
         for &moved in subtree {
             gap = self.order.insert(gap, moved);
             if old_depth != new_depth {
@@ -73,13 +73,13 @@ impl Layout {
     }
 
     /// Where a freshly linked node goes: children below z 0, their parent, the other children.
-    fn gap_for(&mut self, siblings: &Siblings, slot: u32, depth: u32) -> Gap {
+    fn gap_for(&mut self, children: &Children, slot: u32, depth: u32) -> Gap {
         let Self { levels, order, upkeep } = self;
-        let (parent, is_behind) = (siblings.parents[slot as usize], siblings.is_behind(slot));
-        let adjoins = |&other: &u32| parent == NONE || siblings.is_behind(other) == is_behind;
+        let (parent, is_behind) = (children.parents[slot as usize], children.is_behind(slot));
+        let adjoins = |&other: &u32| parent == NONE || children.is_behind(other) == is_behind;
         let mut nearest = |side| {
             let end =
-                siblings.subtree_end(siblings.neighbour(slot, side).filter(adjoins)?, 1 - side);
+                children.subtree_end(children.neighbour(slot, side).filter(adjoins)?, 1 - side);
             *upkeep += (levels.depth(end) - depth) as usize;
             Some(end)
         };

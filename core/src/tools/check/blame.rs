@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use frameweave_jobs::Key;
 
 use crate::error::Error;
-use crate::tools::check::probes::{Sample, Touch};
+use crate::tools::check::probes::{Sample, Use};
 
 /// One app's frame.
-pub(super) struct Trace {
+pub(super) struct FrameSamples {
     pub(super) before: HashMap<Key, u64>,
     pub(super) samples: Vec<Sample>,
     pub(super) after: HashMap<Key, u64>,
 }
 
-pub(super) fn blame(frame: u64, serial: Trace, parallel: &Trace) -> Error {
-    let Trace { before: mut latest, samples, after } = serial;
+pub(super) fn blame(frame: u64, serial: FrameSamples, parallel: &FrameSamples) -> Error {
+    let FrameSamples { before: mut latest, samples, after } = serial;
     let (mut deferring, mut applied) = (Vec::new(), ("", Vec::new()));
     for (ours, theirs) in samples.iter().zip(&parallel.samples) {
         let job = &*ours.job;
@@ -24,16 +24,16 @@ pub(super) fn blame(frame: u64, serial: Trace, parallel: &Trace) -> Error {
             return Error::NotDeterministic { frame, job: None, cause };
         }
         let differs = ours.hash != theirs.hash;
-        let cause = match &ours.touch {
-            Touch::Deferred => {
+        let cause = match &ours.usage {
+            Use::Deferred => {
                 deferring.push(format!("`{job}`"));
                 continue;
             }
-            Touch::Applied => {
+            Use::Applied => {
                 applied = (job, std::mem::take(&mut deferring));
                 continue;
             }
-            Touch::Wrote(part) => {
+            Use::Wrote(part) => {
                 latest.insert(part.name, ours.hash);
                 let origin = match &applied {
                     (by, jobs) if *by == job && !jobs.is_empty() => {
@@ -44,7 +44,7 @@ pub(super) fn blame(frame: u64, serial: Trace, parallel: &Trace) -> Error {
                 differs.then(|| format!("`{job}` left `{}` different{origin}", part.name))
             }
             // Readers overlap, so one may see another's counting that comes to the same in the end.
-            Touch::Read(part) => {
+            Use::Read(part) => {
                 let changed_it = latest.insert(part.name, ours.hash) != Some(ours.hash);
                 let lasts = after.get(&part.name) != parallel.after.get(&part.name);
                 (differs && changed_it && lasts)

@@ -16,7 +16,7 @@ use crate::schedule::main_loop::Loop;
 use crate::tools::check::probes::Probes;
 use crate::update::director::Status;
 use crate::update::remote::tasks::{PATIENCE, Tasks};
-use blame::{Trace, blame};
+use blame::{FrameSamples, blame};
 
 type Script<'a> = Box<dyn FnMut(u64, &mut App) -> Result<()> + 'a>;
 
@@ -141,10 +141,14 @@ impl Subject {
         Ok(Self { app, probes })
     }
 
-    fn step(&mut self, frame: u64, check: &mut DeterminismCheck<'_>) -> Result<(Status, Trace)> {
+    fn step(
+        &mut self,
+        frame: u64,
+        check: &mut DeterminismCheck<'_>,
+    ) -> Result<(Status, FrameSamples)> {
         (check.script)(frame, &mut self.app)?;
         let spawned = self.app.get::<Tasks>()?.spawned;
-        let is_replaying = self.app.engine().tape.is_replaying();
+        let is_replaying = self.app.engine().input_source.is_replaying();
         if !is_replaying && !self.app.remote().mailbox().await_tasks(spawned, PATIENCE) {
             return Err(Error::EndlessTask { waited: PATIENCE });
         }
@@ -154,7 +158,7 @@ impl Subject {
             Err(Error::ReplayDiffers { .. }) => Status::Running,
             outcome => outcome?,
         };
-        Ok((status, Trace { before, samples: self.probes.take(), after: self.parts() }))
+        Ok((status, FrameSamples { before, samples: self.probes.take(), after: self.parts() }))
     }
 
     fn parts(&mut self) -> HashMap<Key, u64> {

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use frameweave_jobs::{Access, Graph, Key, Place, Run, Turn};
 
-use crate::app::compiler::{Extent, compile};
-use crate::app::hash::{Part, parts};
+use crate::app::compiler::{FrameExtent, compile};
+use crate::app::hash::{HashPart, parts};
 use crate::error::Result;
-use crate::scene::command_buffer::Outbox;
+use crate::scene::command_buffer::PendingCommands;
 use crate::scene::{Scene, keys};
 use crate::schedule::bind::GraphJob;
 use crate::schedule::main_loop::Loop;
@@ -19,9 +19,9 @@ use crate::schedule::resources::Resources;
 
 /// How a job declared something that a probe looks at.
 #[derive(Clone)]
-pub(crate) enum Touch {
-    Wrote(Arc<Part>),
-    Read(Arc<Part>),
+pub(crate) enum Use {
+    Wrote(Arc<HashPart>),
+    Read(Arc<HashPart>),
     /// It could defer changes.
     Deferred,
     /// It applied the deferred changes.
@@ -31,7 +31,7 @@ pub(crate) enum Touch {
 pub(crate) struct Sample {
     turn: Turn,
     pub(crate) job: Arc<str>,
-    pub(crate) touch: Touch,
+    pub(crate) usage: Use,
     pub(crate) hash: u64,
 }
 
@@ -40,18 +40,18 @@ pub(crate) struct Probes(Arc<Mutex<Vec<Sample>>>);
 
 impl Probes {
     /// The loop's graph, with a probe after each job that touches hashed state.
-    pub(crate) fn graph(&self, from: &Resources, extent: Extent) -> Result<Graph<Resources>> {
+    pub(crate) fn graph(&self, from: &Resources, extent: FrameExtent) -> Result<Graph<Resources>> {
         let (main_loop, scene) = (Read::<Loop>::from(from)?, Read::<Scene>::from(from)?);
-        let (parts, callbacks) = (parts(from), &scene.carried.allowed);
+        let (parts, callbacks) = (parts(from), &scene.app_state.allowed);
         let mut plan = main_loop.plan.clone();
         for (path, entry) in main_loop.plan.walk() {
             let Some(mut access) = entry.access().cloned() else { continue };
             if access.keys().any(|key| key == keys::CALLBACKS) {
                 access.include(callbacks);
             }
-            let touches = touches(&access, &parts);
-            if !entry.is_group() && entry.is_enabled() && !touches.is_empty() {
-                plan.insert(Place::After(&path), self.probe(&path, entry.name(), access, touches))?;
+            let uses = uses(&access, &parts);
+            if !entry.is_group() && entry.is_enabled() && !uses.is_empty() {
+                plan.insert(Place::After(&path), self.probe(&path, entry.name(), access, uses))?;
             }
         }
         compile(&plan, callbacks, extent)
@@ -64,15 +64,15 @@ impl Probes {
         samples
     }
 
-    fn probe(&self, path: &str, name: &str, mut access: Access, touches: Vec<Touch>) -> GraphJob {
-        for part in touches.iter().filter_map(Touch::part) {
+    fn probe(&self, path: &str, name: &str, mut access: Access, uses: Vec<Use>) -> GraphJob {
+        for part in uses.iter().filter_map(Use::part) {
             access.include(&part.access);
         }
         let (probes, job) = (self.clone(), Arc::<str>::from(path));
         let sample = move |from: &Resources, run: &Run<'_>| {
-            for touch in touches.iter().cloned() {
-                let hash = touch.part().map_or(0, |part| part.hash(from));
-                probes.samples().push(Sample { turn: run.turn(), job: job.clone(), touch, hash });
+            for usage in uses.iter().cloned() {
+                let hash = usage.part().map_or(0, |part| part.hash(from));
+                probes.samples().push(Sample { turn: run.turn(), job: job.clone(), usage, hash });
             }
         };
         GraphJob::new(format!("{name} (determinism probe)"), sample).touches(&access).after(path)
@@ -83,8 +83,8 @@ impl Probes {
     }
 }
 
-impl Touch {
-    pub(crate) fn part(&self) -> Option<&Part> {
+impl Use {
+    pub(crate) fn part(&self) -> Option<&HashPart> {
         match self {
             Self::Wrote(part) | Self::Read(part) => Some(part),
             Self::Deferred | Self::Applied => None,
@@ -92,14 +92,14 @@ impl Touch {
     }
 }
 
-fn touches(access: &Access, parts: &[Arc<Part>]) -> Vec<Touch> {
-    let of_part = |part: &Arc<Part>| match access.conflict(&part.access) {
-        Some(_) => Some(Touch::Wrote(part.clone())),
-        None => (part.is_users && access.covers(&part.access)).then(|| Touch::Read(part.clone())),
+fn uses(access: &Access, parts: &[Arc<HashPart>]) -> Vec<Use> {
+    let of_part = |part: &Arc<HashPart>| match access.conflict(&part.access) {
+        Some(_) => Some(Use::Wrote(part.clone())),
+        None => (part.is_users && access.covers(&part.access)).then(|| Use::Read(part.clone())),
     };
-    let outbox = Key::of::<Outbox>();
-    let applies = access.covers(Access::new().write(outbox));
-    let deferral = if applies { Touch::Applied } else { Touch::Deferred };
-    let deferral = access.keys().any(|key| key == outbox).then_some(deferral);
+    let pending = Key::of::<PendingCommands>();
+    let applies = access.covers(Access::new().write(pending));
+    let deferral = if applies { Use::Applied } else { Use::Deferred };
+    let deferral = access.keys().any(|key| key == pending).then_some(deferral);
     deferral.into_iter().chain(parts.iter().filter_map(of_part)).collect()
 }

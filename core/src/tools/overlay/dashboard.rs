@@ -6,7 +6,7 @@ use egui::{
 
 use super::controls::Controls;
 use super::frame_times::FrameTimes;
-use super::lanes::Lanes;
+use super::lanes::MixedQueue;
 use super::sampler::Sampler;
 use super::theme::ALERT;
 use crate::schedule::resources::Resources;
@@ -22,7 +22,7 @@ pub(super) struct Dashboard {
     pub(super) controls: Controls,
     pub(super) sampler: Sampler,
     frame_times: FrameTimes,
-    lanes: Lanes,
+    lanes: MixedQueue,
     last_frame: u64,
 }
 

@@ -17,12 +17,12 @@ const MOST_ZOOM: f32 = 1000.0;
 /// How many of the critical path's calls are listed.
 const LISTED: usize = 3;
 
-pub(super) struct Lanes {
+pub(super) struct MixedQueue {
     /// The part of the frame that is in view, out of 0 to 1.
     view: Rangef,
 }
 
-impl Default for Lanes {
+impl Default for MixedQueue {
     fn default() -> Self {
         Self { view: Rangef::new(0.0, 1.0) }
     }
@@ -36,7 +36,7 @@ struct Layout {
     times: Rangef,
 }
 
-impl Lanes {
+impl MixedQueue {
     /// Returns whether the pointer is on the lanes.
     pub(super) fn show(&mut self, ui: &mut Ui, timeline: &Timeline) -> bool {
         let count = timeline.lanes().count() as f32;

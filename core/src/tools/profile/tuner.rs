@@ -90,9 +90,9 @@ impl Tuner {
         for &count in &self.counts {
             within("a worker count to try", count as f64, 1.0, most)?;
         }
-        let own = mem::replace(&mut app.entry.enter()?.threads, Threads::Serial);
+        let own = mem::replace(&mut app.cell.enter()?.threads, Threads::Serial);
         let trials = self.sweep(app, frame);
-        app.entry.enter()?.threads = own;
+        app.cell.enter()?.threads = own;
         trials.map(Tuning::from_trials)
     }
 

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use frameweave_jobs::{Key, Run, Split};
 use smallvec::SmallVec;
 
-use super::frame::{Borrowed, Stage};
+use super::frame::{Borrowed, Method};
 use super::{Behaviour, Columns, Frame, NodeMut, Reads};
 use crate::error::Result;
 use crate::input::Input;
-use crate::scene::command_buffer::Tray;
+use crate::scene::command_buffer::CommandBuffer;
 use crate::scene::commands::Commands;
 use crate::scene::drawable::Shape;
 use crate::scene::transform::Transform;
@@ -29,17 +29,17 @@ const MAX_PAGES_PER_CHUNK: usize = 32;
 /// The fixed, normal and late bucket of `B`.
 pub(super) fn buckets_of<B: Behaviour>() -> [Bucket; 3] {
     [
-        bucket::<B>(Stage::Fixed, |state, node, frame| state.fixed_update(node, frame)),
-        bucket::<B>(Stage::Normal, |state, node, frame| state.update(node, frame)),
-        bucket::<B>(Stage::Late, |state, node, frame| state.late_update(node, frame)),
+        bucket::<B>(Method::FixedUpdate, |state, node, frame| state.fixed_update(node, frame)),
+        bucket::<B>(Method::Update, |state, node, frame| state.update(node, frame)),
+        bucket::<B>(Method::LateUpdate, |state, node, frame| state.late_update(node, frame)),
     ]
 }
 
-trait Method<B>: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static {}
-impl<B, F: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static> Method<B> for F {}
+trait MethodFn<B>: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static {}
+impl<B, F: Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static> MethodFn<B> for F {}
 
 fn bucket<B: Behaviour>(
-    stage: Stage,
+    method_kind: Method,
     method: impl Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static,
 ) -> Bucket {
     let mut reads = Reads(Needs::of_any_job());
@@ -60,13 +60,14 @@ fn bucket<B: Behaviour>(
         }
     }
 
-    let is_unwritten = Arc::new(AtomicBool::new(false));
-    let mut runner = Runner { declared, trays: Vec::new(), is_unwritten: is_unwritten.clone() };
-    let work = move |from: &Resources, run: &Run<'_>| runner.run(from, run, stage, &method);
+    let is_empty_default = Arc::new(AtomicBool::new(false));
+    let mut runner =
+        Runner { declared, buffers: Vec::new(), is_empty_default: is_empty_default.clone() };
+    let work = move |from: &Resources, run: &Run<'_>| runner.run(from, run, method_kind, &method);
     Bucket {
         type_name: Key::of::<B>().to_string(),
         priority: B::PRIORITY,
-        is_unwritten,
+        is_empty_default,
         into_job: Box::new(move |name| GraphJob::new(name, work).touches(&needs.access)),
     }
 }
@@ -74,8 +75,8 @@ fn bucket<B: Behaviour>(
 struct Runner {
     declared: Vec<ResourceId>,
     /// One for each chunk.
-    trays: Vec<Tray>,
-    is_unwritten: Arc<AtomicBool>,
+    buffers: Vec<CommandBuffer>,
+    is_empty_default: Arc<AtomicBool>,
 }
 
 impl Runner {
@@ -83,8 +84,8 @@ impl Runner {
         &mut self,
         from: &Resources,
         run: &Run<'_>,
-        stage: Stage,
-        method: &impl Method<B>,
+        method_kind: Method,
+        method: &impl MethodFn<B>,
     ) -> Result<()> {
         if !from.mode.simulates() {
             return Ok(());
@@ -109,17 +110,18 @@ impl Runner {
         let all = Chunk { pages: &mut column.pages, transforms, shapes, styles, global_z };
 
         let chunk_len = (count / CHUNKS_WANTED).clamp(1, MAX_PAGES_PER_CHUNK);
-        self.trays.resize_with(self.trays.len().max(count.div_ceil(chunk_len)), Tray::default);
+        self.buffers
+            .resize_with(self.buffers.len().max(count.div_ceil(chunk_len)), CommandBuffer::default);
         let run_chunk = |first: usize, chunk: Chunk<'_, B>| {
-            let commands = Commands::for_chunk(&self.trays[first / chunk_len], from, run, first)?;
-            let (bucket, is_unwritten) = ((TypeId::of::<B>(), stage), Cell::new(false));
-            let frame = Frame { time, input, scene, declared, commands, bucket, is_unwritten };
-            chunk.run(first, &frame, stage == Stage::Fixed, method);
-            Ok(frame.is_unwritten.get())
+            let commands = Commands::for_chunk(&self.buffers[first / chunk_len], from, run, first)?;
+            let (bucket, is_empty_default) = ((TypeId::of::<B>(), method_kind), Cell::new(false));
+            let frame = Frame { time, input, scene, declared, commands, bucket, is_empty_default };
+            chunk.run(first, &frame, method_kind == Method::FixedUpdate, method);
+            Ok(frame.is_empty_default.get())
         };
         let either = |a: Result<bool>, b: Result<bool>| Ok(a? | b?);
         if run.workers().reduce(all, chunk_len, run_chunk, either).transpose()? == Some(true) {
-            self.is_unwritten.store(true, Relaxed);
+            self.is_empty_default.store(true, Relaxed);
         }
         Ok(())
     }
@@ -138,7 +140,7 @@ impl<B> Chunk<'_, B>
 where
     B: Behaviour,
 {
-    fn run(mut self, first: usize, frame: &Frame<'_>, with_new: bool, method: &impl Method<B>) {
+    fn run(mut self, first: usize, frame: &Frame<'_>, with_new: bool, method: &impl MethodFn<B>) {
         let slots = &frame.scene.slots;
         for (index, page) in self.pages.iter_mut().enumerate().filter(|(_, page)| page.nodes != 0) {
             let due = slots.live[first + index]

@@ -17,10 +17,10 @@ pub(super) type Borrowed<'a> = AtomicRef<'a, AnyValue>;
 
 /// Which of a behaviour's methods a bucket runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stage {
-    Fixed,
-    Normal,
-    Late,
+pub(super) enum Method {
+    FixedUpdate,
+    Update,
+    LateUpdate,
 }
 
 /// The frame as a [`Behaviour`](crate::Behaviour) sees it: all read-only, or deferred.
@@ -31,8 +31,8 @@ pub struct Frame<'a> {
     pub(super) scene: &'a Scene,
     pub(super) declared: &'a [Borrowed<'a>],
     pub(super) commands: Commands<'a>,
-    pub(super) bucket: (TypeId, Stage),
-    pub(super) is_unwritten: Cell<bool>,
+    pub(super) bucket: (TypeId, Method),
+    pub(super) is_empty_default: Cell<bool>,
 }
 
 impl<'a> Frame<'a> {
@@ -77,9 +77,9 @@ impl<'a> Frame<'a> {
     /// Called by the trait's default methods, so that a bucket with no code leaves the graph.
     /// Type and stage are checked because a written method may forward to some default.
     #[inline]
-    pub(super) fn note_unwritten<B: ?Sized + 'static>(&self, stage: Stage) {
-        if (TypeId::of::<B>(), stage) == self.bucket {
-            self.is_unwritten.set(true);
+    pub(super) fn note_empty_default<B: ?Sized + 'static>(&self, method_kind: Method) {
+        if (TypeId::of::<B>(), method_kind) == self.bucket {
+            self.is_empty_default.set(true);
         }
     }
 }

@@ -8,7 +8,7 @@ mod scheduler;
 
 use crate::schedule::param::Needs;
 pub use frame::Frame;
-use frame::Stage;
+use frame::Method;
 pub use node::NodeMut;
 pub(crate) use scheduler::Scheduler;
 
@@ -52,17 +52,17 @@ pub trait Behaviour: Send + Sync + 'static {
 
     /// Runs in each fixed step.
     fn fixed_update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
-        frame.note_unwritten::<Self>(Stage::Fixed);
+        frame.note_empty_default::<Self>(Method::FixedUpdate);
     }
 
     /// Runs once a frame.
     fn update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
-        frame.note_unwritten::<Self>(Stage::Normal);
+        frame.note_empty_default::<Self>(Method::Update);
     }
 
     /// Runs once a frame, after every `update`.
     fn late_update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
-        frame.note_unwritten::<Self>(Stage::Late);
+        frame.note_empty_default::<Self>(Method::LateUpdate);
     }
 }
 

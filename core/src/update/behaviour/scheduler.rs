@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use frameweave_jobs::Place;
 
 use crate::error::Result;
-use crate::scene::Storage;
+use crate::scene::BehaviourStorage;
 use crate::schedule::bind::GraphJob;
 use crate::schedule::main_loop::Loop;
 
@@ -19,7 +19,7 @@ struct Scheduled {
     path: String,
     priority: i32,
     job: GraphJob,
-    is_unwritten: Arc<AtomicBool>,
+    is_empty_default: Arc<AtomicBool>,
 }
 
 #[derive(Default)]
@@ -30,7 +30,11 @@ pub(crate) struct Scheduler {
 
 impl Scheduler {
     /// Takes in new types, drops the buckets that have no code, and puts back any that an edit lost.
-    pub(crate) fn sync(&mut self, storage: &mut Storage, main_loop: &mut Loop) -> Result<()> {
+    pub(crate) fn sync(
+        &mut self,
+        storage: &mut BehaviourStorage,
+        main_loop: &mut Loop,
+    ) -> Result<()> {
         let new = storage.unscheduled.drain(..).filter(|(id, ..)| self.known.insert(*id));
         for (_, buckets, origin) in new {
             main_loop.is_edited = true;
@@ -40,15 +44,15 @@ impl Scheduler {
                 while all.iter().any(|other| other.path == format!("{group}/{name}")) {
                     name.push('\'');
                 }
-                let (priority, is_unwritten) = (bucket.priority, bucket.is_unwritten);
+                let (priority, is_empty_default) = (bucket.priority, bucket.is_empty_default);
                 let path = format!("{group}/{name}");
                 let job = (bucket.into_job)(&name).located(origin);
                 let index = all.partition_point(|other| other.priority <= priority);
-                all.insert(index, Scheduled { path, priority, job, is_unwritten });
+                all.insert(index, Scheduled { path, priority, job, is_empty_default });
             }
         }
         for (group, all) in GROUPS.into_iter().zip(&mut self.groups) {
-            for bucket in all.extract_if(.., |bucket| bucket.is_unwritten.load(Relaxed)) {
+            for bucket in all.extract_if(.., |bucket| bucket.is_empty_default.load(Relaxed)) {
                 // It stays, harmlessly, if the user has ordered a job against it.
                 main_loop.is_edited |= main_loop.plan.remove(&bucket.path).is_ok();
             }

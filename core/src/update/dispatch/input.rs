@@ -13,19 +13,19 @@ use crate::schedule::param::Read;
 
 /// Sends each [`InputEvent`] of the frame, and the [`Pointer`] events that follow from it.
 pub(crate) fn send_input_events(dispatch: &mut Dispatch<'_>) -> Result<()> {
-    dispatch.settle()?;
+    dispatch.flush()?;
     for index in 0.. {
         let next = Read::<Input>::from(dispatch.from)?.events().get(index).copied();
         let Some(event) = next else { break };
         dispatch.send(event)?;
-        let cursor = dispatch.scene()?.carried.pointers.cursor;
+        let cursor = dispatch.scene()?.app_state.pointers.cursor;
         match event {
             InputEvent::Button { button, pressed } => {
                 let phase = if pressed { PointerPhase::Pressed } else { PointerPhase::Released };
                 dispatch.pointer(PointerId::Mouse(button), phase, cursor)?;
             }
             InputEvent::CursorMoved(to) => {
-                dispatch.scene()?.carried.pointers.cursor = to;
+                dispatch.scene()?.app_state.pointers.cursor = to;
                 for button in [Button::Left, Button::Right, Button::Middle] {
                     dispatch.pointer(PointerId::Mouse(button), PointerPhase::Moved, to)?;
                 }
@@ -37,7 +37,7 @@ pub(crate) fn send_input_events(dispatch: &mut Dispatch<'_>) -> Result<()> {
             _ => {}
         }
     }
-    dispatch.settle()
+    dispatch.flush()
 }
 
 impl Dispatch<'_> {
@@ -53,7 +53,7 @@ impl Dispatch<'_> {
         let is_under = |scene: &Scene, node| hits(scene, node, screen, &viewport);
         self.outermost(|dispatch| dispatch.deliver(pointer, is_under, |it| claimers.push(it)))?;
         let claims = claimers.into_iter().map(|listener| Claim { listener, last: pointer });
-        self.scene()?.carried.pointers.claims.extend(claims);
+        self.scene()?.app_state.pointers.claims.extend(claims);
         Ok(())
     }
 
@@ -71,22 +71,22 @@ impl Dispatch<'_> {
         })
     }
 
-    /// Gives each claimer the event that `news` has for it. Any but a move ends the claim.
+    /// Gives each claimer the event that `event_for` has for it. Any but a move ends the claim.
     fn tell_claimers(
         &mut self,
-        news: impl Fn(&mut Scene, &Claim) -> Option<Pointer>,
+        event_for: impl Fn(&mut Scene, &Claim) -> Option<Pointer>,
     ) -> Result<()> {
         let mut index = 0;
         loop {
             let mut scene = self.scene()?;
-            let Some(&claim) = scene.carried.pointers.claims.get(index) else { return Ok(()) };
+            let Some(&claim) = scene.app_state.pointers.claims.get(index) else { return Ok(()) };
             index += 1;
-            let Some(pointer) = news(&mut scene, &claim) else { continue };
+            let Some(pointer) = event_for(&mut scene, &claim) else { continue };
             if pointer.phase == PointerPhase::Moved {
-                scene.carried.pointers.claims[index - 1].last = pointer;
+                scene.app_state.pointers.claims[index - 1].last = pointer;
             } else {
                 index -= 1;
-                scene.carried.pointers.claims.remove(index);
+                scene.app_state.pointers.claims.remove(index);
             }
             drop(scene);
             self.outermost(|it| it.call_listener(claim.listener, &mut Event::new(pointer), true))?;

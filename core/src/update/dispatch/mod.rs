@@ -13,11 +13,13 @@ use std::mem;
 use frameweave_jobs::{Key, Run, contain_panic};
 
 use crate::error::{Error, Result};
-use crate::events::mixed_queue::Lanes;
-use crate::events::{self, AnyEvent, EventLane, EventLog, Hearing, ListenerId, Priority};
-use crate::id::{Handle, NodeId};
+use crate::events::mixed_queue::MixedQueue;
+use crate::events::{
+    self, AnyEvent, EventHistory, ListenerCall, ListenerId, Priority, TypedEventQueue,
+};
+use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_NESTED_EVENTS;
-use crate::scene::command_buffer::Outbox;
+use crate::scene::command_buffer::PendingCommands;
 use crate::scene::{Scene, keys};
 use crate::schedule::bind::GraphJob;
 use crate::schedule::callback::Callback;
@@ -37,9 +39,9 @@ enum Rank {
 /// One job's memory for dispatching, kept from frame to frame.
 #[derive(Default)]
 struct Buffers {
-    outermost: Lanes<dyn EventLane>,
-    nested: Lanes<dyn EventLane>,
-    line: Vec<(Rank, Handle)>,
+    outermost: MixedQueue<dyn TypedEventQueue>,
+    nested: MixedQueue<dyn TypedEventQueue>,
+    order: Vec<(Rank, CallbackId)>,
 }
 
 /// A job that runs callbacks, while it runs.
@@ -65,8 +67,8 @@ pub(crate) fn dispatcher(
     })
     .touches(&Needs::of_any_job().access)
     .writes(Key::of::<Scene>())
-    .writes(Key::of::<Outbox>())
-    .writes(Key::of::<EventLog>())
+    .writes(Key::of::<PendingCommands>())
+    .writes(Key::of::<EventHistory>())
     .writes(keys::CALLBACKS)
 }
 
@@ -76,18 +78,18 @@ impl<'a> Dispatch<'a> {
     }
 
     pub(crate) fn send<E: Send + Sync + 'static>(&mut self, event: E) -> Result<()> {
-        self.settle()?;
+        self.flush()?;
         self.outermost(|dispatch| dispatch.deliver(event, |_, _| true, |_| {}))?;
         // After the frame's last event, a despawned claimer would be freed without its cancel.
         self.cancel_orphaned_claims()
     }
 
-    pub(crate) fn settle(&mut self) -> Result<()> {
+    pub(crate) fn flush(&mut self) -> Result<()> {
         self.apply_changes()?;
-        if !self.scene()?.carried.events.is_empty() {
+        if !self.scene()?.app_state.events.is_empty() {
             let mut events = self.take_sent(|buffers| &mut buffers.outermost)?;
-            while let Some(lane) = events.next_lane() {
-                let delivered = self.outermost(|dispatch| dispatch.deliver_next(lane));
+            while let Some(queue) = events.next_queue() {
+                let delivered = self.outermost(|dispatch| dispatch.deliver_next(queue));
                 self.contain(|| delivered);
             }
             self.buffers.outermost = events;
@@ -97,27 +99,27 @@ impl<'a> Dispatch<'a> {
 
     /// Delivers one event, and then those that its listeners send, and so on.
     fn outermost(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.scene()?.carried.events.dispatch += 1;
+        self.scene()?.app_state.events.dispatch += 1;
         first(self)?;
         let mut count = 0;
-        while !self.scene()?.carried.events.is_empty() {
+        while !self.scene()?.app_state.events.is_empty() {
             let mut events = self.take_sent(|buffers| &mut buffers.nested)?;
             count += events.len();
-            while let Some(lane) = events.next_lane() {
+            while let Some(queue) = events.next_queue() {
                 // Those that wait count too, or listeners that each send many would fill the memory.
-                if count + self.scene()?.carried.events.sent.len() > MAX_NESTED_EVENTS {
-                    self.scene()?.carried.events.sent = Lanes::default();
+                if count + self.scene()?.app_state.events.sent.len() > MAX_NESTED_EVENTS {
+                    self.scene()?.app_state.events.sent = MixedQueue::default();
                     return Err(Error::EndlessEvents { limit: MAX_NESTED_EVENTS });
                 }
-                self.deliver_next(lane)?;
+                self.deliver_next(queue)?;
             }
             self.buffers.nested = events;
         }
         Ok(())
     }
 
-    fn deliver_next(&mut self, lane: &mut dyn EventLane) -> Result<()> {
-        lane.deliver_next(self.from, &mut |event| self.announce(event, |_, _| true, |_| {}))
+    fn deliver_next(&mut self, queue: &mut dyn TypedEventQueue) -> Result<()> {
+        queue.deliver_next(self.from, &mut |event| self.announce(event, |_, _| true, |_| {}))
     }
 
     fn deliver<E: Send + Sync + 'static>(
@@ -136,18 +138,18 @@ impl<'a> Dispatch<'a> {
         admits: impl Fn(&Scene, NodeId) -> bool,
         mut on_claim: impl FnMut(ListenerId),
     ) -> Result<()> {
-        let mut line = mem::take(&mut self.buffers.line);
-        line_up(&mut *self.scene()?, <dyn Any>::type_id(event), admits, &mut line);
-        for (_, handle) in line.drain(..) {
+        let mut order = mem::take(&mut self.buffers.order);
+        order_listeners(&mut *self.scene()?, <dyn Any>::type_id(event), admits, &mut order);
+        for (_, handle) in order.drain(..) {
             self.call_listener(ListenerId(handle), event, false)?;
-            if event.hearing().is_claimed.get() {
+            if event.call().is_claimed.get() {
                 on_claim(ListenerId(handle));
             }
-            if event.hearing().is_stopped.get() {
+            if event.call().is_stopped.get() {
                 break;
             }
         }
-        self.buffers.line = line;
+        self.buffers.order = order;
         Ok(())
     }
 
@@ -158,20 +160,20 @@ impl<'a> Dispatch<'a> {
         event: &mut dyn AnyEvent,
         forced: bool,
     ) -> Result<()> {
-        let Handle { owner, serial } = listener.0;
+        let CallbackId { owner, serial } = listener.0;
         let mut scene = self.scene()?;
         let node = scene.listener_priority(listener).and_then(Priority::node);
         let is_due = forced || node.is_none_or(|node| scene.is_active(node));
-        let hooks = scene.hooks_of(owner).filter(|_| is_due);
-        let callback =
-            hooks.and_then(|hooks| hooks.listeners.all.get_mut(&serial)?.callback.take());
+        let callbacks = scene.callbacks_of(owner).filter(|_| is_due);
+        let callback = callbacks
+            .and_then(|callbacks| callbacks.listeners.all.get_mut(&serial)?.callback.take());
         drop(scene);
 
-        *event.hearing() = Hearing { listener: listener.0, node, ..Hearing::default() };
+        *event.call() = ListenerCall { listener: listener.0, node, ..ListenerCall::default() };
         if let Some(mut callback) = callback {
             self.call(&mut callback, event);
-            if let Some(hooks) = self.scene()?.hooks_of(owner) {
-                hooks.listeners.all.entry(serial).and_modify(|it| it.callback = Some(callback));
+            if let Some(callbacks) = self.scene()?.callbacks_of(owner) {
+                callbacks.listeners.all.entry(serial).and_modify(|it| it.callback = Some(callback));
             }
             self.apply_changes()?;
         }
@@ -195,40 +197,42 @@ impl<'a> Dispatch<'a> {
     }
 
     fn apply_changes(&mut self) -> Result<()> {
-        Write::<Outbox>::from(self.from)?.apply(&mut *self.scene()?);
+        Write::<PendingCommands>::from(self.from)?.apply(&mut *self.scene()?);
         Ok(())
     }
 
     /// Swaps the sent events for an empty queue.
     fn take_sent(
         &mut self,
-        spare: fn(&mut Buffers) -> &mut Lanes<dyn EventLane>,
-    ) -> Result<Lanes<dyn EventLane>> {
+        spare: fn(&mut Buffers) -> &mut MixedQueue<dyn TypedEventQueue>,
+    ) -> Result<MixedQueue<dyn TypedEventQueue>> {
         let spare = mem::take(spare(self.buffers));
-        Ok(mem::replace(&mut self.scene()?.carried.events.sent, spare))
+        Ok(mem::replace(&mut self.scene()?.app_state.events.sent, spare))
     }
 }
 
 impl Scene {
     fn listener_priority(&mut self, listener: ListenerId) -> Option<Priority> {
-        Some(self.hooks_of(listener.0.owner)?.listeners.all.get(&listener.0.serial)?.priority)
+        Some(self.callbacks_of(listener.0.owner)?.listeners.all.get(&listener.0.serial)?.priority)
     }
 }
 
-fn line_up(
+fn order_listeners(
     scene: &mut Scene,
     event: TypeId,
     admits: impl Fn(&Scene, NodeId) -> bool,
-    line: &mut Vec<(Rank, Handle)>,
+    order: &mut Vec<(Rank, CallbackId)>,
 ) {
-    if scene.hooks.listeners.of(event).any(|(_, listener)| listener.priority.node().is_some()) {
-        scene.tree.rank_blocks();
+    if scene.callbacks.listeners.of(event).any(|(_, listener)| listener.priority.node().is_some()) {
+        scene.hierarchy.rank_blocks();
     }
     let scene = &*scene;
-    for (owner, hooks) in [(None, &scene.carried.hooks), (Some(scene.id()), &scene.hooks)] {
-        for (serial, listener) in hooks.listeners.of(event) {
+    for (owner, callbacks) in
+        [(None, &scene.app_state.callbacks), (Some(scene.id()), &scene.callbacks)]
+    {
+        for (serial, listener) in callbacks.listeners.of(event) {
             let rank = match listener.priority {
-                _ if listener.added_in >= scene.carried.events.dispatch => continue,
+                _ if listener.added_in >= scene.app_state.events.dispatch => continue,
                 Priority::Fixed(priority @ ..0) => Rank::Early(priority),
                 Priority::Fixed(priority) => Rank::Late(priority),
                 Priority::Node(node) if scene.is_active(node) && admits(scene, node) => {
@@ -236,8 +240,8 @@ fn line_up(
                 }
                 Priority::Node(_) => continue,
             };
-            line.push((rank, Handle { owner, serial }));
+            order.push((rank, CallbackId { owner, serial }));
         }
     }
-    line.sort_unstable();
+    order.sort_unstable();
 }

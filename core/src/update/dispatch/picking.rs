@@ -21,14 +21,14 @@ pub(super) fn height(scene: &Scene, node: NodeId) -> Height {
         camera.depth_of(shape.place(scene.drawn_worlds()[slot].unpack()).1.truncate())
     });
     let key = draw_key(scene.global_z.borrow().values[slot], depth);
-    (camera.map(|(rank, _)| rank), key, scene.tree.order().rank(node.slot))
+    (camera.map(|(rank, _)| rank), key, scene.hierarchy.order().rank(node.slot))
 }
 
 /// Whether some camera shows the node's sprite, label or mesh's bounding cube at a pixel.
 pub(super) fn hits(scene: &Scene, node: NodeId, pixel: Vec2, viewport: &Viewport) -> bool {
     let slot = node.slot as usize;
     let shape = scene.shapes.borrow().values[slot].extent();
-    let extents = match scene.crowds.borrow().get(&node.slot).map(|crowd| &crowd.members) {
+    let extents = match scene.instance_sets.borrow().get(&node.slot).map(|set| &set.members) {
         None => [shape, None],
         Some(Members::Text(text)) => [shape, Some(text.extent)],
         Some(Members::Batch(_)) => return false,

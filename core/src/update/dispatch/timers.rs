@@ -19,18 +19,23 @@ pub(crate) fn fire_timers(dispatch: &mut Dispatch<'_>) -> Result<()> {
 }
 
 fn fire(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>, delta: Duration) -> Result<()> {
-    if !dispatch.scene()?.hooks_of(owner).is_some_and(|hooks| hooks.timers.advance(delta)) {
+    if !dispatch
+        .scene()?
+        .callbacks_of(owner)
+        .is_some_and(|callbacks| callbacks.timers.advance(delta))
+    {
         return Ok(());
     }
     // A timer's changes are applied as it returns, so those before it in serial order go first.
-    dispatch.settle()?;
+    dispatch.flush()?;
     loop {
-        let due = dispatch.scene()?.hooks_of(owner).and_then(|hooks| hooks.timers.next_due());
+        let due =
+            dispatch.scene()?.callbacks_of(owner).and_then(|callbacks| callbacks.timers.next_due());
         let Some((serial, mut callback)) = due.transpose()? else { return Ok(()) };
         dispatch.call(&mut callback, &());
-        if let Some(hooks) = dispatch.scene()?.hooks_of(owner) {
-            hooks.timers.put_back(serial, callback);
+        if let Some(callbacks) = dispatch.scene()?.callbacks_of(owner) {
+            callbacks.timers.put_back(serial, callback);
         }
-        dispatch.settle()?;
+        dispatch.flush()?;
     }
 }

@@ -48,13 +48,13 @@ impl DirectorEdit {
 }
 
 /// A type of edit.
-pub(crate) struct Kind {
+pub(crate) struct EditType {
     type_id: TypeId,
     pub(crate) name: String,
     handler: Mutex<Callback>,
 }
 
-impl Kind {
+impl EditType {
     #[track_caller]
     pub(crate) fn new<T: DeserializeOwned + 'static, P: Params>(
         name: &str,
@@ -72,42 +72,45 @@ impl Kind {
 }
 
 /// The types of edit that an app takes.
-pub(crate) struct Kinds(pub(crate) Vec<Arc<Kind>>);
+pub(crate) struct EditTypes(pub(crate) Vec<Arc<EditType>>);
 
-impl Default for Kinds {
+impl Default for EditTypes {
     fn default() -> Self {
-        Self(vec![Kind::new("director", DirectorEdit::apply)])
+        Self(vec![EditType::new("director", DirectorEdit::apply)])
     }
 }
 
-impl Kinds {
-    pub(crate) fn of<T: 'static>(&self) -> Result<Arc<Kind>> {
-        let kind = self.0.iter().find(|kind| kind.type_id == TypeId::of::<T>());
-        kind.cloned().ok_or_else(|| refusal::<T>("register it first with `App::add_edit`"))
+impl EditTypes {
+    pub(crate) fn of<T: 'static>(&self) -> Result<Arc<EditType>> {
+        let edit_type = self.0.iter().find(|edit_type| edit_type.type_id == TypeId::of::<T>());
+        edit_type.cloned().ok_or_else(|| refusal::<T>("register it first with `App::add_edit`"))
     }
 
-    pub(crate) fn named(&self, name: &str) -> Option<Arc<Kind>> {
-        self.0.iter().find(|kind| kind.name == name).cloned()
+    pub(crate) fn named(&self, name: &str) -> Option<Arc<EditType>> {
+        self.0.iter().find(|edit_type| edit_type.name == name).cloned()
     }
 }
 
 /// An edit on its way to its handler.
 pub(crate) struct Edit {
-    pub(crate) kind: Arc<Kind>,
+    pub(crate) edit_type: Arc<EditType>,
     pub(crate) json: Box<RawValue>,
 }
 
 impl Edit {
-    pub(crate) fn new<T: Serialize + DeserializeOwned>(kind: Arc<Kind>, value: &T) -> Result<Self> {
+    pub(crate) fn new<T: Serialize + DeserializeOwned>(
+        edit_type: Arc<EditType>,
+        value: &T,
+    ) -> Result<Self> {
         let json = one_line_of_json(value).map_err(refusal::<T>)?;
         serde_json::from_str::<T>(json.get()).map_err(|cause| {
             refusal::<T>(format!("it does not read back from JSON, which has no NaN: {cause}"))
         })?;
-        Ok(Self { kind, json })
+        Ok(Self { edit_type, json })
     }
 
     pub(crate) fn apply(&self, dispatch: &mut Dispatch<'_>) {
-        let mut handler = self.kind.handler.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut handler = self.edit_type.handler.lock().unwrap_or_else(PoisonError::into_inner);
         dispatch.call(&mut handler, &self.json);
     }
 }

@@ -20,14 +20,14 @@ use crate::schedule::param::Read;
 use crate::schedule::signature::{Params, PostFn};
 use crate::update::director::Director;
 use crate::update::dispatch::Dispatch;
-use crate::update::remote::edits::{Edit, Kinds};
+use crate::update::remote::edits::{Edit, EditTypes};
 use crate::update::remote::mailbox::{Mail, Mailbox};
 
 /// The flags are `Relaxed`: they publish nothing but themselves.
 #[derive(Default)]
 struct Shared {
     mailbox: Mailbox,
-    kinds: Mutex<Kinds>,
+    edit_types: Mutex<EditTypes>,
     end: AtomicBool,
     start: AtomicBool,
 }
@@ -72,10 +72,10 @@ impl Remote {
     ///
     /// If the type has no handler, or the value does not make it to JSON and back within 1 MiB.
     pub fn send_edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
-        let kind = self.kinds().of::<T>();
+        let edit_type = self.edit_types().of::<T>();
         // An app that has ended has dropped its handlers.
         if !self.mailbox().is_closed() {
-            self.mailbox().send(Mail::Edit(Edit::new(kind?, &edit)?));
+            self.mailbox().send(Mail::Edit(Edit::new(edit_type?, &edit)?));
         }
         Ok(())
     }
@@ -102,16 +102,16 @@ impl Remote {
     pub(crate) fn close(&self) {
         self.mailbox().close();
         // A handler that holds a `Remote` would keep itself alive.
-        let kinds = std::mem::take(&mut self.kinds().0);
-        drop(kinds);
+        let edit_types = std::mem::take(&mut self.edit_types().0);
+        drop(edit_types);
     }
 
     pub(crate) fn mailbox(&self) -> &Mailbox {
         &self.0.mailbox
     }
 
-    pub(crate) fn kinds(&self) -> MutexGuard<'_, Kinds> {
-        self.0.kinds.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn edit_types(&self) -> MutexGuard<'_, EditTypes> {
+        self.0.edit_types.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -123,7 +123,7 @@ pub(crate) fn run_posted(dispatch: &mut Dispatch<'_>) -> Result<()> {
             Mail::Closure(mut work) | Mail::Finish(_, mut work) => dispatch.call(&mut work, &()),
             Mail::Edit(edit) => edit.apply(dispatch),
         }
-        dispatch.settle()?;
+        dispatch.flush()?;
     }
     Ok(())
 }
