@@ -47,8 +47,8 @@ pub use draw::stats::Stats;
 pub use error::{Error, Result};
 pub use events::reader::Events;
 pub use events::{
-    AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerId, Pointer, PointerId,
-    Priority,
+    AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerFn, ListenerId, Pointer,
+    PointerId, Priority,
 };
 pub use frameweave_jobs::{Bins, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers};
 pub use frameweave_jobs::{BoxError, Error as JobsError, Outcome, SortKey, Split};
@@ -65,19 +65,18 @@ pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 pub use id::NodeId;
 pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
 pub use scene::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
+pub use scene::columns::{Columns, GlobalZ, NodeColumn};
 pub use scene::commands::Commands;
 pub use scene::drawable::batches::Batches;
 pub use scene::drawable::{Instance, Mesh, Shape, Sprite};
-pub use scene::params::{
-    Behaviours, BehavioursMut, Column, ColumnMut, GlobalZ, NodeColumn, WorldTransforms,
-};
+pub use scene::params::{Column, ColumnMut, WorldTransforms};
 pub use scene::transform::Transform;
 pub use scene::{CameraId, NodeEdit, Scene, Style};
-pub use schedule::loop_entry::Entry;
+pub use schedule::job::Entry;
 pub use schedule::main_loop::{Group, Job, Loop};
 pub use schedule::param::{Read, Write};
 pub use schedule::phase::Phase;
-pub use schedule::signature::{ConditionFn, FinishFn, JobFn, ListenerFn, Params, PostFn};
+pub use schedule::signature::{ConditionFn, FinishFn, JobFn, Params, PostFn};
 pub use time::clock::Time;
 pub use time::pacing::Clock;
 pub use time::timers::{Timer, TimerId};
@@ -85,7 +84,7 @@ pub use tools::check::DeterminismCheck;
 #[cfg(feature = "overlay")]
 pub use tools::overlay;
 pub use tools::profile;
-pub use update::behaviour::{Behaviour, Columns, Frame, NodeMut, Reads};
+pub use update::behaviour::{Behaviour, Behaviours, BehavioursMut, Frame, NodeMut, Reads};
 pub use update::director::{Director, Status};
 pub use update::remote::Remote;
 pub use update::remote::edits::{DirectorEdit, EditFn};

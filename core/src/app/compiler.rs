@@ -5,13 +5,14 @@ use std::mem;
 
 use frameweave_jobs::{Access, Entry, Graph, Group, Place, Plan};
 
-use crate::app::frame::runs_in_batch;
+use crate::app::loops::runs_with_fixed_steps;
 use crate::error::{Error, Result};
 use crate::id::SceneId;
+use crate::scene::Scene;
 use crate::scene::stack::Stack;
-use crate::scene::{Scene, keys};
-use crate::schedule::loop_entry;
-use crate::schedule::main_loop::Loop;
+use crate::schedule::keys;
+
+use crate::schedule::main_loop::{Loop, list_resources};
 use crate::schedule::param::Write;
 use crate::schedule::phase::Phase;
 use crate::schedule::resources::Resources;
@@ -90,7 +91,7 @@ impl Compiler {
             for (path, SceneGroup { phase, entry }) in self.scene_groups.values().flatten() {
                 if !main_loop.contains(path) {
                     // The user may have removed the whole phase, and the scene's jobs with it.
-                    let _ = main_loop.plan.insert(phase.place(&main_loop.plan), entry.clone());
+                    let _ = main_loop.plan.insert(main_loop.place_for(*phase), entry.clone());
                 }
             }
         }
@@ -101,7 +102,7 @@ impl Compiler {
         let (mut result, mut changed) = (Ok(()), HashMap::new());
         for (phase, job) in mem::take(&mut scene.requests.jobs) {
             let name = format!("scene {}", scene.id().0);
-            let path = format!("{phase:?}/{name}");
+            let path = format!("{}/{name}", phase.name());
             let job_name = job.entry.name().to_owned();
             let added = add_to_group(main_loop, phase, &name, &path, job);
             result = result
@@ -124,19 +125,13 @@ fn add_to_group(
     phase: Phase,
     name: &str,
     path: &str,
-    job: loop_entry::Entry,
+    job: crate::Entry,
 ) -> Result<()> {
     let entry = main_loop.admit(job)?;
     if !main_loop.contains(path) {
-        main_loop.plan.insert(phase.place(&main_loop.plan), Group::new(name))?;
+        main_loop.plan.insert(main_loop.place_for(phase), Group::new(name))?;
     }
     Ok(main_loop.plan.insert(Place::End(path), entry)?)
-}
-
-/// Tells the loop which resources exist, so that it can refuse a job that lacks one.
-pub(crate) fn list_resources(resources: &mut Resources) {
-    let keys = resources.keys().collect();
-    resources.built_in::<Loop>().available = Some(keys);
 }
 
 pub(crate) fn compile(
@@ -149,7 +144,7 @@ pub(crate) fn compile(
         if entry.access().is_some_and(|access| access.keys().any(|key| key == keys::CALLBACKS)) {
             widened.widen(&path, callbacks)?;
         }
-        if extent == FrameExtent::FixedStep && !runs_in_batch(&path) {
+        if extent == FrameExtent::FixedStep && !runs_with_fixed_steps(&path) {
             widened.set_enabled(&path, false)?;
         }
     }

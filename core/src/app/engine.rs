@@ -4,31 +4,26 @@ use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
-use frameweave_render::{Fonts, Meshes, Textures};
 
-use crate::app::compiler::{Compiler, FrameExtent, list_resources};
-use crate::app::frame::closing_loop;
+use crate::app::compiler::{Compiler, FrameExtent};
+use crate::app::loops::closing_loop;
 use crate::app::observe;
 use crate::app::replay::InputSource;
-use crate::draw::debug_lines::DebugLines;
 use crate::draw::stats::Stats;
 use crate::error::{Error, Result};
-use crate::events::EventHistory;
-use crate::id::SceneId;
-use crate::input::Input;
 use crate::scene::Scene;
-use crate::scene::camera::Viewport;
-use crate::scene::command_buffer::PendingCommands;
-use crate::scene::stack::{ActiveScene, Packets, Stack};
+use crate::scene::stack::Stack;
 use crate::schedule::main_loop::Loop;
+use crate::schedule::main_loop::list_resources;
 use crate::schedule::mode::FrameMode;
 use crate::schedule::resources::Resources;
 use crate::time::clock::Time;
 use crate::time::pacing::Pacer;
-use crate::tools::check::probes::Probes;
 use crate::update::director::{Closing, Director, Status};
 use crate::update::remote::Remote;
-use crate::update::remote::tasks::Tasks;
+use crate::{WindowSettings, draw, events, input, scene, schedule, time, update};
+
+type MakeGraph = dyn Fn(&Resources, FrameExtent) -> Result<Graph<Resources>>;
 
 pub(crate) enum Threads {
     /// The default, started by the first frame unless another is chosen before.
@@ -43,8 +38,8 @@ pub(crate) struct Engine {
     pub(crate) threads: Threads,
     pub(crate) jitter: Option<Duration>,
     pub(crate) input_source: InputSource,
-    /// Set by a determinism check.
-    pub(crate) probes: Option<Probes>,
+    /// Makes the graph in place of the compiler, for a tool that adds jobs of its own.
+    pub(crate) make_graph: Option<Box<MakeGraph>>,
     compiler: Compiler,
     graph: Graph<Resources>,
     remote: Remote,
@@ -55,30 +50,16 @@ pub(crate) struct Engine {
 impl Engine {
     pub(crate) fn new() -> Self {
         profile::name_thread("main");
-        let (mut resources, remote) = (Resources::default(), Remote::new());
-        resources.insert(Time::default());
-        resources.insert(Input::default());
-        resources.insert(Director::new());
-        resources.insert(Loop::default());
-        resources.insert(remote.clone());
-        resources.insert(Tasks::new(remote.clone()));
-        resources.insert(Viewport::default());
-        resources.insert(crate::WindowSettings::default());
-        resources.insert(Scene::new(SceneId::default()));
-        resources.insert(ActiveScene::default());
-        resources.insert(Stack::default());
-        resources.insert(PendingCommands::default());
-        resources.insert(EventHistory::default());
-        resources.insert(Textures::default());
-        resources.insert(Meshes::default());
-        resources.insert(Fonts::default());
-        resources.insert(DebugLines::default());
-        resources.insert(Packets::default());
-        resources.insert(Stats::default());
-        #[cfg(feature = "gpu")]
-        resources.insert(crate::draw::submit::Gpu::default());
-        #[cfg(feature = "gpu")]
-        resources.insert(frameweave_render::raw::Passes::default());
+        let mut resources = Resources::default();
+        schedule::install(&mut resources, Loop::default());
+        time::install(&mut resources);
+        input::install(&mut resources);
+        events::install(&mut resources);
+        scene::install(&mut resources);
+        update::install(&mut resources);
+        draw::install(&mut resources);
+        resources.insert(WindowSettings::default());
+        let remote = resources.built_in::<Remote>().clone();
         list_resources(&mut resources);
         Self {
             resources,
@@ -86,7 +67,7 @@ impl Engine {
             threads: Threads::Unchosen,
             jitter: None,
             input_source: InputSource::Live,
-            probes: None,
+            make_graph: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             remote,
@@ -135,7 +116,7 @@ impl Engine {
     #[cfg(feature = "gpu")]
     fn fit_target_to_replay(&mut self) -> Result<()> {
         if self.input_source.is_replaying() {
-            let wanted = self.resources.built_in::<Viewport>().pixels;
+            let wanted = self.resources.built_in::<crate::Viewport>().pixels;
             let gpu = self.resources.built_in::<crate::draw::submit::Gpu>();
             let renderer = gpu.renderer.as_ref().filter(|_| !gpu.is_in_window);
             if renderer.is_some_and(|renderer| renderer.size() != wanted) {
@@ -158,7 +139,7 @@ impl Engine {
     #[cfg(feature = "gpu")]
     pub(crate) fn redraw_if_ended(&mut self) -> Result<()> {
         if self.has_ended {
-            Graph::new(&crate::app::frame::redraw_loop()).run(Workers::SERIAL, &self.resources)?;
+            Graph::new(&crate::app::loops::redraw_loop()).run(Workers::SERIAL, &self.resources)?;
         }
         Ok(())
     }
@@ -166,8 +147,8 @@ impl Engine {
     /// The graph that the next frame would run.
     pub(crate) fn next_graph(&mut self, extent: FrameExtent) -> Result<&Graph<Resources>> {
         if let Some(graph) = self.compiler.prepare(&mut self.resources, extent)? {
-            self.graph = match &self.probes {
-                Some(probes) => probes.graph(&self.resources, extent)?,
+            self.graph = match &self.make_graph {
+                Some(make) => make(&self.resources, extent)?,
                 None => graph,
             };
         }
@@ -195,7 +176,7 @@ impl Engine {
 
     /// Ends or restarts the app, if that was asked for.
     fn obey_director(&mut self) -> Result<Status> {
-        let depth = self.resources.built_in::<Stack>().visits.len();
+        let depth = self.resources.built_in::<Stack>().depth();
         let director = self.resources.built_in::<Director>();
         self.remote.instruct(director);
         self.input_source.instruct(director);

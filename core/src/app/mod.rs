@@ -1,11 +1,13 @@
 //! What a program holds.
 
+mod built_in;
 pub(crate) mod compiler;
 mod edits;
 pub(crate) mod engine;
 pub(crate) mod engine_cell;
 pub(crate) mod frame;
 pub(crate) mod hash;
+mod loops;
 pub(crate) mod observe;
 pub(crate) mod window_settings;
 
@@ -26,19 +28,21 @@ use std::time::Duration;
 
 use frameweave_jobs::{Pool, Timing};
 
-use crate::app::compiler::{FrameExtent, list_resources};
+use crate::app::compiler::FrameExtent;
 use crate::app::engine::{Engine, Threads};
 use crate::app::engine_cell::EngineCell;
+use crate::draw::scenes::Visits;
 use crate::error::{Error, Result};
+use crate::events::ListenerFn;
 use crate::events::{ListenerId, Priority};
 use crate::id::NodeId;
 use crate::input::InputEvent;
 use crate::scene::Scene;
 use crate::scene::camera::Viewport;
-use crate::scene::stack::Stack;
+use crate::schedule::main_loop::list_resources;
 use crate::schedule::main_loop::{Job, Loop};
 use crate::schedule::phase::Phase;
-use crate::schedule::signature::{JobFn, ListenerFn, Params};
+use crate::schedule::signature::{JobFn, Params};
 use crate::time::timers::{Timer, TimerId};
 use crate::update::director::{Director, Status};
 use crate::update::remote::Remote;
@@ -273,13 +277,10 @@ impl App {
     /// The top scene's nodes as the last frame drew them, camera by camera and from back to front,
     /// less those despawned since.
     pub fn draw_order(&self) -> Vec<NodeId> {
-        let (scene, stack) = (self.scene(), self.stack());
-        let ids = stack.last_visit().drawn_nodes().into_iter().map(|slot| scene.slots.id(slot));
+        let (scene, visits) = (self.scene(), self.cell.borrow::<Visits>().expect(BETWEEN_FRAMES));
+        let slots = visits.of(scene.id()).into_iter().flat_map(|visit| visit.drawn_nodes());
+        let ids = slots.map(|slot| scene.slots.id(slot));
         ids.filter(|&id| scene.contains(id)).collect()
-    }
-
-    fn stack(&self) -> impl Deref<Target = Stack> {
-        self.cell.borrow().expect(BETWEEN_FRAMES)
     }
 
     pub(crate) fn engine(&mut self) -> RefMut<'_, Engine> {

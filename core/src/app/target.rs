@@ -5,10 +5,10 @@ use frameweave_render::{Backend, Image, Meshes, Renderer, Textures};
 use glam::UVec2;
 
 use super::App;
+use crate::draw::scenes::Packets;
 use crate::draw::submit::{Gpu, show_held_frame};
 use crate::error::{Error, Result};
 use crate::scene::camera::Viewport;
-use crate::scene::stack::Packets;
 use crate::schedule::param::Write;
 
 impl App {

@@ -9,7 +9,7 @@ use crate::scene::stack::Stack;
 use crate::schedule::param::{Read, Write};
 
 /// Covered scenes are included: they may show through another, and share the glyph atlas.
-pub(crate) fn lay_out(
+pub(crate) fn lay_out_labels(
     mut top: Write<Scene>,
     mut stack: Write<Stack>,
     mut fonts: Write<Fonts>,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use frameweave_render::Textures;
 
-use crate::scene::stack::Packets;
+use crate::draw::scenes::Packets;
 use crate::schedule::param::{Read, Write};
 use crate::time::clock::Time;
 
@@ -27,7 +27,7 @@ pub struct Stats {
     pub frame_time: Duration,
 }
 
-pub(crate) fn record(
+pub(crate) fn record_stats(
     packets: Read<Packets>,
     textures: Read<Textures>,
     time: Read<Time>,

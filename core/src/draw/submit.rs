@@ -6,8 +6,8 @@ use frameweave_render::raw::Passes;
 use frameweave_render::{Error, Fonts, Meshes, Renderer, Textures};
 use glam::UVec2;
 
+use crate::draw::scenes::Packets;
 use crate::error::Result;
-use crate::scene::stack::Packets;
 use crate::schedule::param::{Read, Write};
 use crate::schedule::resources::Resources;
 

@@ -2,6 +2,7 @@
 
 mod event;
 mod history;
+mod listener_fn;
 mod listeners;
 pub(crate) mod mixed_queue;
 mod pointer;
@@ -16,3 +17,11 @@ pub use listeners::{ListenerId, Priority};
 pub(crate) use pointer::{Claim, Pointers};
 pub use pointer::{Pointer, PointerId};
 pub(crate) use queue::{EventQueue, TypedEventQueue, deliver};
+
+pub use listener_fn::ListenerFn;
+
+use crate::schedule::resources::Resources;
+
+pub(crate) fn install(resources: &mut Resources) {
+    resources.insert(EventHistory::default());
+}

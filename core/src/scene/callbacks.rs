@@ -5,6 +5,7 @@ use std::any::TypeId;
 use frameweave_jobs::Outcome;
 
 use crate::error::Result;
+use crate::events::ListenerFn;
 use crate::events::{Event, ListenerId, Priority};
 use crate::id::{CallbackId, NodeId, SceneId};
 use crate::scene::Scene;
@@ -12,7 +13,7 @@ use crate::schedule::bind::bind;
 use crate::schedule::callback::Callback;
 use crate::schedule::main_loop::Job;
 use crate::schedule::phase::Phase;
-use crate::schedule::signature::{JobFn, ListenerFn, Params, check, needs_of};
+use crate::schedule::signature::{JobFn, Params, check, needs_of};
 use crate::time::timers::{Timer, TimerId};
 
 impl Scene {

@@ -35,7 +35,7 @@ impl Scene {
         let rects = &*rects;
         innermost.resize(self.worlds.len(), 0);
         let ((levels, parents), dirty) =
-            (self.hierarchy.levels(), &mut self.styles.get_mut().dirty);
+            (self.hierarchy.levels(), &mut self.columns.styles.get_mut().dirty);
         levels.propagate(workers, parents, dirty, innermost, |slot, parent| {
             if rects.contains_key(&(slot as u32)) { slot as u32 + 1 } else { parent.unwrap_or(0) }
         });

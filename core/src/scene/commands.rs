@@ -112,6 +112,8 @@ impl Param for Commands<'_> {
 
     fn declare(needs: &mut Needs) {
         needs.access.append(Key::of::<PendingCommands>());
+        // Two in one job would share its turn, and so have no order between them.
+        needs.unique = Some(Key::named("Commands"));
     }
 
     fn fetch<'a>(buffer: &'a CommandBuffer, source: Source<'a>) -> Result<Commands<'a>> {

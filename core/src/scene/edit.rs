@@ -25,14 +25,14 @@ impl NodeEdit<'_> {
     /// Sets the x and y of its translation.
     pub fn at(self, position: Vec2) -> Self {
         self.change(|scene, slot| {
-            let translation = &mut scene.transforms.get_mut().edit(slot).translation;
+            let translation = &mut scene.columns.transforms.get_mut().edit(slot).translation;
             *translation = position.extend(translation.z);
         })
     }
 
     /// Sets its place under its parent.
     pub fn transform(self, transform: Transform) -> Self {
-        self.change(|scene, slot| *scene.transforms.get_mut().edit(slot) = transform)
+        self.change(|scene, slot| *scene.columns.transforms.get_mut().edit(slot) = transform)
     }
 
     /// Sets its x and y as [`at`](Self::at) does, and is not drawn on the way there.
@@ -68,7 +68,7 @@ impl NodeEdit<'_> {
 
     /// Sets what it draws.
     pub fn shape(self, shape: Shape) -> Self {
-        self.change(|scene, slot| *scene.shapes.get_mut().edit(slot) = shape)
+        self.change(|scene, slot| *scene.columns.shapes.get_mut().edit(slot) = shape)
     }
 
     /// Draws text over its shape, in place of any label or batch. Setting the label that it
@@ -102,7 +102,7 @@ impl NodeEdit<'_> {
 
     /// Sets the layers of it and of those descendants that set none. `None` follows its parent.
     pub fn mask(self, mask: impl Into<Option<Mask>>) -> Self {
-        self.change(|scene, slot| scene.styles.get_mut().edit(slot).mask = mask.into())
+        self.change(|scene, slot| scene.columns.styles.get_mut().edit(slot).mask = mask.into())
     }
 
     /// Draws it and its descendants only within a rectangle of its xy plane, and within any clips
@@ -114,24 +114,24 @@ impl NodeEdit<'_> {
                 None => scene.clips.rects.remove(&slot).is_some(),
             };
             if had_one != scene.clips.rects.contains_key(&slot) {
-                scene.styles.get_mut().edit(slot);
+                scene.columns.styles.get_mut().edit(slot);
             }
         })
     }
 
     /// Multiplies its colour and opacity, and those of its descendants.
     pub fn tint(self, tint: Color) -> Self {
-        self.change(|scene, slot| scene.styles.get_mut().edit(slot).tint = tint)
+        self.change(|scene, slot| scene.columns.styles.get_mut().edit(slot).tint = tint)
     }
 
     /// Shows or hides it and its descendants. Their behaviours run either way.
     pub fn visible(self, visible: bool) -> Self {
-        self.change(|scene, slot| scene.styles.get_mut().edit(slot).visible = visible)
+        self.change(|scene, slot| scene.columns.styles.get_mut().edit(slot).visible = visible)
     }
 
     /// Orders it against the whole scene: higher is drawn later. Children do not inherit it.
     pub fn global_z(self, z: f32) -> Self {
-        self.change(|scene, slot| *scene.global_z.get_mut().edit(slot) = z)
+        self.change(|scene, slot| *scene.columns.global_z.get_mut().edit(slot) = z)
     }
 
     /// Orders it among its siblings; below 0 is behind its parent. With a new value, it goes after
@@ -159,6 +159,6 @@ impl Scene {
             }
             None => self.instance_sets.get_mut().remove(&slot),
         };
-        self.shapes.get_mut().edit(slot);
+        self.columns.shapes.get_mut().edit(slot);
     }
 }

@@ -66,7 +66,7 @@ impl Scene {
 
     pub(crate) fn remember_transforms(&mut self, workers: Workers<'_>) {
         let Interpolation { wanted, blended, previous, .. } = &mut self.interpolation;
-        let transforms = &self.transforms.get_mut().values;
+        let transforms = &self.columns.transforms.get_mut().values;
         blended.copy_from_slice(wanted);
         workers.for_each((&wanted[..], &mut previous[..]), 64, |first, (wanted, previous)| {
             for (page, (&wanted, previous)) in (first..).zip(wanted.iter().zip(previous)) {
@@ -84,7 +84,7 @@ impl Scene {
         let Interpolation { blended, previous, drawn, dirty, .. } = &mut self.interpolation;
         dirty.iter_mut().zip(&*blended).for_each(|(dirty, blended)| *dirty |= blended);
         let ((levels, parents), transforms) =
-            (self.hierarchy.levels(), &self.transforms.get_mut().values);
+            (self.hierarchy.levels(), &self.columns.transforms.get_mut().values);
         levels.propagate(workers, parents, dirty, drawn, |slot, parent| {
             let (page, bit) = page_and_bit(slot as u32);
             let mut local = transforms[slot];

@@ -8,7 +8,7 @@ use frameweave_jobs::Access;
 use super::Scene;
 use crate::events::{EventQueue, ListenerId, Listeners, Pointers};
 use crate::id::SceneId;
-use crate::schedule::loop_entry::Entry;
+use crate::schedule::job::Entry;
 use crate::schedule::phase::Phase;
 use crate::schedule::resources::OwnedResource;
 use crate::time::timers::{TimerId, Timers};

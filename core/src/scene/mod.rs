@@ -4,6 +4,7 @@ mod behaviours;
 mod callbacks;
 pub(crate) mod camera;
 mod clips;
+pub(crate) mod columns;
 pub(crate) mod command_buffer;
 pub(crate) mod commands;
 pub(crate) mod drawable;
@@ -19,12 +20,14 @@ mod style;
 #[cfg(test)]
 mod tests;
 pub(crate) mod transform;
+mod transform_update;
+mod undrawn;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use atomic_refcell::AtomicRefCell;
-use frameweave_jobs::Workers;
+
 use frameweave_render::Light;
 use glam::Affine3A;
 
@@ -33,36 +36,23 @@ use crate::id::{NodeId, SceneId};
 use crate::limits;
 use crate::scene::drawable::{InstanceSet, Shape};
 use crate::scene::transform::{Transform, WorldMatrix};
+use crate::schedule::resources::Resources;
 pub(crate) use behaviours::{BehaviourStorage, Bucket, Page, Pages};
 pub use camera::list::CameraId;
 use camera::list::Cameras;
 use clips::Clips;
+use columns::NodeColumns;
 pub use edit::NodeEdit;
 use hierarchy::Hierarchy;
 use hierarchy::children::NONE;
 pub(crate) use hierarchy::tree_order::{BLOCK, TreeOrder};
 use interpolation::Interpolation;
 use lifecycle::{AppState, Callbacks, Lifecycle, Requests};
-pub(crate) use pages::{ColumnData, PAGE, PageMut, PagesMut, ones, page_and_bit};
+pub(crate) use pages::{PAGE, PageMut, ones, page_and_bit};
 pub(crate) use slots::Slots;
 pub use style::Style;
-
-/// Keys that stand for no resource.
-pub(crate) mod keys {
-    use frameweave_jobs::Key;
-
-    pub(crate) const TRANSFORMS: Key = Key::named("transforms");
-    pub(crate) const APPEARANCE: Key = Key::named("appearance");
-    pub(crate) const GLOBAL_Z: Key = Key::named("global z");
-    /// The columns that can be written while the scene is shared.
-    pub(crate) const COLUMNS: [Key; 3] = [TRANSFORMS, APPEARANCE, GLOBAL_Z];
-    /// Not a column, but likewise written while the scene is shared.
-    pub(crate) const BATCHES: Key = Key::named("batches");
-    /// Read by every job, so that one that writes it runs alone.
-    pub(crate) const EVERYTHING: Key = Key::named("everything");
-    /// Written by the jobs that run timers and listeners.
-    pub(crate) const CALLBACKS: Key = Key::named("callbacks");
-}
+pub(crate) use transform_update::{update_drawn_transforms, update_transforms};
+use undrawn::Undrawn;
 
 /// A tree of nodes and the cameras that look at them.
 ///
@@ -79,10 +69,7 @@ pub(crate) mod keys {
 pub struct Scene {
     pub(crate) slots: Slots,
     pub(crate) hierarchy: Hierarchy,
-    pub(crate) transforms: AtomicRefCell<ColumnData<Transform>>,
-    pub(crate) shapes: AtomicRefCell<ColumnData<Shape>>,
-    pub(crate) styles: AtomicRefCell<ColumnData<Style>>,
-    pub(crate) global_z: AtomicRefCell<ColumnData<f32>>,
+    pub(crate) columns: NodeColumns,
     /// The labels and batches, by slot.
     pub(crate) instance_sets: AtomicRefCell<BTreeMap<u32, InstanceSet>>,
     pub(crate) clips: Clips,
@@ -91,6 +78,8 @@ pub struct Scene {
     pub(crate) worlds: Vec<WorldMatrix>,
     pub(crate) inherited: Vec<Style>,
     pub(crate) interpolation: Interpolation,
+    /// In a cell, since the visit empties it and only reads the scene.
+    pub(crate) undrawn: AtomicRefCell<Undrawn>,
     pub(crate) callbacks: Callbacks,
     pub(crate) app_state: AppState,
     pub(crate) requests: Requests,
@@ -115,12 +104,11 @@ impl Scene {
         Self {
             slots,
             hierarchy: Default::default(),
-            transforms: Default::default(),
-            shapes: Default::default(),
+            columns: Default::default(),
+            undrawn: Default::default(),
             instance_sets: Default::default(),
             clips: Default::default(),
-            styles: Default::default(),
-            global_z: Default::default(),
+
             behaviours: Default::default(),
             worlds: Default::default(),
             inherited: Default::default(),
@@ -162,7 +150,7 @@ impl Scene {
         if self.contains(node) {
             for &slot in self.hierarchy.remove(slot) {
                 self.slots.despawn(slot);
-                *self.shapes.get_mut().edit(slot) = Shape::Empty;
+                *self.columns.shapes.get_mut().edit(slot) = Shape::Empty;
                 self.instance_sets.get_mut().remove(&slot);
                 self.clips.rects.remove(&slot);
                 self.callbacks.timers.cancel_all_on(slot);
@@ -182,8 +170,8 @@ impl Scene {
         if !self.hierarchy.relink(slot, parent_slot, self.hierarchy.children.local_z(slot)) {
             return Err(Error::ParentCycle { node, parent: self.slots.id(parent_slot) });
         }
-        self.transforms.get_mut().edit(slot);
-        self.styles.get_mut().edit(slot);
+        self.columns.transforms.get_mut().edit(slot);
+        self.columns.styles.get_mut().edit(slot);
         Ok(())
     }
 
@@ -199,7 +187,7 @@ impl Scene {
         let (scale, rotation, translation) =
             local.ok_or(Error::FlatTransform { node })?.to_scale_rotation_translation();
         self.set_parent(node, parent)?;
-        *self.transforms.get_mut().edit(slot) = Transform { translation, rotation, scale };
+        *self.columns.transforms.get_mut().edit(slot) = Transform { translation, rotation, scale };
         Ok(())
     }
 
@@ -232,7 +220,7 @@ impl Scene {
 
     /// A node's place under its parent.
     pub fn transform(&self, node: NodeId) -> Result<Transform> {
-        Ok(self.transforms.borrow().values[self.slots.readable(node)? as usize])
+        Ok(self.columns.transforms.borrow().values[self.slots.readable(node)? as usize])
     }
 
     /// A node's place in the world, as of the last transform update.
@@ -253,7 +241,8 @@ impl Scene {
 
     /// From the local transforms as they are now, not as of the last update.
     fn current_world(&self, mut slot: u32) -> Affine3A {
-        let (mut world, transforms) = (Affine3A::IDENTITY, &self.transforms.borrow().values);
+        let (mut world, transforms) =
+            (Affine3A::IDENTITY, &self.columns.transforms.borrow().values);
         while slot != NONE {
             world = transforms[slot as usize].to_affine() * world;
             slot = self.hierarchy.parent(slot);
@@ -264,36 +253,15 @@ impl Scene {
     fn add(&mut self, parent: u32) -> Option<NodeId> {
         let slot = self.slots.allocate(Self::MAX_NODES)?;
         if slot as usize == self.worlds.len() {
-            self.transforms.get_mut().add_page();
-            self.shapes.get_mut().add_page();
-            self.styles.get_mut().add_page();
-            self.global_z.get_mut().add_page();
+            self.columns.add_page();
             self.worlds.resize(slot as usize + PAGE, WorldMatrix::default());
             self.inherited.resize(slot as usize + PAGE, Style::default());
         }
-        *self.transforms.get_mut().edit(slot) = Transform::IDENTITY;
-        *self.styles.get_mut().edit(slot) = Style::default();
-        *self.global_z.get_mut().edit(slot) = 0.0;
+        self.columns.reset(slot);
         self.worlds[slot as usize] = WorldMatrix::default();
         self.interpolation.set(slot, false);
         self.hierarchy.add(slot, parent);
         Some(self.slots.id(slot))
-    }
-
-    /// Brings world matrices and inherited styles up to date, and leaves dirty all that changed.
-    pub(crate) fn propagate(&mut self, workers: Workers<'_>) {
-        let (levels, parents) = self.hierarchy.levels();
-        let ColumnData { values, dirty } = self.transforms.get_mut();
-        let values = &values[..];
-        levels.propagate(workers, parents, dirty, &mut self.worlds, move |slot, parent| {
-            WorldMatrix::of(values[slot], parent)
-        });
-        self.interpolation.note_moved(dirty);
-        let ColumnData { values, dirty } = self.styles.get_mut();
-        levels.propagate(workers, parents, dirty, &mut self.inherited, |slot, parent| {
-            parent.map_or(values[slot], |parent| values[slot].under(parent))
-        });
-        self.propagate_clips(workers);
     }
 
     pub(crate) fn begin_frame(&mut self) {
@@ -327,4 +295,11 @@ impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scene").field("nodes", &self.len()).finish_non_exhaustive()
     }
+}
+
+pub(crate) fn install(resources: &mut Resources) {
+    resources.insert(Scene::new(SceneId::default()));
+    resources.insert(stack::Stack::default());
+    resources.insert(command_buffer::PendingCommands::default());
+    resources.insert(camera::Viewport::default());
 }

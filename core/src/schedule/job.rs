@@ -5,14 +5,26 @@ use std::sync::{Arc, OnceLock};
 
 use frameweave_jobs::{BoxError, Key, Run};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::id::SceneId;
-use crate::scene::stack::ActiveScene;
 use crate::schedule::bind::{GraphJob, bind, condition};
-use crate::schedule::loop_entry::{Checks, Entry};
 use crate::schedule::param::Read;
 use crate::schedule::resources::Resources;
 use crate::schedule::signature::{ConditionFn, JobFn, Params, check, needs_of};
+
+/// A [`Job`](crate::Job), a [`Group`](crate::Group), or whatever was taken out of a loop.
+#[derive(Debug)]
+pub struct Entry {
+    pub(crate) entry: frameweave_jobs::Entry<Resources>,
+    pub(crate) checks: Checks,
+}
+
+/// What a part of the loop brings with it, to be checked when it is inserted.
+#[derive(Debug, Default)]
+pub(crate) struct Checks {
+    pub(crate) resources: Vec<Key>,
+    pub(crate) fault: Option<Error>,
+}
 
 impl Checks {
     fn of<P: Params>(name: &str) -> Self {
@@ -25,6 +37,11 @@ impl Checks {
         Self { fault: self.fault.or(other.fault), ..self }
     }
 }
+
+/// The resource that names the top scene, so that the jobs of covered scenes can pause. It is kept
+/// apart from the scene, so that reading it conflicts with the scene switch alone.
+#[derive(Default)]
+pub(crate) struct ActiveScene(pub(crate) SceneId);
 
 /// When a job runs. Set while it is being built, and only read after that.
 #[derive(Debug, Default)]

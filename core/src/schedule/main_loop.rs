@@ -6,10 +6,9 @@ use std::fmt;
 use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
 
 pub use super::job::{Group, Job};
-use crate::app::frame::{ESSENTIAL, default_loop};
 use crate::error::{Error, Result};
-use crate::schedule::loop_entry::{Checks, Entry};
-use crate::schedule::param::optional;
+use crate::schedule::job::{Checks, Entry};
+use crate::schedule::keys::optional;
 use crate::schedule::phase::Phase;
 use crate::schedule::resources::Resources;
 
@@ -38,9 +37,24 @@ pub struct Loop {
     resource_keys: HashSet<Key>,
     units: HashMap<String, Vec<String>>,
     pub(crate) is_edited: bool,
+    landmarks: &'static Landmarks,
+}
+
+/// What a loop must know of the built-in jobs, by their paths.
+#[derive(Debug, Default)]
+pub(crate) struct Landmarks {
+    /// The jobs that must stay in the loop, enabled.
+    pub(crate) essential: Vec<String>,
+    /// The jobs that users' jobs of the same phase go before, because they must see their work.
+    pub(crate) after_users: Vec<String>,
 }
 
 impl Loop {
+    pub(crate) fn new(plan: Plan<Resources>, landmarks: &'static Landmarks) -> Self {
+        let (resource_keys, units) = Default::default();
+        Self { plan, available: None, resource_keys, units, is_edited: true, landmarks }
+    }
+
     /// Whether there is a job or group at `path`.
     pub fn contains(&self, path: &str) -> bool {
         self.plan.get(path).is_some()
@@ -53,7 +67,7 @@ impl Loop {
 
     /// Adds a job or group to a phase, after those added to it before.
     pub fn add(&mut self, phase: Phase, entry: impl Into<Entry>) -> Result<()> {
-        self.insert(phase.place(&self.plan), entry)
+        self.insert(self.place_for(phase), entry)
     }
 
     /// Adds a job or group. Its resources must exist already.
@@ -121,13 +135,25 @@ impl Loop {
         Ok(())
     }
 
+    /// Where the next job that a user adds to `phase` goes.
+    pub(crate) fn place_for(&self, phase: Phase) -> Place<'static> {
+        let mut followers = self.landmarks.after_users.iter();
+        let follower = followers.find(|path| with_its_groups(path)[1] == phase.name());
+        let follower = follower.filter(|path| self.contains(path));
+        follower.map_or(Place::End(phase.name()), |path| Place::Before(path))
+    }
+
+    fn essential(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.landmarks.essential.iter().map(String::as_str)
+    }
+
     /// A plan undoes its own refused edits, so only one that may hit an essential job needs a copy.
     fn edit_at<T>(
         &mut self,
         path: &str,
         edit: impl FnOnce(&mut Plan<Resources>) -> Result<T, JobsError>,
     ) -> Result<T> {
-        if ESSENTIAL.into_iter().flat_map(with_its_groups).any(|essential| essential == path) {
+        if self.essential().flat_map(with_its_groups).any(|essential| essential == path) {
             return self.attempt(|edited| Ok(edit(&mut edited.plan)?));
         }
         Ok(edit(&mut self.plan).inspect(|_| self.is_edited = true)?)
@@ -138,7 +164,7 @@ impl Loop {
         let mut edited = self.clone();
         let result = edit(&mut edited)?;
         let is_enabled = |path| edited.plan.get(path).is_some_and(PlanEntry::is_enabled);
-        for path in ESSENTIAL {
+        for path in self.essential() {
             if !with_its_groups(path).into_iter().all(is_enabled) {
                 return Err(Error::EssentialJob { path });
             }
@@ -188,15 +214,8 @@ impl Clone for Loop {
             resource_keys: self.resource_keys.clone(),
             units: self.units.clone(),
             is_edited: true,
+            landmarks: self.landmarks,
         }
-    }
-}
-
-/// The loop that an app starts with.
-impl Default for Loop {
-    fn default() -> Self {
-        let (resource_keys, units) = Default::default();
-        Self { plan: default_loop(), available: None, resource_keys, units, is_edited: true }
     }
 }
 
@@ -204,4 +223,10 @@ impl fmt::Display for Loop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.plan.fmt(f)
     }
+}
+
+/// Tells the loop which resources exist, so that it can refuse a job that lacks one.
+pub(crate) fn list_resources(resources: &mut Resources) {
+    let keys = resources.keys().collect();
+    resources.built_in::<Loop>().available = Some(keys);
 }

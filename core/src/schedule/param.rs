@@ -1,23 +1,28 @@
 //! A job's parameters, which are also its access.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
 use atomic_refcell::{AtomicRef, AtomicRefMut};
 use frameweave_jobs::{Access, Key, Run, Workers};
 
 use crate::error::Result;
-use crate::scene::{Scene, keys};
+use crate::schedule::keys;
+use crate::schedule::mode::FrameMode;
 use crate::schedule::resources::{ResourceId, Resources};
 
 mod sealed {
-    use super::{Access, ResourceId, Resources, Result, Run, Scene};
+    use super::{Access, Any, Key, ResourceId, Resources, Result, Run};
 
     /// What some parameters touch, and the resources that must exist for them.
     #[derive(Debug, Default)]
     pub struct Needs {
         pub(crate) access: Access,
         pub(crate) resources: Vec<ResourceId>,
+        /// The key of a resource's parts, and the one part that is written. Errors name that part.
+        pub(crate) written_part: Option<(Key, Key)>,
+        /// No two parameters of one closure may have the same value here.
+        pub(crate) unique: Option<Key>,
     }
 
     /// Where parameters come from.
@@ -25,17 +30,22 @@ mod sealed {
     pub struct Source<'a> {
         pub(crate) resources: &'a Resources,
         pub(crate) run: &'a Run<'a>,
-        pub(crate) scene: Option<&'a Scene>,
+        /// The resource that [`Param::whole`] names.
+        pub(crate) whole: Option<&'a dyn Any>,
     }
 
     /// A type that a job can ask for.
     pub trait Param {
-        /// Whether it borrows a part of the scene, which its caller then keeps borrowed.
-        const SHARES_SCENE: bool = false;
         /// Kept from call to call.
         type State: Default + Send + 'static;
         type Item<'a>;
 
+        /// The resource that it borrows a part of. The caller keeps that resource borrowed.
+        fn whole() -> Option<ResourceId> {
+            None
+        }
+
+        /// Tells the graph what it touches.
         fn declare(needs: &mut Needs);
 
         fn fetch<'a>(state: &'a Self::State, source: Source<'a>) -> Result<Self::Item<'a>>;
@@ -44,8 +54,8 @@ mod sealed {
 pub(crate) use sealed::{Needs, Param, Source};
 
 impl<'a> Source<'a> {
-    pub(crate) fn shared_scene(self) -> &'a Scene {
-        self.scene.expect("the parameter says that it shares the scene")
+    pub(crate) fn whole<T: 'static>(self) -> &'a T {
+        self.whole.and_then(<dyn Any>::downcast_ref).expect("the parameter names this resource")
     }
 }
 
@@ -68,10 +78,21 @@ impl Needs {
         self
     }
 
+    /// Borrows the resource `T`, but none of the parts that other jobs may write meanwhile.
     pub(crate) fn read<T: 'static>(&mut self) {
         let resource = ResourceId::of::<T>();
         self.access.read(resource.key);
         self.resources.push(resource);
+    }
+
+    /// Writes one part of the resource `T`, beside jobs that use its other parts.
+    ///
+    /// Such writers all append to the key of the parts. So they do not conflict with each other over
+    /// it, and do conflict with a [`Read`] of the whole, which reads that key.
+    pub(crate) fn write_part<T: 'static>(&mut self, part: Key) {
+        self.read::<T>();
+        self.access.write(part).append(keys::parts_of::<T>());
+        self.written_part = Some((keys::parts_of::<T>(), part));
     }
 }
 
@@ -98,10 +119,7 @@ impl<T: Send + Sync + 'static> Param for Read<'_, T> {
 
     fn declare(needs: &mut Needs) {
         needs.read::<T>();
-        // Buckets write single columns of a scene that they share.
-        if TypeId::of::<T>() == TypeId::of::<Scene>() {
-            keys::COLUMNS.into_iter().fold(&mut needs.access, Access::read).read(keys::BATCHES);
-        }
+        needs.access.read(keys::parts_of::<T>());
     }
 
     fn fetch<'a>((): &(), source: Source<'a>) -> Result<Read<'a, T>> {
@@ -114,8 +132,8 @@ impl<T: Send + Sync + 'static> Param for Write<'_, T> {
     type Item<'a> = Write<'a, T>;
 
     fn declare(needs: &mut Needs) {
-        needs.read::<T>();
-        needs.access.write(ResourceId::of::<T>().key);
+        Read::<T>::declare(needs);
+        needs.access.write(Key::of::<T>());
     }
 
     fn fetch<'a>((): &(), source: Source<'a>) -> Result<Write<'a, T>> {
@@ -129,11 +147,6 @@ impl<'a, T: 'static> Write<'a, T> {
     }
 }
 
-/// Read, beside its key, by a job that can do without a resource.
-pub(crate) fn optional(resource: Key) -> Key {
-    resource.numbered(0)
-}
-
 macro_rules! optional_param {
     ($Borrow:ident) => {
         impl<T: Send + Sync + 'static> Param for Option<$Borrow<'_, T>> {
@@ -142,7 +155,7 @@ macro_rules! optional_param {
 
             fn declare(needs: &mut Needs) {
                 needs.access.include(&Needs::of::<$Borrow<T>>().access);
-                needs.access.read(optional(Key::of::<T>()));
+                needs.access.read(keys::optional(Key::of::<T>()));
             }
 
             fn fetch<'a>((): &(), source: Source<'a>) -> Result<Self::Item<'a>> {
@@ -164,6 +177,18 @@ impl Param for Workers<'_> {
 
     fn fetch<'a>((): &(), source: Source<'a>) -> Result<Workers<'a>> {
         Ok(source.run.workers())
+    }
+}
+
+impl Param for FrameMode {
+    type State = ();
+    type Item<'a> = FrameMode;
+
+    /// The mode changes only between frames, so reading it conflicts with nothing.
+    fn declare(_: &mut Needs) {}
+
+    fn fetch((): &(), source: Source<'_>) -> Result<FrameMode> {
+        Ok(source.resources.mode)
     }
 }
 

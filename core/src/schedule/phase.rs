@@ -1,8 +1,4 @@
-//! The seven parts of the frame, and where in each a user's job goes.
-
-use frameweave_jobs::{Place, Plan};
-
-use crate::schedule::resources::Resources;
+//! The seven parts of the frame.
 
 /// A part of the frame. Phases are no barriers: a job waits only for those it conflicts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,17 +21,16 @@ pub enum Phase {
 }
 
 impl Phase {
-    /// Where a user's job goes: before the built-in that should see its work, if that is there.
-    pub(crate) fn place(self, plan: &Plan<Resources>) -> Place<'static> {
-        let (group, built_in) = match self {
-            Self::Initialization => ("Initialization", None),
-            Self::EarlyUpdate => ("EarlyUpdate", None),
-            Self::FixedUpdate => ("FixedUpdate", Some("FixedUpdate/apply changes")),
-            Self::PreUpdate => ("PreUpdate", None),
-            Self::Update => ("Update", Some("Update/timers")),
-            Self::PreLateUpdate => ("PreLateUpdate", None),
-            Self::PostLateUpdate => ("PostLateUpdate", Some("PostLateUpdate/visit")),
-        };
-        built_in.filter(|path| plan.get(path).is_some()).map_or(Place::End(group), Place::Before)
+    /// The name of its group in the loop.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Initialization => "Initialization",
+            Self::EarlyUpdate => "EarlyUpdate",
+            Self::FixedUpdate => "FixedUpdate",
+            Self::PreUpdate => "PreUpdate",
+            Self::Update => "Update",
+            Self::PreLateUpdate => "PreLateUpdate",
+            Self::PostLateUpdate => "PostLateUpdate",
+        }
     }
 }

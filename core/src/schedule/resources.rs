@@ -88,7 +88,7 @@ impl Resources {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ResourceId {
+pub struct ResourceId {
     type_id: TypeId,
     pub(crate) key: Key,
 }

@@ -1,15 +1,14 @@
 //! The closures that the frame can call: those whose arguments are all parameters.
 
+use std::any::Any;
+
 use frameweave_jobs::{Key, Outcome, Run};
 
 use crate::error::{Error, Result};
-use crate::events::Event;
-use crate::scene::Scene;
-use crate::scene::command_buffer::PendingCommands;
-use crate::schedule::param::{Needs, Param, Read, Source};
-use crate::schedule::resources::Resources;
+use crate::schedule::param::{Needs, Param, Source};
+use crate::schedule::resources::{ResourceId, Resources};
 pub use sealed::Params;
-use sealed::{Call, CallOnce, Finish, Listen};
+use sealed::{Call, CallOnce, Finish};
 
 /// A function or closure that can be a job or a timer.
 ///
@@ -43,16 +42,12 @@ impl<P: Params, F: Call<P, Output = bool> + Send> ConditionFn<P> for F {}
 pub trait PostFn<P: Params>: CallOnce<P, Output: Outcome> + Send {}
 impl<P: Params, F: CallOnce<P, Output: Outcome> + Send> PostFn<P> for F {}
 
-/// Like a [`JobFn`], with an `&Event<E>` before its parameters.
-pub trait ListenerFn<E, P: Params>: Listen<E, P, Output: Outcome> + Send {}
-impl<E, P: Params, F: Listen<E, P, Output: Outcome> + Send> ListenerFn<E, P> for F {}
-
 /// Like a [`PostFn`], with a task's result before its parameters.
 pub trait FinishFn<T, P: Params>: Finish<T, P, Output: Outcome> + Send {}
 impl<T, P: Params, F: Finish<T, P, Output: Outcome> + Send> FinishFn<T, P> for F {}
 
 mod sealed {
-    use super::{Event, Key, Needs, Resources, Result, Run};
+    use super::{Key, Needs, Resources, Result, Run};
 
     /// The tuple of a closure's parameter types, which the compiler infers.
     pub trait Params: 'static {
@@ -96,16 +91,6 @@ mod sealed {
 
     #[diagnostic::on_unimplemented(
         message = "this closure does not take the parameters that a frame can give",
-        note = "after `&Event<E>`, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
-        note = "`JobFn` lists them all"
-    )]
-    pub trait Listen<E, P: Params>: 'static {
-        type Output;
-        fn call(&mut self, event: &Event<E>, items: P::Items<'_>) -> Self::Output;
-    }
-
-    #[diagnostic::on_unimplemented(
-        message = "this closure does not take the parameters that a frame can give",
         note = "after the result, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
         note = "`JobFn` lists them all"
     )]
@@ -133,9 +118,10 @@ macro_rules! signatures {
                 run: &Run<'_>,
                 call: impl FnOnce(Self::Items<'_>) -> R,
             ) -> Result<R> {
-                let shares = [$($P::SHARES_SCENE),*].contains(&true);
-                let scene = shares.then(|| Read::<Scene>::from(resources)).transpose()?;
-                let _source = Source { resources, run, scene: scene.as_deref() };
+                let whole: Option<ResourceId> = None$(.or($P::whole()))*;
+                let whole = whole.map(|id| resources.cell(id).map(|cell| cell.borrow())).transpose()?;
+                let whole = whole.as_deref().map(|value| &**value as &dyn Any);
+                let _source = Source { resources, run, whole };
                 Ok(call(($($P::fetch(&_state.$n, _source)?,)*)))
             }
         }
@@ -168,20 +154,6 @@ macro_rules! signatures {
             }
         }
 
-        impl<F, O, E, $($P: Param + 'static),*> Listen<E, ($($P,)*)> for F
-        where
-            F: FnMut(&Event<E>, $($P),*) -> O + FnMut(&Event<E>, $($P::Item<'_>),*) -> O + 'static,
-        {
-            type Output = O;
-
-            fn call(&mut self, event: &Event<E>, items: ($($P::Item<'_>,)*)) -> O {
-                fn pick<O, T, $($P),*>(mut f: impl FnMut(T, $($P),*) -> O, t: T, _i: ($($P,)*)) -> O {
-                    f(t, $(_i.$n),*)
-                }
-                pick(self, event, items)
-            }
-        }
-
         impl<F, O, T, $($P: Param + 'static),*> Finish<T, ($($P,)*)> for F
         where
             F: FnOnce(T, $($P),*) -> O + FnOnce(T, $($P::Item<'_>),*) -> O + 'static,
@@ -198,15 +170,24 @@ macro_rules! signatures {
     };
 }
 
-signatures!();
-signatures!(A 0);
-signatures!(A 0, B 1);
-signatures!(A 0, B 1, C 2);
-signatures!(A 0, B 1, C 2, D 3);
-signatures!(A 0, B 1, C 2, D 3, G 4);
-signatures!(A 0, B 1, C 2, D 3, G 4, H 5);
-signatures!(A 0, B 1, C 2, D 3, G 4, H 5, I 6);
-signatures!(A 0, B 1, C 2, D 3, G 4, H 5, I 6, J 7);
+/// Calls a macro once for each number of parameters, with their type names and positions.
+macro_rules! for_each_arity {
+    ($implement:ident) => {
+        $implement!();
+        $implement!(A 0);
+        $implement!(A 0, B 1);
+        $implement!(A 0, B 1, C 2);
+        $implement!(A 0, B 1, C 2, D 3);
+        $implement!(A 0, B 1, C 2, D 3, G 4);
+        $implement!(A 0, B 1, C 2, D 3, G 4, H 5);
+        $implement!(A 0, B 1, C 2, D 3, G 4, H 5, I 6);
+        $implement!(A 0, B 1, C 2, D 3, G 4, H 5, I 6, J 7);
+    };
+}
+
+pub(crate) use for_each_arity;
+
+for_each_arity!(signatures);
 
 /// What all the parameters need together.
 pub(crate) fn needs_of<P: Params>() -> Needs {
@@ -215,15 +196,10 @@ pub(crate) fn needs_of<P: Params>() -> Needs {
 
 /// Refuses parameters that could never be fetched together.
 pub(crate) fn check<P: Params>(job: &str) -> Result<()> {
-    // Two `Commands` would share one turn, and so have no order between them.
-    let defers = |needs: &Needs| needs.access.keys().any(|key| key == Key::of::<PendingCommands>());
-    let clash = |a: &Needs, b: &Needs| {
-        a.access.conflict(&b.access).or((defers(a) && defers(b)).then_some(Key::named("Commands")))
-    };
     let all = P::needs();
     for (index, (second, needs)) in all.iter().enumerate() {
         for (first, earlier) in &all[..index] {
-            if let Some(data) = clash(earlier, needs) {
+            if let Some(data) = conflict(earlier, needs) {
                 let [first, second, data] = [first, second, &data].map(short_name);
                 let job = job.to_owned();
                 return Err(Error::ConflictingParameters { job, first, second, data });
@@ -233,7 +209,16 @@ pub(crate) fn check<P: Params>(job: &str) -> Result<()> {
     Ok(())
 }
 
-/// As the user wrote it.
+/// The data over which two parameters conflict, by the name that a user knows.
+fn conflict(first: &Needs, second: &Needs) -> Option<Key> {
+    let Some(key) = first.access.conflict(&second.access) else {
+        return first.unique.filter(|_| first.unique == second.unique);
+    };
+    let written_part = first.written_part.or(second.written_part);
+    Some(written_part.filter(|&(parts, _)| parts == key).map_or(key, |(_, part)| part))
+}
+
+/// A type's name as the user wrote it, without the lifetimes that the compiler adds.
 fn short_name(key: &Key) -> String {
     key.to_string().replace("<'_>", "").replace("'_, ", "")
 }

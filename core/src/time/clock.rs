@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use crate::error::{Result, within};
+use crate::schedule::mode::FrameMode;
+use crate::schedule::param::Write;
 
 /// Thirty frames of 1/30 s fall 10 ns short of a second. This much slack keeps their last step.
 const ROUNDING: Duration = Duration::from_micros(1);
@@ -204,4 +206,9 @@ impl Time {
     pub(crate) fn leave_fixed_steps(&mut self) {
         (self.in_fixed_step, self.delta_seconds) = (false, self.frame_delta.as_secs_f32());
     }
+}
+
+/// The job that starts a frame's time.
+pub(crate) fn advance(mut time: Write<Time>, mode: FrameMode) {
+    time.advance(mode.paused, mode.simulates());
 }

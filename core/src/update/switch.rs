@@ -3,29 +3,44 @@
 use std::mem;
 use std::sync::PoisonError;
 
+use frameweave_jobs::Key;
 use frameweave_render::Color;
 
-use crate::draw::visit::{Visit, collect_blended, collect_changes};
 use crate::error::{Error, Result};
 use crate::id::SceneId;
 use crate::scene::Scene;
-use crate::scene::stack::{ActiveScene, Stack};
+use crate::scene::stack::Stack;
+use crate::schedule::bind::GraphJob;
+use crate::schedule::job::ActiveScene;
 use crate::schedule::param::Write;
 use crate::update::director::{Director, PendingScene};
-use crate::update::dispatch::Dispatch;
+use crate::update::dispatch::{Dispatch, dispatcher};
 
-/// Does nothing the second time.
-pub(crate) fn exit_scene(dispatch: &mut Dispatch<'_>) -> Result<()> {
+/// The job that makes the changes to the stack that the director has been asked for.
+#[track_caller]
+pub(crate) fn switch_scenes(name: &str) -> GraphJob {
+    let written = [Key::of::<Director>(), Key::of::<Stack>(), Key::of::<ActiveScene>()];
+    written.into_iter().fold(dispatcher(name, switch), GraphJob::writes)
+}
+
+/// The job that exits the top scene as the app closes.
+#[track_caller]
+pub(crate) fn exit_scene(name: &str) -> GraphJob {
+    dispatcher(name, exit)
+}
+
+/// Runs the top scene's exit hooks, unless it has exited already.
+fn exit(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let from = dispatch.from;
     dispatch.cancel_claims(|claim| claim.is_scenes_own())?;
     dispatch.contain(|| Write::<Scene>::from(from).map(|mut scene| scene.exit()));
     dispatch.flush()
 }
 
-pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
+fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let from = dispatch.from;
     let (kept, pending_scenes) = {
-        let depth = Write::<Stack>::from(from)?.visits.len();
+        let depth = Write::<Stack>::from(from)?.depth();
         let mut director = Write::<Director>::from(from)?;
         if !director.changes(depth) {
             return Ok(());
@@ -36,10 +51,10 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
         }
         (mem::replace(&mut director.kept, depth_after), mem::take(&mut director.pending_scenes))
     };
-    exit_scene(dispatch)?;
+    exit(dispatch)?;
 
     let (mut top, mut stack) = (Write::<Scene>::from(from)?, Write::<Stack>::from(from)?);
-    let Stack { covered, visits, last_id, ended, settled } = &mut *stack;
+    let Stack { covered, last_id, ended } = &mut *stack;
     let app_state = mem::take(&mut top.app_state);
     covered.push(mem::replace(&mut *top, Scene::new(SceneId::default())));
     for scene in covered.drain(kept..).rev() {
@@ -49,8 +64,6 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
             Ok(())
         });
     }
-    visits.truncate(kept);
-    *settled = kept.min(*settled);
 
     // An app that has ended still has a scene to look at.
     let nothing = (kept == 0 && pending_scenes.is_empty()).then_some(None);
@@ -66,18 +79,14 @@ pub(crate) fn switch_scenes(dispatch: &mut Dispatch<'_>) -> Result<()> {
             dispatch.contain(|| build(&mut scene).map_err(|cause| Error::SceneBuilder { cause }));
         }
         covered.push(scene);
-        visits.push(Visit::default());
     }
     *top = covered.pop().expect("a scene was kept or added");
     top.take_over(app_state);
     Write::<ActiveScene>::from(from)?.0 = top.id();
 
     // A covered scene gets no further transform update, and may still be drawn.
-    for (scene, visit) in covered.iter_mut().zip(visits) {
-        scene.propagate(dispatch.run.workers());
-        scene.interpolate(dispatch.run.workers(), scene.interpolation.fraction);
-        collect_changes(scene, visit);
-        collect_blended(scene, visit);
+    for scene in covered {
+        scene.update_drawn_transforms(dispatch.run.workers(), scene.interpolation.fraction);
         dispatch.contain(|| scene.end_frame());
     }
     dispatch.contain(|| {

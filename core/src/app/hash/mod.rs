@@ -10,14 +10,14 @@ use std::sync::Arc;
 use frameweave_jobs::{Access, Key};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::draw::scenes::Visits;
 use crate::error::Result;
 use crate::scene::Scene;
-use crate::scene::params::Behaviours;
-use crate::scene::stack::Stack;
 use crate::schedule::param::{Param, Read};
 use crate::schedule::resources::Resources;
 use crate::schedule::signature::needs_of;
 use crate::update::behaviour::Behaviour;
+use crate::update::behaviour::Behaviours;
 
 /// The [`Hasher`] that users add their own state to. For a float, hash its `to_bits()`.
 pub struct StateHasher(Xxh3);
@@ -107,9 +107,10 @@ struct UserParts(Vec<Arc<HashPart>>);
 /// Hashes the top scene, its draw order and what users have added.
 pub(crate) fn state_hash(from: &Resources) -> Result<u64> {
     let mut hasher = StateHasher(Xxh3::new());
-    scene::feed_world(&*Read::from(from)?, &mut hasher);
-    let stack = Read::<Stack>::from(from)?;
-    stack.last_visit().order().for_each(|slot| hasher.write(&slot.to_le_bytes()));
+    let (scene, visits) = (Read::<Scene>::from(from)?, Read::<Visits>::from(from)?);
+    scene::feed_world(&scene, &mut hasher);
+    let order = visits.of(scene.id()).into_iter().flat_map(|visit| visit.order());
+    order.for_each(|slot| hasher.write(&slot.to_le_bytes()));
     if let Ok(added) = Read::<UserParts>::from(from) {
         added.0.iter().for_each(|part| hasher.write(&part.hash(from).to_le_bytes()));
     }

@@ -7,15 +7,17 @@ use frameweave_render::Color;
 use glam::Affine3A;
 
 use super::{HashPart, StateHasher};
+use crate::scene::columns::GlobalZ;
 use crate::scene::drawable::Members;
-use crate::scene::params::{Column, GlobalZ, WorldTransforms};
+use crate::scene::drawable::batches::BATCHES;
+use crate::scene::params::{Column, WorldTransforms};
 use crate::scene::transform::Transform;
-use crate::scene::{PAGE, Scene, Style, keys, ones};
+use crate::scene::{PAGE, Scene, Style, ones};
 use crate::schedule::param::{Param, Read};
 
 /// The live nodes, with their world transforms, colours, instances and text.
 pub(super) fn feed_world(scene: &Scene, hasher: &mut StateHasher) {
-    let shapes = &scene.shapes.borrow().values;
+    let shapes = &scene.columns.shapes.borrow().values;
     for slot in live_slots(scene) {
         hasher.write(&scene.slots.id(slot as u32).number().to_le_bytes());
         let color = shapes[slot].look(scene.inherited[slot].tint).color;
@@ -26,26 +28,27 @@ pub(super) fn feed_world(scene: &Scene, hasher: &mut StateHasher) {
 
 /// Causes come before their effects, so that the first part to differ is the one to name.
 pub(super) fn parts() -> [HashPart; 5] {
-    let mut batches = part::<WorldTransforms>(keys::BATCHES, feed_instance_sets);
-    batches.access.read(keys::BATCHES);
+    let mut batches = part::<WorldTransforms>(BATCHES, feed_instance_sets);
+    batches.access.read(BATCHES);
     [
-        part::<Column<Transform>>(keys::TRANSFORMS, |scene, hasher| {
-            let column = &scene.transforms.borrow().values;
+        part::<Column<Transform>>(Key::named("transforms"), |scene, hasher| {
+            let column = &scene.columns.transforms.borrow().values;
             for Transform { translation, rotation, scale } in live_slots(scene).map(|at| column[at])
             {
                 [translation, scale].map(|it| it.to_array().map(f32::to_bits)).hash(hasher);
                 rotation.to_array().map(f32::to_bits).hash(hasher);
             }
         }),
-        part::<Column<Style>>(keys::APPEARANCE, |scene, hasher| {
-            let (shapes, styles) = (&scene.shapes.borrow().values, &scene.styles.borrow().values);
+        part::<Column<Style>>(Key::named("appearance"), |scene, hasher| {
+            let (shapes, styles) =
+                (&scene.columns.shapes.borrow().values, &scene.columns.styles.borrow().values);
             for slot in live_slots(scene) {
                 let Style { tint, visible, mask } = styles[slot];
                 (shapes[slot].look(Color::WHITE).color, tint, visible, mask).hash(hasher);
             }
         }),
-        part::<Column<GlobalZ>>(keys::GLOBAL_Z, |scene, hasher| {
-            let column = &scene.global_z.borrow().values;
+        part::<Column<GlobalZ>>(Key::named("global z"), |scene, hasher| {
+            let column = &scene.columns.global_z.borrow().values;
             live_slots(scene).for_each(|slot| column[slot].to_bits().hash(hasher));
         }),
         batches,

@@ -47,7 +47,7 @@ impl InstanceSetSlots {
         views: &mut [View],
         gpu_is_blank: bool,
     ) -> Result<usize> {
-        let (instance_sets, shapes) = (scene.instance_sets.borrow(), scene.shapes.borrow());
+        let (instance_sets, shapes) = (scene.instance_sets.borrow(), scene.columns.shapes.borrow());
         let count = instance_sets.values().map(InstanceSet::len).sum();
         if count > Scene::MAX_INSTANCES {
             return Err(Error::TooManyInstances { count });

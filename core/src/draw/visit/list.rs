@@ -9,40 +9,8 @@ use super::instance_sets::InstanceSetSlots;
 use super::view::{PageVisibility, View};
 use crate::scene::camera::Camera;
 use crate::scene::drawable::Members;
+use crate::scene::drawable::draw_key::{Queue, draw_key};
 use crate::scene::{BLOCK, PAGE, Scene, ones};
-
-/// The parts of a camera's picture, in order. Each has 31 bits of the key to itself, so that a key
-/// has 33: three passes of the radix sort.
-#[derive(Clone, Copy)]
-enum Queue {
-    BelowZero,
-    OpaqueMeshes,
-    TransparentMeshes,
-    ZeroAndAbove,
-}
-
-impl Queue {
-    #[inline]
-    fn key(self, within: u32) -> SortKey {
-        SortKey::from_bits((self as u64) << 31 | u64::from(within & u32::MAX >> 1))
-    }
-}
-
-/// The key of a node; for a mesh, with its `depth` ahead of the camera.
-#[inline]
-pub(crate) fn draw_key(global_z: f32, depth: Option<f32>) -> SortKey {
-    // Adding 0 turns -0 into 0, which it equals.
-    let z = (global_z + 0.0).to_bits();
-    match depth.filter(|_| z == 0) {
-        Some(depth) => {
-            let bits = depth.to_bits();
-            let far_first = if depth.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 };
-            Queue::TransparentMeshes.key(far_first >> 1)
-        }
-        None if z >> 31 == 1 => Queue::BelowZero.key(!z),
-        None => Queue::ZeroAndAbove.key(z),
-    }
-}
 
 pub(super) fn fill(
     scene: &Scene,
@@ -52,7 +20,7 @@ pub(super) fn fill(
     materials: &[Material],
     workers: Workers<'_>,
 ) {
-    let (order, global_z) = (scene.hierarchy.order(), &scene.global_z.borrow().values[..]);
+    let (order, global_z) = (scene.hierarchy.order(), &scene.columns.global_z.borrow().values[..]);
     let (visibilities, candidates) = (&view.visibilities[..], &view.candidates.0[..]);
     let sorts_by_depth = AtomicBool::new(false);
     let others = Others { scene, camera: &view.camera, instance_sets, materials, sorts_by_depth };
@@ -97,7 +65,7 @@ impl Others<'_> {
     #[inline(never)]
     fn push(&self, node: u32, global_z: f32, visibility: &PageVisibility, list: &mut SortList) {
         let (scene, bit) = (self.scene, 1 << (node as usize % PAGE));
-        let own = || scene.shapes.borrow().values[node as usize];
+        let own = || scene.columns.shapes.borrow().values[node as usize];
         let world = || scene.drawn_worlds()[node as usize].unpack();
         if visibility.seen & bit != 0 {
             list.push(self.key(node as usize, global_z, || own().place(world()).1), node);

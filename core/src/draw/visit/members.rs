@@ -28,7 +28,7 @@ impl<'a> MemberRun<'a> {
     ) -> Self {
         let node = node as usize;
         Self {
-            own: scene.shapes.borrow().values[node],
+            own: scene.columns.shapes.borrow().values[node],
             world: scene.drawn_worlds()[node].unpack(),
             tint: scene.inherited[node].tint,
             clip: scene.clips.number_for(node),

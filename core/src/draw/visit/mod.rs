@@ -10,17 +10,15 @@ mod members;
 mod nodes;
 mod view;
 
-use std::mem::take;
-
 use frameweave_jobs::Workers;
-use frameweave_render::{Material, Packet};
+use frameweave_render::{DrawList, Material, Packet};
 
 use crate::error::Result;
 use crate::scene::camera::{Mask, Viewport, to_area};
 use crate::scene::drawable::Outline;
 use crate::scene::{PAGE, Scene};
 use instance_sets::InstanceSetSlots;
-pub(crate) use list::draw_key;
+
 use view::View;
 
 /// A bit for each node of a page.
@@ -50,7 +48,7 @@ struct PageState {
 /// What the visit remembers of a scene.
 #[derive(Default)]
 pub(crate) struct Visit {
-    state: Vec<PageState>,
+    pages: Vec<PageState>,
     /// By slot: the nodes', and then those of the crowds' members.
     materials: Vec<Material>,
     instance_sets: InstanceSetSlots,
@@ -59,29 +57,6 @@ pub(crate) struct Visit {
     /// The blocks of the tree order, and its version when they were listed.
     blocks: (Vec<u32>, Option<u64>),
     clip_scratch: Vec<(u32, usize)>,
-}
-
-/// Takes over the scene's dirty bits, so that the visit itself only reads the scene.
-pub(crate) fn collect_changes(scene: &mut Scene, visit: &mut Visit) {
-    visit.state.resize(scene.slots.live.len(), PageState::default());
-    let state = &mut visit.state[..];
-    drain(&mut scene.transforms.get_mut().dirty, state, |state| &mut state.moved);
-    drain(&mut scene.shapes.get_mut().dirty, state, |state| &mut state.restyled);
-    drain(&mut scene.styles.get_mut().dirty, state, |state| &mut state.restyled);
-    drain(&mut scene.global_z.get_mut().dirty, state, |state| &mut state.reordered);
-}
-
-/// Tells the visit of the nodes that interpolation has moved.
-pub(crate) fn collect_blended(scene: &mut Scene, visit: &mut Visit) {
-    drain(&mut scene.interpolation.dirty, &mut visit.state, |state| &mut state.moved);
-}
-
-/// Quiet pages are not written, and so stay in the cache of the worker that visits them.
-#[inline]
-fn drain(dirty: &mut [u64], state: &mut [PageState], into: impl Fn(&mut PageState) -> &mut u64) {
-    for (dirty, state) in dirty.iter_mut().zip(state).filter(|(dirty, _)| **dirty != 0) {
-        *into(state) |= take(dirty);
-    }
 }
 
 impl Visit {
@@ -101,10 +76,9 @@ impl Visit {
         self.views.iter().flat_map(of_view).collect()
     }
 
-    pub(crate) fn sort_and_merge(&mut self, packet: &mut Packet, workers: Workers<'_>) {
-        for (number, view) in self.views.iter_mut().enumerate() {
-            view.list.finish(workers, &self.materials, packet, number);
-        }
+    /// Each camera's list, with the materials of the slots that it names.
+    pub(super) fn lists(&mut self) -> impl Iterator<Item = (&mut DrawList, &[Material])> {
+        self.views.iter_mut().map(|view| (&mut view.list, &self.materials[..]))
     }
 
     pub(crate) fn run(
@@ -114,24 +88,25 @@ impl Visit {
         packet: &mut Packet,
         workers: Workers<'_>,
     ) -> Result<()> {
+        self.take_changes(scene);
         let gpu_is_blank = packet.begin();
         if gpu_is_blank {
-            for state in &mut self.state {
+            for state in &mut self.pages {
                 (state.stale_quads, state.stale_looks) = (!0, !0);
             }
         }
         self.follow_cameras(scene, viewport, packet);
         self.follow_tree_order(scene);
         let slots =
-            self.instance_sets.arrange(scene, &mut self.state, &mut self.views, gpu_is_blank)?;
+            self.instance_sets.arrange(scene, &mut self.pages, &mut self.views, gpu_is_blank)?;
         self.materials.resize(slots, Material::default());
         packet.slots = slots as u32;
 
-        let (of_nodes, of_members) = self.materials.split_at_mut(self.state.len() * PAGE);
+        let (of_nodes, of_members) = self.materials.split_at_mut(self.pages.len() * PAGE);
         let count = self.views.len();
         for (number, view) in self.views.iter_mut().enumerate() {
             let turn = nodes::CameraTurn { is_first: number == 0, is_last: number + 1 == count };
-            nodes::visit(scene, view, turn, &mut self.state, of_nodes, packet, workers);
+            nodes::visit(scene, view, turn, &mut self.pages, of_nodes, packet, workers);
             self.instance_sets.cull(scene, view);
         }
         let changes = self.instance_sets.stage(scene, of_members, packet, workers);
@@ -146,12 +121,23 @@ impl Visit {
                     &self.materials,
                     workers,
                 );
-                if let Some(material) = only_material(view, &self.state, &self.materials) {
+                if let Some(material) = only_material(view, &self.pages, &self.materials) {
                     view.list.assume(material);
                 }
             }
         }
         Ok(())
+    }
+
+    fn take_changes(&mut self, scene: &Scene) {
+        let mut undrawn = scene.undrawn.borrow_mut();
+        self.pages.resize(undrawn.page_count(), PageState::default());
+        for (page, changes) in undrawn.drain() {
+            let state = &mut self.pages[page];
+            state.moved |= changes.moved;
+            state.restyled |= changes.restyled;
+            state.reordered |= changes.reordered;
+        }
     }
 
     fn follow_cameras(&mut self, scene: &Scene, viewport: &Viewport, packet: &mut Packet) {
@@ -175,7 +161,7 @@ impl Visit {
             drawn.batching = camera.batching;
             drawn.shows_lines = camera.mask.shares(Mask::WORLD);
             scene.clip_areas(camera, viewport, &mut drawn.clips, &mut self.clip_scratch);
-            self.views[number].aim(camera, drawn.view_projection, self.state.len());
+            self.views[number].aim(camera, drawn.view_projection, self.pages.len());
         }
     }
 
@@ -190,8 +176,8 @@ impl Visit {
 }
 
 /// The material of all that a view sees, as with one atlas, if whole pages show that it has one.
-fn only_material(view: &View, state: &[PageState], materials: &[Material]) -> Option<Material> {
-    let pages = view.visibilities.iter().zip(state).zip(materials.as_chunks::<PAGE>().0);
+fn only_material(view: &View, states: &[PageState], materials: &[Material]) -> Option<Material> {
+    let pages = view.visibilities.iter().zip(states).zip(materials.as_chunks::<PAGE>().0);
     let mut of_pages = pages
         .filter(|((visibility, _), _)| visibility.seen | visibility.instance_sets != 0)
         .map(|((visibility, state), materials)| {

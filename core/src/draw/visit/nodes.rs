@@ -38,7 +38,7 @@ pub(super) fn visit(
     let pass = CameraPass {
         scene,
         worlds: scene.drawn_worlds().as_chunks().0,
-        shapes: &scene.shapes.borrow().values,
+        shapes: &scene.columns.shapes.borrow().values,
         frustum: view.frustum,
         motion: replace(&mut view.motion, Motion::None),
         mask: view.camera.mask,

@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use atomic_refcell::AtomicRefMut;
-use frameweave_jobs::Workers;
+use frameweave_jobs::{Key, Workers};
 
 use crate::error::{Error, Result};
 use crate::id::NodeId;
 use crate::scene::drawable::{Instance, InstanceSet, Members};
-use crate::scene::{Scene, Slots, keys};
+use crate::scene::{Scene, Slots};
 use crate::schedule::param::{Needs, Param, Source};
+use crate::schedule::resources::ResourceId;
+
+/// The name by which the graph knows the instances of all batches.
+pub(crate) const BATCHES: Key = Key::named("batches");
 
 /// A job's exclusive borrow of the instances of all [batches](crate::NodeEdit::batch).
 ///
@@ -73,16 +77,18 @@ impl Scene {
 }
 
 impl Param for Batches<'_> {
-    const SHARES_SCENE: bool = true;
     type State = ();
     type Item<'a> = Batches<'a>;
 
+    fn whole() -> Option<ResourceId> {
+        Some(ResourceId::of::<Scene>())
+    }
+
     fn declare(needs: &mut Needs) {
-        needs.read::<Scene>();
-        needs.access.write(keys::BATCHES);
+        needs.write_part::<Scene>(BATCHES);
     }
 
     fn fetch<'a>((): &(), source: Source<'a>) -> Result<Batches<'a>> {
-        Ok(source.shared_scene().batches(source.run.workers()))
+        Ok(source.whole::<Scene>().batches(source.run.workers()))
     }
 }

@@ -1,6 +1,7 @@
 //! What a node draws.
 
 pub(crate) mod batches;
+pub(crate) mod draw_key;
 mod instance;
 mod instance_set;
 mod mesh;

@@ -1,7 +1,7 @@
 //! Running a user's app serially and in parallel, side by side.
 
 mod blame;
-pub(crate) mod probes;
+mod probes;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -136,7 +136,8 @@ struct Subject {
 impl Subject {
     fn new(mut app: App) -> Result<Self> {
         let probes = Probes::default();
-        app.engine().probes = Some(probes.clone());
+        let placed = probes.clone();
+        app.engine().make_graph = Some(Box::new(move |from, extent| placed.graph(from, extent)));
         app.get_mut::<Loop>()?.is_edited = true;
         Ok(Self { app, probes })
     }

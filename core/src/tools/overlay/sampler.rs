@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::Director;
-use crate::app::compiler::list_resources;
 use crate::profile::{Detail, Timeline};
+use crate::schedule::main_loop::list_resources;
 use crate::schedule::resources::Resources;
 
 /// A new timeline in every frame would be a blur.

@@ -9,14 +9,13 @@ use frameweave_jobs::{Key, Run, Split};
 use smallvec::SmallVec;
 
 use super::frame::{Borrowed, Method};
-use super::{Behaviour, Columns, Frame, NodeMut, Reads};
+use super::{Behaviour, Frame, NodeMut, Reads};
 use crate::error::Result;
 use crate::input::Input;
+use crate::scene::columns::ColumnPages;
 use crate::scene::command_buffer::CommandBuffer;
 use crate::scene::commands::Commands;
-use crate::scene::drawable::Shape;
-use crate::scene::transform::Transform;
-use crate::scene::{Bucket, PAGE, Page, Pages, PagesMut, Scene, Style, keys, ones};
+use crate::scene::{Bucket, PAGE, Page, Pages, Scene, ones};
 use crate::schedule::bind::GraphJob;
 use crate::schedule::param::{Needs, Param, Read};
 use crate::schedule::resources::{ResourceId, Resources};
@@ -46,19 +45,12 @@ fn bucket<B: Behaviour>(
     B::reads(&mut reads);
     let Reads(mut needs) = reads;
     let declared = needs.resources.clone();
-    if declared.iter().any(|id| id.key == Key::of::<Scene>()) {
-        Read::<Scene>::declare(&mut needs);
-    }
     needs.read::<Time>();
     needs.read::<Input>();
     needs.read::<Scene>();
     Commands::declare(&mut needs);
     needs.access.write(Key::of::<Pages<B>>());
-    for (bit, key) in keys::COLUMNS.into_iter().enumerate() {
-        if B::TOUCHES.contains(Columns(1 << bit)) {
-            needs.access.write(key);
-        }
-    }
+    B::TOUCHES.keys().for_each(|key| needs.write_part::<Scene>(key));
 
     let is_empty_default = Arc::new(AtomicBool::new(false));
     let mut runner =
@@ -97,18 +89,8 @@ impl Runner {
         let declared = &declared.collect::<Result<SmallVec<[Borrowed<'_>; 16]>>>()?[..];
 
         let count = column.pages.len();
-        macro_rules! pages_of {
-            ($pages:ident, $columns:expr) => {
-                let mut guard = B::TOUCHES.contains($columns).then(|| scene.$pages.borrow_mut());
-                let $pages = guard.as_mut().map_or(PagesMut(None), |all| all.pages_mut(count));
-            };
-        }
-        pages_of!(transforms, Columns::TRANSFORM);
-        pages_of!(shapes, Columns::APPEARANCE);
-        pages_of!(styles, Columns::APPEARANCE);
-        pages_of!(global_z, Columns::GLOBAL_Z);
-        let all = Chunk { pages: &mut column.pages, transforms, shapes, styles, global_z };
-
+        let mut columns = scene.columns.borrow_mut(B::TOUCHES);
+        let all = Chunk { pages: &mut column.pages, columns: columns.pages(count) };
         let chunk_len = (count / CHUNKS_WANTED).clamp(1, MAX_PAGES_PER_CHUNK);
         self.buffers
             .resize_with(self.buffers.len().max(count.div_ceil(chunk_len)), CommandBuffer::default);
@@ -130,10 +112,7 @@ impl Runner {
 /// Consecutive pages of behaviours, with their nodes' rows.
 struct Chunk<'a, B> {
     pages: &'a mut [Page<B>],
-    transforms: PagesMut<'a, Transform>,
-    shapes: PagesMut<'a, Shape>,
-    styles: PagesMut<'a, Style>,
-    global_z: PagesMut<'a, f32>,
+    columns: ColumnPages<'a>,
 }
 
 impl<B> Chunk<'_, B>
@@ -149,10 +128,7 @@ where
             let first_slot = (first + index) * PAGE;
             let mut node = NodeMut {
                 id: slots.id(first_slot as u32),
-                transforms: self.transforms.page(index),
-                shapes: self.shapes.page(index),
-                styles: self.styles.page(index),
-                global_z: self.global_z.page(index),
+                page: self.columns.page(index),
                 commands: &frame.commands,
             };
             for (offset, state) in ones(page.nodes).zip(&mut page.states) {
@@ -171,11 +147,7 @@ impl<B: Send> Split for Chunk<'_, B> {
     }
 
     fn split(self, at: usize) -> (Self, Self) {
-        let (p, t) = (self.pages.split_at_mut(at), self.transforms.split(at));
-        let (s, y, z) = (self.shapes.split(at), self.styles.split(at), self.global_z.split(at));
-        (
-            Self { pages: p.0, transforms: t.0, shapes: s.0, styles: y.0, global_z: z.0 },
-            Self { pages: p.1, transforms: t.1, shapes: s.1, styles: y.1, global_z: z.1 },
-        )
+        let (pages, columns) = (self.pages.split_at_mut(at), self.columns.split(at));
+        (Self { pages: pages.0, columns: columns.0 }, Self { pages: pages.1, columns: columns.1 })
     }
 }

@@ -4,12 +4,16 @@ mod attach;
 mod bucket;
 mod frame;
 mod node;
+mod params;
 mod scheduler;
 
-use crate::schedule::param::Needs;
+use crate::scene::columns::Columns;
+use crate::schedule::param::{Needs, Param, Read};
+
 pub use frame::Frame;
 use frame::Method;
 pub use node::NodeMut;
+pub use params::{Behaviours, BehavioursMut};
 pub(crate) use scheduler::Scheduler;
 
 /// State on a node, with code that runs each frame or each fixed step.
@@ -66,34 +70,6 @@ pub trait Behaviour: Send + Sync + 'static {
     }
 }
 
-/// A set of node columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Columns(u8);
-
-// The bits are in the order of `scene::keys::COLUMNS`.
-impl Columns {
-    /// No column.
-    pub const NONE: Self = Self(0);
-    /// The local transform.
-    pub const TRANSFORM: Self = Self(1);
-    /// Shape, tint and visibility.
-    pub const APPEARANCE: Self = Self(2);
-    /// The global z.
-    pub const GLOBAL_Z: Self = Self(4);
-    /// Every column.
-    pub const ALL: Self = Self(u8::MAX);
-
-    /// Both sets together.
-    #[must_use]
-    pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    const fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-}
-
 /// The resources that a behaviour type reads.
 #[derive(Debug)]
 pub struct Reads(Needs);
@@ -101,6 +77,6 @@ pub struct Reads(Needs);
 impl Reads {
     /// Adds the resource of type `T`.
     pub fn add<T: Send + Sync + 'static>(&mut self) {
-        self.0.read::<T>();
+        Read::<T>::declare(&mut self.0);
     }
 }

@@ -4,10 +4,11 @@ use frameweave_render::Color;
 use glam::Vec2;
 
 use crate::id::NodeId;
+use crate::scene::columns::ColumnPage;
 use crate::scene::commands::Commands;
 use crate::scene::drawable::{Mesh, Shape, Sprite};
 use crate::scene::transform::Transform;
-use crate::scene::{PAGE, PageMut, Style};
+use crate::scene::{PAGE, PageMut};
 
 /// The node that a [`Behaviour`](crate::Behaviour) is on.
 ///
@@ -16,10 +17,7 @@ use crate::scene::{PAGE, PageMut, Style};
 #[derive(Debug)]
 pub struct NodeMut<'a> {
     pub(super) id: NodeId,
-    pub(super) transforms: PageMut<'a, Transform>,
-    pub(super) shapes: PageMut<'a, Shape>,
-    pub(super) styles: PageMut<'a, Style>,
-    pub(super) global_z: PageMut<'a, f32>,
+    pub(super) page: ColumnPage<'a>,
     pub(super) commands: &'a Commands<'a>,
 }
 
@@ -33,14 +31,14 @@ impl NodeMut<'_> {
     /// Its place under its parent.
     #[inline]
     pub fn transform(&self) -> &Transform {
-        let Some((values, _)) = &self.transforms else { undeclared("TRANSFORM") };
+        let Some((values, _)) = &self.page.transforms else { undeclared("TRANSFORM") };
         &values[self.id.slot as usize % PAGE]
     }
 
     /// Its place under its parent, to change.
     #[inline]
     pub fn transform_mut(&mut self) -> &mut Transform {
-        edit(&mut self.transforms, self.id, "TRANSFORM")
+        edit(&mut self.page.transforms, self.id, "TRANSFORM")
     }
 
     /// The x and y of its translation.
@@ -72,31 +70,31 @@ impl NodeMut<'_> {
     /// See [`NodeEdit::global_z`](crate::NodeEdit::global_z).
     #[inline]
     pub fn set_global_z(&mut self, z: f32) {
-        *edit(&mut self.global_z, self.id, "GLOBAL_Z") = z;
+        *edit(&mut self.page.global_z, self.id, "GLOBAL_Z") = z;
     }
 
     /// See [`NodeEdit::tint`](crate::NodeEdit::tint).
     #[inline]
     pub fn set_tint(&mut self, tint: Color) {
-        edit(&mut self.styles, self.id, "APPEARANCE").tint = tint;
+        edit(&mut self.page.styles, self.id, "APPEARANCE").tint = tint;
     }
 
     /// See [`NodeEdit::visible`](crate::NodeEdit::visible).
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {
-        edit(&mut self.styles, self.id, "APPEARANCE").visible = visible;
+        edit(&mut self.page.styles, self.id, "APPEARANCE").visible = visible;
     }
 
     /// See [`NodeEdit::sprite`](crate::NodeEdit::sprite).
     #[inline]
     pub fn set_sprite(&mut self, sprite: Sprite) {
-        *edit(&mut self.shapes, self.id, "APPEARANCE") = Shape::Sprite(sprite);
+        *edit(&mut self.page.shapes, self.id, "APPEARANCE") = Shape::Sprite(sprite);
     }
 
     /// See [`NodeEdit::mesh`](crate::NodeEdit::mesh).
     #[inline]
     pub fn set_mesh(&mut self, mesh: Mesh) {
-        *edit(&mut self.shapes, self.id, "APPEARANCE") = Shape::Mesh(mesh);
+        *edit(&mut self.page.shapes, self.id, "APPEARANCE") = Shape::Mesh(mesh);
     }
 }
 

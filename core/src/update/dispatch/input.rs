@@ -1,18 +1,30 @@
 //! From the input of a frame to its events.
 
+use frameweave_jobs::Key;
 use glam::Vec2;
 
-use super::Dispatch;
 use super::picking::hits;
+use super::{Dispatch, dispatcher};
 use crate::error::Result;
 use crate::events::{Claim, Event, ListenerId, Pointer, PointerId, Priority};
 use crate::input::{Button, Input, InputEvent, PointerPhase};
 use crate::scene::Scene;
 use crate::scene::camera::Viewport;
-use crate::schedule::param::Read;
+use crate::schedule::bind::GraphJob;
+use crate::schedule::param::{Read, Write};
 
-/// Sends each [`InputEvent`] of the frame, and the [`Pointer`] events that follow from it.
-pub(crate) fn send_input_events(dispatch: &mut Dispatch<'_>) -> Result<()> {
+/// The job that freezes the frame's input.
+pub(crate) fn sync_input(mut input: Write<Input>, scene: Read<Scene>, viewport: Read<Viewport>) {
+    input.sync(|pixel| scene.camera().screen_to_world(pixel, &viewport));
+}
+
+/// The job that sends each [`InputEvent`] of the frame, and the [`Pointer`] events that follow.
+#[track_caller]
+pub(crate) fn send_input_events(name: &str) -> GraphJob {
+    dispatcher(name, send_all).reads(Key::of::<Input>()).reads(Key::of::<Viewport>())
+}
+
+fn send_all(dispatch: &mut Dispatch<'_>) -> Result<()> {
     dispatch.flush()?;
     for index in 0.. {
         let next = Read::<Input>::from(dispatch.from)?.events().get(index).copied();

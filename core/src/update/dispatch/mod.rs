@@ -19,13 +19,14 @@ use crate::events::{
 };
 use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_NESTED_EVENTS;
+use crate::scene::Scene;
 use crate::scene::command_buffer::PendingCommands;
-use crate::scene::{Scene, keys};
 use crate::schedule::bind::GraphJob;
 use crate::schedule::callback::Callback;
+use crate::schedule::keys;
 use crate::schedule::param::{Needs, Write};
 use crate::schedule::resources::Resources;
-pub(crate) use input::send_input_events;
+pub(crate) use input::{send_input_events, sync_input};
 use picking::{Height, height};
 pub(crate) use timers::fire_timers;
 
@@ -72,6 +73,18 @@ pub(crate) fn dispatcher(
     .writes(keys::CALLBACKS)
 }
 
+/// The job that applies the pending commands and delivers the events that have been sent.
+#[track_caller]
+pub(crate) fn apply_changes(name: &str) -> GraphJob {
+    dispatcher(name, |dispatch| dispatch.flush())
+}
+
+/// A job that sends `event` each time it runs.
+#[track_caller]
+pub(crate) fn announce<E: Copy + Send + Sync + 'static>(name: &str, event: E) -> GraphJob {
+    dispatcher(name, move |dispatch| dispatch.send(event))
+}
+
 impl<'a> Dispatch<'a> {
     pub(crate) fn scene(&self) -> Result<Write<'a, Scene>> {
         Write::from(self.from)
@@ -85,7 +98,7 @@ impl<'a> Dispatch<'a> {
     }
 
     pub(crate) fn flush(&mut self) -> Result<()> {
-        self.apply_changes()?;
+        self.apply_commands()?;
         if !self.scene()?.app_state.events.is_empty() {
             let mut events = self.take_sent(|buffers| &mut buffers.outermost)?;
             while let Some(queue) = events.next_queue() {
@@ -119,7 +132,7 @@ impl<'a> Dispatch<'a> {
     }
 
     fn deliver_next(&mut self, queue: &mut dyn TypedEventQueue) -> Result<()> {
-        queue.deliver_next(self.from, &mut |event| self.announce(event, |_, _| true, |_| {}))
+        queue.deliver_next(self.from, &mut |event| self.call_listeners(event, |_, _| true, |_| {}))
     }
 
     fn deliver<E: Send + Sync + 'static>(
@@ -128,11 +141,13 @@ impl<'a> Dispatch<'a> {
         admits: impl Fn(&Scene, NodeId) -> bool,
         mut on_claim: impl FnMut(ListenerId),
     ) -> Result<()> {
-        events::deliver(value, self.from, &mut |event| self.announce(event, &admits, &mut on_claim))
+        events::deliver(value, self.from, &mut |event| {
+            self.call_listeners(event, &admits, &mut on_claim)
+        })
     }
 
     /// Calls the listeners in order, leaving out those whose node `admits` refuses.
-    fn announce(
+    fn call_listeners(
         &mut self,
         event: &mut dyn AnyEvent,
         admits: impl Fn(&Scene, NodeId) -> bool,
@@ -175,7 +190,7 @@ impl<'a> Dispatch<'a> {
             if let Some(callbacks) = self.scene()?.callbacks_of(owner) {
                 callbacks.listeners.all.entry(serial).and_modify(|it| it.callback = Some(callback));
             }
-            self.apply_changes()?;
+            self.apply_commands()?;
         }
         Ok(())
     }
@@ -196,7 +211,7 @@ impl<'a> Dispatch<'a> {
         self.failure = self.failure.take().or(outcome.err());
     }
 
-    fn apply_changes(&mut self) -> Result<()> {
+    fn apply_commands(&mut self) -> Result<()> {
         Write::<PendingCommands>::from(self.from)?.apply(&mut *self.scene()?);
         Ok(())
     }

@@ -3,10 +3,10 @@
 use frameweave_jobs::SortKey;
 use glam::{Affine3A, Mat2, Vec2, Vec3};
 
-use crate::draw::visit::draw_key;
 use crate::id::NodeId;
 use crate::scene::Scene;
 use crate::scene::camera::{Camera, Ray, Rect, Viewport};
+use crate::scene::drawable::draw_key::draw_key;
 use crate::scene::drawable::{Members, Shape};
 
 /// Higher is drawn later: by camera, then by key, then in tree order.
@@ -16,18 +16,18 @@ pub(super) type Height = (Option<(i32, u64)>, SortKey, (u32, usize));
 pub(super) fn height(scene: &Scene, node: NodeId) -> Height {
     let slot = node.slot as usize;
     let camera = cameras_of(scene, slot).max_by_key(|(rank, _)| *rank);
-    let shape = scene.shapes.borrow().values[slot];
+    let shape = scene.columns.shapes.borrow().values[slot];
     let depth = camera.filter(|_| matches!(shape, Shape::Mesh(_))).map(|(_, camera)| {
         camera.depth_of(shape.place(scene.drawn_worlds()[slot].unpack()).1.truncate())
     });
-    let key = draw_key(scene.global_z.borrow().values[slot], depth);
+    let key = draw_key(scene.columns.global_z.borrow().values[slot], depth);
     (camera.map(|(rank, _)| rank), key, scene.hierarchy.order().rank(node.slot))
 }
 
 /// Whether some camera shows the node's sprite, label or mesh's bounding cube at a pixel.
 pub(super) fn hits(scene: &Scene, node: NodeId, pixel: Vec2, viewport: &Viewport) -> bool {
     let slot = node.slot as usize;
-    let shape = scene.shapes.borrow().values[slot].extent();
+    let shape = scene.columns.shapes.borrow().values[slot].extent();
     let extents = match scene.instance_sets.borrow().get(&node.slot).map(|set| &set.members) {
         None => [shape, None],
         Some(Members::Text(text)) => [shape, Some(text.extent)],

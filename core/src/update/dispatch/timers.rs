@@ -2,14 +2,22 @@
 
 use std::time::Duration;
 
-use super::Dispatch;
+use frameweave_jobs::Key;
+
+use super::{Dispatch, dispatcher};
 use crate::error::Result;
 use crate::id::SceneId;
+use crate::schedule::bind::GraphJob;
 use crate::schedule::param::Read;
 use crate::time::clock::Time;
 
-/// The app's timers, then the scene's, each in the order of their times.
-pub(crate) fn fire_timers(dispatch: &mut Dispatch<'_>) -> Result<()> {
+/// The job that fires the app's timers and then the scene's, each in the order of their due times.
+#[track_caller]
+pub(crate) fn fire_timers(name: &str) -> GraphJob {
+    dispatcher(name, fire_all).reads(Key::of::<Time>())
+}
+
+fn fire_all(dispatch: &mut Dispatch<'_>) -> Result<()> {
     if !dispatch.from.mode.simulates() {
         return Ok(());
     }

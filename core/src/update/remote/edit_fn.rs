@@ -3,7 +3,7 @@
 use frameweave_jobs::Outcome;
 
 use crate::schedule::param::Param;
-use crate::schedule::signature::Params;
+use crate::schedule::signature::{Params, for_each_arity};
 use sealed::Apply;
 
 /// Like a [`JobFn`](crate::JobFn), with an edit before its parameters.
@@ -22,7 +22,7 @@ mod sealed {
     }
 }
 
-// The two bounds on `F` work as those in `signature` do.
+// `schedule/signature.rs` explains the two bounds on `F`.
 macro_rules! handlers {
     ($($P:ident $n:tt),*) => {
         impl<F, O, T, $($P: Param + 'static),*> Apply<T, ($($P,)*)> for F
@@ -41,12 +41,4 @@ macro_rules! handlers {
     };
 }
 
-handlers!();
-handlers!(A 0);
-handlers!(A 0, B 1);
-handlers!(A 0, B 1, C 2);
-handlers!(A 0, B 1, C 2, D 3);
-handlers!(A 0, B 1, C 2, D 3, G 4);
-handlers!(A 0, B 1, C 2, D 3, G 4, H 5);
-handlers!(A 0, B 1, C 2, D 3, G 4, H 5, I 6);
-handlers!(A 0, B 1, C 2, D 3, G 4, H 5, I 6, J 7);
+for_each_arity!(handlers);

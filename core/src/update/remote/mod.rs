@@ -15,11 +15,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Result;
+use crate::schedule::bind::GraphJob;
 use crate::schedule::callback::Callback;
+use crate::schedule::keys;
 use crate::schedule::param::Read;
 use crate::schedule::signature::{Params, PostFn};
 use crate::update::director::Director;
-use crate::update::dispatch::Dispatch;
+use crate::update::dispatch::{Dispatch, dispatcher};
 use crate::update::remote::edits::{Edit, EditTypes};
 use crate::update::remote::mailbox::{Mail, Mailbox};
 
@@ -115,8 +117,14 @@ impl Remote {
     }
 }
 
-/// Runs the mail that was admitted before this frame.
-pub(crate) fn run_posted(dispatch: &mut Dispatch<'_>) -> Result<()> {
+/// The job that runs the mail admitted before this frame. It runs alone, since mail may take any
+/// parameters.
+#[track_caller]
+pub(crate) fn run_posted(name: &str) -> GraphJob {
+    dispatcher(name, run_admitted).writes(keys::EVERYTHING)
+}
+
+fn run_admitted(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let remote = Read::<Remote>::from(dispatch.from)?.clone();
     while let Some(mail) = remote.mailbox().next_admitted() {
         match mail {

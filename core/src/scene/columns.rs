@@ -1,0 +1,164 @@
+//! The columns that every node has. To add one, give it a row in the table below.
+//!
+//! Storage, spawning, the job parameters, the buckets' view of a page and the visit's change bits
+//! all follow from that row. Setters for it go in `edit.rs` and on `NodeMut`.
+
+use atomic_refcell::{AtomicRefCell, AtomicRefMut};
+use frameweave_jobs::Key;
+
+use super::drawable::Shape;
+use super::pages::{ColumnData, PageMut, PagesMut};
+use super::style::Style;
+use super::transform::Transform;
+use super::undrawn::Undrawn;
+
+node_columns! {
+    // field: name for users, value, the set that grants it, what a write means to the visit
+    transforms: Transform, Transform, TRANSFORM, moved;
+    shapes: Shape, Shape, APPEARANCE, restyled;
+    styles: Style, Style, APPEARANCE, restyled;
+    global_z: GlobalZ, f32, GLOBAL_Z, reordered;
+}
+
+/// A set of node columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Columns(u8);
+
+impl Columns {
+    /// No column.
+    pub const NONE: Self = Self(0);
+    /// The local transform.
+    pub const TRANSFORM: Self = Self(1);
+    /// Shape, tint and visibility.
+    pub const APPEARANCE: Self = Self(2);
+    /// The global z.
+    pub const GLOBAL_Z: Self = Self(4);
+    /// Every column.
+    pub const ALL: Self = Self(u8::MAX);
+
+    /// The name by which the graph knows each set.
+    const KEYS: [(Self, Key); 3] = [
+        (Self::TRANSFORM, Key::named("transforms")),
+        (Self::APPEARANCE, Key::named("appearance")),
+        (Self::GLOBAL_Z, Key::named("global z")),
+    ];
+
+    /// Both sets together.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn keys(self) -> impl Iterator<Item = Key> {
+        Self::KEYS.into_iter().filter(move |&(set, _)| self.contains(set)).map(|(_, key)| key)
+    }
+
+    const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+/// Names a column that every node has: [`Transform`], [`Shape`], [`Style`] or [`GlobalZ`].
+pub trait NodeColumn: sealed::Stored<Self::Value> + 'static {
+    /// What the column holds for each node.
+    type Value: Clone + Default + 'static;
+}
+
+/// Names the column of global z values.
+#[derive(Debug)]
+pub enum GlobalZ {}
+
+mod sealed {
+    use super::{AtomicRefCell, ColumnData, Columns};
+
+    pub trait Stored<V> {
+        const SET: Columns;
+
+        fn cell(scene: &crate::Scene) -> &AtomicRefCell<ColumnData<V>>;
+    }
+}
+
+macro_rules! node_columns {
+    ($($field:ident: $name:ty, $value:ty, $set:ident, $change:ident;)*) => {
+        /// Each column is in a cell, so that jobs that share the scene can write different ones.
+        #[derive(Default)]
+        pub(crate) struct NodeColumns {
+            $(pub(crate) $field: AtomicRefCell<ColumnData<$value>>,)*
+        }
+
+        impl NodeColumns {
+            pub(super) fn add_page(&mut self) {
+                $(self.$field.get_mut().add_page();)*
+            }
+
+            /// Gives a new node the default of each column.
+            pub(super) fn reset(&mut self, slot: u32) {
+                $(*self.$field.get_mut().edit(slot) = Default::default();)*
+            }
+
+            /// Clears the dirty bits, and keeps them in `undrawn` for the visit.
+            pub(super) fn hand_over_changes(&mut self, undrawn: &mut Undrawn) {
+                $(undrawn.take_from(&mut self.$field.get_mut().dirty, |page| &mut page.$change);)*
+            }
+
+            pub(crate) fn borrow_mut(&self, wanted: Columns) -> BorrowedColumns<'_> {
+                BorrowedColumns {
+                    $($field: wanted.contains(Columns::$set).then(|| self.$field.borrow_mut()),)*
+                }
+            }
+        }
+
+        /// An exclusive borrow of some of the columns.
+        pub(crate) struct BorrowedColumns<'a> {
+            $($field: Option<AtomicRefMut<'a, ColumnData<$value>>>,)*
+        }
+
+        impl BorrowedColumns<'_> {
+            /// The first `count` pages.
+            pub(crate) fn pages(&mut self, count: usize) -> ColumnPages<'_> {
+                ColumnPages {
+                    $($field: self.$field.as_mut().map_or(PagesMut(None), |it| it.pages_mut(count)),)*
+                }
+            }
+        }
+
+        /// The same run of pages in each borrowed column.
+        pub(crate) struct ColumnPages<'a> {
+            $($field: PagesMut<'a, $value>,)*
+        }
+
+        impl ColumnPages<'_> {
+            pub(crate) fn split(self, page: usize) -> (Self, Self) {
+                $(let $field = self.$field.split(page);)*
+                (Self { $($field: $field.0),* }, Self { $($field: $field.1),* })
+            }
+
+            #[inline]
+            pub(crate) fn page(&mut self, page: usize) -> ColumnPage<'_> {
+                ColumnPage { $($field: self.$field.page(page)),* }
+            }
+        }
+
+        /// One page of each borrowed column.
+        #[derive(Debug)]
+        pub(crate) struct ColumnPage<'a> {
+            $(pub(crate) $field: PageMut<'a, $value>,)*
+        }
+
+        $(
+            impl NodeColumn for $name {
+                type Value = $value;
+            }
+
+            impl sealed::Stored<$value> for $name {
+                const SET: Columns = Columns::$set;
+
+                fn cell(scene: &crate::Scene) -> &AtomicRefCell<ColumnData<$value>> {
+                    &scene.columns.$field
+                }
+            }
+        )*
+    };
+}
+
+use node_columns;

@@ -1,0 +1,51 @@
+//! The transform update: passing places, styles and clips from parents down to children.
+
+use frameweave_jobs::Workers;
+
+use super::Scene;
+use super::pages::ColumnData;
+use super::transform::WorldMatrix;
+use crate::schedule::param::{Read, Write};
+use crate::time::clock::Time;
+
+/// The job that ends a fixed step.
+pub(crate) fn update_transforms(mut scene: Write<Scene>, workers: Workers) {
+    scene.update_transforms(workers);
+}
+
+/// The job that readies the scene for drawing.
+pub(crate) fn update_drawn_transforms(mut scene: Write<Scene>, time: Read<Time>, workers: Workers) {
+    scene.update_drawn_transforms(workers, time.step_fraction());
+}
+
+impl Scene {
+    pub(crate) fn update_transforms(&mut self, workers: Workers<'_>) {
+        self.propagate(workers);
+        let undrawn = self.undrawn.get_mut();
+        undrawn.grow_to(self.slots.live.len());
+        self.columns.hand_over_changes(undrawn);
+    }
+
+    /// Also places interpolated nodes, at `fraction` of the way from one fixed step to the next.
+    pub(crate) fn update_drawn_transforms(&mut self, workers: Workers<'_>, fraction: f32) {
+        self.update_transforms(workers);
+        self.interpolate(workers, fraction);
+        self.undrawn.get_mut().take_from(&mut self.interpolation.dirty, |page| &mut page.moved);
+    }
+
+    /// Brings world matrices and inherited styles up to date, and leaves dirty all that changed.
+    fn propagate(&mut self, workers: Workers<'_>) {
+        let (levels, parents) = self.hierarchy.levels();
+        let ColumnData { values, dirty } = self.columns.transforms.get_mut();
+        let values = &values[..];
+        levels.propagate(workers, parents, dirty, &mut self.worlds, move |slot, parent| {
+            WorldMatrix::of(values[slot], parent)
+        });
+        self.interpolation.note_moved(dirty);
+        let ColumnData { values, dirty } = self.columns.styles.get_mut();
+        levels.propagate(workers, parents, dirty, &mut self.inherited, |slot, parent| {
+            parent.map_or(values[slot], |parent| values[slot].under(parent))
+        });
+        self.propagate_clips(workers);
+    }
+}

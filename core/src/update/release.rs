@@ -1,0 +1,27 @@
+//! The end of the frame, which frees what the frame let go of.
+
+use frameweave_render::{Fonts, Meshes, Textures};
+
+use crate::error::Result;
+use crate::events::EventHistory;
+use crate::scene::Scene;
+use crate::schedule::param::{Read, Write};
+use crate::time::clock::Time;
+
+pub(crate) fn release_pool(
+    mut scene: Write<Scene>,
+    mut textures: Write<Textures>,
+    mut meshes: Write<Meshes>,
+    mut fonts: Write<Fonts>,
+    mut events: Write<EventHistory>,
+    time: Read<Time>,
+) -> Result<()> {
+    textures.end_frame();
+    meshes.end_frame();
+    fonts.end_frame();
+    // Events wait for the next fixed step, if one is coming, since a job there may read them.
+    if !time.awaits_a_step() {
+        events.age();
+    }
+    scene.end_frame()
+}
