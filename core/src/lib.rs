@@ -38,17 +38,12 @@ mod update;
 #[cfg(feature = "window")]
 mod window;
 
-pub use app::hash::StateHasher;
-pub use app::replay::Recording;
-pub use app::window_settings::{Cursor, WindowSettings};
-pub use app::{App, AppHandle};
-pub use draw::debug_lines::DebugLines;
-pub use draw::stats::Stats;
+pub use app::{App, AppHandle, Cursor, Recording, StateHasher, WindowSettings};
+pub use draw::{DebugLines, Stats};
 pub use error::{Error, Result};
-pub use events::reader::Events;
 pub use events::{
-    AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, ListenerFn, ListenerId, Pointer,
-    PointerId, Priority,
+    AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event, Events, ListenerFn, ListenerId,
+    Pointer, PointerId, Priority,
 };
 pub use frameweave_jobs::{Bins, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers};
 pub use frameweave_jobs::{BoxError, Error as JobsError, Outcome, SortKey, Split};
@@ -64,32 +59,23 @@ pub use glam;
 pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 pub use id::NodeId;
 pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
-pub use scene::camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
-pub use scene::columns::{Columns, GlobalZ, NodeColumn};
-pub use scene::commands::Commands;
-pub use scene::drawable::batches::Batches;
-pub use scene::drawable::{Instance, Mesh, Shape, Sprite};
-pub use scene::params::{Column, ColumnMut, WorldTransforms};
-pub use scene::transform::Transform;
-pub use scene::{CameraId, NodeEdit, Scene, Style};
-pub use schedule::job::Entry;
-pub use schedule::main_loop::{Group, Job, Loop};
-pub use schedule::param::{Read, Write};
-pub use schedule::phase::Phase;
-pub use schedule::signature::{ConditionFn, FinishFn, JobFn, Params, PostFn};
-pub use time::clock::Time;
-pub use time::pacing::Clock;
-pub use time::timers::{Timer, TimerId};
-pub use tools::check::DeterminismCheck;
+pub use scene::{
+    Batches, Camera, CameraId, Column, ColumnMut, Columns, Commands, GlobalZ, Instance, Mask, Mesh,
+    NodeColumn, NodeEdit, Projection, Ray, Rect, Scene, Shape, Sprite, Style, Transform, Viewport,
+    WorldTransforms,
+};
+pub use schedule::{
+    ConditionFn, Entry, FinishFn, Group, Job, JobFn, Loop, Params, Phase, PostFn, Read, Write,
+};
+pub use time::{Clock, Time, Timer, TimerId};
+pub use tools::DeterminismCheck;
 #[cfg(feature = "overlay")]
 pub use tools::overlay;
 pub use tools::profile;
-pub use update::behaviour::{Behaviour, Behaviours, BehavioursMut, Frame, NodeMut, Reads};
-pub use update::director::{Director, Status};
-pub use update::remote::Remote;
-pub use update::remote::edits::{DirectorEdit, EditFn};
-pub use update::remote::task::Task;
-pub use update::remote::tasks::{Tasks, TextureLoaded};
+pub use update::{
+    Behaviour, Behaviours, BehavioursMut, Director, DirectorEdit, EditFn, Frame, NodeMut, Reads,
+    Remote, Status, Task, Tasks, TextureLoaded,
+};
 #[cfg(feature = "window")]
 pub use window::Window;
 

@@ -2,9 +2,7 @@
 
 use frameweave_jobs::{Condition, Entry, Group, Place, Plan};
 
-use crate::schedule::bind::GraphJob;
-use crate::schedule::phase::Phase;
-use crate::schedule::resources::Resources;
+use crate::schedule::{GraphJob, Phase, Resources};
 
 /// One line of the frame: a job, a group of further lines, or the place for users' jobs.
 pub(super) struct Line {

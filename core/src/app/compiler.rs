@@ -5,18 +5,13 @@ use std::mem;
 
 use frameweave_jobs::{Access, Entry, Graph, Group, Place, Plan};
 
-use crate::app::loops::runs_with_fixed_steps;
+use super::loops::runs_with_fixed_steps;
 use crate::error::{Error, Result};
 use crate::id::SceneId;
-use crate::scene::Scene;
-use crate::scene::stack::Stack;
-use crate::schedule::keys;
+use crate::scene::{Scene, Stack};
+use crate::schedule::{Loop, Phase, Resources, Write, keys, list_resources};
 
-use crate::schedule::main_loop::{Loop, list_resources};
-use crate::schedule::param::Write;
-use crate::schedule::phase::Phase;
-use crate::schedule::resources::Resources;
-use crate::update::behaviour::Scheduler;
+use crate::update::Scheduler;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum FrameExtent {

@@ -5,9 +5,8 @@ use serde::de::DeserializeOwned;
 
 use super::App;
 use crate::error::Result;
-use crate::schedule::signature::{Params, check};
-use crate::update::remote::Remote;
-use crate::update::remote::edits::{EditFn, EditType, refusal};
+use crate::schedule::{Params, check};
+use crate::update::{EditFn, EditType, Remote, refusal};
 
 const MAX_NAME: usize = 256;
 

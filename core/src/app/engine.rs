@@ -5,22 +5,16 @@ use std::time::{Duration, Instant};
 
 use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
 
-use crate::app::compiler::{Compiler, FrameExtent};
-use crate::app::loops::closing_loop;
-use crate::app::observe;
-use crate::app::replay::InputSource;
-use crate::draw::stats::Stats;
+use super::compiler::{Compiler, FrameExtent};
+use super::loops::closing_loop;
+use super::observe;
+use super::replay::InputSource;
+use crate::draw::Stats;
 use crate::error::{Error, Result};
-use crate::scene::Scene;
-use crate::scene::stack::Stack;
-use crate::schedule::main_loop::Loop;
-use crate::schedule::main_loop::list_resources;
-use crate::schedule::mode::FrameMode;
-use crate::schedule::resources::Resources;
-use crate::time::clock::Time;
-use crate::time::pacing::Pacer;
-use crate::update::director::{Closing, Director, Status};
-use crate::update::remote::Remote;
+use crate::scene::{Scene, Stack};
+use crate::schedule::{FrameMode, Loop, Resources, list_resources};
+use crate::time::{Pacer, Time};
+use crate::update::{Closing, Director, Remote, Status};
 use crate::{WindowSettings, draw, events, input, scene, schedule, time, update};
 
 type MakeGraph = dyn Fn(&Resources, FrameExtent) -> Result<Graph<Resources>>;
@@ -83,7 +77,7 @@ impl Engine {
         }
         let Some(mode) = self.resources.built_in::<Director>().next_mode() else {
             #[cfg(feature = "gpu")]
-            crate::draw::submit::show_held_frame(&self.resources)?;
+            crate::draw::show_held_frame(&self.resources)?;
             if delta.is_none() {
                 self.pacer.idle();
             }
@@ -117,10 +111,10 @@ impl Engine {
     fn fit_target_to_replay(&mut self) -> Result<()> {
         if self.input_source.is_replaying() {
             let wanted = self.resources.built_in::<crate::Viewport>().pixels;
-            let gpu = self.resources.built_in::<crate::draw::submit::Gpu>();
+            let gpu = self.resources.built_in::<crate::draw::Gpu>();
             let renderer = gpu.renderer.as_ref().filter(|_| !gpu.is_in_window);
             if renderer.is_some_and(|renderer| renderer.size() != wanted) {
-                crate::draw::submit::resize(&self.resources, wanted)?;
+                crate::draw::resize(&self.resources, wanted)?;
             }
         }
         Ok(())
@@ -139,7 +133,7 @@ impl Engine {
     #[cfg(feature = "gpu")]
     pub(crate) fn redraw_if_ended(&mut self) -> Result<()> {
         if self.has_ended {
-            Graph::new(&crate::app::loops::redraw_loop()).run(Workers::SERIAL, &self.resources)?;
+            Graph::new(&super::loops::redraw_loop()).run(Workers::SERIAL, &self.resources)?;
         }
         Ok(())
     }

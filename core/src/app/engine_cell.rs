@@ -6,10 +6,10 @@ use std::ops::Deref;
 
 use frameweave_jobs::Timing;
 
-use crate::app::engine::Engine;
-use crate::app::hash::state_hash;
+use super::engine::Engine;
+use super::hash::state_hash;
 use crate::error::{Error, Result};
-use crate::schedule::resources::{AnyValue, ResourceId};
+use crate::schedule::{AnyValue, ResourceId};
 
 /// Resources are written only under `enter`, which fails for as long as a [`ResourceRef`] lives.
 pub(crate) struct EngineCell(RefCell<Engine>);

@@ -9,9 +9,7 @@ use super::built_in::Role::{Essential, Redraws, WithFixedSteps};
 use super::built_in::{Line, any_thread, group, main_thread, phase, users_jobs};
 use crate::draw::Packets;
 use crate::events::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate};
-use crate::schedule::bind::{condition, job};
-use crate::schedule::phase::Phase;
-use crate::schedule::resources::Resources;
+use crate::schedule::{Phase, Resources, condition, job};
 use crate::{draw, scene, time, update};
 
 /// The small jobs at either end run on the main thread, so that a frame crosses to the workers

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::App;
 use crate::error::Result;
 use crate::input::InputEvent;
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
 
 /// Sees input before the app does, and runs before each frame.
 pub(crate) trait Layer {

@@ -6,9 +6,7 @@ use frameweave_jobs::Plan;
 
 use super::built_in::{Role, paths_after_users, paths_with, plan_of};
 use super::frame::{closing, frame};
-use crate::schedule::main_loop::{Landmarks, Loop};
-use crate::schedule::phase::Phase;
-use crate::schedule::resources::Resources;
+use crate::schedule::{Landmarks, Loop, Phase, Resources};
 
 static LANDMARKS: LazyLock<Landmarks> = LazyLock::new(|| Landmarks {
     essential: paths_with(Role::Essential, frame()),

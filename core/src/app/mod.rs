@@ -1,23 +1,27 @@
-//! What a program holds.
+//! `App`, which puts the other folders together. Start with `frame.rs`, the frame written out.
+//!
+//! It uses every folder but `window/` and `tools/`.
+//!
+//! A call on `App` enters the `engine.rs` through `engine_cell.rs`, which refuses a frame inside a
+//! frame. The engine has `compiler.rs` turn the loop into a graph if it has changed, takes the
+//! frame's input live or from `replay/`, and runs the graph. `hash/` sums up the result.
 
 mod built_in;
-pub(crate) mod compiler;
+mod compiler;
 mod edits;
-pub(crate) mod engine;
-pub(crate) mod engine_cell;
-pub(crate) mod frame;
-pub(crate) mod hash;
-mod loops;
-pub(crate) mod observe;
-pub(crate) mod window_settings;
-
+mod engine;
+mod engine_cell;
+mod frame;
+mod hash;
 #[cfg(feature = "overlay")]
 pub(crate) mod layer;
+mod loops;
+mod observe;
 mod pacing;
-pub(crate) mod replay;
-
+mod replay;
 #[cfg(feature = "gpu")]
 mod target;
+mod window_settings;
 
 use std::any::TypeId;
 use std::cell::RefMut;
@@ -28,24 +32,24 @@ use std::time::Duration;
 
 use frameweave_jobs::{Pool, Timing};
 
-use crate::app::compiler::FrameExtent;
-use crate::app::engine::{Engine, Threads};
-use crate::app::engine_cell::EngineCell;
-use crate::draw::scenes::Visits;
+use crate::draw::Visits;
 use crate::error::{Error, Result};
-use crate::events::ListenerFn;
-use crate::events::{ListenerId, Priority};
+use crate::events::{ListenerFn, ListenerId, Priority};
 use crate::id::NodeId;
 use crate::input::InputEvent;
-use crate::scene::Scene;
-use crate::scene::camera::Viewport;
-use crate::schedule::main_loop::list_resources;
-use crate::schedule::main_loop::{Job, Loop};
-use crate::schedule::phase::Phase;
-use crate::schedule::signature::{JobFn, Params};
-use crate::time::timers::{Timer, TimerId};
-use crate::update::director::{Director, Status};
-use crate::update::remote::Remote;
+use crate::scene::{Scene, Viewport};
+use crate::schedule::{Job, JobFn, Loop, Params, Phase, list_resources};
+use crate::time::{Timer, TimerId};
+use crate::update::{Director, Remote, Status};
+
+pub(crate) use compiler::{FrameExtent, compile};
+use engine::Engine;
+pub(crate) use engine::{Threads, core_count};
+use engine_cell::EngineCell;
+pub use hash::StateHasher;
+pub(crate) use hash::{HashPart, parts};
+pub use replay::Recording;
+pub use window_settings::{Cursor, WindowSettings};
 
 const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its own jobs";
 
@@ -54,7 +58,7 @@ const HARMLESS_TO_REPLAYS: &[TypeId] = &[
     TypeId::of::<Director>(),
     TypeId::of::<crate::WindowSettings>(),
     #[cfg(feature = "gpu")]
-    TypeId::of::<crate::draw::submit::Gpu>(),
+    TypeId::of::<crate::draw::Gpu>(),
 ];
 
 /// A scene, resources and the loop that runs over them. Its main thread is the one that made it.
@@ -232,10 +236,8 @@ impl App {
     pub fn set_viewport(&mut self, viewport: Viewport) -> Result<()> {
         let resources = &mut self.cell.enter()?.resources;
         #[cfg(feature = "gpu")]
-        let viewport = Viewport::new(
-            crate::draw::submit::resize(resources, viewport.pixels)?,
-            viewport.scale(),
-        )?;
+        let viewport =
+            Viewport::new(crate::draw::resize(resources, viewport.pixels)?, viewport.scale())?;
         *resources.built_in() = viewport;
         Ok(())
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use frameweave_jobs::profile::{is_watched, plot};
 use frameweave_jobs::{Detail, Error, Graph, Timeline, Workers};
 
-use crate::draw::stats::Stats;
-use crate::schedule::resources::Resources;
+use crate::draw::Stats;
+use crate::schedule::Resources;
 
 /// Runs the graph, and fills the app's timeline if it has one, after a failed run too.
 pub(crate) fn run_observed(

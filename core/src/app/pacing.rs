@@ -2,8 +2,8 @@
 
 use super::App;
 use crate::error::Result;
-use crate::time::pacing::{Clock, period_of};
-use crate::update::director::Status;
+use crate::time::{Clock, period_of};
+use crate::update::Status;
 
 impl App {
     /// Waits for the frame limit, reads the clock and runs a frame, as [`step`](Self::step) does.

@@ -5,11 +5,10 @@ use frameweave_render::{Backend, Image, Meshes, Renderer, Textures};
 use glam::UVec2;
 
 use super::App;
-use crate::draw::scenes::Packets;
-use crate::draw::submit::{Gpu, show_held_frame};
+use crate::draw::{Gpu, Packets, show_held_frame};
 use crate::error::{Error, Result};
-use crate::scene::camera::Viewport;
-use crate::schedule::param::Write;
+use crate::scene::Viewport;
+use crate::schedule::Write;
 
 impl App {
     /// Draws the following frames to a texture of `size` pixels. An app that has ended draws its

@@ -2,11 +2,8 @@
 
 use frameweave_render::Fonts;
 
-use crate::scene::Scene;
-use crate::scene::camera::Viewport;
-use crate::scene::drawable::{InstanceSet, Members};
-use crate::scene::stack::Stack;
-use crate::schedule::param::{Read, Write};
+use crate::scene::{InstanceSet, Members, Scene, Stack, Viewport};
+use crate::schedule::{Read, Write};
 
 /// Covered scenes are included: they may show through another, and share the glyph atlas.
 pub(crate) fn lay_out_labels(

@@ -1,35 +1,48 @@
-//! From the scene to the GPU.
+//! The stages from the scene to the GPU: labels, visit, sort and merge, submit.
+//!
+//! It uses `scene/` and the folders that `scene/` uses, and never `update/`. Of a scene it writes
+//! only the labels' glyphs.
+//!
+//! `labels.rs` turns text into glyphs. For each scene that shows (`scenes.rs`), `visit/` culls in
+//! parallel, stages what has changed, and lists what each camera sees. `sort.rs` orders those lists
+//! and merges them into the batches of a packet. `submit.rs` reads only the packets, on the main
+//! thread.
 
-pub(crate) mod debug_lines;
-pub(crate) mod labels;
-pub(crate) mod scenes;
+mod debug_lines;
+mod labels;
+mod scenes;
 mod sort;
-pub(crate) mod stats;
+mod stats;
 #[cfg(feature = "gpu")]
-pub(crate) mod submit;
-pub(crate) mod visit;
+mod submit;
+mod visit;
 
 use frameweave_render::{Fonts, Meshes, Textures};
 
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
 
-pub(crate) use labels::lay_out_labels;
-pub(crate) use scenes::{Packets, visit_scenes};
-pub(crate) use sort::sort_and_merge;
-pub(crate) use stats::record_stats;
 #[cfg(feature = "gpu")]
-pub(crate) use submit::{holds_a_frame, present, submit, submit_held, upload};
+pub(crate) use submit::{
+    Gpu, holds_a_frame, present, resize, show_held_frame, submit, submit_held, upload,
+};
+
+pub use debug_lines::DebugLines;
+pub(crate) use labels::lay_out_labels;
+pub(crate) use scenes::{Packets, Visits, visit_scenes};
+pub(crate) use sort::sort_and_merge;
+pub use stats::Stats;
+pub(crate) use stats::record_stats;
 
 pub(crate) fn install(resources: &mut Resources) {
     resources.insert(Textures::default());
     resources.insert(Meshes::default());
     resources.insert(Fonts::default());
-    resources.insert(debug_lines::DebugLines::default());
-    resources.insert(scenes::Visits::default());
+    resources.insert(DebugLines::default());
+    resources.insert(Visits::default());
     resources.insert(Packets::default());
-    resources.insert(stats::Stats::default());
+    resources.insert(Stats::default());
     #[cfg(feature = "gpu")]
-    resources.insert(submit::Gpu::default());
+    resources.insert(Gpu::default());
     #[cfg(feature = "gpu")]
     resources.insert(frameweave_render::raw::Passes::default());
 }

@@ -7,10 +7,8 @@ use super::debug_lines::DebugLines;
 use super::visit::Visit;
 use crate::error::Result;
 use crate::id::SceneId;
-use crate::scene::Scene;
-use crate::scene::camera::Viewport;
-use crate::scene::stack::Stack;
-use crate::schedule::param::{Read, Write};
+use crate::scene::{Scene, Stack, Viewport};
+use crate::schedule::{Read, Write};
 
 /// The resource that holds what the visit remembers of each scene, bottom first.
 ///

@@ -3,7 +3,7 @@
 use frameweave_jobs::Workers;
 
 use super::scenes::{Packets, Visits};
-use crate::schedule::param::Write;
+use crate::schedule::Write;
 
 /// The job that finishes the packets. The visit listed each camera's nodes in tree order, so a
 /// stable sort by draw key gives one total order.

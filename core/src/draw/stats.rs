@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use frameweave_render::Textures;
 
-use crate::draw::scenes::Packets;
-use crate::schedule::param::{Read, Write};
-use crate::time::clock::Time;
+use super::scenes::Packets;
+use crate::schedule::{Read, Write};
+use crate::time::Time;
 
 /// The share of the newest frame in the averages.
 const SMOOTHING: f64 = 0.1;

@@ -6,10 +6,9 @@ use frameweave_render::raw::Passes;
 use frameweave_render::{Error, Fonts, Meshes, Renderer, Textures};
 use glam::UVec2;
 
-use crate::draw::scenes::Packets;
+use super::scenes::Packets;
 use crate::error::Result;
-use crate::schedule::param::{Read, Write};
-use crate::schedule::resources::Resources;
+use crate::schedule::{Read, Resources, Write};
 
 /// How many lost devices in a row are replaced.
 const MAX_LOSSES: u32 = 3;

@@ -3,8 +3,7 @@
 use frameweave_jobs::Outcome;
 
 use super::Event;
-use crate::schedule::param::Param;
-use crate::schedule::signature::{Params, for_each_arity};
+use crate::schedule::{Param, Params, for_each_arity};
 
 use sealed::Listen;
 

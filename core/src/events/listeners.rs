@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
 
 use crate::id::{CallbackId, NodeId};
-use crate::schedule::callback::{ByNode, Callback};
+use crate::schedule::{ByNode, Callback};
 
 /// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
 /// then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.

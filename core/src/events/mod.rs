@@ -1,26 +1,32 @@
-//! Typed events and their listeners.
+//! Typed events, their listeners and their readers.
+//!
+//! It uses `schedule/` and `input/`. It only stores: `update/dispatch/` calls the listeners.
+//!
+//! An event that is sent waits in `queue.rs`. It is then shown to the `listeners.rs` of its type,
+//! and kept in `history.rs`, where jobs find it through `reader.rs`.
 
 mod event;
 mod history;
 mod listener_fn;
 mod listeners;
-pub(crate) mod mixed_queue;
+mod mixed_queue;
 mod pointer;
 mod queue;
-pub(crate) mod reader;
+mod reader;
+
+use crate::schedule::Resources;
 
 pub use event::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event};
 pub(crate) use event::{AnyEvent, ListenerCall};
 pub(crate) use history::{EventHistory, TypedHistory};
+pub use listener_fn::ListenerFn;
 pub(crate) use listeners::Listeners;
 pub use listeners::{ListenerId, Priority};
+pub(crate) use mixed_queue::{MixedQueue, TypedQueue};
 pub(crate) use pointer::{Claim, Pointers};
 pub use pointer::{Pointer, PointerId};
 pub(crate) use queue::{EventQueue, TypedEventQueue, deliver};
-
-pub use listener_fn::ListenerFn;
-
-use crate::schedule::resources::Resources;
+pub use reader::Events;
 
 pub(crate) fn install(resources: &mut Resources) {
     resources.insert(EventHistory::default());

@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::collections::VecDeque;
 
+use super::mixed_queue::{MixedQueue, TypedQueue};
 use super::{AnyEvent, Event, EventHistory};
 use crate::error::Result;
-use crate::events::mixed_queue::{MixedQueue, TypedQueue};
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
 
 /// Calls the listeners of an event.
 pub(crate) type Announce<'a> = dyn FnMut(&mut dyn AnyEvent) -> Result<()> + 'a;

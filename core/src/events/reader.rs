@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::marker::PhantomData;
 
+use super::{EventHistory, TypedHistory};
 use crate::error::Result;
-use crate::events::{EventHistory, TypedHistory};
-use crate::schedule::param::{Needs, Param, Read, Source};
+use crate::schedule::{Needs, Param, Read, Source};
 
 /// The events of one type that were delivered since the job last ran, in serial order.
 ///

@@ -12,7 +12,7 @@ use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Job;
 
 use super::{PAGE, ones, page_and_bit};
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
 
 pub(crate) struct Page<B> {
     pub(crate) nodes: u64,

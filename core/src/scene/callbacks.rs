@@ -1,20 +1,22 @@
-//! Giving a scene timers, listeners and jobs, which it stores without their types.
+//! A scene's timers and listeners, which it stores without their types.
 
 use std::any::TypeId;
 
 use frameweave_jobs::Outcome;
 
+use super::Scene;
 use crate::error::Result;
-use crate::events::ListenerFn;
-use crate::events::{Event, ListenerId, Priority};
+use crate::events::{Event, ListenerFn, ListenerId, Listeners, Priority};
 use crate::id::{CallbackId, NodeId, SceneId};
-use crate::scene::Scene;
-use crate::schedule::bind::bind;
-use crate::schedule::callback::Callback;
-use crate::schedule::main_loop::Job;
-use crate::schedule::phase::Phase;
-use crate::schedule::signature::{JobFn, Params, check, needs_of};
-use crate::time::timers::{Timer, TimerId};
+use crate::schedule::{Callback, JobFn, Params, bind, check, needs_of};
+use crate::time::{Timer, TimerId, Timers};
+
+/// The timers and listeners of one scene, or of the app.
+#[derive(Default)]
+pub(crate) struct Callbacks {
+    pub(crate) timers: Timers,
+    pub(crate) listeners: Listeners,
+}
 
 impl Scene {
     /// Starts a timer with the next frame. It pauses and ends with this scene.
@@ -40,11 +42,32 @@ impl Scene {
         self.listen_as(Some(self.id()), priority.into(), work)
     }
 
-    /// Adds a job from the next frame, which pauses and ends with this scene.
-    /// Its path is `PHASE/scene N/NAME`, where N counts the app's scenes from 0. If the loop refuses
-    /// it, that frame fails to say why.
-    pub fn add_job(&mut self, phase: Phase, job: Job) {
-        self.requests.jobs.push((phase, job.owned_by(self.id()).into()));
+    /// Ends a timer of this scene or of the app. False if there was none to end.
+    pub fn cancel_timer(&mut self, timer: TimerId) -> bool {
+        let TimerId(timer) = timer;
+        self.callbacks_of(timer.owner)
+            .is_some_and(|callbacks| callbacks.timers.cancel(timer.serial))
+    }
+
+    /// Silences a listener of this scene or of the app at once. False if there was none.
+    pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
+        let ListenerId(listener) = listener;
+        self.callbacks_of(listener.owner)
+            .is_some_and(|callbacks| callbacks.listeners.remove(listener.serial))
+    }
+
+    /// Sends an event. It is delivered when changes are next applied.
+    pub fn send<E: Send + Sync + 'static>(&mut self, event: E) {
+        self.app_state.events.push(event);
+    }
+
+    /// `None` for another scene's.
+    pub(crate) fn callbacks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Callbacks> {
+        owner.is_none_or(|owner| owner == self.id()).then(|| self.callbacks_for(owner))
+    }
+
+    pub(crate) fn callbacks_for(&mut self, owner: Option<SceneId>) -> &mut Callbacks {
+        if owner.is_some() { &mut self.callbacks } else { &mut self.app_state.callbacks }
     }
 
     #[track_caller]

@@ -7,8 +7,8 @@ use frameweave_jobs::Workers;
 use frameweave_render::Area;
 use glam::Vec2;
 
+use super::camera::{Camera, Rect, Viewport, to_area};
 use super::{NONE, Scene};
-use crate::scene::camera::{Camera, Rect, Viewport, to_area};
 
 /// A clip's number is its node's slot plus 1, and 0 is no clip.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use frameweave_jobs::Turn;
 
-use crate::events::mixed_queue::{MixedQueue, TypedQueue};
-use crate::scene::Scene;
+use super::Scene;
+use crate::events::{MixedQueue, TypedQueue};
 
 /// The changes of one closure type.
 trait TypedCommandQueue: Any + Send {

@@ -5,12 +5,11 @@ use std::fmt;
 
 use frameweave_jobs::{Key, Run};
 
+use super::command_buffer::{CommandBuffer, PendingCommands, Segment};
+use super::{NodeEdit, Scene};
 use crate::error::{Error, Result};
 use crate::id::NodeId;
-use crate::scene::command_buffer::{CommandBuffer, PendingCommands, Segment};
-use crate::scene::{NodeEdit, Scene};
-use crate::schedule::param::{Needs, Param, Read, Source};
-use crate::schedule::resources::Resources;
+use crate::schedule::{Needs, Param, Read, Resources, Source};
 
 /// Changes to the scene that wait for the next "apply changes" job, which makes them in serial
 /// order. Jobs that take this parameter overlap each other. The changes of a timer, listener or

@@ -3,11 +3,11 @@
 use frameweave_render::{Color, Label};
 use glam::Vec2;
 
+use super::camera::{Mask, Rect};
+use super::drawable::{Batch, InstanceSet, Members, Mesh, Shape, Sprite, Text};
+use super::transform::Transform;
 use super::{Scene, page_and_bit};
 use crate::id::NodeId;
-use crate::scene::camera::{Mask, Rect};
-use crate::scene::drawable::{Batch, InstanceSet, Members, Mesh, Shape, Sprite, Text};
-use crate::scene::transform::Transform;
 
 /// One node of a mutably borrowed [`Scene`]. Each call takes effect at once.
 #[derive(Debug)]

@@ -5,8 +5,8 @@
 
 use frameweave_jobs::Workers;
 
+use super::transform::{Transform, WorldMatrix};
 use super::{PAGE, Scene, ones, page_and_bit};
-use crate::scene::transform::{Transform, WorldMatrix};
 
 /// Each `u64` has a bit for each node of a page.
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! The code and data that belong to a scene: timers, listeners, jobs and resources.
+//! A scene's life: entering and exiting, and the jobs and resources that end with it.
 
 use std::mem;
 use std::sync::{Mutex, PoisonError};
@@ -6,18 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use frameweave_jobs::Access;
 
 use super::Scene;
-use crate::events::{EventQueue, ListenerId, Listeners, Pointers};
-use crate::id::SceneId;
-use crate::schedule::job::Entry;
-use crate::schedule::phase::Phase;
-use crate::schedule::resources::OwnedResource;
-use crate::time::timers::{TimerId, Timers};
-
-#[derive(Default)]
-pub(crate) struct Callbacks {
-    pub(crate) timers: Timers,
-    pub(crate) listeners: Listeners,
-}
+use super::callbacks::Callbacks;
+use crate::events::{EventQueue, Pointers};
+use crate::schedule::{Entry, Job, OwnedResource, Phase};
 
 /// What belongs to the app, and so passes from each top scene to the next.
 #[derive(Default)]
@@ -48,23 +39,11 @@ pub(super) struct Lifecycle {
 }
 
 impl Scene {
-    /// Ends a timer of this scene or of the app. False if there was none to end.
-    pub fn cancel_timer(&mut self, timer: TimerId) -> bool {
-        let TimerId(timer) = timer;
-        self.callbacks_of(timer.owner)
-            .is_some_and(|callbacks| callbacks.timers.cancel(timer.serial))
-    }
-
-    /// Silences a listener of this scene or of the app at once. False if there was none.
-    pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
-        let ListenerId(listener) = listener;
-        self.callbacks_of(listener.owner)
-            .is_some_and(|callbacks| callbacks.listeners.remove(listener.serial))
-    }
-
-    /// Sends an event. It is delivered when changes are next applied.
-    pub fn send<E: Send + Sync + 'static>(&mut self, event: E) {
-        self.app_state.events.push(event);
+    /// Adds a job from the next frame, which pauses and ends with this scene.
+    /// Its path is `PHASE/scene N/NAME`, where N counts the app's scenes from 0. If the loop refuses
+    /// it, that frame fails to say why.
+    pub fn add_job(&mut self, phase: Phase, job: Job) {
+        self.requests.jobs.push((phase, job.owned_by(self.id()).into()));
     }
 
     /// Adds a resource from the next frame until this scene ends. It hides any other of its type.
@@ -80,15 +59,6 @@ impl Scene {
     /// Calls `work` whenever this scene stops being the top one: covered, popped or ended.
     pub fn on_exit(&mut self, work: impl FnMut(&mut Scene) + Send + 'static) {
         unlocked(&mut self.lifecycle.on_exit).push(Box::new(work));
-    }
-
-    /// `None` for another scene's.
-    pub(crate) fn callbacks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Callbacks> {
-        owner.is_none_or(|owner| owner == self.id()).then(|| self.callbacks_for(owner))
-    }
-
-    pub(crate) fn callbacks_for(&mut self, owner: Option<SceneId>) -> &mut Callbacks {
-        if owner.is_some() { &mut self.callbacks } else { &mut self.app_state.callbacks }
     }
 
     /// Whether the compiled graph lacks something that the scene now needs.

@@ -1,25 +1,33 @@
-//! The tree of nodes, stored as dense columns.
+//! The data: nodes in dense columns, their hierarchy, what they draw, and the cameras.
+//!
+//! It uses `schedule/`, `time/`, `input/` and `events/`. It runs no behaviour and draws nothing.
+//!
+//! A spawn takes a slot (`slots.rs`), a row in each of the `columns.rs` and a place in the
+//! `hierarchy/`. Code that has the whole scene writes through `edit.rs`; parallel jobs borrow one
+//! column (`params.rs`) or defer the change (`commands.rs`). Each write sets a dirty bit.
+//! `transform_update.rs` follows those bits from parents to children, and leaves them in
+//! `undrawn.rs` for the visit.
 
 mod behaviours;
 mod callbacks;
-pub(crate) mod camera;
+mod camera;
 mod clips;
-pub(crate) mod columns;
-pub(crate) mod command_buffer;
-pub(crate) mod commands;
-pub(crate) mod drawable;
+mod columns;
+mod command_buffer;
+mod commands;
+mod drawable;
 mod edit;
 mod hierarchy;
 mod interpolation;
 mod lifecycle;
 mod pages;
-pub(crate) mod params;
+mod params;
 mod slots;
-pub(crate) mod stack;
+mod stack;
 mod style;
 #[cfg(test)]
 mod tests;
-pub(crate) mod transform;
+mod transform;
 mod transform_update;
 mod undrawn;
 
@@ -27,30 +35,45 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use atomic_refcell::AtomicRefCell;
-
 use frameweave_render::Light;
 use glam::Affine3A;
 
 use crate::error::{Error, Result};
 use crate::id::{NodeId, SceneId};
 use crate::limits;
-use crate::scene::drawable::{InstanceSet, Shape};
-use crate::scene::transform::{Transform, WorldMatrix};
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
+
 pub(crate) use behaviours::{BehaviourStorage, Bucket, Page, Pages};
+use callbacks::Callbacks;
 pub use camera::list::CameraId;
 use camera::list::Cameras;
+pub use camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
+pub(crate) use camera::{Frustum, to_area};
 use clips::Clips;
 use columns::NodeColumns;
+pub(crate) use columns::{ColumnPage, ColumnPages};
+pub use columns::{Columns, GlobalZ, NodeColumn};
+pub(crate) use command_buffer::{CommandBuffer, PendingCommands};
+pub use commands::Commands;
+pub(crate) use drawable::batches::BATCHES;
+pub use drawable::batches::Batches;
+pub(crate) use drawable::draw_key::{Queue, draw_key};
+pub use drawable::{Instance, Mesh, Shape, Sprite};
+pub(crate) use drawable::{InstanceSet, Members, NO_QUAD, Outline};
 pub use edit::NodeEdit;
 use hierarchy::Hierarchy;
 use hierarchy::children::NONE;
 pub(crate) use hierarchy::tree_order::{BLOCK, TreeOrder};
 use interpolation::Interpolation;
-use lifecycle::{AppState, Callbacks, Lifecycle, Requests};
+use lifecycle::{AppState, Lifecycle, Requests};
 pub(crate) use pages::{PAGE, PageMut, ones, page_and_bit};
+pub(crate) use params::scene_param;
+pub use params::{Column, ColumnMut, WorldTransforms};
 pub(crate) use slots::Slots;
+pub(crate) use stack::Stack;
 pub use style::Style;
+pub use transform::Transform;
+pub(crate) use transform::WorldMatrix;
 pub(crate) use transform_update::{update_drawn_transforms, update_transforms};
 use undrawn::Undrawn;
 
@@ -299,7 +322,7 @@ impl fmt::Debug for Scene {
 
 pub(crate) fn install(resources: &mut Resources) {
     resources.insert(Scene::new(SceneId::default()));
-    resources.insert(stack::Stack::default());
-    resources.insert(command_buffer::PendingCommands::default());
-    resources.insert(camera::Viewport::default());
+    resources.insert(Stack::default());
+    resources.insert(PendingCommands::default());
+    resources.insert(Viewport::default());
 }

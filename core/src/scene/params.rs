@@ -9,8 +9,7 @@ use super::pages::ColumnData;
 use super::{Scene, Slots};
 use crate::error::Result;
 use crate::id::NodeId;
-use crate::schedule::param::{Needs, Param, Source};
-use crate::schedule::resources::ResourceId;
+use crate::schedule::{Needs, Param, ResourceId, Source};
 
 /// A job's shared borrow of one node column.
 pub struct Column<'a, C: NodeColumn>(&'a Slots, AtomicRef<'a, ColumnData<C::Value>>);

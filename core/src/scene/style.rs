@@ -2,7 +2,7 @@
 
 use frameweave_render::Color;
 
-use crate::scene::camera::Mask;
+use super::camera::Mask;
 
 /// The part of a node's look that its descendants inherit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

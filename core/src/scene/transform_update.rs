@@ -5,8 +5,8 @@ use frameweave_jobs::Workers;
 use super::Scene;
 use super::pages::ColumnData;
 use super::transform::WorldMatrix;
-use crate::schedule::param::{Read, Write};
-use crate::time::clock::Time;
+use crate::schedule::{Read, Write};
+use crate::time::Time;
 
 /// The job that ends a fixed step.
 pub(crate) fn update_transforms(mut scene: Write<Scene>, workers: Workers) {

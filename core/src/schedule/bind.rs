@@ -2,8 +2,8 @@
 
 use frameweave_jobs::{BoxError, Condition, Outcome, Run};
 
-use crate::schedule::resources::Resources;
-use crate::schedule::signature::{ConditionFn, JobFn, Params, needs_of};
+use super::resources::Resources;
+use super::signature::{ConditionFn, JobFn, Params, needs_of};
 
 pub(crate) type GraphJob = frameweave_jobs::Job<Resources>;
 

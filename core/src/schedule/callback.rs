@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use frameweave_jobs::{BoxError, Run};
 
-use crate::schedule::resources::Resources;
+use super::resources::Resources;
 
 type Closure = dyn FnMut(&dyn Any, &Resources, &Run<'_>) -> Result<(), BoxError> + Send;
 

@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use frameweave_jobs::{BoxError, Key, Run};
 
+use super::bind::{GraphJob, bind, condition};
+use super::param::Read;
+use super::resources::Resources;
+use super::signature::{ConditionFn, JobFn, Params, check, needs_of};
 use crate::error::{Error, Result};
 use crate::id::SceneId;
-use crate::schedule::bind::{GraphJob, bind, condition};
-use crate::schedule::param::Read;
-use crate::schedule::resources::Resources;
-use crate::schedule::signature::{ConditionFn, JobFn, Params, check, needs_of};
 
 /// A [`Job`](crate::Job), a [`Group`](crate::Group), or whatever was taken out of a loop.
 #[derive(Debug)]

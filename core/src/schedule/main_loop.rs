@@ -5,12 +5,12 @@ use std::fmt;
 
 use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
 
-pub use super::job::{Group, Job};
+use super::job::{Checks, Entry};
+
+use super::phase::Phase;
+use super::resources::Resources;
 use crate::error::{Error, Result};
-use crate::schedule::job::{Checks, Entry};
 use crate::schedule::keys::optional;
-use crate::schedule::phase::Phase;
-use crate::schedule::resources::Resources;
 
 type PlanEntry = frameweave_jobs::Entry<Resources>;
 

@@ -1,21 +1,42 @@
-//! Resources, parameters, jobs and the loop.
+//! How a closure becomes a job of the frame: resources, parameters, `Job`, `Group` and `Loop`.
+//!
+//! It uses no other folder, and knows nothing of scenes.
+//!
+//! A closure's parameters (`param.rs`) declare what it touches. `signature.rs` adds those up and
+//! refuses any that conflict, `bind.rs` makes a job of the graph that fetches them from
+//! `resources.rs` at each call, and `main_loop.rs` keeps the jobs in serial order.
+//!
+//! A new kind of job parameter implements `Param` beside the data that it borrows, and is listed on
+//! `JobFn`. Nothing else here changes.
 
-pub(crate) mod bind;
-pub(crate) mod callback;
+mod bind;
+mod callback;
 #[cfg(doctest)]
 mod compile_fail;
-pub(crate) mod job;
+mod job;
 pub(crate) mod keys;
-pub(crate) mod main_loop;
-pub(crate) mod mode;
-pub(crate) mod param;
-pub(crate) mod phase;
-pub(crate) mod resources;
-pub(crate) mod signature;
+mod main_loop;
+mod mode;
+mod param;
+mod phase;
+mod resources;
+mod signature;
 
-use resources::Resources;
+pub(crate) use bind::{GraphJob, bind, condition, job};
+pub(crate) use callback::{ByNode, Callback};
+pub(crate) use job::ActiveScene;
+pub use job::{Entry, Group, Job};
+pub use main_loop::Loop;
+pub(crate) use main_loop::{Landmarks, list_resources};
+pub(crate) use mode::FrameMode;
+pub(crate) use param::{Needs, Param, Source};
+pub use param::{Read, Write};
+pub use phase::Phase;
+pub(crate) use resources::{AnyValue, OwnedResource, ResourceId, Resources};
+pub use signature::{ConditionFn, FinishFn, JobFn, Params, PostFn};
+pub(crate) use signature::{check, for_each_arity, needs_of};
 
-pub(crate) fn install(resources: &mut Resources, main_loop: main_loop::Loop) {
+pub(crate) fn install(resources: &mut Resources, main_loop: Loop) {
     resources.insert(main_loop);
-    resources.insert(job::ActiveScene::default());
+    resources.insert(ActiveScene::default());
 }

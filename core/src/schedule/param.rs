@@ -6,10 +6,10 @@ use std::ops::{Deref, DerefMut};
 use atomic_refcell::{AtomicRef, AtomicRefMut};
 use frameweave_jobs::{Access, Key, Run, Workers};
 
+use super::keys;
+use super::mode::FrameMode;
+use super::resources::{ResourceId, Resources};
 use crate::error::Result;
-use crate::schedule::keys;
-use crate::schedule::mode::FrameMode;
-use crate::schedule::resources::{ResourceId, Resources};
 
 mod sealed {
     use super::{Access, Any, Key, ResourceId, Resources, Result, Run};

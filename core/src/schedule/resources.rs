@@ -7,9 +7,9 @@ use std::sync::Arc;
 use atomic_refcell::{AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Key;
 
+use super::mode::FrameMode;
 use crate::error::{Error, Result};
 use crate::id::SceneId;
-use crate::schedule::mode::FrameMode;
 
 /// Shared only while the host looks at it, and nothing is written then.
 pub(crate) type AnyValue = Arc<dyn Any + Send + Sync>;

@@ -4,9 +4,9 @@ use std::any::Any;
 
 use frameweave_jobs::{Key, Outcome, Run};
 
+use super::param::{Needs, Param, Source};
+use super::resources::{ResourceId, Resources};
 use crate::error::{Error, Result};
-use crate::schedule::param::{Needs, Param, Source};
-use crate::schedule::resources::{ResourceId, Resources};
 pub use sealed::Params;
 use sealed::{Call, CallOnce, Finish};
 

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use crate::error::{Result, within};
-use crate::schedule::mode::FrameMode;
-use crate::schedule::param::Write;
+use crate::schedule::{FrameMode, Write};
 
 /// Thirty frames of 1/30 s fall 10 ns short of a second. This much slack keeps their last step.
 const ROUNDING: Duration = Duration::from_micros(1);

@@ -1,13 +1,24 @@
-//! The clock, pacing and timers.
+//! When frames start, how much game time each stands for, and which timers are due.
+//!
+//! It uses `schedule/`. It stores the timers' closures, but `update/` calls them.
+//!
+//! `pacing.rs` waits for `limiter.rs` and reads the system's clock. The delta goes to `clock.rs`,
+//! which caps and scales it and counts out fixed steps. `timers.rs` then runs on that game time.
 
-pub(crate) mod clock;
+mod clock;
 mod limiter;
-pub(crate) mod pacing;
-pub(crate) mod timers;
+mod pacing;
+mod timers;
 
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
+
+pub use clock::Time;
 pub(crate) use clock::advance;
+pub use pacing::Clock;
+pub(crate) use pacing::{Pacer, period_of};
+pub(crate) use timers::Timers;
+pub use timers::{Timer, TimerId};
 
 pub(crate) fn install(resources: &mut Resources) {
-    resources.insert(clock::Time::default());
+    resources.insert(Time::default());
 }

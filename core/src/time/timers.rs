@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_FIRINGS;
-use crate::schedule::callback::{ByNode, Callback};
+use crate::schedule::{ByNode, Callback};
 
 /// When a timer fires, in game time.
 ///

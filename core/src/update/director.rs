@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use frameweave_jobs::{BoxError, Outcome};
 
 use crate::scene::Scene;
-use crate::schedule::mode::FrameMode;
+use crate::schedule::FrameMode;
 
 type Build = Box<dyn FnOnce(&mut Scene) -> Result<(), BoxError> + Send>;
 

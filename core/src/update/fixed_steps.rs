@@ -2,12 +2,11 @@
 
 use frameweave_jobs::Workers;
 
+use super::director::Director;
 use crate::input::Input;
-use crate::scene::Scene;
-use crate::scene::stack::Stack;
-use crate::schedule::param::{Read, Write};
-use crate::time::clock::Time;
-use crate::update::director::Director;
+use crate::scene::{Scene, Stack};
+use crate::schedule::{Read, Write};
+use crate::time::Time;
 
 /// A step must do the same wherever the frames fall. So each frees what the last one despawned,
 /// and one that needs a new graph or asks for another scene puts off further steps to the next

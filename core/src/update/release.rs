@@ -5,8 +5,8 @@ use frameweave_render::{Fonts, Meshes, Textures};
 use crate::error::Result;
 use crate::events::EventHistory;
 use crate::scene::Scene;
-use crate::schedule::param::{Read, Write};
-use crate::time::clock::Time;
+use crate::schedule::{Read, Write};
+use crate::time::Time;
 
 pub(crate) fn release_pool(
     mut scene: Write<Scene>,

@@ -6,15 +6,12 @@ use std::sync::PoisonError;
 use frameweave_jobs::Key;
 use frameweave_render::Color;
 
+use super::director::{Director, PendingScene};
+use super::dispatch::{Dispatch, dispatcher};
 use crate::error::{Error, Result};
 use crate::id::SceneId;
-use crate::scene::Scene;
-use crate::scene::stack::Stack;
-use crate::schedule::bind::GraphJob;
-use crate::schedule::job::ActiveScene;
-use crate::schedule::param::Write;
-use crate::update::director::{Director, PendingScene};
-use crate::update::dispatch::{Dispatch, dispatcher};
+use crate::scene::{Scene, Stack};
+use crate::schedule::{ActiveScene, GraphJob, Write};
 
 /// The job that makes the changes to the stack that the director has been asked for.
 #[track_caller]

@@ -1,4 +1,10 @@
-//! Runs an app in a window: wait, read the clock, read input, work.
+//! Running an app in a window, with winit.
+//!
+//! It uses `app/` and the folders under that, and is the only folder that names winit.
+//!
+//! `runner.rs` is the event loop: it waits until a frame is due, passes on the input that
+//! `translate.rs` and `mouse.rs` make of winit's events, and runs the frame. `open.rs` keeps the
+//! window and its surface in step with the app's settings.
 
 mod interrupt;
 mod mouse;

@@ -13,7 +13,7 @@ use winit::window::{Fullscreen, Window as OsWindow, WindowId};
 
 use super::failure;
 use super::mouse::Mouse;
-use crate::draw::submit::Gpu;
+use crate::draw::Gpu;
 use crate::{App, Cursor, Result, Viewport, WindowSettings};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);

@@ -2,7 +2,7 @@
 
 use crate::app::App;
 use crate::app::hash::{HashPart, StateHasher};
-use crate::update::behaviour::Behaviour;
+use crate::update::Behaviour;
 
 impl App {
     /// Adds the resource of type `T` to the [state hash](Self::state_hash), whenever it exists.

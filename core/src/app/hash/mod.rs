@@ -10,14 +10,11 @@ use std::sync::Arc;
 use frameweave_jobs::{Access, Key};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::draw::scenes::Visits;
+use crate::draw::Visits;
 use crate::error::Result;
 use crate::scene::Scene;
-use crate::schedule::param::{Param, Read};
-use crate::schedule::resources::Resources;
-use crate::schedule::signature::needs_of;
-use crate::update::behaviour::Behaviour;
-use crate::update::behaviour::Behaviours;
+use crate::schedule::{Param, Read, Resources, needs_of};
+use crate::update::{Behaviour, Behaviours};
 
 /// The [`Hasher`] that users add their own state to. For a float, hash its `to_bits()`.
 pub struct StateHasher(Xxh3);

@@ -7,13 +7,10 @@ use frameweave_render::Color;
 use glam::Affine3A;
 
 use super::{HashPart, StateHasher};
-use crate::scene::columns::GlobalZ;
-use crate::scene::drawable::Members;
-use crate::scene::drawable::batches::BATCHES;
-use crate::scene::params::{Column, WorldTransforms};
-use crate::scene::transform::Transform;
-use crate::scene::{PAGE, Scene, Style, ones};
-use crate::schedule::param::{Param, Read};
+use crate::scene::{
+    BATCHES, Column, GlobalZ, Members, PAGE, Scene, Style, Transform, WorldTransforms, ones,
+};
+use crate::schedule::{Param, Read};
 
 /// The live nodes, with their world transforms, colours, instances and text.
 pub(super) fn feed_world(scene: &Scene, hasher: &mut StateHasher) {

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::input::InputEvent;
-use crate::update::remote::edits::MAX_JSON;
+use crate::update::MAX_JSON;
 
 /// The first line is this and the version, in every version.
 pub(super) const TITLE: &str = "frameweave recording ";

@@ -11,14 +11,11 @@ use std::time::Duration;
 
 use frameweave_jobs::contain_panic;
 
-use crate::app::hash::state_hash;
+use super::hash::state_hash;
 use crate::error::{Error, Result};
 use crate::input::{Input, InputEvent};
-use crate::schedule::mode::FrameMode;
-use crate::schedule::resources::Resources;
-use crate::update::director::Director;
-use crate::update::remote::Remote;
-use crate::update::remote::mailbox::Mail;
+use crate::schedule::{FrameMode, Resources};
+use crate::update::{Director, Mail, Remote};
 pub(crate) use player::Player;
 pub(crate) use recorder::Recorder;
 pub use recording::Recording;

@@ -8,14 +8,9 @@ use super::format::{Line, Switches};
 use super::recording::Recording;
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::scene::camera::Viewport;
-use crate::schedule::mode::FrameMode;
-use crate::schedule::resources::Resources;
-use crate::update::director::{Closing, Director};
-use crate::update::remote::Remote;
-use crate::update::remote::edits::Edit;
-use crate::update::remote::mailbox::{Mail, Mailbox};
-use crate::update::remote::tasks::Tasks;
+use crate::scene::Viewport;
+use crate::schedule::{FrameMode, Resources};
+use crate::update::{Closing, Director, Edit, Mail, Mailbox, Remote, Tasks};
 
 pub(crate) struct Player {
     recording: Recording,

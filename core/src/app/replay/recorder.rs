@@ -10,12 +10,9 @@ use serde::Serialize;
 use super::format::{Hex, Line, Switches, TITLE, VERSION};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
-use crate::scene::camera::Viewport;
-use crate::schedule::mode::FrameMode;
-use crate::schedule::resources::Resources;
-use crate::update::director::Director;
-use crate::update::remote::edits::one_line_of_json;
-use crate::update::remote::mailbox::{Mail, Mailbox};
+use crate::scene::Viewport;
+use crate::schedule::{FrameMode, Resources};
+use crate::update::{Director, Mail, Mailbox, one_line_of_json};
 
 pub(crate) struct Recorder {
     path: PathBuf,

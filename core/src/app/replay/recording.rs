@@ -10,8 +10,8 @@ use serde_json::value::RawValue;
 use super::format::Line;
 use super::reader::Reader;
 use crate::error::{Error, Result};
-use crate::scene::camera::Viewport;
-use crate::update::remote::tasks::PATIENCE;
+use crate::scene::Viewport;
+use crate::update::PATIENCE;
 
 const NO_HEADER: &str = "it was cut short before the end of its header, and holds no frames";
 

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 
 use glam::Vec4;
 
-use crate::scene::camera::Frustum;
+use crate::scene::Frustum;
 
 /// Chunks differ in how many frames' motion their margin covers, which spreads their sweeps.
 const SWEEP_PERIODS: std::ops::Range<u32> = 24..56;

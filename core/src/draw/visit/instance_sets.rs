@@ -12,8 +12,7 @@ use super::PageState;
 use super::members::MemberRun;
 use super::view::{OrderChanges, View};
 use crate::error::{Error, Result};
-use crate::scene::drawable::{InstanceSet, Members};
-use crate::scene::{PAGE, Scene, page_and_bit};
+use crate::scene::{InstanceSet, Members, PAGE, Scene, page_and_bit};
 
 const CHUNK: usize = 2048;
 

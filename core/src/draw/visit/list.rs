@@ -7,10 +7,7 @@ use frameweave_render::{Blend, Material};
 
 use super::instance_sets::InstanceSetSlots;
 use super::view::{PageVisibility, View};
-use crate::scene::camera::Camera;
-use crate::scene::drawable::Members;
-use crate::scene::drawable::draw_key::{Queue, draw_key};
-use crate::scene::{BLOCK, PAGE, Scene, ones};
+use crate::scene::{BLOCK, Camera, Members, PAGE, Queue, Scene, draw_key, ones};
 
 pub(super) fn fill(
     scene: &Scene,

@@ -4,8 +4,7 @@ use frameweave_render::{Color, Material, Packet};
 use glam::Affine3A;
 
 use super::view::OrderChanges;
-use crate::scene::drawable::{InstanceSet, Members, NO_QUAD, Shape};
-use crate::scene::{PAGE, Scene};
+use crate::scene::{InstanceSet, Members, NO_QUAD, PAGE, Scene, Shape};
 
 /// What some neighbouring members of one crowd share.
 pub(super) struct MemberRun<'a> {

@@ -14,9 +14,7 @@ use frameweave_jobs::Workers;
 use frameweave_render::{DrawList, Material, Packet};
 
 use crate::error::Result;
-use crate::scene::camera::{Mask, Viewport, to_area};
-use crate::scene::drawable::Outline;
-use crate::scene::{PAGE, Scene};
+use crate::scene::{Mask, Outline, PAGE, Scene, Viewport, to_area};
 use instance_sets::InstanceSetSlots;
 
 use view::View;

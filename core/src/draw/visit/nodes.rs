@@ -10,10 +10,7 @@ use glam::{Vec3, Vec3A, Vec4};
 use super::PageState;
 use super::edge_cache::{EdgeCache, Motion};
 use super::view::{Candidates, OrderChanges, PAGES_PER_CHUNK, PageVisibility, View};
-use crate::scene::camera::{Frustum, Mask};
-use crate::scene::drawable::{NO_QUAD, Outline, Shape};
-use crate::scene::transform::WorldMatrix;
-use crate::scene::{PAGE, Scene, ones};
+use crate::scene::{Frustum, Mask, NO_QUAD, Outline, PAGE, Scene, Shape, WorldMatrix, ones};
 
 /// With this many nodes to work on, a page is handled as a whole.
 const BUSY: u32 = 8;

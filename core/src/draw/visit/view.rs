@@ -7,8 +7,7 @@ use frameweave_render::DrawList;
 use glam::Mat4;
 
 use super::edge_cache::{EdgeCache, Motion};
-use crate::scene::TreeOrder;
-use crate::scene::camera::{Camera, Frustum};
+use crate::scene::{Camera, Frustum, TreeOrder};
 
 pub(super) const PAGES_PER_CHUNK: usize = 32;
 

@@ -9,8 +9,7 @@ use crate::error::{Error, Result};
 use crate::id::NodeId;
 use crate::scene::drawable::{Instance, InstanceSet, Members};
 use crate::scene::{Scene, Slots};
-use crate::schedule::param::{Needs, Param, Source};
-use crate::schedule::resources::ResourceId;
+use crate::schedule::{Needs, Param, ResourceId, Source};
 
 /// The name by which the graph knows the instances of all batches.
 pub(crate) const BATCHES: Key = Key::named("batches");

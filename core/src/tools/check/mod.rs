@@ -9,13 +9,11 @@ use std::time::Duration;
 
 use frameweave_jobs::Key;
 
-use crate::app::App;
-use crate::app::hash::parts;
+use super::check::probes::Probes;
+use crate::app::{App, parts};
 use crate::error::{Error, Result};
-use crate::schedule::main_loop::Loop;
-use crate::tools::check::probes::Probes;
-use crate::update::director::Status;
-use crate::update::remote::tasks::{PATIENCE, Tasks};
+use crate::schedule::Loop;
+use crate::update::{PATIENCE, Status, Tasks};
 use blame::{FrameSamples, blame};
 
 type Script<'a> = Box<dyn FnMut(u64, &mut App) -> Result<()> + 'a>;

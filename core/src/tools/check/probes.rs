@@ -7,16 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use frameweave_jobs::{Access, Graph, Key, Place, Run, Turn};
 
-use crate::app::compiler::{FrameExtent, compile};
-use crate::app::hash::{HashPart, parts};
+use crate::app::{FrameExtent, HashPart, compile, parts};
 use crate::error::Result;
-use crate::scene::Scene;
-use crate::scene::command_buffer::PendingCommands;
-use crate::schedule::bind::GraphJob;
-use crate::schedule::keys;
-use crate::schedule::main_loop::Loop;
-use crate::schedule::param::Read;
-use crate::schedule::resources::Resources;
+use crate::scene::{PendingCommands, Scene};
+use crate::schedule::{GraphJob, Loop, Read, Resources, keys};
 
 /// How a job declared something that a probe looks at.
 #[derive(Clone)]

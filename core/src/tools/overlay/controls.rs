@@ -3,7 +3,7 @@
 use egui::{Button, Slider, Ui};
 use frameweave_jobs::MAX_WORKERS;
 
-use crate::app::engine::core_count;
+use crate::app::core_count;
 use crate::{App, Director, DirectorEdit, Result};
 
 pub(super) struct Controls {

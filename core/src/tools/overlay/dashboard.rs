@@ -9,7 +9,7 @@ use super::frame_times::FrameTimes;
 use super::lanes::MixedQueue;
 use super::sampler::Sampler;
 use super::theme::ALERT;
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
 use crate::{App, Director, Result, Stats, Time};
 
 const MARGIN: f32 = 8.0;

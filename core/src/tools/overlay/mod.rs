@@ -32,7 +32,7 @@ pub use egui;
 use frameweave_render::raw::{PassPlace, Passes};
 
 use crate::app::layer::Layer;
-use crate::schedule::resources::Resources;
+use crate::schedule::Resources;
 use crate::{App, Cursor, InputEvent, Key, Result, Viewport, WindowSettings, profile};
 use dashboard::Dashboard;
 use panel::Panel;

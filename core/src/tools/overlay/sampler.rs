@@ -4,8 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::Director;
 use crate::profile::{Detail, Timeline};
-use crate::schedule::main_loop::list_resources;
-use crate::schedule::resources::Resources;
+use crate::schedule::{Resources, list_resources};
 
 /// A new timeline in every frame would be a blur.
 const SHOWN_FOR: Duration = Duration::from_millis(250);

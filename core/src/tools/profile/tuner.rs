@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use frameweave_jobs::MAX_WORKERS;
 
 use super::{Trial, Tuning};
-use crate::app::engine::{Threads, core_count};
+use crate::app::{Threads, core_count};
 use crate::error::within;
 use crate::{App, Error, Result, Status};
 

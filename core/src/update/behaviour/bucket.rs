@@ -12,14 +12,9 @@ use super::frame::{Borrowed, Method};
 use super::{Behaviour, Frame, NodeMut, Reads};
 use crate::error::Result;
 use crate::input::Input;
-use crate::scene::columns::ColumnPages;
-use crate::scene::command_buffer::CommandBuffer;
-use crate::scene::commands::Commands;
-use crate::scene::{Bucket, PAGE, Page, Pages, Scene, ones};
-use crate::schedule::bind::GraphJob;
-use crate::schedule::param::{Needs, Param, Read};
-use crate::schedule::resources::{ResourceId, Resources};
-use crate::time::clock::Time;
+use crate::scene::{Bucket, ColumnPages, CommandBuffer, Commands, PAGE, Page, Pages, Scene, ones};
+use crate::schedule::{GraphJob, Needs, Param, Read, ResourceId, Resources};
+use crate::time::Time;
 
 /// Small buckets are cut finer, since a few behaviours may each be slow.
 const CHUNKS_WANTED: usize = 32;

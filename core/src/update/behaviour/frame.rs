@@ -8,10 +8,9 @@ use glam::Affine3A;
 
 use crate::id::NodeId;
 use crate::input::Input;
-use crate::scene::Scene;
-use crate::scene::commands::Commands;
-use crate::schedule::resources::AnyValue;
-use crate::time::clock::Time;
+use crate::scene::{Commands, Scene};
+use crate::schedule::AnyValue;
+use crate::time::Time;
 
 pub(super) type Borrowed<'a> = AtomicRef<'a, AnyValue>;
 

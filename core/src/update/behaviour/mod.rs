@@ -7,8 +7,8 @@ mod node;
 mod params;
 mod scheduler;
 
-use crate::scene::columns::Columns;
-use crate::schedule::param::{Needs, Param, Read};
+use crate::scene::Columns;
+use crate::schedule::{Needs, Param, Read};
 
 pub use frame::Frame;
 use frame::Method;

@@ -4,11 +4,7 @@ use frameweave_render::Color;
 use glam::Vec2;
 
 use crate::id::NodeId;
-use crate::scene::columns::ColumnPage;
-use crate::scene::commands::Commands;
-use crate::scene::drawable::{Mesh, Shape, Sprite};
-use crate::scene::transform::Transform;
-use crate::scene::{PAGE, PageMut};
+use crate::scene::{ColumnPage, Commands, Mesh, PAGE, PageMut, Shape, Sprite, Transform};
 
 /// The node that a [`Behaviour`](crate::Behaviour) is on.
 ///

@@ -6,10 +6,8 @@ use frameweave_jobs::Key;
 use super::Behaviour;
 use crate::error::Result;
 use crate::id::NodeId;
-use crate::scene::params::scene_param;
-use crate::scene::{Pages, Scene, Slots};
-use crate::schedule::param::{Needs, Param, Source};
-use crate::schedule::resources::ResourceId;
+use crate::scene::{Pages, Scene, Slots, scene_param};
+use crate::schedule::{Needs, Param, ResourceId, Source};
 
 /// A job's shared borrow of all behaviours of one type.
 pub struct Behaviours<'a, B>(&'a Slots, Option<AtomicRef<'a, Pages<B>>>);

@@ -9,8 +9,7 @@ use frameweave_jobs::Place;
 
 use crate::error::Result;
 use crate::scene::BehaviourStorage;
-use crate::schedule::bind::GraphJob;
-use crate::schedule::main_loop::Loop;
+use crate::schedule::{GraphJob, Loop};
 
 /// The groups of the fixed, normal and late buckets.
 const GROUPS: [&str; 3] = ["FixedUpdate/buckets", "Update/buckets", "PreLateUpdate/buckets"];

@@ -8,10 +8,8 @@ use super::{Dispatch, dispatcher};
 use crate::error::Result;
 use crate::events::{Claim, Event, ListenerId, Pointer, PointerId, Priority};
 use crate::input::{Button, Input, InputEvent, PointerPhase};
-use crate::scene::Scene;
-use crate::scene::camera::Viewport;
-use crate::schedule::bind::GraphJob;
-use crate::schedule::param::{Read, Write};
+use crate::scene::{Scene, Viewport};
+use crate::schedule::{GraphJob, Read, Write};
 
 /// The job that freezes the frame's input.
 pub(crate) fn sync_input(mut input: Write<Input>, scene: Read<Scene>, viewport: Read<Viewport>) {

@@ -13,19 +13,13 @@ use std::mem;
 use frameweave_jobs::{Key, Run, contain_panic};
 
 use crate::error::{Error, Result};
-use crate::events::mixed_queue::MixedQueue;
 use crate::events::{
-    self, AnyEvent, EventHistory, ListenerCall, ListenerId, Priority, TypedEventQueue,
+    self, AnyEvent, EventHistory, ListenerCall, ListenerId, MixedQueue, Priority, TypedEventQueue,
 };
 use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_NESTED_EVENTS;
-use crate::scene::Scene;
-use crate::scene::command_buffer::PendingCommands;
-use crate::schedule::bind::GraphJob;
-use crate::schedule::callback::Callback;
-use crate::schedule::keys;
-use crate::schedule::param::{Needs, Write};
-use crate::schedule::resources::Resources;
+use crate::scene::{PendingCommands, Scene};
+use crate::schedule::{Callback, GraphJob, Needs, Resources, Write, keys};
 pub(crate) use input::{send_input_events, sync_input};
 use picking::{Height, height};
 pub(crate) use timers::fire_timers;

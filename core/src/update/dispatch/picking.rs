@@ -4,10 +4,7 @@ use frameweave_jobs::SortKey;
 use glam::{Affine3A, Mat2, Vec2, Vec3};
 
 use crate::id::NodeId;
-use crate::scene::Scene;
-use crate::scene::camera::{Camera, Ray, Rect, Viewport};
-use crate::scene::drawable::draw_key::draw_key;
-use crate::scene::drawable::{Members, Shape};
+use crate::scene::{Camera, Members, Ray, Rect, Scene, Shape, Viewport, draw_key};
 
 /// Higher is drawn later: by camera, then by key, then in tree order.
 pub(super) type Height = (Option<(i32, u64)>, SortKey, (u32, usize));

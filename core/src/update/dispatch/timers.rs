@@ -7,9 +7,8 @@ use frameweave_jobs::Key;
 use super::{Dispatch, dispatcher};
 use crate::error::Result;
 use crate::id::SceneId;
-use crate::schedule::bind::GraphJob;
-use crate::schedule::param::Read;
-use crate::time::clock::Time;
+use crate::schedule::{GraphJob, Read};
+use crate::time::Time;
 
 /// The job that fires the app's timers and then the scene's, each in the order of their due times.
 #[track_caller]

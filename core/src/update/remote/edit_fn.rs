@@ -2,8 +2,7 @@
 
 use frameweave_jobs::Outcome;
 
-use crate::schedule::param::Param;
-use crate::schedule::signature::{Params, for_each_arity};
+use crate::schedule::{Param, Params, for_each_arity};
 use sealed::Apply;
 
 /// Like a [`JobFn`](crate::JobFn), with an edit before its parameters.

@@ -12,9 +12,7 @@ use serde_json::value::RawValue;
 
 pub use super::edit_fn::EditFn;
 use crate::error::{Error, Result};
-use crate::schedule::callback::Callback;
-use crate::schedule::param::Write;
-use crate::schedule::signature::Params;
+use crate::schedule::{Callback, Params, Write};
 use crate::update::director::Director;
 use crate::update::dispatch::Dispatch;
 

@@ -7,7 +7,7 @@ use std::mem::take;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::schedule::callback::Callback;
+use crate::schedule::Callback;
 use crate::update::remote::edits::Edit;
 use crate::update::remote::task::Task;
 

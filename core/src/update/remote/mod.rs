@@ -14,16 +14,12 @@ use frameweave_jobs::Outcome;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::director::Director;
+use super::dispatch::{Dispatch, dispatcher};
+use super::remote::edits::{Edit, EditTypes};
+use super::remote::mailbox::{Mail, Mailbox};
 use crate::error::Result;
-use crate::schedule::bind::GraphJob;
-use crate::schedule::callback::Callback;
-use crate::schedule::keys;
-use crate::schedule::param::Read;
-use crate::schedule::signature::{Params, PostFn};
-use crate::update::director::Director;
-use crate::update::dispatch::{Dispatch, dispatcher};
-use crate::update::remote::edits::{Edit, EditTypes};
-use crate::update::remote::mailbox::{Mail, Mailbox};
+use crate::schedule::{Callback, GraphJob, Params, PostFn, Read, keys};
 
 /// The flags are `Relaxed`: they publish nothing but themselves.
 #[derive(Default)]

@@ -10,10 +10,8 @@ use frameweave_jobs::{Error as JobsError, Outcome, contain_panic, profile};
 use frameweave_render::{Image, TextureId, Textures};
 
 use crate::error::Result;
-use crate::scene::commands::Commands;
-use crate::schedule::callback::Callback;
-use crate::schedule::param::Write;
-use crate::schedule::signature::{FinishFn, Params};
+use crate::scene::Commands;
+use crate::schedule::{Callback, FinishFn, Params, Write};
 use crate::update::remote::Remote;
 use crate::update::remote::mailbox::Mail;
 use crate::update::remote::task::Task;
