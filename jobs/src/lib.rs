@@ -38,38 +38,27 @@
 
 #![forbid(unsafe_code)]
 
-mod access;
-mod clock;
 mod error;
-mod graph;
-mod group;
-mod homebound;
-mod job;
 mod limits;
+mod measure;
+mod parallel;
 mod plan;
-mod pool;
-pub mod profile;
-mod random;
-mod report;
 mod run;
-mod timeline;
-mod wide;
 
-pub use access::{Access, Key};
 pub use error::{BoxError, Error, Outcome};
-pub use graph::{Graph, Timing};
-pub use group::{Condition, Entry, Group};
-pub use job::Job;
 pub use limits::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
-pub use plan::{Place, Plan};
-pub use pool::Pool;
-pub use random::Random;
-pub use report::{JobReport, PathStep, Prediction, Profiler, Report};
-pub use run::{Run, Turn};
-pub use timeline::{Cause, Detail, Lane, MAX_SPANS, Span, SpanKind, Timeline, Trace};
-pub use wide::{Bins, Scratch, SortKey, Sorter, Split, Workers};
+pub use measure::profile;
+pub use measure::report::{JobReport, PathStep, Prediction, Profiler, Report};
+pub use measure::timeline::{Cause, Detail, Lane, MAX_SPANS, Span, SpanKind, Timeline, Trace};
+pub use parallel::{Bins, Random, Scratch, SortKey, Sorter, Split, Workers};
+pub use plan::access::{Access, Key};
+pub use plan::context::{Run, Turn};
+pub use plan::group::{Condition, Entry, Group};
+pub use plan::job::Job;
+pub use plan::tree::{Place, Plan};
+pub use run::{Graph, Pool, Timing};
 
 // For `frameweave` and its renderer, which pin this crate's exact version. Like all that is hidden
 // from the documentation, these may change in any release.
 #[doc(hidden)]
-pub use {error::contain_panic, wide::SortList};
+pub use {error::contain_panic, parallel::SortList};

@@ -1,6 +1,6 @@
 //! The executor's own synchronisation, under every interleaving and weak ordering that loom knows.
 
-#[path = "../src/graph/protocol.rs"]
+#[path = "../src/run/protocol.rs"]
 mod protocol;
 
 /// What `protocol` is built from, in loom's types.

@@ -5,7 +5,7 @@ mod device;
 mod drawn;
 mod motion;
 #[allow(dead_code)]
-#[path = "../../../../jobs/src/random.rs"]
+#[path = "../../../../jobs/src/parallel/random.rs"]
 mod random;
 mod scene;
 

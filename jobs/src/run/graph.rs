@@ -1,31 +1,18 @@
 //! A compiled plan, and running it.
 
-mod compile;
-mod dot;
-mod meter;
-mod observe;
-mod parallel;
-mod protocol;
-mod step;
-mod vertex;
-
-/// What `protocol` is built from. The loom test builds it from loom's types instead.
-mod sync {
-    pub(super) use crossbeam::queue::ArrayQueue;
-    pub(super) use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, fence};
-}
-
 use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::clock::{self, Nanos};
-use crate::timeline::{Extent, Log, Shape};
-use crate::{Error, Plan, Workers, homebound};
-use compile::Dependency;
-use parallel::Queues;
-use step::Pass;
-use vertex::{Role, Vertex};
+use super::compile::{self, Dependency};
+use super::executor::{self, Queues};
+use super::step::Pass;
+use super::vertex::{Role, Vertex};
+use super::{dot, observe};
+use crate::measure::clock::{self, Nanos};
+use crate::measure::timeline::{Extent, Log, Shape};
+use crate::plan::thread_bound;
+use crate::{Error, Plan, Workers};
 
 /// Waking workers and being woken by them takes some 100 µs, so less work than this stays on the
 /// caller.
@@ -56,13 +43,13 @@ const EXPECTED_ROUNDS: usize = 20;
 /// ```
 pub struct Graph<C> {
     /// In serial order, with `Role::Finish` last.
-    vertices: Vec<Vertex<C>>,
+    pub(super) vertices: Vec<Vertex<C>>,
     roots: Vec<u32>,
     dependencies: Vec<Dependency>,
     queues: Queues,
-    shape: Arc<Shape>,
-    log: Log,
-    last_run: Extent,
+    pub(super) shape: Arc<Shape>,
+    pub(super) log: Log,
+    pub(super) last_run: Extent,
     small_runs: u32,
     jitter: Option<Duration>,
 }
@@ -125,7 +112,7 @@ impl<C: Sync> Graph<C> {
         let (vertices, log) = (&self.vertices, &self.log);
         let pass = Pass { vertices, workers, data, log, failure: Mutex::new(None) };
         match workers.pool() {
-            Some(pool) if !resting => parallel::run(&pass, pool, &self.queues, &self.roots),
+            Some(pool) if !resting => executor::run(&pass, pool, &self.queues, &self.roots),
             _ => pass.run_in_order(),
         }
         let result = pass.into_result();
@@ -138,7 +125,7 @@ impl<C: Sync> Graph<C> {
         let is_small = (resting && self.last_run.elapsed < WORTH_SHARING)
             || work.sum::<Nanos>() < WORTH_SHARING;
         self.small_runs = if is_small { self.small_runs.saturating_add(1) } else { 0 };
-        homebound::drop_returned();
+        thread_bound::drop_returned();
         result
     }
 

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 
 use super::{JobReport, PathStep, Prediction, Report};
 use crate::Error;
-use crate::clock::Nanos;
-use crate::timeline::{Cost, Link, Node, Schedule, Shape, Timeline};
+use crate::measure::clock::Nanos;
+use crate::measure::timeline::{Cost, Link, Node, Schedule, Shape, Timeline};
 
 const PREDICTED_CORES: [usize; 6] = [2, 4, 8, 16, 32, 64];
 

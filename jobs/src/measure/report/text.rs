@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use super::{JobReport, PathStep, Prediction, Report};
-use crate::clock::milliseconds;
-use crate::plan::on_one_line;
+use crate::measure::clock::milliseconds;
+use crate::plan::tree::on_one_line;
 
 /// Rows that take less than this share of their table's whole are only counted.
 const LEAST_SHOWN: f64 = 0.005;

@@ -1,13 +1,11 @@
 //! The branches of a plan: named groups of entries, with an optional condition.
 
-mod entries;
-
 use std::fmt;
 
-use crate::job::{Body, Edge};
+use super::children::Entries;
+pub(crate) use super::children::{Rank, Spot};
+use crate::plan::job::{Body, Edge};
 use crate::{Access, BoxError, Job, Key, Run};
-use entries::Entries;
-pub(crate) use entries::{Rank, Spot};
 
 /// A test that decides whether a [`Group`] runs, with what it touches.
 pub struct Condition<C> {

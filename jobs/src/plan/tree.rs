@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use crate::group::{Kind, Rank, Rule, Spot, join};
-use crate::job::Edge;
+use crate::plan::group::{Kind, Rank, Rule, Spot, join};
+use crate::plan::job::Edge;
 use crate::{Access, Entry, Error, Group, MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH};
 
 /// Where an entry goes. A path is names joined by `/`, and the empty path is the top level.

@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use crate::clock::Nanos;
-use crate::timeline::{Call, Cost, Interval, Lane};
+use crate::measure::clock::Nanos;
+use crate::measure::timeline::{Call, Cost, Interval, Lane};
 
 /// All `Relaxed`: calls of one vertex never overlap, and it is read once the run has ended.
 #[derive(Debug, Default)]

@@ -4,11 +4,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use super::vertex::{Role, Vertex};
-use crate::clock::{self, Nanos};
-use crate::job::{Body, Fault};
-use crate::profile::{self, Zone};
-use crate::timeline::{Call, Interval, Lane, Log, Visit};
-use crate::wide::Account;
+use crate::measure::clock::{self, Nanos};
+use crate::measure::profile::{self, Zone};
+use crate::measure::timeline::{Call, Interval, Lane, Log, Visit};
+use crate::parallel::Account;
+use crate::plan::job::{Body, Fault};
 use crate::{Error, MAX_REPEATS, Run, Turn, Workers};
 
 /// Where a run goes after a vertex.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Graph;
 use super::compile::{Dependency, shown};
 use super::vertex::{Role, Vertex};
-use crate::timeline::{Detail, Inlet, Node, Shape, Timeline, Visit};
+use crate::measure::timeline::{Detail, Inlet, Node, Shape, Timeline, Visit};
 
 impl<C> Graph<C> {
     /// How much the following runs note for their timelines.

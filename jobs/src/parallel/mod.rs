@@ -2,17 +2,16 @@
 
 mod account;
 mod bins;
-mod merge;
-mod radix;
+mod random;
 mod scratch;
-mod sorter;
+mod sort;
 mod split;
 mod workers;
 
 pub(crate) use account::Account;
 pub use bins::Bins;
-pub use radix::{SortKey, SortList};
+pub use random::Random;
 pub use scratch::Scratch;
-pub use sorter::Sorter;
+pub use sort::{SortKey, SortList, Sorter};
 pub use split::Split;
 pub use workers::Workers;

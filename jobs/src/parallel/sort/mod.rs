@@ -1,9 +1,13 @@
 //! A stable parallel sort: a list for each thread, sorted there and merged by output range.
 
+mod merge;
+mod radix;
+
 use std::ops::Range;
 
-use super::merge::Merger;
-use super::{Scratch, SortKey, SortList, Workers};
+use super::{Scratch, Workers};
+use merge::Merger;
+pub use radix::{SortKey, SortList};
 
 /// Fewer inputs than this are not worth a list of their own.
 const LEAST_PER_LIST: usize = 2048;

@@ -8,7 +8,7 @@ mod trace;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::clock::Nanos;
+use crate::measure::clock::Nanos;
 pub(crate) use log::{Call, Chunk, Cost, Interval, Log, Visit};
 pub use log::{Detail, Lane, MAX_SPANS};
 pub use schedule::Cause;

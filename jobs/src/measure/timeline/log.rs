@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::ThreadPool;
 
-use crate::clock::Nanos;
+use crate::measure::clock::Nanos;
 
 /// The most chunks that a timeline holds, and the most steps of repeating groups. Later ones in
 /// the run are left out.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use super::meter::Meter;
 use super::protocol::Countdown;
-use crate::profile::Rounds;
+use crate::measure::profile::Rounds;
 use crate::{Condition, Job};
 
 pub(super) struct Vertex<C> {

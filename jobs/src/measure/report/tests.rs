@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::clock::planted::spend;
+use crate::measure::clock::planted::spend;
 use crate::{
     Condition, Detail, Entry, Error, Graph, Group, Job, Key, Place, Plan, Profiler, Report, Sorter,
     Timeline, Workers,

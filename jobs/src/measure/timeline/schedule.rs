@@ -5,7 +5,7 @@ use std::fmt;
 use super::shape::{Edge, Node, Shape, Unrolled};
 use super::{Call, Cost};
 use crate::Key;
-use crate::clock::Nanos;
+use crate::measure::clock::Nanos;
 
 /// Why a call on the critical path could not start sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

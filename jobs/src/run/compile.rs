@@ -6,10 +6,10 @@ use std::mem;
 
 use super::protocol::Countdown;
 use super::vertex::{Role, Vertex};
-use crate::access::Mode;
-use crate::group::{Kind, Rule, join};
-use crate::job::Edge;
-use crate::profile::{WAIT_COLOR, phase_color};
+use crate::measure::profile::{WAIT_COLOR, phase_color};
+use crate::plan::access::Mode;
+use crate::plan::group::{Kind, Rule, join};
+use crate::plan::job::Edge;
 use crate::{Access, Condition, Entry, Key, Plan};
 
 /// Stands for an order that a job asked for by path. It is numbered for each path so named.

@@ -4,8 +4,8 @@ use std::panic::Location;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
-use crate::clock::{self, Nanos};
-use crate::timeline::{Cost, Detail, Log};
+use crate::measure::clock::{self, Nanos};
+use crate::measure::timeline::{Cost, Detail, Log};
 
 /// The call that wide work is timed and profiled for.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub(crate) struct Account<'a> {
 impl Account<'_> {
     /// Without a pool, a job's work is its time on the clock, and only its span needs the chunks.
     pub(super) fn times_serial_chunks(&self) -> bool {
-        self.log.detail != Detail::Calls || crate::profile::is_watched()
+        self.log.detail != Detail::Calls || crate::measure::profile::is_watched()
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::mem;
 use std::ops::Range;
 
-use super::{Entry, Kind};
+use super::group::{Entry, Kind};
 
 /// Rises along a group. It holds until the next [`Entries::make_room`].
 pub(crate) type Rank = u64;

@@ -8,9 +8,9 @@ use rayon::ThreadPool;
 use super::account::Chunks;
 use super::{Account, Split};
 use crate::Random;
-use crate::clock::{self, Nanos};
-use crate::profile::Zone;
-use crate::timeline::{Chunk, Detail, Interval, Lane};
+use crate::measure::clock::{self, Nanos};
+use crate::measure::profile::Zone;
+use crate::measure::timeline::{Chunk, Detail, Interval, Lane};
 
 /// The threads that share some work: a rayon pool, or only the caller.
 ///

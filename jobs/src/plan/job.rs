@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
-use crate::homebound::Homebound;
+use crate::plan::thread_bound::Homebound;
 use crate::{Access, BoxError, Key, Outcome, Run, contain_panic};
 
 type Closure<C, T> = dyn FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send;
