@@ -29,7 +29,7 @@ pub enum Error {
     /// A group already has an entry of that name.
     #[error("`{path}` is already taken; choose another name, or replace it")]
     DuplicatePath { path: String },
-    /// An entry was to go inside a job.
+    /// An entry was inserted into a job rather than a group.
     #[error("`{path}` is a job, and only a group can hold other entries")]
     NotAGroup { path: String },
     /// A name is empty or holds a `/`.
@@ -38,7 +38,7 @@ pub enum Error {
     /// An `after` or `before` goes against the serial order.
     #[error("cycle: `{first}` has to run before `{second}`, but does not stand before it")]
     Cycle { first: String, second: String },
-    /// An entry that another's `after` or `before` names was to be removed.
+    /// An entry cannot be removed, because a job's `after` or `before` names it.
     #[error("`{path}` cannot go while `{by}` is ordered against it; remove that first")]
     StillNamed { path: String, by: String },
     /// Groups nest past [`MAX_DEPTH`] or [`MAX_REPEAT_DEPTH`].
@@ -61,7 +61,7 @@ pub enum Error {
     UnknownJob { path: String },
 }
 
-/// The message, since this is what a `main` that returns the error prints.
+/// Prints the message, because a `main` that returns an error prints it with `Debug`.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -103,7 +103,7 @@ fn message_of(payload: Box<dyn Any + Send>) -> String {
     let text = payload.downcast_ref::<&str>().copied();
     let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
     let message = text.unwrap_or("(the panic carried no text)").to_owned();
-    // A payload may panic again as it drops.
+    // Dropping the payload may panic again. That second payload is leaked, to end the chain.
     std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))).err());
     message
 }

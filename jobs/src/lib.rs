@@ -38,24 +38,30 @@
 
 #![forbid(unsafe_code)]
 
+// Small definitions that every folder may use.
 mod error;
+mod escape;
+mod key;
 mod limits;
-mod measure;
-mod parallel;
-mod plan;
-mod run;
+
+// The folders, lowest first. Each uses only those above it in this list.
+
+mod measure; // The clock, timelines, reports and Tracy zones.
+
+mod parallel; // Parallel passes inside one job.
+
+mod plan; // Jobs and groups, in serial order.
+
+mod run; // A compiled plan, and the executor that runs it.
 
 pub use error::{BoxError, Error, Outcome};
+pub use key::Key;
 pub use limits::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
 pub use measure::profile;
 pub use measure::report::{JobReport, PathStep, Prediction, Profiler, Report};
 pub use measure::timeline::{Cause, Detail, Lane, MAX_SPANS, Span, SpanKind, Timeline, Trace};
 pub use parallel::{Bins, Random, Scratch, SortKey, Sorter, Split, Workers};
-pub use plan::access::{Access, Key};
-pub use plan::context::{Run, Turn};
-pub use plan::group::{Condition, Entry, Group};
-pub use plan::job::Job;
-pub use plan::tree::{Place, Plan};
+pub use plan::{Access, Condition, Entry, Group, Job, Place, Plan, Run, Turn};
 pub use run::{Graph, Pool, Timing};
 
 // For `frameweave` and its renderer, which pin this crate's exact version. Like all that is hidden

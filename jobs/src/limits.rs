@@ -12,5 +12,5 @@ pub const MAX_DEPTH: usize = 64;
 /// The most repeating groups that may enclose a job.
 pub const MAX_REPEAT_DEPTH: usize = 8;
 
-/// The most rounds of a repeating group at a time. One more fails the run.
+/// The most rounds that a repeating group may run in a row. One more fails the run.
 pub const MAX_REPEATS: u32 = 10_000;

@@ -37,7 +37,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use loom::thread;
-use protocol::{Backlog, Countdown};
+use protocol::{Countdown, ReadyQueue};
 use sync::AtomicU32;
 
 fn countdown(expected: usize) -> Countdown {
@@ -59,8 +59,8 @@ fn side_by_side<T: 'static>(count: u32, work: impl Fn(u32) -> T + 'static) -> Ve
 }
 
 /// A pool task's whole life. Returns the vertices that it took.
-fn drain(backlog: &Backlog, limit: usize) -> Vec<u32> {
-    std::iter::from_fn(|| backlog.next_or_leave(limit)).collect()
+fn drain(queue: &ReadyQueue, limit: usize) -> Vec<u32> {
+    std::iter::from_fn(|| queue.next_or_leave(limit)).collect()
 }
 
 #[test]
@@ -83,9 +83,9 @@ fn a_failure_reaches_the_last_arrival_and_not_the_next_round() {
             let countdown = countdown.clone();
             let seen = side_by_side(2, move |number| {
                 if fails && number == 1 {
-                    countdown.spoil();
+                    countdown.mark_failed();
                 }
-                countdown.arrive().then(|| countdown.take_spoiled())
+                countdown.arrive().then(|| countdown.take_failed())
             });
             assert_eq!(seen.into_iter().flatten().collect::<Vec<_>>(), [fails]);
         }
@@ -95,16 +95,16 @@ fn a_failure_reaches_the_last_arrival_and_not_the_next_round() {
 #[test]
 fn work_queued_as_the_last_task_leaves_is_not_stranded() {
     loom::model(|| {
-        let backlog = Backlog::new(2);
-        backlog.push(0);
-        assert!(backlog.recruit(1));
-        assert_eq!(backlog.pop(), Some(0));
+        let queue = ReadyQueue::new(2);
+        queue.push(0);
+        assert!(queue.recruit(1));
+        assert_eq!(queue.pop(), Some(0));
         let taken = side_by_side(2, move |number| {
             let is_task = number == 1 || {
-                backlog.push(1);
-                backlog.recruit(1)
+                queue.push(1);
+                queue.recruit(1)
             };
-            if is_task { drain(&backlog, 1) } else { Vec::new() }
+            if is_task { drain(&queue, 1) } else { Vec::new() }
         });
         assert_eq!(taken.concat(), [1]);
     });
@@ -114,8 +114,8 @@ fn work_queued_as_the_last_task_leaves_is_not_stranded() {
 fn racing_producers_get_each_vertex_run_once_and_every_place_back() {
     for limit in [1, 2] {
         loom::model(move || {
-            let backlog = Arc::new(Backlog::new(2));
-            let shared = backlog.clone();
+            let queue = Arc::new(ReadyQueue::new(2));
+            let shared = queue.clone();
             let produce = move |number| {
                 shared.push(number);
                 if shared.recruit(limit) { drain(&shared, limit) } else { Vec::new() }
@@ -124,8 +124,8 @@ fn racing_producers_get_each_vertex_run_once_and_every_place_back() {
             taken.sort_unstable();
             assert_eq!(taken, [0, 1]);
 
-            backlog.push(0);
-            assert_eq!((0..3).filter(|_| backlog.recruit(limit)).count(), limit);
+            queue.push(0);
+            assert_eq!((0..3).filter(|_| queue.recruit(limit)).count(), limit);
         });
     }
 }
@@ -133,9 +133,9 @@ fn racing_producers_get_each_vertex_run_once_and_every_place_back() {
 #[test]
 fn racing_recruiters_stay_within_the_limit() {
     loom::model(|| {
-        let backlog = Backlog::new(1);
-        backlog.push(0);
-        let recruited = side_by_side(3, move |_| usize::from(backlog.recruit(2)));
+        let queue = ReadyQueue::new(1);
+        queue.push(0);
+        let recruited = side_by_side(3, move |_| usize::from(queue.recruit(2)));
         assert_eq!(recruited.iter().sum::<usize>(), 2);
     });
 }

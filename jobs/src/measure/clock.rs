@@ -6,14 +6,15 @@ use std::time::Duration;
 /// A length of time, or a moment counted from the clock's first use.
 pub(crate) type Nanos = u64;
 
-/// The processor's counter where that is steady, and otherwise the system's clock.
+/// The clock and its first reading. It uses the processor's counter where that is steady, and
+/// otherwise the system's clock.
 static CLOCK: LazyLock<(quanta::Clock, u64)> = LazyLock::new(|| {
     let clock = quanta::Clock::new();
     let origin = clock.raw();
     (clock, origin)
 });
 
-/// Two cores may disagree slightly, so subtract these with saturation.
+/// The current time. Two cores may disagree slightly, so subtract readings with saturation.
 #[inline]
 pub(crate) fn now() -> Nanos {
     #[cfg(test)]
@@ -42,7 +43,7 @@ pub(crate) mod planted {
         pub(super) static NOW: Cell<Option<super::Nanos>> = const { Cell::new(None) };
     }
 
-    /// The first call stops the thread's real clock.
+    /// Moves this thread's clock forward. From the first call on, the thread ignores real time.
     pub(crate) fn spend(milliseconds: u64) {
         NOW.set(Some(NOW.get().unwrap_or(0) + milliseconds * 1_000_000));
     }

@@ -1,4 +1,4 @@
-//! Group-by-key, as for the cells of a neighbour grid.
+//! Groups indices by key, as for the cells of a neighbour grid.
 
 use std::ops::Range;
 

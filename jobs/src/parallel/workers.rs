@@ -1,16 +1,16 @@
-//! Fixed chunks over any number of threads.
+//! Runs a pass: a loop cut into fixed chunks, on any number of threads.
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::account::Chunks;
-use super::{Account, Split};
+use super::timer::ChunkTimes;
+use super::{CallTimer, Split};
 use crate::Random;
 use crate::measure::clock::{self, Nanos};
 use crate::measure::profile::Zone;
-use crate::measure::timeline::{Chunk, Detail, Interval, Lane};
+use crate::measure::timeline::{Detail, Interval, Lane, LoggedChunk};
 
 /// The threads that share some work: a rayon pool, or only the caller.
 ///
@@ -34,12 +34,12 @@ pub struct Workers<'a> {
     /// A run expected to be small leaves the pool asleep, unless it is still going at this time.
     asleep_until: Option<Nanos>,
     jitter: Option<Duration>,
-    account: Option<&'a Account<'a>>,
+    timer: Option<&'a CallTimer<'a>>,
 }
 
 impl<'a> Workers<'a> {
     /// Everything runs on the calling thread, in serial order.
-    pub const SERIAL: Self = Self { pool: None, asleep_until: None, jitter: None, account: None };
+    pub const SERIAL: Self = Self { pool: None, asleep_until: None, jitter: None, timer: None };
 
     /// Work runs on a host's own pool.
     pub fn on(pool: &'a ThreadPool) -> Self {
@@ -69,8 +69,9 @@ impl<'a> Workers<'a> {
         self.pass(items, chunk_len.max(1), 0, map, combine)
     }
 
-    /// As [`for_each`](Self::for_each) with one item to a chunk, for work that was cut into a
-    /// share for each thread, and that more threads would cut into as many as `most` shares.
+    /// As [`for_each`](Self::for_each) with one item to a chunk, for work that was cut into one
+    /// share for each thread. More threads would cut it into up to `most` shares, so the longest
+    /// chunk is timed as if they had.
     pub(super) fn for_each_share<S: Split>(
         self,
         shares: S,
@@ -93,15 +94,15 @@ impl<'a> Workers<'a> {
             return None;
         }
         let most_chunks = most_chunks.max(count);
-        let is_timed = |account: &&Account<'_>| {
-            most_chunks > 1 && (self.pool.is_some() || account.times_serial_chunks())
+        let is_timed = |timer: &&CallTimer<'_>| {
+            most_chunks > 1 && (self.pool.is_some() || timer.times_serial_chunks())
         };
-        let Some(account) = self.account.filter(is_timed) else {
+        let Some(timer) = self.timer.filter(is_timed) else {
             return Some(self.divide(0, items, chunk_len, &map, &combine));
         };
-        let timed = |first, chunk| self.time_chunk(account, || map(first, chunk));
-        let add = |a: (R, Chunks), b: (R, Chunks)| (combine(a.0, b.0), a.1.and(b.1));
-        Some(account.passes.time(|| {
+        let timed = |first, chunk| self.time_chunk(timer, || map(first, chunk));
+        let add = |a: (R, ChunkTimes), b: (R, ChunkTimes)| (combine(a.0, b.0), a.1.and(b.1));
+        Some(timer.passes.time(|| {
             let (result, mut chunks) = self.divide(0, items, chunk_len, &timed, &add);
             if most_chunks > count {
                 chunks.longest = chunks.longest * count as Nanos / most_chunks as Nanos;
@@ -110,17 +111,17 @@ impl<'a> Workers<'a> {
         }))
     }
 
-    fn time_chunk<R>(self, account: &Account<'_>, work: impl FnOnce() -> R) -> (R, Chunks) {
-        self.shake();
-        let _zone = Zone::enter("chunk", account.path, account.location, account.color);
+    fn time_chunk<R>(self, timer: &CallTimer<'_>, work: impl FnOnce() -> R) -> (R, ChunkTimes) {
+        self.apply_jitter();
+        let _zone = Zone::enter("chunk", timer.path, timer.location, timer.color);
         let start = clock::now();
         let result = work();
         let elapsed = clock::since(start);
-        if account.log.detail == Detail::Chunks {
+        if timer.log.detail == Detail::Chunks {
             let interval = Interval { lane: Lane::current(self.pool), start, elapsed };
-            account.log.add_chunk(Chunk { vertex: account.vertex, interval });
+            timer.log.add_chunk(LoggedChunk { vertex: timer.vertex, interval });
         }
-        (result, Chunks { total: elapsed, longest: elapsed })
+        (result, ChunkTimes { total: elapsed, longest: elapsed })
     }
 
     fn divide<S: Split, R: Send>(
@@ -149,7 +150,7 @@ impl<'a> Workers<'a> {
         combine(left, right)
     }
 
-    /// The threads that would take up work now.
+    /// The number of threads that a pass would use now.
     pub(super) fn awake(self) -> usize {
         self.awake_pool().map_or(1, ThreadPool::current_num_threads)
     }
@@ -170,13 +171,13 @@ impl<'a> Workers<'a> {
         Self { jitter, ..self }
     }
 
-    pub(crate) fn charging(self, account: &'a Account<'a>) -> Self {
-        Self { account: Some(account), ..self }
+    pub(crate) fn timed_by(self, timer: &'a CallTimer<'a>) -> Self {
+        Self { timer: Some(timer), ..self }
     }
 
     /// Sleeps at random, if jitter was asked for.
     #[inline]
-    pub(crate) fn shake(self) {
+    pub(crate) fn apply_jitter(self) {
         if let Some(longest) = self.jitter.filter(|longest| !longest.is_zero()) {
             maybe_sleep(longest);
         }

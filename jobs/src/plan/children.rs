@@ -1,43 +1,44 @@
 //! A group's entries, by name and in order.
 //!
-//! Each has a rank, with gaps between ranks, so that an edit anywhere moves none of the others.
-//! Where a gap is used up, the smallest sparse span around it is spread out again. That costs a
-//! logarithm for each insertion, on average.
+//! Each entry has a number, its rank. Ranks have gaps between them, so most insertions renumber
+//! nothing. When a gap is used up, the smallest sparse range of ranks around it is renumbered
+//! evenly. An insertion takes logarithmic time on average.
 
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
 use std::ops::Range;
 
-use super::group::{Entry, Kind};
+use super::group::{Entry, EntryKind};
 
-/// Rises along a group. It holds until the next [`Entries::make_room`].
+/// An entry's position in its group. It stays valid until the next [`Children::make_room`].
 pub(crate) type Rank = u64;
 
-/// Entries stand strictly between these two.
+/// Every rank lies strictly between these two.
 const START: Rank = 0;
 const END: Rank = 1 << 63;
 
-/// A newcomer takes only this part of its gap, since the next one is likely to want the same spot.
-const SHARE_OF_GAP: Rank = 1 << 20;
+/// An insertion uses up only its gap divided by this, at one end, so that repeated insertions at
+/// one place rarely force renumbering.
+const GAP_DIVISOR: Rank = 1 << 20;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Spot {
+pub(crate) enum InsertAt {
     Before(Rank),
     After(Rank),
 }
 
-impl Spot {
+impl InsertAt {
     pub(crate) const FIRST: Self = Self::After(START);
     pub(crate) const LAST: Self = Self::Before(END);
 }
 
-pub(crate) struct Entries<C> {
-    /// Boxed, since the map makes room for a dozen at a time and many groups have one.
+pub(crate) struct Children<C> {
+    /// Entries are boxed, since the map allocates room for a dozen and many groups hold only one.
     by_rank: BTreeMap<Rank, Box<Entry<C>>>,
     ranks: HashMap<String, Rank>,
 }
 
-impl<C> Entries<C> {
+impl<C> Children<C> {
     pub(super) fn new() -> Self {
         Self { by_rank: BTreeMap::new(), ranks: HashMap::new() }
     }
@@ -58,7 +59,7 @@ impl<C> Entries<C> {
         self.by_rank.values().map(Box::as_ref)
     }
 
-    /// Exchanges what stands at `rank`. No other entry may have the name of `new`.
+    /// Puts `new` at `rank`, and returns what was there. No other entry may have the name of `new`.
     pub(crate) fn swap(&mut self, rank: Rank, new: Option<Entry<C>>) -> Option<Entry<C>> {
         let old = self.by_rank.remove(&rank).inspect(|old| _ = self.ranks.remove(old.name()));
         if let Some(new) = new {
@@ -68,22 +69,22 @@ impl<C> Entries<C> {
         old.map(|old| *old)
     }
 
-    /// Returns a free rank at `spot`.
-    pub(crate) fn make_room(&mut self, spot: Spot) -> Rank {
+    /// Returns a free rank for an insertion.
+    pub(crate) fn make_room(&mut self, at: InsertAt) -> Rank {
         let ranks = |span| self.by_rank.range(span).map(|(&rank, _)| rank);
-        let (low, high) = match spot {
-            Spot::Before(high) => (ranks(START..high).next_back().unwrap_or(START), high),
-            Spot::After(low) => (low, ranks(low + 1..END).next().unwrap_or(END)),
+        let (low, high) = match at {
+            InsertAt::Before(high) => (ranks(START..high).next_back().unwrap_or(START), high),
+            InsertAt::After(low) => (low, ranks(low + 1..END).next().unwrap_or(END)),
         };
-        let share = (high - low).div_ceil(SHARE_OF_GAP);
-        match spot {
+        let share = (high - low).div_ceil(GAP_DIVISOR);
+        match at {
             _ if high - low == 1 => self.spread_around(low),
-            Spot::Before(_) => low + share,
-            Spot::After(_) => high - share,
+            InsertAt::Before(_) => low + share,
+            InsertAt::After(_) => high - share,
         }
     }
 
-    /// Returns a free rank just after the entry that had the rank `low`.
+    /// Renumbers the entries around `low`, and returns a free rank just after the one that had it.
     fn spread_around(&mut self, low: Rank) -> Rank {
         let around = |bits| (low >> bits << bits)..((low >> bits) + 1) << bits;
         let span =
@@ -97,26 +98,27 @@ impl<C> Entries<C> {
         span.start + step * free
     }
 
-    /// The wider a span, the emptier it must be, so that spreading it buys time for all within.
+    /// Whether `span` is empty enough to renumber. A wider span must be emptier, so that many
+    /// insertions fit anywhere in it before it is renumbered again.
     fn is_sparse(&self, span: &Range<Rank>) -> bool {
         let places = self.by_rank.range(span.clone()).count() as Rank + 2;
         places * places <= span.end - span.start
     }
 }
 
-impl<C> Clone for Entries<C> {
+impl<C> Clone for Children<C> {
     fn clone(&self) -> Self {
         Self { by_rank: self.by_rank.clone(), ranks: self.ranks.clone() }
     }
 }
 
-/// Without recursion: a group that a plan refuses may nest to any depth.
-impl<C> Drop for Entries<C> {
+/// Drops without recursion, since a group that a plan refuses may nest deeper than the stack.
+impl<C> Drop for Children<C> {
     fn drop(&mut self) {
         let mut pending = Vec::from_iter(mem::take(&mut self.by_rank).into_values());
         while let Some(entry) = pending.pop() {
-            if let Kind::Group(mut group) = entry.0 {
-                pending.extend(mem::take(&mut group.entries.by_rank).into_values());
+            if let EntryKind::Group(mut group) = entry.0 {
+                pending.extend(mem::take(&mut group.children.by_rank).into_values());
             }
         }
     }

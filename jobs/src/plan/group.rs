@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use super::children::Entries;
-pub(crate) use super::children::{Rank, Spot};
-use crate::plan::job::{Body, Edge};
+use super::children::{Children, InsertAt};
+use super::job::{NamedOrder, SharedClosure};
 use crate::{Access, BoxError, Job, Key, Run};
 
 /// A test that decides whether a [`Group`] runs, with what it touches.
 pub struct Condition<C> {
-    pub(crate) body: Body<C, bool>,
+    pub(crate) closure: SharedClosure<C, bool>,
     pub(crate) access: Access,
 }
 
@@ -25,7 +24,7 @@ impl<C> Condition<C> {
     pub fn fallible(
         test: impl FnMut(&C, &Run<'_>) -> Result<bool, BoxError> + Send + 'static,
     ) -> Self {
-        Self { body: Body::new(test), access: Access::new() }
+        Self { closure: SharedClosure::new(test), access: Access::new() }
     }
 
     /// Declares a read.
@@ -44,16 +43,16 @@ impl<C> Condition<C> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Rule {
+pub(crate) enum ConditionKind {
     RunIf,
     RepeatWhile,
 }
 
-/// Entries under one name. A group is no barrier, unless it repeats.
+/// Jobs and groups under one name. A group is no barrier, unless it repeats.
 pub struct Group<C> {
     pub(crate) name: String,
-    pub(crate) entries: Entries<C>,
-    pub(crate) condition: Option<(Rule, Condition<C>)>,
+    pub(crate) children: Children<C>,
+    pub(crate) condition: Option<(ConditionKind, Condition<C>)>,
     pub(crate) enabled: bool,
     /// A name that `with` was given twice, reported when the group joins a plan.
     pub(crate) duplicate: Option<String>,
@@ -62,19 +61,19 @@ pub struct Group<C> {
 impl<C> Group<C> {
     /// An empty group.
     pub fn new(name: impl Into<String>) -> Self {
-        let entries = Entries::new();
-        Self { name: name.into(), entries, condition: None, enabled: true, duplicate: None }
+        let children = Children::new();
+        Self { name: name.into(), children, condition: None, enabled: true, duplicate: None }
     }
 
     /// Adds a job or group at the end.
     #[must_use]
     pub fn with(mut self, entry: impl Into<Entry<C>>) -> Self {
         let entry = entry.into();
-        if self.entries.get(entry.name()).is_some() {
+        if self.children.get(entry.name()).is_some() {
             self.duplicate = Some(entry.name().to_owned());
         } else {
-            let rank = self.entries.make_room(Spot::LAST);
-            self.entries.swap(rank, Some(entry));
+            let rank = self.children.make_room(InsertAt::LAST);
+            self.children.swap(rank, Some(entry));
         }
         self
     }
@@ -82,7 +81,7 @@ impl<C> Group<C> {
     /// Runs the group only if `condition` holds. Replaces any earlier condition.
     #[must_use]
     pub fn run_if(mut self, condition: Condition<C>) -> Self {
-        self.condition = Some((Rule::RunIf, condition));
+        self.condition = Some((ConditionKind::RunIf, condition));
         self
     }
 
@@ -90,15 +89,15 @@ impl<C> Group<C> {
     /// times. To other jobs it is one job that touches all that its jobs and its condition do.
     #[must_use]
     pub fn repeat_while(mut self, condition: Condition<C>) -> Self {
-        self.condition = Some((Rule::RepeatWhile, condition));
+        self.condition = Some((ConditionKind::RepeatWhile, condition));
         self
     }
 }
 
 /// A job or a group.
-pub struct Entry<C>(pub(crate) Kind<C>);
+pub struct Entry<C>(pub(crate) EntryKind<C>);
 
-pub(crate) enum Kind<C> {
+pub(crate) enum EntryKind<C> {
     Job(Job<C>),
     Group(Group<C>),
 }
@@ -107,35 +106,35 @@ impl<C> Entry<C> {
     /// The last part of its path.
     pub fn name(&self) -> &str {
         match &self.0 {
-            Kind::Job(job) => &job.name,
-            Kind::Group(group) => &group.name,
+            EntryKind::Job(job) => &job.name,
+            EntryKind::Group(group) => &group.name,
         }
     }
 
     /// Whether it is a group.
     pub fn is_group(&self) -> bool {
-        matches!(self.0, Kind::Group(_))
+        matches!(self.0, EntryKind::Group(_))
     }
 
-    /// Whether it is switched on, whatever the groups around it are.
+    /// Whether it is switched on itself. A group around it may still be off.
     pub fn is_enabled(&self) -> bool {
         match &self.0 {
-            Kind::Job(job) => job.enabled,
-            Kind::Group(group) => group.enabled,
+            EntryKind::Job(job) => job.enabled,
+            EntryKind::Group(group) => group.enabled,
         }
     }
 
     /// What a job, or a group's own condition, touches.
     pub fn access(&self) -> Option<&Access> {
         match &self.0 {
-            Kind::Job(job) => Some(&job.access),
-            Kind::Group(group) => group.condition.as_ref().map(|(_, test)| &test.access),
+            EntryKind::Job(job) => Some(&job.access),
+            EntryKind::Group(group) => group.condition.as_ref().map(|(_, test)| &test.access),
         }
     }
 
     /// A group's entries, in order.
     pub fn children(&self) -> impl DoubleEndedIterator<Item = &Self> {
-        self.as_group().into_iter().flat_map(|group| group.entries.iter())
+        self.as_group().into_iter().flat_map(|group| group.children.iter())
     }
 
     /// This entry and all below it, in serial order, with the paths they have under `parent`.
@@ -150,24 +149,24 @@ impl<C> Entry<C> {
 
     pub(crate) fn as_group(&self) -> Option<&Group<C>> {
         match &self.0 {
-            Kind::Job(_) => None,
-            Kind::Group(group) => Some(group),
+            EntryKind::Job(_) => None,
+            EntryKind::Group(group) => Some(group),
         }
     }
 
-    /// The orders that a job asked for by path.
-    pub(crate) fn edges(&self) -> &[Edge] {
-        self.as_job().map_or(&[], |job| &job.edges)
+    /// A job's `after` and `before` orders.
+    pub(crate) fn orders(&self) -> &[NamedOrder] {
+        self.as_job().map_or(&[], |job| &job.orders)
     }
 
     pub(crate) fn as_job(&self) -> Option<&Job<C>> {
         match &self.0 {
-            Kind::Job(job) => Some(job),
-            Kind::Group(_) => None,
+            EntryKind::Job(job) => Some(job),
+            EntryKind::Group(_) => None,
         }
     }
 
-    pub(crate) fn rule(&self) -> Option<Rule> {
+    pub(crate) fn condition_kind(&self) -> Option<ConditionKind> {
         Some(self.as_group()?.condition.as_ref()?.0)
     }
 }
@@ -178,21 +177,21 @@ pub(crate) fn join(parent: &str, name: &str) -> String {
 
 impl<C> From<Job<C>> for Entry<C> {
     fn from(job: Job<C>) -> Self {
-        Self(Kind::Job(job))
+        Self(EntryKind::Job(job))
     }
 }
 
 impl<C> From<Group<C>> for Entry<C> {
     fn from(group: Group<C>) -> Self {
-        Self(Kind::Group(group))
+        Self(EntryKind::Group(group))
     }
 }
 
-// Written out because deriving would ask the same of `C`.
+// These are written out, because deriving them would require `C: Clone` and `C: Debug`.
 
 impl<C> Clone for Condition<C> {
     fn clone(&self) -> Self {
-        Self { body: self.body.clone(), access: self.access.clone() }
+        Self { closure: self.closure.clone(), access: self.access.clone() }
     }
 }
 
@@ -200,7 +199,7 @@ impl<C> Clone for Group<C> {
     fn clone(&self) -> Self {
         Self {
             name: self.name.clone(),
-            entries: self.entries.clone(),
+            children: self.children.clone(),
             condition: self.condition.clone(),
             enabled: self.enabled,
             duplicate: self.duplicate.clone(),
@@ -211,15 +210,15 @@ impl<C> Clone for Group<C> {
 impl<C> Clone for Entry<C> {
     fn clone(&self) -> Self {
         match &self.0 {
-            Kind::Job(job) => job.clone().into(),
-            Kind::Group(group) => group.clone().into(),
+            EntryKind::Job(job) => job.clone().into(),
+            EntryKind::Group(group) => group.clone().into(),
         }
     }
 }
 
 impl<C> fmt::Debug for Condition<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Condition").field(self.body.location).finish()
+        f.debug_tuple("Condition").field(self.closure.location).finish()
     }
 }
 
@@ -227,7 +226,7 @@ impl<C> fmt::Debug for Group<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Group")
             .field(&self.name)
-            .field(&Vec::from_iter(self.entries.iter()))
+            .field(&Vec::from_iter(self.children.iter()))
             .finish()
     }
 }
@@ -235,8 +234,8 @@ impl<C> fmt::Debug for Group<C> {
 impl<C> fmt::Debug for Entry<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Kind::Job(job) => job.fmt(f),
-            Kind::Group(group) => group.fmt(f),
+            EntryKind::Job(job) => job.fmt(f),
+            EntryKind::Group(group) => group.fmt(f),
         }
     }
 }

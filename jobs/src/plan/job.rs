@@ -4,64 +4,67 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::{Arc, Mutex};
 
-use crate::plan::thread_bound::Homebound;
+use super::thread_bound::ThreadBound;
 use crate::{Access, BoxError, Key, Outcome, Run, contain_panic};
 
 type Closure<C, T> = dyn FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send;
 
 /// A user's closure. Clones share it, with all that it captured.
-pub(crate) struct Body<C, T> {
-    closure: Arc<Mutex<Closure<C, T>>>,
+pub(crate) struct SharedClosure<C, T> {
+    shared: Arc<Mutex<Closure<C, T>>>,
     pub(crate) location: &'static Location<'static>,
 }
 
-pub(crate) enum Fault {
+pub(crate) enum CallError {
     Panicked(String),
     Failed(BoxError),
 }
 
-impl<C, T> Body<C, T> {
+impl<C, T> SharedClosure<C, T> {
     #[track_caller]
     pub(crate) fn new(
         closure: impl FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send + 'static,
     ) -> Self {
-        Self { closure: Arc::new(Mutex::new(closure)), location: Location::caller() }
+        Self { shared: Arc::new(Mutex::new(closure)), location: Location::caller() }
     }
 
-    /// Written by every use of the closure, so that two clones in one plan keep their order.
+    /// A key unique to this closure. Every job that uses the closure writes the key, so two clones
+    /// in one plan never overlap.
     pub(crate) fn key(&self) -> Key {
-        Key::named("closure").numbered(Arc::as_ptr(&self.closure).addr() as u64)
+        Key::named("closure").numbered(Arc::as_ptr(&self.shared).addr() as u64)
     }
 
     #[inline]
-    pub(crate) fn call(&self, data: &C, run: &Run<'_>) -> Result<T, Fault> {
-        let Ok(mut closure) = self.closure.try_lock() else {
-            return Err(Fault::Failed("it is already running in another graph".into()));
+    pub(crate) fn call(&self, data: &C, run: &Run<'_>) -> Result<T, CallError> {
+        let Ok(mut closure) = self.shared.try_lock() else {
+            return Err(CallError::Failed("it is already running in another graph".into()));
         };
-        contain_panic(|| closure(data, run)).map_err(Fault::Panicked)?.map_err(Fault::Failed)
+        contain_panic(|| closure(data, run))
+            .map_err(CallError::Panicked)?
+            .map_err(CallError::Failed)
     }
 }
 
-impl<C, T> Clone for Body<C, T> {
+impl<C, T> Clone for SharedClosure<C, T> {
     fn clone(&self) -> Self {
-        Self { closure: Arc::clone(&self.closure), location: self.location }
+        Self { shared: Arc::clone(&self.shared), location: self.location }
     }
 }
 
-/// An order against another entry, asked for by its path.
+/// A job's `after` or `before`, with the path of the entry that it names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Edge {
+pub(crate) enum NamedOrder {
     After(String),
     Before(String),
 }
 
-impl Edge {
+impl NamedOrder {
     pub(crate) fn target(&self) -> &str {
         let (Self::After(path) | Self::Before(path)) = self;
         path
     }
 
-    /// This order of the job at `path`, as its target sees it.
+    /// The same order from the target's side, where `path` is the job that asked for it.
     pub(crate) fn reversed(&self, path: &str) -> Self {
         match self {
             Self::After(_) => Self::Before(path.to_owned()),
@@ -75,9 +78,9 @@ impl Edge {
 /// A clone shares the closure and its captured state.
 pub struct Job<C> {
     pub(crate) name: String,
-    pub(crate) body: Body<C, ()>,
+    pub(crate) closure: SharedClosure<C, ()>,
     pub(crate) access: Access,
-    pub(crate) edges: Vec<Edge>,
+    pub(crate) orders: Vec<NamedOrder>,
     pub(crate) on_main_thread: bool,
     pub(crate) is_clean_up: bool,
     pub(crate) waits: bool,
@@ -93,9 +96,9 @@ impl<C> Job<C> {
     ) -> Self {
         Self {
             name: name.into(),
-            body: Body::new(move |data, run| work(data, run).into_result()),
+            closure: SharedClosure::new(move |data, run| work(data, run).into_result()),
             access: Access::new(),
-            edges: Vec::new(),
+            orders: Vec::new(),
             on_main_thread: false,
             is_clean_up: false,
             waits: false,
@@ -105,14 +108,14 @@ impl<C> Job<C> {
 
     /// A job for the thread that calls [`Graph::run`](crate::Graph::run).
     ///
-    /// Its closure need not be `Send`, so the job must be made on that thread. If another drops it,
-    /// the closure is dropped at the end of that thread's running or next run.
+    /// Its closure need not be `Send`, so the job must be made on that thread. If another thread
+    /// drops the job, the closure is sent back, and dropped when its own thread next ends a run.
     #[track_caller]
     pub fn on_main_thread<O: Outcome>(
         name: impl Into<String>,
         work: impl FnMut(&C, &Run<'_>) -> O + 'static,
     ) -> Self {
-        let mut work = Homebound::new(work);
+        let mut work = ThreadBound::new(work);
         let work = move |data: &C, run: &Run<'_>| match work.get_mut() {
             Some(work) => work(data, run).into_result(),
             None => Err("it was made on another thread than the one that runs the graph".into()),
@@ -158,14 +161,14 @@ impl<C> Job<C> {
     /// Waits for the job or group at `path`, which must stand earlier in the plan.
     #[must_use]
     pub fn after(mut self, path: impl Into<String>) -> Self {
-        self.edges.push(Edge::After(path.into()));
+        self.orders.push(NamedOrder::After(path.into()));
         self
     }
 
     /// Holds back the job or group at `path`, which must stand later in the plan.
     #[must_use]
     pub fn before(mut self, path: impl Into<String>) -> Self {
-        self.edges.push(Edge::Before(path.into()));
+        self.orders.push(NamedOrder::Before(path.into()));
         self
     }
 
@@ -177,7 +180,7 @@ impl<C> Job<C> {
     }
 
     /// Marks a job whose time is spent waiting, as for the display. It is grey on timelines, and
-    /// is no work in a report.
+    /// reports do not count it as work.
     #[must_use]
     pub fn waits(mut self) -> Self {
         self.waits = true;
@@ -188,7 +191,7 @@ impl<C> Job<C> {
     #[must_use]
     #[doc(hidden)]
     pub fn located(mut self, location: &'static Location<'static>) -> Self {
-        self.body.location = location;
+        self.closure.location = location;
         self
     }
 }
@@ -197,9 +200,9 @@ impl<C> Clone for Job<C> {
     fn clone(&self) -> Self {
         Self {
             name: self.name.clone(),
-            body: self.body.clone(),
+            closure: self.closure.clone(),
             access: self.access.clone(),
-            edges: self.edges.clone(),
+            orders: self.orders.clone(),
             ..*self
         }
     }

@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use crate::plan::group::{Kind, Rank, Rule, Spot, join};
-use crate::plan::job::Edge;
+use super::children::{InsertAt, Rank};
+use super::group::{ConditionKind, EntryKind, join};
+use super::job::NamedOrder;
+use crate::escape::on_one_line;
 use crate::{Access, Entry, Error, Group, MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH};
 
 /// Where an entry goes. A path is names joined by `/`, and the empty path is the top level.
@@ -36,10 +38,10 @@ pub enum Place<'a> {
 /// ```
 pub struct Plan<C> {
     root: Entry<C>,
-    /// Of jobs and groups.
+    /// The number of jobs and groups.
     count: usize,
-    /// For each path that jobs are ordered against, those orders as it sees them.
-    named: HashMap<String, BTreeSet<Edge>>,
+    /// For each path that an `after` or `before` names, those orders from the target's side.
+    named: HashMap<String, BTreeSet<NamedOrder>>,
 }
 
 impl<C> Plan<C> {
@@ -50,7 +52,7 @@ impl<C> Plan<C> {
 
     /// The entry at `path`.
     pub fn get(&self, path: &str) -> Option<&Entry<C>> {
-        names(path).try_fold(&self.root, |entry, name| entry.as_group()?.entries.get(name))
+        names(path).try_fold(&self.root, |entry, name| entry.as_group()?.children.get(name))
     }
 
     /// Every job and group with its path, in serial order.
@@ -60,13 +62,17 @@ impl<C> Plan<C> {
 
     /// Adds a job or group.
     pub fn insert(&mut self, place: Place<'_>, entry: impl Into<Entry<C>>) -> Result<(), Error> {
-        let (parent, spot) = match place {
-            Place::Before(path) => self.locate(path).map(|(at, rank)| (at, Spot::Before(rank)))?,
-            Place::After(path) => self.locate(path).map(|(at, rank)| (at, Spot::After(rank)))?,
-            Place::Start(path) => (path, Spot::FIRST),
-            Place::End(path) => (path, Spot::LAST),
+        let (parent, at) = match place {
+            Place::Before(path) => {
+                self.locate(path).map(|(group, rank)| (group, InsertAt::Before(rank)))?
+            }
+            Place::After(path) => {
+                self.locate(path).map(|(group, rank)| (group, InsertAt::After(rank)))?
+            }
+            Place::Start(path) => (path, InsertAt::FIRST),
+            Place::End(path) => (path, InsertAt::LAST),
         };
-        let rank = self.group_mut(parent)?.entries.make_room(spot);
+        let rank = self.group_mut(parent)?.children.make_room(at);
         self.put(parent, rank, entry.into()).map(drop)
     }
 
@@ -75,8 +81,8 @@ impl<C> Plan<C> {
         self.remove_all([path])?.pop().ok_or_else(|| unknown(path))
     }
 
-    /// Takes out the entries at `paths` as one, so they may be ordered against each other. A path
-    /// with nothing at it is passed over.
+    /// Takes out the entries at `paths` in one edit, so they may be ordered against each other. A
+    /// path with nothing at it is ignored.
     pub fn remove_all<'a>(
         &mut self,
         paths: impl IntoIterator<Item = &'a str>,
@@ -86,7 +92,8 @@ impl<C> Plan<C> {
             Some((parent, rank, self.swap(parent, rank, None)?))
         };
         let taken: Vec<_> = paths.into_iter().filter_map(take).collect();
-        let checked = taken.iter().try_for_each(|(parent, _, old)| self.check_namers(parent, old));
+        let checked =
+            taken.iter().try_for_each(|(parent, _, old)| self.check_orders_against(parent, old));
         if let Err(error) = checked {
             for (parent, rank, old) in taken.into_iter().rev() {
                 self.swap(parent, rank, Some(old));
@@ -105,8 +112,8 @@ impl<C> Plan<C> {
     /// Switches an entry on or off. While off it does nothing, but still orders other jobs.
     pub fn set_enabled(&mut self, path: &str, enabled: bool) -> Result<(), Error> {
         match &mut self.entry_mut(path)?.0 {
-            Kind::Job(job) => job.enabled = enabled,
-            Kind::Group(group) => group.enabled = enabled,
+            EntryKind::Job(job) => job.enabled = enabled,
+            EntryKind::Group(group) => group.enabled = enabled,
         }
         Ok(())
     }
@@ -115,8 +122,8 @@ impl<C> Plan<C> {
     #[doc(hidden)]
     pub fn widen(&mut self, path: &str, more: &Access) -> Result<(), Error> {
         let access = match &mut self.entry_mut(path)?.0 {
-            Kind::Job(job) => Some(&mut job.access),
-            Kind::Group(group) => group.condition.as_mut().map(|(_, test)| &mut test.access),
+            EntryKind::Job(job) => Some(&mut job.access),
+            EntryKind::Group(group) => group.condition.as_mut().map(|(_, test)| &mut test.access),
         };
         if let Some(access) = access {
             access.include(more);
@@ -131,17 +138,21 @@ impl<C> Plan<C> {
     /// Puts `new` at `rank` if it fits there, and returns what stood there.
     fn put(&mut self, parent: &str, rank: Rank, new: Entry<C>) -> Result<Option<Entry<C>>, Error> {
         let path = join(parent, new.name());
-        if self.group_mut(parent)?.entries.rank_of(new.name()).is_some_and(|other| other != rank) {
+        if self.group_mut(parent)?.children.rank_of(new.name()).is_some_and(|other| other != rank) {
             return Err(Error::DuplicatePath { path });
         }
-        let enclosing = ancestors(parent).filter_map(|path| self.get(path)?.rule());
-        check_shape(&new, parent, enclosing.filter(|&rule| rule == Rule::RepeatWhile).count())?;
+        let enclosing = ancestors(parent).filter_map(|path| self.get(path)?.condition_kind());
+        check_shape(
+            &new,
+            parent,
+            enclosing.filter(|&kind| kind == ConditionKind::RepeatWhile).count(),
+        )?;
 
         let old = self.swap(parent, rank, Some(new));
-        // Nothing else has changed places, so only orders with the new or the old can be wrong.
+        // No other entry has moved, so only orders with the new or the old entry can be wrong.
         let checked = self
-            .check_newcomer(parent, path)
-            .and_then(|()| old.iter().try_for_each(|old| self.check_namers(parent, old)));
+            .check_inserted(parent, path)
+            .and_then(|()| old.iter().try_for_each(|old| self.check_orders_against(parent, old)));
         if let Err(error) = checked {
             self.swap(parent, rank, old);
             return Err(error);
@@ -149,57 +160,58 @@ impl<C> Plan<C> {
         Ok(old)
     }
 
-    /// The one change of the tree's shape. It checks nothing, and undoes itself.
+    /// Puts `new` at `rank` unchecked, and returns what was there. Every change of the tree's shape
+    /// goes through here, and swapping the result back undoes it.
     fn swap(&mut self, parent: &str, rank: Rank, new: Option<Entry<C>>) -> Option<Entry<C>> {
-        let old = self.group_mut(parent).ok()?.entries.swap(rank, None);
+        let old = self.group_mut(parent).ok()?.children.swap(rank, None);
         for (path, entry) in old.iter().flat_map(|old| old.walk(parent)) {
             self.count -= 1;
-            for edge in entry.edges() {
-                let Some(namers) = self.named.get_mut(edge.target()) else { continue };
-                namers.remove(&edge.reversed(&path));
-                if namers.is_empty() {
-                    self.named.remove(edge.target());
+            for order in entry.orders() {
+                let Some(orders) = self.named.get_mut(order.target()) else { continue };
+                orders.remove(&order.reversed(&path));
+                if orders.is_empty() {
+                    self.named.remove(order.target());
                 }
             }
         }
         for (path, entry) in new.iter().flat_map(|new| new.walk(parent)) {
             self.count += 1;
-            for edge in entry.edges() {
-                let namers = self.named.entry(edge.target().to_owned()).or_default();
-                namers.insert(edge.reversed(&path));
+            for order in entry.orders() {
+                let orders = self.named.entry(order.target().to_owned()).or_default();
+                orders.insert(order.reversed(&path));
             }
         }
-        self.group_mut(parent).ok()?.entries.swap(rank, new);
+        self.group_mut(parent).ok()?.children.swap(rank, new);
         old
     }
 
-    fn check_newcomer(&self, parent: &str, path: String) -> Result<(), Error> {
+    fn check_inserted(&self, parent: &str, path: String) -> Result<(), Error> {
         if self.count > MAX_JOBS {
             return Err(Error::TooManyJobs { path, count: self.count });
         }
         for (path, entry) in self.get(&path).into_iter().flat_map(|new| new.walk(parent)) {
-            entry.edges().iter().try_for_each(|edge| self.check_edge(&path, edge))?;
+            entry.orders().iter().try_for_each(|order| self.check_order(&path, order))?;
         }
         Ok(())
     }
 
     /// Checks the orders that remaining jobs have against `old`, which has gone from `parent`.
-    fn check_namers(&self, parent: &str, old: &Entry<C>) -> Result<(), Error> {
+    fn check_orders_against(&self, parent: &str, old: &Entry<C>) -> Result<(), Error> {
         for (path, _) in old.walk(parent) {
-            for edge in self.named.get(&path).into_iter().flatten() {
+            for order in self.named.get(&path).into_iter().flatten() {
                 if self.get(&path).is_none() {
-                    return Err(Error::StillNamed { path, by: edge.target().to_owned() });
+                    return Err(Error::StillNamed { path, by: order.target().to_owned() });
                 }
-                self.check_edge(&path, edge)?;
+                self.check_order(&path, order)?;
             }
         }
         Ok(())
     }
 
-    fn check_edge(&self, path: &str, edge: &Edge) -> Result<(), Error> {
-        let (first, second) = match edge {
-            Edge::After(target) => (&**target, path),
-            Edge::Before(target) => (path, &**target),
+    fn check_order(&self, path: &str, order: &NamedOrder) -> Result<(), Error> {
+        let (first, second) = match order {
+            NamedOrder::After(target) => (&**target, path),
+            NamedOrder::Before(target) => (path, &**target),
         };
         let (early, late) = (self.position(first)?, self.position(second)?);
         if early >= late || late.starts_with(&early) {
@@ -208,13 +220,13 @@ impl<C> Plan<C> {
         Ok(())
     }
 
-    /// The rank in each enclosing group, which compares as the serial order does.
+    /// The entry's rank in each enclosing group. Positions compare as the serial order does.
     fn position(&self, path: &str) -> Result<Vec<Rank>, Error> {
         let mut entry = &self.root;
         let step = |name| {
-            let entries = &entry.as_group()?.entries;
-            entry = entries.get(name)?;
-            entries.rank_of(name)
+            let children = &entry.as_group()?.children;
+            entry = children.get(name)?;
+            children.rank_of(name)
         };
         path.split('/').map(step).collect::<Option<_>>().ok_or_else(|| unknown(path))
     }
@@ -227,16 +239,16 @@ impl<C> Plan<C> {
 
     fn entry_mut(&mut self, path: &str) -> Result<&mut Entry<C>, Error> {
         let found = names(path).try_fold(&mut self.root, |entry, name| match &mut entry.0 {
-            Kind::Group(group) => group.entries.get_mut(name),
-            Kind::Job(_) => None,
+            EntryKind::Group(group) => group.children.get_mut(name),
+            EntryKind::Job(_) => None,
         });
         found.ok_or_else(|| unknown(path))
     }
 
     fn group_mut(&mut self, path: &str) -> Result<&mut Group<C>, Error> {
         match &mut self.entry_mut(path)?.0 {
-            Kind::Group(group) => Ok(group),
-            Kind::Job(_) => Err(Error::NotAGroup { path: path.to_owned() }),
+            EntryKind::Group(group) => Ok(group),
+            EntryKind::Job(_) => Err(Error::NotAGroup { path: path.to_owned() }),
         }
     }
 }
@@ -247,7 +259,7 @@ fn check_shape<C>(entry: &Entry<C>, parent: &str, repeats: usize) -> Result<(), 
         return Err(Error::BadName { name: name.to_owned() });
     }
     let path = join(parent, name);
-    let repeats = repeats + usize::from(entry.rule() == Some(Rule::RepeatWhile));
+    let repeats = repeats + usize::from(entry.condition_kind() == Some(ConditionKind::RepeatWhile));
     if names(&path).count() > MAX_DEPTH || repeats > MAX_REPEAT_DEPTH {
         return Err(Error::TooDeep { path });
     }
@@ -264,15 +276,6 @@ fn names(path: &str) -> impl Iterator<Item = &str> {
 /// `a`, `a/b` and `a/b/c`, for `a/b/c`.
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
-}
-
-/// `text` with its control characters escaped.
-pub(crate) fn on_one_line(text: &str) -> String {
-    let shown = |letter: char| match letter.is_control() {
-        true => letter.escape_default().to_string(),
-        false => letter.to_string(),
-    };
-    text.chars().map(shown).collect()
 }
 
 fn unknown(path: &str) -> Error {
@@ -298,8 +301,8 @@ impl<C> fmt::Display for Plan<C> {
             write!(f, "{:1$}", "", 2 * path.matches('/').count())?;
             f.write_str(&on_one_line(entry.name()))?;
             let notes = [
-                (entry.rule() == Some(Rule::RunIf), "conditional"),
-                (entry.rule() == Some(Rule::RepeatWhile), "repeats"),
+                (entry.condition_kind() == Some(ConditionKind::RunIf), "conditional"),
+                (entry.condition_kind() == Some(ConditionKind::RepeatWhile), "repeats"),
                 (entry.as_job().is_some_and(|job| job.on_main_thread), "main thread"),
                 (!entry.is_enabled(), "disabled"),
             ];

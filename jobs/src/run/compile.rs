@@ -1,4 +1,4 @@
-//! From the serial order and declared access to edges.
+//! Compiles a plan: walks the serial order, and adds an edge for each conflict of access.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -7,32 +7,31 @@ use std::mem;
 use super::protocol::Countdown;
 use super::vertex::{Role, Vertex};
 use crate::measure::profile::{WAIT_COLOR, phase_color};
-use crate::plan::access::Mode;
-use crate::plan::group::{Kind, Rule, join};
-use crate::plan::job::Edge;
+use crate::plan::{AccessKind, ConditionKind, EntryKind, NamedOrder, join};
 use crate::{Access, Condition, Entry, Key, Plan};
 
-/// Stands for an order that a job asked for by path. It is numbered for each path so named.
+/// The key that stands for an `after` or `before`. Each path that is named gets its own number.
 const NAMED_ORDER: Key = Key::named("named order");
 
-/// The key as people should see it, without a number that means nothing to them.
+/// The key as it is displayed. A named order's number is internal, and so is dropped.
 pub(super) fn shown(key: Key) -> Key {
     if key.numbered(0) == NAMED_ORDER.numbered(0) { NAMED_ORDER } else { key }
 }
 
-/// Readers after this many appenders, or the reverse, meet in a junction: n + m edges, not n × m.
+/// When readers follow this many appenders, or the reverse, a junction goes between the two sets.
+/// That takes n + m edges rather than n × m.
 const JUNCTION_FROM: usize = 16;
 
 pub(super) struct Dependency {
     pub(super) from: u32,
     pub(super) to: u32,
-    /// `None` for the edges that groups add.
+    /// The key that the two conflict over, or `None` for an edge that a group adds.
     pub(super) cause: Option<Key>,
 }
 
 /// The two latest sets of vertices that touched one key. Members of a set may overlap.
-struct Users {
-    mode: Mode,
+struct KeyUsers {
+    kind: AccessKind,
     current: Vec<u32>,
     previous: Vec<u32>,
 }
@@ -41,13 +40,13 @@ struct Users {
 #[derive(Default)]
 struct Scope {
     head: Option<u32>,
-    users: HashMap<Key, Users>,
+    users: HashMap<Key, KeyUsers>,
     members: Vec<u32>,
 }
 
 /// What an entry inherits from the groups around it.
 #[derive(Clone)]
-struct Around {
+struct Inherited {
     path: String,
     gate: Option<u32>,
     enabled: bool,
@@ -57,7 +56,7 @@ struct Around {
 struct Compiler<C> {
     vertices: Vec<Vertex<C>>,
     dependencies: Vec<Dependency>,
-    /// Named orders as access, by path: the named entry appends to a key that its namer reads.
+    /// Named orders as access, by path: the target appends to a key that the job naming it reads.
     named: HashMap<String, Access>,
     /// The position of the top-level entry that is being added.
     phase: usize,
@@ -68,7 +67,7 @@ pub(super) fn compile<C>(plan: &Plan<C>) -> (Vec<Vertex<C>>, Vec<u32>, Vec<Depen
     let named = named_orders(plan);
     let mut compiler = Compiler { vertices: Vec::new(), dependencies: Vec::new(), named, phase: 0 };
     let mut scope = Scope::default();
-    let top = Around { path: String::new(), gate: None, enabled: true, named: Access::new() };
+    let top = Inherited { path: String::new(), gate: None, enabled: true, named: Access::new() };
     compiler.add(plan.root(), &top, &mut scope);
     let roots = compiler.close(scope, Role::Finish, "");
     compiler.rank_successors();
@@ -77,10 +76,11 @@ pub(super) fn compile<C>(plan: &Plan<C>) -> (Vec<Vertex<C>>, Vec<u32>, Vec<Depen
 
 fn named_orders<C>(plan: &Plan<C>) -> HashMap<String, Access> {
     let mut named = HashMap::<String, Access>::new();
-    // One key for all that name a path, or n jobs that name a group of m would make n × m edges.
+    // All jobs that name one path share a key. With a key each, n jobs that name a group of m
+    // would make n × m edges.
     let mut keys = HashMap::new();
     for (path, entry) in plan.walk() {
-        for target in entry.edges().iter().map(Edge::target) {
+        for target in entry.orders().iter().map(NamedOrder::target) {
             let fresh = NAMED_ORDER.numbered(keys.len() as u64);
             let key = *keys.entry(target).or_insert(fresh);
             named.entry(path.clone()).or_default().read(key);
@@ -91,32 +91,34 @@ fn named_orders<C>(plan: &Plan<C>) -> HashMap<String, Access> {
 }
 
 impl<C> Compiler<C> {
-    fn add(&mut self, entry: &Entry<C>, outer: &Around, scope: &mut Scope) {
-        let mut around = Around { path: join(&outer.path, entry.name()), ..outer.clone() };
-        around.enabled &= entry.is_enabled();
-        if let Some(named) = self.named.get(&around.path) {
-            around.named.include(named);
+    fn add(&mut self, entry: &Entry<C>, outer: &Inherited, scope: &mut Scope) {
+        let mut inherited = Inherited { path: join(&outer.path, entry.name()), ..outer.clone() };
+        inherited.enabled &= entry.is_enabled();
+        if let Some(named) = self.named.get(&inherited.path) {
+            inherited.named.include(named);
         }
         let condition = match &entry.0 {
-            Kind::Job(job) => {
-                let role = if around.enabled { Role::Job(job.clone()) } else { Role::Junction };
-                self.place(role, self.own_access(entry, &around.path), &around, scope);
+            EntryKind::Job(job) => {
+                let role = if inherited.enabled { Role::Job(job.clone()) } else { Role::Junction };
+                self.place(role, self.own_access(entry, &inherited.path), &inherited, scope);
                 return;
             }
-            Kind::Group(group) => group.condition.as_ref().filter(|_| around.enabled),
+            EntryKind::Group(group) => group.condition.as_ref().filter(|_| inherited.enabled),
         };
         match condition {
-            Some((Rule::RepeatWhile, test)) => return self.add_loop(entry, test, &around, scope),
-            Some((Rule::RunIf, test)) => {
+            Some((ConditionKind::RepeatWhile, test)) => {
+                return self.add_loop(entry, test, &inherited, scope);
+            }
+            Some((ConditionKind::RunIf, test)) => {
                 let gate = Role::Gate { test: test.clone(), open: Default::default() };
-                let access = self.own_access(entry, &around.path);
-                around.gate = Some(self.place(gate, access, &around, scope));
+                let access = self.own_access(entry, &inherited.path);
+                inherited.gate = Some(self.place(gate, access, &inherited, scope));
             }
             None => {}
         }
         for child in entry.children() {
-            self.add(child, &around, scope);
-            self.phase += usize::from(around.path.is_empty());
+            self.add(child, &inherited, scope);
+            self.phase += usize::from(inherited.path.is_empty());
         }
     }
 
@@ -124,32 +126,32 @@ impl<C> Compiler<C> {
         &mut self,
         group: &Entry<C>,
         test: &Condition<C>,
-        around: &Around,
+        inherited: &Inherited,
         scope: &mut Scope,
     ) {
         let mut access = Access::new();
-        let parent = around.path.rsplit_once('/').map_or("", |(parent, _)| parent);
+        let parent = inherited.path.rsplit_once('/').map_or("", |(parent, _)| parent);
         for (path, entry) in group.walk(parent) {
             access.include(&self.own_access(entry, &path));
         }
-        let head = self.place(Role::Junction, access, around, scope);
+        let head = self.place(Role::Junction, access, inherited, scope);
 
         let mut inner = Scope { head: Some(head), ..Scope::default() };
-        let inside = Around { gate: None, named: Access::new(), ..around.clone() };
+        let inside = Inherited { gate: None, named: Access::new(), ..inherited.clone() };
         group.children().for_each(|child| self.add(child, &inside, &mut inner));
-        let body = self.close(inner, Role::Tail, &around.path);
+        let body = self.close(inner, Role::LoopTail, &inherited.path);
         let tail = self.vertices.len() as u32 - 1;
         self.vertices[tail as usize].successors.push(head);
         let (round, marks) = Default::default();
         self.vertices[head as usize].role =
-            Role::Head { test: test.clone(), body, tail, round, marks };
+            Role::LoopHead { test: test.clone(), body, tail, round, marks };
     }
 
     fn own_access(&self, entry: &Entry<C>, path: &str) -> Access {
         let mut access = entry.access().cloned().unwrap_or_default();
         let closure = match &entry.0 {
-            Kind::Job(job) => Some(job.body.key()),
-            Kind::Group(group) => group.condition.as_ref().map(|(_, test)| test.body.key()),
+            EntryKind::Job(job) => Some(job.closure.key()),
+            EntryKind::Group(group) => group.condition.as_ref().map(|(_, test)| test.closure.key()),
         };
         if let Some(closure) = closure {
             access.write(closure);
@@ -160,11 +162,17 @@ impl<C> Compiler<C> {
         access
     }
 
-    /// Adds a vertex after all that it conflicts with.
-    fn place(&mut self, role: Role<C>, mut access: Access, at: &Around, scope: &mut Scope) -> u32 {
+    /// Adds a vertex, with an edge from each earlier vertex that it conflicts with.
+    fn place(
+        &mut self,
+        role: Role<C>,
+        mut access: Access,
+        at: &Inherited,
+        scope: &mut Scope,
+    ) -> u32 {
         access.include(&at.named);
-        for (key, mode) in access.iter() {
-            self.begin_use(key, mode, scope);
+        for (key, kind) in access.iter() {
+            self.begin_use(key, kind, scope);
         }
         let vertex = self.push(role, &at.path, at.gate, scope);
         for key in access.keys() {
@@ -180,13 +188,13 @@ impl<C> Compiler<C> {
     }
 
     /// Leaves in `previous` what a new user of `key` has to wait for.
-    fn begin_use(&mut self, key: Key, mode: Mode, scope: &mut Scope) {
-        let fresh = Users { mode, current: Vec::new(), previous: Vec::new() };
+    fn begin_use(&mut self, key: Key, kind: AccessKind, scope: &mut Scope) {
+        let fresh = KeyUsers { kind, current: Vec::new(), previous: Vec::new() };
         let mut users = scope.users.remove(&key).unwrap_or(fresh);
-        if !users.mode.shares_with(mode) {
+        if !users.kind.shares_with(kind) {
             users.previous = mem::take(&mut users.current);
-            users.mode = mode;
-            if mode != Mode::Write && users.previous.len() >= JUNCTION_FROM {
+            users.kind = kind;
+            if kind != AccessKind::Write && users.previous.len() >= JUNCTION_FROM {
                 let junction = self.push(Role::Junction, "", None, scope);
                 users.previous.drain(..).for_each(|from| self.link(from, junction, Some(key)));
                 users.previous.push(junction);
@@ -214,7 +222,7 @@ impl<C> Compiler<C> {
 
     fn link(&mut self, from: u32, to: u32, cause: Option<Key>) {
         self.dependencies.push(Dependency { from, to, cause });
-        // All edges into a vertex are added together, so a repeated one is the last.
+        // All edges into a vertex are added together, so a duplicate can only be the last.
         let successors = &mut self.vertices[from as usize].successors;
         if successors.last() != Some(&to) {
             successors.push(to);
@@ -234,7 +242,7 @@ impl<C> Compiler<C> {
         scope.members
     }
 
-    /// Puts first the successor with the longest chain behind it.
+    /// Sorts each vertex's successors so that the one that starts the longest chain comes first.
     fn rank_successors(&mut self) {
         let mut chain = vec![0; self.vertices.len()];
         for (index, vertex) in self.vertices.iter_mut().enumerate().rev() {

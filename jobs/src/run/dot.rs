@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::compile::{Dependency, shown};
 use super::vertex::{Role, Vertex};
+use crate::escape::dot_label;
 
 pub(super) fn write<C>(vertices: &[Vertex<C>], dependencies: &[Dependency]) -> String {
     let mut dot = String::from("digraph jobs {\n  node [shape=box];\n");
@@ -14,12 +15,12 @@ pub(super) fn write<C>(vertices: &[Vertex<C>], dependencies: &[Dependency]) -> S
             Role::Junction if vertex.path.is_empty() => ("", ", shape=point"),
             Role::Junction => ("", ", style=dashed"),
             Role::Gate { .. } => ("if ", ", shape=hexagon"),
-            Role::Head { .. } => ("while ", ", shape=hexagon"),
-            Role::Tail => ("end of ", ", shape=point"),
+            Role::LoopHead { .. } => ("while ", ", shape=hexagon"),
+            Role::LoopTail => ("end of ", ", shape=point"),
             Role::Finish => continue,
         };
-        dot += &format!("  v{index} [label=\"{prefix}{}\"{style}];\n", escape(&vertex.path));
-        if let Role::Head { body, tail, .. } = &vertex.role {
+        dot += &format!("  v{index} [label=\"{prefix}{}\"{style}];\n", dot_label(&vertex.path));
+        if let Role::LoopHead { body, tail, .. } = &vertex.role {
             let starts = body.iter().map(|&first| (index as u32, first));
             for (from, to) in starts.chain([(*tail, index as u32)]) {
                 dot += &format!("  v{from} -> v{to} [style=dotted];\n");
@@ -35,14 +36,14 @@ pub(super) fn write<C>(vertices: &[Vertex<C>], dependencies: &[Dependency]) -> S
     let implied = implied_edges(vertices);
     for ((from, to), keys) in causes {
         if !implied.contains(&(from, to)) && !matches!(vertices[to as usize].role, Role::Finish) {
-            dot += &format!("  v{from} -> v{to} [label=\"{}\"];\n", escape(&keys.join("\n")));
+            dot += &format!("  v{from} -> v{to} [label=\"{}\"];\n", dot_label(&keys.join("\n")));
         }
     }
     dot + "}\n"
 }
 
-/// The edges whose ends are also joined by a longer path. It takes 64 far ends at a time, so that
-/// one word for each vertex says which of them it reaches.
+/// Finds the edges whose ends are also joined by a longer path. It looks at 64 target vertices at
+/// a time, so that one word for each vertex says which of them it reaches.
 fn implied_edges<C>(vertices: &[Vertex<C>]) -> HashSet<(u32, u32)> {
     let (count, mut implied) = (vertices.len() as u32, HashSet::new());
     for first in (0..count).step_by(64) {
@@ -59,10 +60,4 @@ fn implied_edges<C>(vertices: &[Vertex<C>]) -> HashSet<(u32, u32)> {
         }
     }
     implied
-}
-
-/// Graphviz reads backslash codes and HTML entities in a quoted label.
-fn escape(text: &str) -> String {
-    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    text.replace('\n', "\\n").replace(char::is_control, " ")
 }

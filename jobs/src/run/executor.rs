@@ -11,8 +11,8 @@ use std::thread::{self, Thread};
 
 use rayon::{Scope, ThreadPool};
 
-use super::protocol::Backlog;
-use super::step::{Next, Pass};
+use super::protocol::ReadyQueue;
+use super::step::{Execution, Next};
 use super::vertex::Role;
 
 /// Each `join` nests on the stack. Past this depth a task recruits by `spawn` instead.
@@ -22,18 +22,21 @@ thread_local! {
     static NESTED_JOINS: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Conditions and junctions come before jobs, and each kind in serial order. So the main thread
-/// sets the workers going before it starts on a long job that nothing is waiting for.
+/// The main thread's ready vertices: conditions and junctions before jobs, each in serial order.
+/// The main thread thus releases work to the pool before it starts a long job of its own.
 type MainQueue = BinaryHeap<Reverse<(bool, u32)>>;
 
 pub(super) struct Queues {
-    pool: Backlog,
+    pool: ReadyQueue,
     main: Mutex<MainQueue>,
 }
 
 impl Queues {
     pub(super) fn new(vertices: usize) -> Self {
-        Self { pool: Backlog::new(vertices), main: Mutex::new(MainQueue::with_capacity(vertices)) }
+        Self {
+            pool: ReadyQueue::new(vertices),
+            main: Mutex::new(MainQueue::with_capacity(vertices)),
+        }
     }
 
     fn main(&self) -> MutexGuard<'_, MainQueue> {
@@ -42,27 +45,32 @@ impl Queues {
 }
 
 struct Executor<'a, C> {
-    pass: &'a Pass<'a, C>,
+    execution: &'a Execution<'a, C>,
     queues: &'a Queues,
     main_thread: Thread,
     task_limit: usize,
 }
 
-pub(super) fn run<C: Sync>(pass: &Pass<'_, C>, pool: &ThreadPool, queues: &Queues, roots: &[u32]) {
+pub(super) fn run<C: Sync>(
+    execution: &Execution<'_, C>,
+    pool: &ThreadPool,
+    queues: &Queues,
+    roots: &[u32],
+) {
     let task_limit = pool.current_num_threads();
-    let executor = Executor { pass, queues, main_thread: thread::current(), task_limit };
-    // A caller that is one of the pool's threads may be its only one, and so has to work too.
+    let executor = Executor { execution, queues, main_thread: thread::current(), task_limit };
+    // A caller that is one of the pool's threads may be its only one, so it runs pool jobs too.
     let is_worker = pool.current_thread_index().is_some();
-    pool.in_place_scope(|scope| executor.lead(scope, roots, is_worker));
+    pool.in_place_scope(|scope| executor.run_main_thread(scope, roots, is_worker));
 }
 
 impl<'a, C: Sync> Executor<'a, C> {
     /// The main thread's part.
-    fn lead<'s>(&'s self, scope: &Scope<'s>, roots: &[u32], is_worker: bool) {
+    fn run_main_thread<'s>(&'s self, scope: &Scope<'s>, roots: &[u32], is_worker: bool) {
         let pool = &self.queues.pool;
-        // Conditions and junctions are too small to be worth a hand-over.
+        // Conditions and junctions stay on this thread: they cost less than waking a worker.
         let route = |index| {
-            let vertex = self.pass.vertex(index);
+            let vertex = self.execution.vertex(index);
             let is_pool_job = matches!(vertex.role, Role::Job(_)) && !vertex.needs_main_thread();
             if is_pool_job { pool.push(index) } else { self.send_to_main(index) }
         };
@@ -79,7 +87,7 @@ impl<'a, C: Sync> Executor<'a, C> {
                 }
             };
             self.step(ready, route);
-            if matches!(self.pass.vertex(ready).role, Role::Finish) {
+            if matches!(self.execution.vertex(ready).role, Role::Finish) {
                 return;
             }
         }
@@ -87,14 +95,14 @@ impl<'a, C: Sync> Executor<'a, C> {
 
     /// A pool task: runs `next`, then whatever is ready, and ends when nothing is.
     fn drain<'s>(&'s self, scope: &Scope<'s>, mut next: Option<u32>) {
-        let backlog = &self.queues.pool;
-        let mut may_be_surplus = true;
+        let queue = &self.queues.pool;
+        let mut may_have_queued = true;
         loop {
-            let queued = || backlog.next_or_leave(self.task_limit);
-            may_be_surplus |= next.is_none();
+            let queued = || queue.next_or_leave(self.task_limit);
+            may_have_queued |= next.is_none();
             let Some(index) = next.take().or_else(queued) else { return };
 
-            if may_be_surplus && backlog.recruit(self.task_limit) {
+            if may_have_queued && queue.recruit(self.task_limit) {
                 let depth = NESTED_JOINS.get();
                 if depth < MAX_NESTED_JOINS {
                     NESTED_JOINS.set(depth + 1);
@@ -104,35 +112,35 @@ impl<'a, C: Sync> Executor<'a, C> {
                 scope.spawn(|scope| self.drain(scope, None));
             }
 
-            may_be_surplus = false;
+            may_have_queued = false;
             self.step(index, |ready| {
-                if self.pass.vertex(ready).needs_main_thread() {
+                if self.execution.vertex(ready).needs_main_thread() {
                     self.send_to_main(ready);
-                    // The token outlasts a `park` that has yet to begin.
+                    // If the main thread has not parked yet, its next `park` returns at once.
                     self.main_thread.unpark();
                 } else if next.is_none() {
                     next = Some(ready);
                 } else {
-                    backlog.push(ready);
-                    may_be_surplus = true;
+                    queue.push(ready);
+                    may_have_queued = true;
                 }
             });
         }
     }
 
-    /// Runs a vertex, and hands on each one that this makes ready.
+    /// Runs a vertex, and calls `on_ready` with each vertex that becomes ready.
     fn step(&self, index: u32, on_ready: impl FnMut(u32)) {
-        match self.pass.step(index, &mut None) {
+        match self.execution.step(index, &mut None) {
             Next::Ready(vertices) => vertices.iter().copied().for_each(on_ready),
             Next::Successors(vertices) => {
-                let is_ready = |&next: &u32| self.pass.vertex(next).countdown.arrive();
+                let is_ready = |&next: &u32| self.execution.vertex(next).countdown.arrive();
                 vertices.iter().copied().filter(is_ready).for_each(on_ready);
             }
         }
     }
 
     fn send_to_main(&self, index: u32) {
-        let is_job = matches!(self.pass.vertex(index).role, Role::Job(_));
+        let is_job = matches!(self.execution.vertex(index).role, Role::Job(_));
         self.queues.main().push(Reverse((is_job, index)));
     }
 }

@@ -1,4 +1,4 @@
-//! A compiled plan, and running it.
+//! The compiled graph, and the choice between running it on the pool or on the caller.
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
@@ -6,23 +6,23 @@ use std::time::Duration;
 
 use super::compile::{self, Dependency};
 use super::executor::{self, Queues};
-use super::step::Pass;
+use super::step::Execution;
 use super::vertex::{Role, Vertex};
 use super::{dot, observe};
 use crate::measure::clock::{self, Nanos};
-use crate::measure::timeline::{Extent, Log, Shape};
-use crate::plan::thread_bound;
+use crate::measure::timeline::{RunLog, RunSummary, Topology};
+use crate::plan::drop_returned;
 use crate::{Error, Plan, Workers};
 
-/// Waking workers and being woken by them takes some 100 µs, so less work than this stays on the
-/// caller.
+/// A run with less work than this is small, and stays on the caller. Waking the workers and being
+/// woken by them takes some 100 µs.
 const WORTH_SHARING: Nanos = 250_000;
 
-/// Small runs in a row before the workers are left asleep.
+/// After this many small runs in a row, the workers are left asleep.
 const SMALL_RUNS_TO_REST: u32 = 8;
 
-/// Rounds of each repeating group that fit in the log from the start, so that a hitch does not
-/// make it grow.
+/// The log starts with room for this many rounds of each repeating group, so that a slow frame
+/// with extra rounds does not allocate.
 const EXPECTED_ROUNDS: usize = 20;
 
 /// A [`Plan`] compiled for running. Build it when the plan changes, not for each run.
@@ -42,14 +42,14 @@ const EXPECTED_ROUNDS: usize = 20;
 /// # Ok::<(), frameweave_jobs::Error>(())
 /// ```
 pub struct Graph<C> {
-    /// In serial order, with `Role::Finish` last.
+    /// The vertices in serial order, with `Role::Finish` last.
     pub(super) vertices: Vec<Vertex<C>>,
     roots: Vec<u32>,
     dependencies: Vec<Dependency>,
     queues: Queues,
-    pub(super) shape: Arc<Shape>,
-    pub(super) log: Log,
-    pub(super) last_run: Extent,
+    pub(super) topology: Arc<Topology>,
+    pub(super) log: RunLog,
+    pub(super) last_run: RunSummary,
     small_runs: u32,
     jitter: Option<Duration>,
 }
@@ -62,7 +62,7 @@ pub struct Timing<'a> {
     pub path: &'a str,
     /// How often it ran: 0 if it was skipped, and maybe more than 1 in a repeating group.
     pub calls: u32,
-    /// From its start to its end.
+    /// The time from its start to its end.
     pub elapsed: Duration,
     /// The time of all threads that worked on it through [`Workers`].
     pub work: Duration,
@@ -75,9 +75,9 @@ impl<C: Sync> Graph<C> {
         let repeating = vertices.iter().filter(|vertex| vertex.repeats()).count();
         Self {
             queues: Queues::new(vertices.len()),
-            shape: observe::shape_of(&vertices, &dependencies),
-            log: Log::with_room(repeating * EXPECTED_ROUNDS),
-            last_run: Extent::default(),
+            topology: observe::topology_of(&vertices, &dependencies),
+            log: RunLog::with_capacity(repeating * EXPECTED_ROUNDS),
+            last_run: RunSummary::default(),
             small_runs: 0,
             jitter: None,
             vertices,
@@ -110,27 +110,27 @@ impl<C: Sync> Graph<C> {
         }
 
         let (vertices, log) = (&self.vertices, &self.log);
-        let pass = Pass { vertices, workers, data, log, failure: Mutex::new(None) };
+        let execution = Execution { vertices, workers, data, log, failure: Mutex::new(None) };
         match workers.pool() {
-            Some(pool) if !resting => executor::run(&pass, pool, &self.queues, &self.roots),
-            _ => pass.run_in_order(),
+            Some(pool) if !resting => executor::run(&execution, pool, &self.queues, &self.roots),
+            _ => execution.run_in_order(),
         }
-        let result = pass.into_result();
+        let result = execution.into_result();
         let pool_size = workers.pool().map_or(0, |_| workers.count());
-        self.last_run = Extent { start, elapsed: clock::since(start), workers: pool_size };
+        self.last_run = RunSummary { start, elapsed: clock::since(start), workers: pool_size };
 
         let shareable = self.vertices.iter().filter(|vertex| !vertex.needs_main_thread());
         let work = shareable.map(|vertex| vertex.meter.cost().work());
-        // A run that ended before the workers could wake needs no adding up.
+        // A run on the caller alone that ended this soon is small, with no need to sum its jobs.
         let is_small = (resting && self.last_run.elapsed < WORTH_SHARING)
             || work.sum::<Nanos>() < WORTH_SHARING;
         self.small_runs = if is_small { self.small_runs.saturating_add(1) } else { 0 };
-        thread_bound::drop_returned();
+        drop_returned();
         result
     }
 
-    /// Shakes the schedule, to test that results do not depend on it: every run uses the workers,
-    /// and random jobs and chunks first sleep for up to `longest`.
+    /// Randomises the schedule, to test that results do not depend on it: every run uses the
+    /// workers, and random jobs and chunks first sleep for up to `longest`.
     pub fn set_jitter(&mut self, longest: Option<Duration>) {
         self.jitter = longest;
     }

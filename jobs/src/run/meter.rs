@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use crate::measure::clock::Nanos;
 use crate::measure::timeline::{Call, Cost, Interval, Lane};
 
-/// All `Relaxed`: calls of one vertex never overlap, and it is read once the run has ended.
+/// Every access is `Relaxed`: calls of one vertex never overlap, and the meter is read only after
+/// the run has ended.
 #[derive(Debug, Default)]
 pub(super) struct Meter {
     calls: AtomicU32,
-    /// Of the last call, as is `start`. The rest are sums.
+    /// `lane` and `start` are those of the last call. The other fields are sums over all calls.
     lane: AtomicU32,
     start: AtomicU64,
     elapsed: AtomicU64,

@@ -1,4 +1,11 @@
-//! A compiled plan, and running it.
+//! Compiles a plan to a graph, and runs that on one thread or many.
+//!
+//! This folder may use all the others. It is the only one that starts threads or calls jobs.
+//!
+//! `compile` turns a plan into vertices, with an edge for each conflict. A [`Graph`] owns them.
+//! For each run, `step` executes one vertex at a time: in order on the caller, or wherever the
+//! `executor` sends it once its predecessors have ended. `protocol` holds the atomics behind
+//! that. Each vertex keeps its times in a `meter`, from which `observe` fills a timeline.
 
 mod compile;
 mod dot;

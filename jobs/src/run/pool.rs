@@ -9,7 +9,7 @@ use crate::{Error, MAX_WORKERS, Workers, profile};
 /// A rayon pool whose threads are joined when it drops. They sleep while there is no work.
 #[derive(Debug)]
 pub struct Pool {
-    // Dropped first: that tells the threads to end.
+    // This field drops first, which tells the threads to end before `_threads` joins them.
     pool: ThreadPool,
     _threads: Threads,
 }

@@ -4,18 +4,18 @@ use std::sync::atomic::Ordering::{AcqRel, Relaxed, SeqCst};
 
 use super::sync::{ArrayQueue, AtomicBool, AtomicU32, AtomicUsize, fence};
 
-/// Counts a vertex's predecessors in, and arms itself again for the next round or run.
+/// Counts a vertex's predecessors as they end, and resets itself for the next round or run.
 pub(super) struct Countdown {
     expected: u32,
     /// From 0 to `expected - 1`. The last arrival puts it back to 0.
     arrived: AtomicU32,
     /// Set by a predecessor that failed or was skipped, before it arrives.
-    spoiled: AtomicBool,
+    failed: AtomicBool,
 }
 
 impl Countdown {
     pub(super) fn new() -> Self {
-        Self { expected: 0, arrived: AtomicU32::new(0), spoiled: AtomicBool::new(false) }
+        Self { expected: 0, arrived: AtomicU32::new(0), failed: AtomicBool::new(false) }
     }
 
     pub(super) fn expect_one_more(&mut self) {
@@ -26,7 +26,7 @@ impl Countdown {
         self.expected == 0
     }
 
-    /// True for the last predecessor, which then sees all that the others did.
+    /// Counts one predecessor. Returns true for the last, which then sees all the others' writes.
     #[inline]
     pub(super) fn arrive(&self) -> bool {
         if self.expected == 1 {
@@ -41,14 +41,14 @@ impl Countdown {
         is_last
     }
 
-    /// Relaxed: published by the `arrive` that follows.
-    pub(super) fn spoil(&self) {
-        self.spoiled.store(true, Relaxed);
+    /// Records that a predecessor failed. `Relaxed`, since the `arrive` that follows publishes it.
+    pub(super) fn mark_failed(&self) {
+        self.failed.store(true, Relaxed);
     }
 
     #[inline]
-    pub(super) fn take_spoiled(&self) -> bool {
-        self.spoiled.load(Relaxed) && self.spoiled.swap(false, Relaxed)
+    pub(super) fn take_failed(&self) -> bool {
+        self.failed.load(Relaxed) && self.failed.swap(false, Relaxed)
     }
 }
 
@@ -62,18 +62,18 @@ impl Countdown {
 /// - the other lowers `tasks`, fences, then reads the queue.
 ///
 /// Whichever fence comes second sees the other side's write, so one of the two recruits.
-pub(super) struct Backlog {
+pub(super) struct ReadyQueue {
     ready: ArrayQueue<u32>,
     /// Tasks that run, or are handed to rayon and yet to start. Never above the limit.
     tasks: AtomicUsize,
 }
 
-impl Backlog {
+impl ReadyQueue {
     pub(super) fn new(vertices: usize) -> Self {
         Self { ready: ArrayQueue::new(vertices), tasks: AtomicUsize::new(0) }
     }
 
-    /// Call `recruit` before doing anything slow.
+    /// Queues a vertex. The caller must call `recruit` before it does anything slow.
     #[inline]
     pub(super) fn push(&self, vertex: u32) {
         assert!(self.ready.push(vertex).is_ok(), "a vertex is queued at most once at a time");
@@ -84,7 +84,8 @@ impl Backlog {
         self.ready.pop()
     }
 
-    /// True if there is work and a free place. The caller must then start a task.
+    /// Takes a place for a new task, if there is work and a free place. On true, the caller must
+    /// start that task.
     #[inline]
     pub(super) fn recruit(&self, limit: usize) -> bool {
         // Pairs with this same fence on the other side: see the type's comment.

@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use super::vertex::{Role, Vertex};
 use crate::measure::clock::{self, Nanos};
 use crate::measure::profile::{self, Zone};
-use crate::measure::timeline::{Call, Interval, Lane, Log, Visit};
-use crate::parallel::Account;
-use crate::plan::job::{Body, Fault};
+use crate::measure::timeline::{Call, Interval, Lane, LoggedStep, RunLog};
+use crate::parallel::CallTimer;
+use crate::plan::{CallError, SharedClosure};
 use crate::{Error, MAX_REPEATS, Run, Turn, Workers};
 
 /// Where a run goes after a vertex.
@@ -20,52 +20,54 @@ pub(super) enum Next<'a> {
 }
 
 /// One run of a graph.
-pub(super) struct Pass<'a, C> {
+pub(super) struct Execution<'a, C> {
     pub(super) vertices: &'a [Vertex<C>],
     pub(super) workers: Workers<'a>,
     pub(super) data: &'a C,
-    pub(super) log: &'a Log,
-    /// The failure of the earliest vertex so far.
+    pub(super) log: &'a RunLog,
+    /// The failure so far that comes first in serial order.
     pub(super) failure: Mutex<Option<(u32, Error)>>,
 }
 
-impl<'a, C: Sync> Pass<'a, C> {
+impl<'a, C: Sync> Execution<'a, C> {
     pub(super) fn run_in_order(&self) {
         let (mut index, mut last_end) = (0, None);
         while let Some(vertex) = self.vertices.get(index as usize) {
             index = match (self.step(index, &mut last_end), &vertex.role) {
-                (Next::Successors(_), Role::Head { tail, .. }) => tail + 1,
-                (Next::Ready(head), Role::Tail) => head[0],
+                (Next::Successors(_), Role::LoopHead { tail, .. }) => tail + 1,
+                (Next::Ready(head), Role::LoopTail) => head[0],
                 _ => index + 1,
             };
         }
     }
 
-    /// A call starts at `last_end` if there is one, and leaves its own end there. On a thread that
-    /// goes straight from job to job, that saves every other reading of the clock.
+    /// Executes one vertex, and says which vertices follow.
+    ///
+    /// A call takes `last_end` as its start time, if there is one, and stores its own end there. On
+    /// a thread that goes straight from job to job, that halves the readings of the clock.
     pub(super) fn step(&self, index: u32, last_end: &mut Option<Nanos>) -> Next<'a> {
         let vertex = self.vertex(index);
-        let spoiled = vertex.countdown.take_spoiled();
+        let follows_failure = vertex.countdown.take_failed();
         let open = vertex.gate.is_none_or(
             |gate| matches!(&self.vertex(gate).role, Role::Gate { open, .. } if open.load(Relaxed)),
         );
-        if let Role::Head { marks, .. } = &vertex.role {
+        if let Role::LoopHead { marks, .. } = &vertex.role {
             marks.end();
         }
         // The verdict is `None` if the closure failed.
         let (verdict, call) = match &vertex.role {
-            Role::Job(job) if open && (!spoiled || job.is_clean_up) => {
-                let (result, call) = self.call(index, &job.body, last_end);
+            Role::Job(job) if open && (!follows_failure || job.is_clean_up) => {
+                let (result, call) = self.call(index, &job.closure, last_end);
                 (result.map(|()| true), Some(call))
             }
-            Role::Gate { test, .. } | Role::Head { test, .. } if open && !spoiled => {
-                let (verdict, call) = self.call(index, &test.body, last_end);
+            Role::Gate { test, .. } | Role::LoopHead { test, .. } if open && !follows_failure => {
+                let (verdict, call) = self.call(index, &test.closure, last_end);
                 (verdict, Some(call))
             }
             _ => (Some(false), None),
         };
         if vertex.repeats() {
-            self.log.add_visit(Visit { vertex: index, call });
+            self.log.add_step(LoggedStep { vertex: index, call });
         }
 
         let succeeded = match &vertex.role {
@@ -73,7 +75,7 @@ impl<'a, C: Sync> Pass<'a, C> {
                 open.store(verdict == Some(true), Relaxed);
                 verdict.is_some()
             }
-            Role::Head { body, round, marks, .. } => {
+            Role::LoopHead { body, round, marks, .. } => {
                 if verdict == Some(true) && round.fetch_add(1, Relaxed) < MAX_REPEATS {
                     marks.begin(&vertex.path);
                     return Next::Ready(body);
@@ -84,13 +86,13 @@ impl<'a, C: Sync> Pass<'a, C> {
                 }
                 verdict == Some(false)
             }
-            Role::Job(_) | Role::Junction | Role::Tail | Role::Finish => verdict.is_some(),
+            Role::Job(_) | Role::Junction | Role::LoopTail | Role::Finish => verdict.is_some(),
         };
-        if spoiled || !succeeded {
-            vertex.successors.iter().for_each(|&next| self.vertex(next).countdown.spoil());
+        if follows_failure || !succeeded {
+            vertex.successors.iter().for_each(|&next| self.vertex(next).countdown.mark_failed());
         }
         match vertex.role {
-            Role::Tail => Next::Ready(&vertex.successors),
+            Role::LoopTail => Next::Ready(&vertex.successors),
             _ => Next::Successors(&vertex.successors),
         }
     }
@@ -108,29 +110,31 @@ impl<'a, C: Sync> Pass<'a, C> {
     fn call<T>(
         &self,
         index: u32,
-        body: &Body<C, T>,
+        closure: &SharedClosure<C, T>,
         last_end: &mut Option<Nanos>,
     ) -> (Option<T>, Call) {
         let vertex = self.vertex(index);
-        let (path, location, color) = (&*vertex.path, body.location, vertex.color);
+        let (path, location, color) = (&*vertex.path, closure.location, vertex.color);
         let passes = Default::default();
-        let account = Account { vertex: index, path, location, color, log: self.log, passes };
-        let run = Run { workers: self.workers.charging(&account), turn: &|| self.turn(index) };
-        self.workers.shake();
+        let timer = CallTimer { vertex: index, path, location, color, log: self.log, passes };
+        let run = Run { workers: self.workers.timed_by(&timer), turn: &|| self.turn(index) };
+        self.workers.apply_jitter();
 
         let _zone =
             profile::is_watched().then(|| Zone::enter(vertex.name(), path, location, color));
         let start = last_end.unwrap_or_else(clock::now);
-        let result = body.call(self.data, &run);
+        let result = closure.call(self.data, &run);
         let elapsed = last_end.insert(clock::now()).saturating_sub(start);
         let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
-        let call = Call { interval, cost: account.passes.cost(elapsed) };
+        let call = Call { interval, cost: timer.passes.cost(elapsed) };
         vertex.meter.add(call);
 
         let job = || path.to_owned();
         let report = |fault| match fault {
-            Fault::Panicked(message) => self.fail(index, Error::Panicked { job: job(), message }),
-            Fault::Failed(cause) => self.fail(index, Error::Failed { job: job(), cause }),
+            CallError::Panicked(message) => {
+                self.fail(index, Error::Panicked { job: job(), message })
+            }
+            CallError::Failed(cause) => self.fail(index, Error::Failed { job: job(), cause }),
         };
         (result.map_err(report).ok(), call)
     }
@@ -143,14 +147,15 @@ impl<'a, C: Sync> Pass<'a, C> {
         }
     }
 
-    /// Head and round of each enclosing repeat, outermost first, and then the vertex itself.
+    /// A vertex's turn: the head and round of each enclosing repeating group, outermost first, and
+    /// then the vertex itself.
     fn turn(&self, index: u32) -> Turn {
         let heads = std::iter::successors(self.vertex(index).head, |&head| self.vertex(head).head);
         let mut turn = [0; _];
         let mut end = 2 * heads.clone().count();
         turn[end] = index;
         for head in heads {
-            if let Role::Head { round, .. } = &self.vertex(head).role {
+            if let Role::LoopHead { round, .. } = &self.vertex(head).role {
                 end -= 2;
                 (turn[end], turn[end + 1]) = (head, round.load(Relaxed));
             }

@@ -1,32 +1,34 @@
-//! The nodes of a compiled graph.
+//! The vertices of a compiled graph.
 
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use super::meter::Meter;
 use super::protocol::Countdown;
-use crate::measure::profile::Rounds;
+use crate::measure::profile::RoundMarks;
 use crate::{Condition, Job};
 
 pub(super) struct Vertex<C> {
     pub(super) role: Role<C>,
     pub(super) path: String,
-    /// Of its zones.
+    /// The colour of its spans and Tracy zones.
     pub(super) color: u32,
-    /// The most critical first.
+    /// The vertices that wait for it. The one that starts the longest chain comes first.
     pub(super) successors: Vec<u32>,
     /// The innermost `Gate` around it.
     pub(super) gate: Option<u32>,
-    /// The innermost `Head` around it.
+    /// The innermost `LoopHead` around it.
     pub(super) head: Option<u32>,
     pub(super) countdown: Countdown,
     pub(super) meter: Meter,
 }
 
+/// What a vertex does.
+///
 /// The atomics here are `Relaxed`: each is read only by vertices that follow its writer, and
 /// `Countdown` orders those.
 pub(super) enum Role<C> {
     Job(Job<C>),
-    /// Only passes order on: a disabled job, or the meeting point of many edges.
+    /// Does nothing but order other vertices: a disabled job, or the meeting point of many edges.
     Junction,
     /// The condition of a run-if group, which each member waits for.
     Gate {
@@ -34,16 +36,16 @@ pub(super) enum Role<C> {
         open: AtomicBool,
     },
     /// The condition of a repeating group. It starts the `body` again, or else its successors.
-    Head {
+    LoopHead {
         test: Condition<C>,
         body: Vec<u32>,
         tail: u32,
         round: AtomicU32,
-        marks: Rounds,
+        marks: RoundMarks,
     },
-    /// Follows a whole round. Its one successor is the head, which has no count for it.
-    Tail,
-    /// Follows everything.
+    /// The end of a round. Its one successor is the head, whose countdown does not count it.
+    LoopTail,
+    /// The end of the run, which follows every other vertex.
     Finish,
 }
 
@@ -58,7 +60,7 @@ impl<C> Vertex<C> {
 
     /// Whether a run can pass through it more than once.
     pub(super) fn repeats(&self) -> bool {
-        self.head.is_some() || matches!(self.role, Role::Head { .. })
+        self.head.is_some() || matches!(self.role, Role::LoopHead { .. })
     }
 
     pub(super) fn name(&self) -> &str {

@@ -4,10 +4,10 @@ use std::panic::panic_any;
 
 use frameweave_jobs::{Condition, Entry, Error, Group, Job, MAX_REPEATS, Workers, contain_panic};
 
-use crate::fixtures::{A, B, Log, in_every_mode, logging, plan_of, times, wakeful};
+use crate::fixtures::{A, B, CalledJobs, in_every_mode, logging, plan_of, times, wakeful};
 
 /// Runs `culprit`, which writes `A`, before jobs that do and do not wait for it.
-fn assert_contained(culprit: impl Into<Entry<Log>>, message: &str) {
+fn assert_contained(culprit: impl Into<Entry<CalledJobs>>, message: &str) {
     let rest = Group::new("rest")
         .with(logging("waits").reads(A).writes(B))
         .with(logging("waits in turn").reads(B).pinned())
@@ -16,7 +16,7 @@ fn assert_contained(culprit: impl Into<Entry<Log>>, message: &str) {
         .with(logging("unrelated"));
     let mut graph = wakeful(&plan_of([culprit.into(), rest.into()]));
     in_every_mode(|workers| {
-        let log = Log::default();
+        let log = CalledJobs::default();
         assert_eq!(graph.run(workers, &log).unwrap_err().to_string(), message);
         let mut ran = log.into_inner().unwrap();
         ran.sort_unstable();
@@ -24,7 +24,7 @@ fn assert_contained(culprit: impl Into<Entry<Log>>, message: &str) {
     });
 }
 
-fn panicking() -> Job<Log> {
+fn panicking() -> Job<CalledJobs> {
     Job::new::<()>("bad", |_, _| panic!("boom {}", A)).writes(A)
 }
 
@@ -66,7 +66,7 @@ fn a_failing_condition_skips_its_group() {
 fn a_repeat_may_reach_the_limit_and_an_endless_one_fails() {
     let idle = Group::new("loop").with(Job::new("idle", |_, _| ()).writes(A));
     let full = plan_of([idle.clone().repeat_while(times(MAX_REPEATS))]);
-    wakeful(&full).run(Workers::SERIAL, &Log::default()).unwrap();
+    wakeful(&full).run(Workers::SERIAL, &CalledJobs::default()).unwrap();
     let message = Error::EndlessRepeat { group: "loop".into() }.to_string();
     assert_contained(idle.repeat_while(Condition::new(|_| true)), &message);
 }
@@ -80,7 +80,7 @@ fn the_run_after_a_panic_is_whole() {
             assert!(calls > 1);
         });
         let mut graph = wakeful(&plan_of([once.writes(A), logging("next").reads(A)]));
-        let log = Log::default();
+        let log = CalledJobs::default();
         assert!(matches!(graph.run(workers, &log), Err(Error::Panicked { .. })));
         graph.run(workers, &log).unwrap();
         assert_eq!(*log.lock().unwrap(), ["next"]);

@@ -10,10 +10,10 @@ pub(crate) const A: Key = Key::named("a");
 pub(crate) const B: Key = Key::named("b");
 
 /// The names of the jobs that ran.
-pub(crate) type Log = Mutex<Vec<&'static str>>;
+pub(crate) type CalledJobs = Mutex<Vec<&'static str>>;
 
-pub(crate) fn logging(name: &'static str) -> Job<Log> {
-    Job::new(name, move |log: &Log, _| log.lock().unwrap().push(name))
+pub(crate) fn logging(name: &'static str) -> Job<CalledJobs> {
+    Job::new(name, move |log: &CalledJobs, _| log.lock().unwrap().push(name))
 }
 
 pub(crate) fn plan_of<C>(entries: impl IntoIterator<Item = impl Into<Entry<C>>>) -> Plan<C> {

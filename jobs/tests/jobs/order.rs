@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use frameweave_jobs::{Access, Condition, Graph, Group, Job, Place, Workers};
 
-use crate::fixtures::{A, B, Log, in_every_mode, logging, plan_of, times};
+use crate::fixtures::{A, B, CalledJobs, in_every_mode, logging, plan_of, times};
 
 #[test]
 fn named_orders_hold_into_and_out_of_groups() {
@@ -21,7 +21,7 @@ fn named_orders_hold_into_and_out_of_groups() {
     graph.set_jitter(Some(Duration::from_micros(300)));
     in_every_mode(|workers| {
         for _ in 0..10 {
-            let log = Log::default();
+            let log = CalledJobs::default();
             graph.run(workers, &log).unwrap();
             assert_eq!(*log.lock().unwrap(), ["1", "2", "3", "3", "4", "5"]);
         }
@@ -48,7 +48,7 @@ fn timings_count_the_calls_of_the_last_run() {
         Group::new("thrice").repeat_while(times(3)).with(logging("job")),
         Group::new("never").run_if(Condition::new(|_| false)).with(logging("job")),
     ]));
-    (0..2).for_each(|_| graph.run(Workers::SERIAL, &Log::default()).unwrap());
+    (0..2).for_each(|_| graph.run(Workers::SERIAL, &CalledJobs::default()).unwrap());
     let calls: Vec<_> = graph.timings().map(|timing| (timing.path, timing.calls)).collect();
     assert_eq!(calls, [("thrice/job", 3), ("never/job", 0)]);
 }

@@ -5,14 +5,14 @@ use frameweave_jobs::{
     Workers,
 };
 
-use crate::fixtures::{A, Log, logging, plan_of, times};
+use crate::fixtures::{A, CalledJobs, logging, plan_of, times};
 
-fn sample() -> Plan<Log> {
+fn sample() -> Plan<CalledJobs> {
     plan_of([Group::new("g").with(logging("a")).with(logging("b").after("g/a"))])
 }
 
 #[track_caller]
-fn assert_refused<T>(edit: impl FnOnce(&mut Plan<Log>) -> Result<T, Error>, message: &str) {
+fn assert_refused<T>(edit: impl FnOnce(&mut Plan<CalledJobs>) -> Result<T, Error>, message: &str) {
     let mut plan = sample();
     let error = edit(&mut plan).err().expect("the edit went through").to_string();
     assert!(error.contains(message), "{error}");
@@ -34,7 +34,7 @@ fn edits_land_where_they_are_aimed() -> Result<(), Error> {
     assert!(plan.get("g/start").unwrap().access().unwrap().keys().eq([A]));
     let printed = "g\n  start\n  new [repeats]\n    line\\n\n  before\n  after [main thread]\n";
     assert_eq!(plan.to_string(), format!("{printed}  end [disabled]\n"));
-    let log = Log::default();
+    let log = CalledJobs::default();
     Graph::new(&plan).run(Workers::SERIAL, &log)?;
     assert_eq!(*log.lock().unwrap(), ["start", "line\n", "line\n", "before", "after"]);
     Ok(())
@@ -63,7 +63,7 @@ fn bad_paths_and_names_are_refused_by_name() {
 
 #[test]
 fn an_order_against_the_serial_one_is_a_cycle() {
-    let add = |job| move |plan: &mut Plan<Log>| plan.insert(Place::After("g/a"), job);
+    let add = |job| move |plan: &mut Plan<CalledJobs>| plan.insert(Place::After("g/a"), job);
     assert_refused(add(logging("x").after("g/b")), "cycle: `g/b` has to run before `g/x`");
     assert_refused(add(logging("x").before("g/a")), "cycle: `g/x` has to run before `g/a`");
     for own in ["g", "g/x"] {
@@ -90,7 +90,7 @@ fn nesting_works_up_to_its_limits() {
         (0..groups).fold(Entry::from(logging("deep")), |inner, _| wrap(inner))
     };
     for (groups, repeats) in [(MAX_DEPTH - 1, false), (MAX_REPEAT_DEPTH, true)] {
-        let log = Log::default();
+        let log = CalledJobs::default();
         Graph::new(&plan_of([nest(groups, repeats)])).run(Workers::SERIAL, &log).unwrap();
         assert_eq!(*log.lock().unwrap(), ["deep"]);
         assert_refused(|plan| plan.insert(Place::End(""), nest(groups + 1, repeats)), "nests past");
@@ -101,7 +101,7 @@ fn nesting_works_up_to_its_limits() {
 #[test]
 fn a_full_plan_refuses_more_until_something_goes() -> Result<(), Error> {
     let mut plan = sample();
-    let fill = |group: Group<Log>, number: usize| group.with(Group::new(number.to_string()));
+    let fill = |group: Group<CalledJobs>, number: usize| group.with(Group::new(number.to_string()));
     plan.insert(Place::End(""), (4..MAX_JOBS).fold(Group::new("rest"), fill))?;
     let pair = Group::new("pair").with(logging("inner"));
     for refused in [plan.insert(Place::End(""), logging("x")), plan.replace("g/b", pair).map(drop)]
@@ -141,11 +141,11 @@ fn a_replacement_must_keep_the_orders_that_name_it() {
 #[test]
 fn order_survives_many_edits_at_one_place() -> Result<(), Error> {
     for seed in 0..8 {
-        let (mut plan, mut random) = (Plan::<Log>::new(), Random::new(seed, 0));
+        let (mut plan, mut random) = (Plan::<CalledJobs>::new(), Random::new(seed, 0));
         plan.insert(Place::End(""), Group::new("0"))?;
         let (mut expected, mut at) = (vec!["0".to_owned()], 0);
         for name in (1..600).map(|number| number.to_string()) {
-            // Mostly beside the last newcomer, which uses up the gaps.
+            // Mostly beside the latest insertion, which uses up the gaps.
             at = if random.below(50) == 0 { random.below(expected.len()) } else { at };
             let goes_after = random.below(7) < seed as usize;
             let place = if goes_after { Place::After } else { Place::Before };

@@ -1,4 +1,4 @@
-//! What stands in for `tracy.rs` without the feature.
+//! Empty versions of the functions in `tracy.rs`, for builds without the `tracy` feature.
 
 use std::panic::Location;
 
@@ -24,9 +24,9 @@ pub(super) fn mark_frame() {}
 pub(super) fn name_thread(_: &str) {}
 
 #[derive(Default)]
-pub(crate) struct Rounds {}
+pub(crate) struct RoundMarks {}
 
-impl Rounds {
+impl RoundMarks {
     #[inline]
     pub(crate) fn begin(&self, _: &str) {}
 

@@ -20,9 +20,9 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
 
-pub(crate) use viewer::Rounds;
+pub(crate) use viewer::RoundMarks;
 
-/// As `0xRRGGBB`. None is grey, which is kept for waits.
+/// The colours of top-level groups, as `0xRRGGBB`. Grey is kept for waits.
 const PHASE_COLORS: [u32; 8] =
     [0x4e79a7, 0x3a9c9c, 0xd9822b, 0x9c755f, 0x59a14f, 0xb59a1e, 0x9b62b3, 0xd1495b];
 pub(crate) const WAIT_COLOR: u32 = 0x606060;
@@ -35,12 +35,12 @@ pub(crate) fn phase_color(phase: usize) -> u32 {
 #[must_use = "a zone ends when it drops, so keep it in a variable"]
 pub struct Zone {
     _span: Option<viewer::Span>,
-    /// It has to end on the thread where it began.
+    /// Makes the zone `!Send`: it has to end on the thread where it began.
     _thread: PhantomData<*const ()>,
 }
 
 impl Zone {
-    /// A `color` of 0 leaves the choice to the viewer.
+    /// Begins a zone. A `color` of 0 leaves the choice to the viewer.
     #[inline]
     pub(crate) fn enter(name: &str, path: &str, location: &Location<'_>, color: u32) -> Self {
         Self { _span: viewer::span(name, path, location, color), _thread: PhantomData }
@@ -73,7 +73,7 @@ pub fn plot(name: &'static str, value: f64) {
     viewer::plot(name, value);
 }
 
-/// Whether a viewer is connected, for figures that take work to find.
+/// Whether a viewer is connected, so that costly figures can be skipped otherwise.
 #[inline]
 pub fn is_watched() -> bool {
     viewer::is_connected()

@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 pub(super) use tracy_client::Span;
 use tracy_client::{Client, Frame, FrameName, PlotName};
 
-/// Started on first use and never stopped: any thread may still hold a zone at exit.
+/// The client starts on first use and never stops, since any thread may still hold a zone at exit.
 static CLIENT: LazyLock<Client> = LazyLock::new(Client::start);
 static PLOTS: Names<PlotName> = Names(Mutex::new(BTreeMap::new()));
 static FRAME_SETS: Names<FrameName> = Names(Mutex::new(BTreeMap::new()));
@@ -46,11 +46,12 @@ pub(super) fn name_thread(name: &str) {
     CLIENT.set_thread_name(&name.replace('\0', " "));
 }
 
-/// The frame set of a repeating group. A round may end on another thread than it began on.
+/// Marks the rounds of a repeating group as a Tracy frame set. A zone would not do, since a round
+/// may end on another thread than it began on.
 #[derive(Default)]
-pub(crate) struct Rounds(Mutex<Option<Frame>>);
+pub(crate) struct RoundMarks(Mutex<Option<Frame>>);
 
-impl Rounds {
+impl RoundMarks {
     pub(crate) fn begin(&self, path: &str) {
         if is_connected() {
             let name = FRAME_SETS.get(path, FrameName::new_leak);

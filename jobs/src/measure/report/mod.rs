@@ -18,13 +18,13 @@ pub use profiler::Profiler;
 pub struct Report {
     /// How many frames it covers.
     pub frames: usize,
-    /// Of the latest frame. 0 in serial mode.
+    /// The worker count of the latest frame. 0 in serial mode.
     pub workers: usize,
-    /// The median frame.
+    /// The median frame time.
     pub p50: Duration,
-    /// The frame that 99 in 100 do not exceed.
+    /// The frame time at the 99th percentile.
     pub p99: Duration,
-    /// All work over the time that the workers had. The main thread's jobs can take it past 1.
+    /// All work divided by the time that the workers had. Main-thread jobs can take it past 1.
     pub worker_use: f64,
     /// A frame's time on all threads together.
     pub work: Duration,
@@ -34,7 +34,7 @@ pub struct Report {
     pub jobs: Vec<JobReport>,
     /// The calls on the critical path, in the frame where that is of median length.
     pub critical_path: Vec<PathStep>,
-    /// For 2, 4 and so on up to 64 cores.
+    /// The predicted speed-ups for 2, 4 and so on up to 64 cores.
     pub prediction: Vec<Prediction>,
     /// The jobs that count as free in the work, the critical path and the prediction.
     pub left_out: Vec<String>,
@@ -48,7 +48,7 @@ pub struct JobReport {
     pub path: String,
     /// How many frames it ran in.
     pub frames: usize,
-    /// The median from its start to its end.
+    /// The median time from its start to its end.
     pub p50: Duration,
     /// The same at the 99th percentile.
     pub p99: Duration,
@@ -79,14 +79,14 @@ pub struct PathStep {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Prediction {
-    /// With a worker on each.
+    /// The number of cores, with a worker on each.
     pub cores: usize,
-    /// Over one thread doing the same work.
+    /// The speed-up over one thread doing the same work.
     pub speedup: f64,
 }
 
 impl Report {
-    /// The critical path over all work. No number of cores gives a speed-up above its inverse.
+    /// The critical path as a share of all work. No speed-up can exceed its inverse.
     pub fn serial_share(&self) -> f64 {
         profiler::ratio(self.critical_time.as_nanos() as u64, self.work.as_nanos() as u64)
     }

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::{JobReport, PathStep, Prediction, Report};
 use crate::Error;
 use crate::measure::clock::Nanos;
-use crate::measure::timeline::{Cost, Link, Node, Schedule, Shape, Timeline};
+use crate::measure::timeline::{Cost, CriticalCall, Simulation, Timeline, Topology, VertexInfo};
 
 const PREDICTED_CORES: [usize; 6] = [2, 4, 8, 16, 32, 64];
 
@@ -17,29 +17,29 @@ const PREDICTED_CORES: [usize; 6] = [2, 4, 8, 16, 32, 64];
 /// memory stops growing once it has that many.
 #[derive(Clone, Debug, Default)]
 pub struct Profiler {
-    frames: VecDeque<Frame>,
+    frames: VecDeque<FrameSummary>,
     left_out: Vec<String>,
-    schedule: Schedule,
+    simulation: Simulation,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Frame {
-    shape: Arc<Shape>,
+struct FrameSummary {
+    topology: Arc<Topology>,
     workers: usize,
     elapsed: Nanos,
-    /// With the jobs that are left out, unlike `work`.
+    /// All work, including the jobs that `work` leaves out.
     busy: Nanos,
     work: Nanos,
     critical: Nanos,
     predicted: [Nanos; PREDICTED_CORES.len()],
-    path: Vec<Link>,
-    /// One for each vertex.
-    totals: Vec<Option<Total>>,
+    path: Vec<CriticalCall>,
+    /// The total of each vertex, or `None` if it was not called.
+    totals: Vec<Option<VertexTotal>>,
 }
 
-/// All of a vertex's calls in a frame.
+/// The sum of a vertex's calls in one frame.
 #[derive(Clone, Copy, Debug, Default)]
-struct Total {
+struct VertexTotal {
     elapsed: Nanos,
     work: Nanos,
     span: Nanos,
@@ -49,7 +49,7 @@ impl Profiler {
     /// The most frames that a report covers.
     pub const FRAMES: usize = 2000;
 
-    /// One that has seen no frame.
+    /// An empty profiler.
     pub fn new() -> Self {
         Self::default()
     }
@@ -62,36 +62,47 @@ impl Profiler {
         self
     }
 
-    /// Takes in a run.
+    /// Adds a run, as one frame.
     pub fn add(&mut self, timeline: &Timeline) {
         let oldest = (self.frames.len() == Self::FRAMES).then(|| self.frames.pop_front());
-        let Frame { mut path, mut totals, .. } = oldest.flatten().unwrap_or_default();
-        let Timeline { run, extent, .. } = timeline;
-        let counts = |node: &Node| !node.waits && !self.left_out.contains(&node.path);
+        let FrameSummary { mut path, mut totals, .. } = oldest.flatten().unwrap_or_default();
+        let Timeline { run, summary, .. } = timeline;
+        let counts = |info: &VertexInfo| !info.waits && !self.left_out.contains(&info.path);
 
         let (mut busy, mut work) = (0, 0);
         totals.clear();
-        totals.resize(run.shape.nodes.len(), None);
+        totals.resize(run.topology.vertices.len(), None);
         for (vertex, call) in run.steps.iter().filter_map(|step| Some((step.vertex, step.call?))) {
-            let node = run.shape.node(vertex);
-            let total: &mut Total = totals[vertex as usize].get_or_insert_default();
+            let info = run.topology.info(vertex);
+            let total: &mut VertexTotal = totals[vertex as usize].get_or_insert_default();
             total.elapsed += call.interval.elapsed;
             total.work += call.cost.work();
             total.span += call.cost.span();
-            busy += if node.waits { 0 } else { call.cost.work() };
-            work += if counts(node) { call.cost.work() } else { 0 };
+            busy += if info.waits { 0 } else { call.cost.work() };
+            work += if counts(info) { call.cost.work() } else { 0 };
         }
 
         let predicted = PREDICTED_CORES.map(|cores| {
-            let length = |node: &Node, cost: Cost| counts(node).then(|| cost.on(cores));
-            self.schedule.play(run, length).max(work / cores as Nanos)
+            let length = |info: &VertexInfo, cost: Cost| counts(info).then(|| cost.on(cores));
+            self.simulation.simulate(run, length).max(work / cores as Nanos)
         });
-        let critical = self.schedule.play(run, |node, cost| counts(node).then(|| cost.span()));
-        self.schedule.critical_path(run, &mut path);
+        let critical =
+            self.simulation.simulate(run, |info, cost| counts(info).then(|| cost.span()));
+        self.simulation.critical_path(run, &mut path);
 
-        let (shape, workers, elapsed) = (Arc::clone(&run.shape), extent.workers, extent.elapsed);
-        let frame =
-            Frame { shape, workers, elapsed, busy, work, critical, predicted, path, totals };
+        let (topology, workers, elapsed) =
+            (Arc::clone(&run.topology), summary.workers, summary.elapsed);
+        let frame = FrameSummary {
+            topology,
+            workers,
+            elapsed,
+            busy,
+            work,
+            critical,
+            predicted,
+            path,
+            totals,
+        };
         self.frames.push_back(frame);
     }
 
@@ -104,18 +115,19 @@ impl Profiler {
     ///
     /// # Errors
     ///
-    /// If there are none, or if none had a job that was to be left out.
+    /// If there are none, or if a job to leave out is in none of them.
     pub fn report(&self) -> Result<Report, Error> {
         let latest = self.frames.back().ok_or(Error::NoFrames)?;
-        let nodes = || self.frames.iter().flat_map(|frame| &frame.shape.nodes);
-        let is_unknown = |path: &&String| !nodes().any(|node| node.path == **path);
+        let vertices = || self.frames.iter().flat_map(|frame| &frame.topology.vertices);
+        let is_unknown = |path: &&String| !vertices().any(|info| info.path == **path);
         if let Some(path) = self.left_out.iter().find(is_unknown) {
             return Err(Error::UnknownJob { path: path.clone() });
         }
 
-        let time =
-            |percent, of: fn(&Frame) -> Nanos| percentile(self.frames.iter().map(of), percent);
-        let median = |of: &dyn Fn(&Frame) -> f64| {
+        let time = |percent, of: fn(&FrameSummary) -> Nanos| {
+            percentile(self.frames.iter().map(of), percent)
+        };
+        let median = |of: &dyn Fn(&FrameSummary) -> f64| {
             of(ranked(self.frames.iter(), 50, |a, b| of(a).total_cmp(&of(b))))
         };
         let prediction = PREDICTED_CORES.iter().enumerate().map(|(index, &cores)| Prediction {
@@ -123,7 +135,7 @@ impl Profiler {
             speedup: median(&|frame| ratio(frame.work, frame.predicted[index])),
         });
         let typical = ranked(self.frames.iter(), 50, |a, b| a.critical.cmp(&b.critical));
-        let threads = |frame: &Frame| frame.workers.max(1) as Nanos;
+        let threads = |frame: &FrameSummary| frame.workers.max(1) as Nanos;
         Ok(Report {
             frames: self.frames.len(),
             workers: latest.workers,
@@ -133,25 +145,30 @@ impl Profiler {
             work: time(50, |frame| frame.work),
             critical_time: Duration::from_nanos(typical.critical),
             jobs: self.jobs(),
-            critical_path: typical.path.iter().map(|&link| typical.path_step(link)).collect(),
+            critical_path: typical
+                .path
+                .iter()
+                .map(|&critical| typical.path_step(critical))
+                .collect(),
             prediction: prediction.collect(),
             left_out: self.left_out.clone(),
         })
     }
 
-    /// By path, since the graph may have been compiled anew. The latest frame sets the order.
+    /// Sums up each job, in the latest frame's order. Jobs are matched by path, since compiling
+    /// the graph again renumbers its vertices.
     fn jobs(&self) -> Vec<JobReport> {
-        let latest = self.frames.back().into_iter().flat_map(|frame| &frame.shape.nodes);
-        let mut jobs: IndexMap<&str, Vec<Total>> =
-            latest.map(|node| (node.path.as_str(), Vec::new())).collect();
+        let latest = self.frames.back().into_iter().flat_map(|frame| &frame.topology.vertices);
+        let mut jobs: IndexMap<&str, Vec<VertexTotal>> =
+            latest.map(|info| (info.path.as_str(), Vec::new())).collect();
         for frame in &self.frames {
-            for (node, total) in frame.shape.nodes.iter().zip(&frame.totals) {
-                jobs.entry(&node.path).or_default().extend(total);
+            for (info, total) in frame.topology.vertices.iter().zip(&frame.totals) {
+                jobs.entry(&info.path).or_default().extend(total);
             }
         }
-        let report = |(path, totals): (&str, Vec<Total>)| {
+        let report = |(path, totals): (&str, Vec<VertexTotal>)| {
             let time =
-                |percent, of: fn(&Total) -> Nanos| percentile(totals.iter().map(of), percent);
+                |percent, of: fn(&VertexTotal) -> Nanos| percentile(totals.iter().map(of), percent);
             (!totals.is_empty()).then(|| JobReport {
                 path: path.to_owned(),
                 frames: totals.len(),
@@ -165,19 +182,19 @@ impl Profiler {
     }
 }
 
-impl Frame {
-    fn path_step(&self, link: Link) -> PathStep {
-        let node = self.shape.node(link.vertex);
+impl FrameSummary {
+    fn path_step(&self, critical: CriticalCall) -> PathStep {
+        let info = self.topology.info(critical.vertex);
         PathStep {
-            path: node.path.clone(),
-            span: Duration::from_nanos(link.call.cost.span()),
-            serial: Duration::from_nanos(link.call.cost.serial),
-            waits_for: link.cause(&self.shape).to_string(),
+            path: info.path.clone(),
+            span: Duration::from_nanos(critical.call.cost.span()),
+            serial: Duration::from_nanos(critical.call.cost.serial),
+            waits_for: critical.cause(&self.topology).to_string(),
         }
     }
 }
 
-/// 1 for nothing over nothing.
+/// Divides two times. Zero counts as a nanosecond, so 0 / 0 is 1.
 pub(super) fn ratio(part: Nanos, whole: Nanos) -> f64 {
     part.max(1) as f64 / whole.max(1) as f64
 }
@@ -186,7 +203,7 @@ fn percentile(times: impl Iterator<Item = Nanos>, percent: usize) -> Duration {
     Duration::from_nanos(ranked(times, percent, Ord::cmp))
 }
 
-/// The item of the nearest rank. There is at least one.
+/// The item at a percentile, by the nearest-rank method. `items` must not be empty.
 fn ranked<T: Copy>(
     items: impl Iterator<Item = T>,
     percent: usize,

@@ -4,10 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use super::{JobReport, PathStep, Prediction, Report};
+use crate::escape::on_one_line;
 use crate::measure::clock::milliseconds;
-use crate::plan::tree::on_one_line;
 
-/// Rows that take less than this share of their table's whole are only counted.
+/// A row below this share of its table's total is counted at the end, rather than shown.
 const LEAST_SHOWN: f64 = 0.005;
 
 impl Report {

@@ -1,4 +1,4 @@
-//! What a run notes as it goes.
+//! The times that a run records as it goes.
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -11,7 +11,7 @@ use crate::measure::clock::Nanos;
 /// the run are left out.
 pub const MAX_SPANS: usize = 1 << 18;
 
-/// How much a run notes. Each level includes the one before.
+/// How much a run records. Each level includes the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Detail {
@@ -61,14 +61,14 @@ pub(crate) struct Interval {
     pub(crate) elapsed: Nanos,
 }
 
-/// The work of a call, divided by what more cores could do for it.
+/// The work of a call, split into the parts that more cores can and cannot shorten.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
-    /// Outside wide passes.
+    /// The time outside passes.
     pub(crate) serial: Nanos,
-    /// In all chunks.
+    /// The time in all chunks together.
     pub(crate) wide: Nanos,
-    /// In the longest chunk of each pass.
+    /// The time in the longest chunk of each pass, added up.
     pub(crate) longest: Nanos,
 }
 
@@ -78,12 +78,12 @@ impl Cost {
         self.serial + self.wide
     }
 
-    /// Its time with as many cores as it can use.
+    /// The call's time with as many cores as it can use.
     pub(crate) fn span(self) -> Nanos {
         self.serial + self.longest
     }
 
-    /// Its time with these cores to itself.
+    /// The call's time with this many cores to itself.
     pub(crate) fn on(self, cores: usize) -> Nanos {
         self.serial + self.longest.max(self.wide / cores as Nanos)
     }
@@ -95,53 +95,54 @@ pub(crate) struct Call {
     pub(crate) cost: Cost,
 }
 
-/// A run's passing through a vertex, with no call if it was skipped or has no closure.
+/// One execution of a vertex. `call` is `None` if the vertex was skipped or has no closure.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Visit {
+pub(crate) struct LoggedStep {
     pub(crate) vertex: u32,
     pub(crate) call: Option<Call>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Chunk {
+pub(crate) struct LoggedChunk {
     pub(crate) vertex: u32,
     pub(crate) interval: Interval,
 }
 
-/// What happens more than once in a run. A vertex that runs once keeps its own times, with no lock.
+/// Records what can happen many times in a run: chunks, and the steps of repeating groups. A vertex
+/// that runs once keeps its own times, which needs no lock.
 #[derive(Debug)]
-pub(crate) struct Log {
+pub(crate) struct RunLog {
     pub(crate) detail: Detail,
-    /// Of the vertices of repeating groups. Each is added before its successors are released, so
-    /// it follows all that it waited for.
-    visits: Mutex<Vec<Visit>>,
-    chunks: Mutex<Vec<Chunk>>,
+    /// The steps of repeating groups. Each is added before its successors are released, so it
+    /// comes after every step that it waited for.
+    steps: Mutex<Vec<LoggedStep>>,
+    chunks: Mutex<Vec<LoggedChunk>>,
 }
 
-impl Log {
-    pub(crate) fn with_room(visits: usize) -> Self {
-        let visits = Mutex::new(Vec::with_capacity(visits));
-        Self { detail: Detail::Calls, visits, chunks: Mutex::default() }
+impl RunLog {
+    pub(crate) fn with_capacity(steps: usize) -> Self {
+        let steps = Mutex::new(Vec::with_capacity(steps));
+        Self { detail: Detail::Calls, steps, chunks: Mutex::default() }
     }
 
     pub(crate) fn clear(&mut self) {
-        self.visits().clear();
+        self.steps().clear();
         self.chunks().clear();
     }
 
-    pub(crate) fn add_visit(&self, visit: Visit) {
-        push_if_room(&mut self.visits(), visit);
+    pub(crate) fn add_step(&self, step: LoggedStep) {
+        push_if_room(&mut self.steps(), step);
     }
 
-    pub(crate) fn add_chunk(&self, chunk: Chunk) {
+    pub(crate) fn add_chunk(&self, chunk: LoggedChunk) {
         push_if_room(&mut self.chunks(), chunk);
     }
 
-    pub(crate) fn visits(&self) -> MutexGuard<'_, Vec<Visit>> {
-        self.visits.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn steps(&self) -> MutexGuard<'_, Vec<LoggedStep>> {
+        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn chunks(&self) -> MutexGuard<'_, Vec<Chunk>> {
+    pub(crate) fn chunks(&self) -> MutexGuard<'_, Vec<LoggedChunk>> {
         self.chunks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,30 +1,30 @@
 //! One run: what ran when and where, and the chain of calls that no number of cores would shorten.
 
 mod log;
-mod schedule;
-mod shape;
+mod simulation;
+mod topology;
 mod trace;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::measure::clock::Nanos;
-pub(crate) use log::{Call, Chunk, Cost, Interval, Log, Visit};
+pub(crate) use log::{Call, Cost, Interval, LoggedChunk, LoggedStep, RunLog};
 pub use log::{Detail, Lane, MAX_SPANS};
-pub use schedule::Cause;
-pub(crate) use schedule::{Link, Schedule};
-pub(crate) use shape::{Inlet, Node, Shape, Unrolled};
+pub use simulation::Cause;
+pub(crate) use simulation::{CriticalCall, Simulation};
+pub(crate) use topology::{InEdge, Topology, Unrolled, VertexInfo};
 pub use trace::Trace;
 
-/// A run as a whole.
+/// When a run started, how long it took, and on how many workers.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Extent {
+pub(crate) struct RunSummary {
     pub(crate) start: Nanos,
     pub(crate) elapsed: Nanos,
     pub(crate) workers: usize,
 }
 
-/// What ran when in one run of a graph, and on which thread. Keep it, and have it filled again.
+/// What ran when in one run of a graph, and on which thread. Reuse it, to avoid allocating.
 ///
 /// ```
 /// # use frameweave_jobs::{Graph, Job, Lane, Place, Plan, Timeline, Workers};
@@ -40,12 +40,12 @@ pub(crate) struct Extent {
 #[derive(Clone, Debug)]
 pub struct Timeline {
     detail: Detail,
-    pub(crate) extent: Extent,
+    pub(crate) summary: RunSummary,
     pub(crate) run: Unrolled,
-    chunks: Vec<Chunk>,
-    schedule: Schedule,
-    path: Vec<Link>,
-    /// One for each step.
+    chunks: Vec<LoggedChunk>,
+    simulation: Simulation,
+    path: Vec<CriticalCall>,
+    /// For each step, whether it is on the critical path.
     is_critical: Vec<bool>,
 }
 
@@ -59,9 +59,9 @@ pub struct Span<'a> {
     pub kind: SpanKind,
     /// Where it ran. Spans of one lane nest or follow each other.
     pub lane: Lane,
-    /// From the start of the run.
+    /// When it began, counted from the start of the run.
     pub start: Duration,
-    /// From the start of the run.
+    /// When it ended, counted from the start of the run.
     pub end: Duration,
     /// The colour of its top-level group, or grey for a wait, as `0xRRGGBB`.
     pub color: u32,
@@ -88,16 +88,16 @@ impl Timeline {
     pub fn new(detail: Detail) -> Self {
         Self {
             detail,
-            extent: Extent::default(),
+            summary: RunSummary::default(),
             run: Unrolled::default(),
             chunks: Vec::new(),
-            schedule: Schedule::default(),
+            simulation: Simulation::default(),
             path: Vec::new(),
             is_critical: Vec::new(),
         }
     }
 
-    /// What it asks for. Whoever runs the graph passes this to
+    /// The detail that it asks for. Whoever runs the graph passes this to
     /// [`Graph::set_detail`](crate::Graph::set_detail).
     pub fn detail(&self) -> Detail {
         self.detail
@@ -110,12 +110,12 @@ impl Timeline {
 
     /// How long the run took.
     pub fn elapsed(&self) -> Duration {
-        Duration::from_nanos(self.extent.elapsed)
+        Duration::from_nanos(self.summary.elapsed)
     }
 
     /// The main thread's lane, and then each worker's.
     pub fn lanes(&self) -> impl Iterator<Item = Lane> + use<> {
-        (0..=self.extent.workers as u32).map(Lane)
+        (0..=self.summary.workers as u32).map(Lane)
     }
 
     /// Each call of a job or condition, after those that it waited for.
@@ -127,48 +127,50 @@ impl Timeline {
     /// Each chunk of a pass that has several, if [`Detail::Chunks`] was asked for.
     pub fn chunks(&self) -> impl Iterator<Item = Span<'_>> {
         self.chunks.iter().map(|chunk| {
-            self.span(self.run.shape.node(chunk.vertex), SpanKind::Chunk, chunk.interval)
+            self.span(self.run.topology.info(chunk.vertex), SpanKind::Chunk, chunk.interval)
         })
     }
 
     /// The chain of calls that would take longest with any number of workers, and why each
     /// follows the last. A wide job counts as its serial part plus the longest chunk of each pass.
     pub fn critical_path(&self) -> impl Iterator<Item = (Span<'_>, Cause<'_>)> {
-        self.path.iter().map(|link| (self.call(link.step, link.call), link.cause(&self.run.shape)))
+        self.path.iter().map(|critical| {
+            (self.call(critical.step, critical.call), critical.cause(&self.run.topology))
+        })
     }
 
     pub(crate) fn refill(
         &mut self,
-        shape: &Arc<Shape>,
-        extent: Extent,
-        visits: impl Iterator<Item = Visit>,
-        chunks: &[Chunk],
+        topology: &Arc<Topology>,
+        summary: RunSummary,
+        steps: impl Iterator<Item = LoggedStep>,
+        chunks: &[LoggedChunk],
     ) {
-        self.extent = extent;
-        self.run.refill(shape, visits);
+        self.summary = summary;
+        self.run.refill(topology, steps);
         chunks.clone_into(&mut self.chunks);
-        self.schedule.play(&self.run, |node, cost| (!node.waits).then(|| cost.span()));
-        self.schedule.critical_path(&self.run, &mut self.path);
+        self.simulation.simulate(&self.run, |info, cost| (!info.waits).then(|| cost.span()));
+        self.simulation.critical_path(&self.run, &mut self.path);
         self.is_critical.clear();
         self.is_critical.resize(self.run.steps.len(), false);
-        self.path.iter().for_each(|link| self.is_critical[link.step] = true);
+        self.path.iter().for_each(|critical| self.is_critical[critical.step] = true);
     }
 
     fn call(&self, step: usize, call: Call) -> Span<'_> {
-        let node = self.run.node(step);
-        let kind = match node {
-            Node { is_condition: true, .. } => SpanKind::Condition,
-            Node { waits: true, .. } => SpanKind::Wait,
+        let info = self.run.info(step);
+        let kind = match info {
+            VertexInfo { is_condition: true, .. } => SpanKind::Condition,
+            VertexInfo { waits: true, .. } => SpanKind::Wait,
             _ => SpanKind::Job,
         };
-        Span { is_critical: self.is_critical[step], ..self.span(node, kind, call.interval) }
+        Span { is_critical: self.is_critical[step], ..self.span(info, kind, call.interval) }
     }
 
-    fn span<'a>(&self, node: &'a Node, kind: SpanKind, interval: Interval) -> Span<'a> {
+    fn span<'a>(&self, info: &'a VertexInfo, kind: SpanKind, interval: Interval) -> Span<'a> {
         let Interval { lane, start, elapsed } = interval;
-        let start = Duration::from_nanos(start.saturating_sub(self.extent.start));
+        let start = Duration::from_nanos(start.saturating_sub(self.summary.start));
         let end = start + Duration::from_nanos(elapsed);
-        Span { path: &node.path, kind, lane, start, end, color: node.color, is_critical: false }
+        Span { path: &info.path, kind, lane, start, end, color: info.color, is_critical: false }
     }
 }
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::{Lane, Span, SpanKind, Timeline};
+use crate::escape::write_json_string;
 
 /// Streams runs as JSON that Perfetto opens, with a lane for each thread. It keeps nothing of a
 /// run and writes in small pieces, so give it a buffered writer.
@@ -29,7 +30,7 @@ impl<W: Write> Trace<W> {
             write!(self.out, r#""name":"thread_name","args":{{"name":"{lane}"}}}}"#)?;
             self.named_lanes += 1;
         }
-        let origin = Duration::from_nanos(timeline.extent.start);
+        let origin = Duration::from_nanos(timeline.summary.start);
         self.frames += 1;
         self.begin_slice(Lane::MAIN, origin, timeline.elapsed())?;
         write!(self.out, r#""cat":"frame","name":"frame","args":{{"number":{}}}}}"#, self.frames)?;
@@ -52,32 +53,21 @@ impl<W: Write> Trace<W> {
         };
         self.begin_slice(span.lane, origin + span.start, span.end - span.start)?;
         write!(self.out, r#""cat":"{category}","name":"#)?;
-        self.write_string(span.path)?;
+        write_json_string(&mut self.out, span.path)?;
         write!(self.out, r#","args":{{"critical":{}}}}}"#, span.is_critical)
-    }
-
-    /// Not by serde_json, whose comparisons would break type inference in programs that link this.
-    fn write_string(&mut self, text: &str) -> io::Result<()> {
-        self.out.write_all(b"\"")?;
-        for byte in text.bytes() {
-            match byte {
-                b'"' | b'\\' | ..b' ' => write!(self.out, "\\u{byte:04x}")?,
-                _ => self.out.write_all(&[byte])?,
-            }
-        }
-        self.out.write_all(b"\"")
     }
 
     fn begin_slice(&mut self, lane: Lane, start: Duration, length: Duration) -> io::Result<()> {
         self.begin_event('X', lane)?;
-        // Microseconds, to the nanosecond: rounding could let a slice outlast the one around it.
+        // Times are microseconds with three decimals. Rounding them could let a slice outlast the
+        // one around it.
         [("ts", start), ("dur", length)].into_iter().try_for_each(|(field, time)| {
             write!(self.out, r#""{field}":{}.{:03},"#, time.as_micros(), time.subsec_nanos() % 1000)
         })
     }
 
     fn begin_event(&mut self, phase: char, lane: Lane) -> io::Result<()> {
-        // The thread whose id is the process's counts as its main one.
+        // Viewers take the thread whose id equals the process's for the main thread.
         write!(self.out, ",\n{{\"ph\":\"{phase}\",\"pid\":1,\"tid\":{},", lane.index() + 1)
     }
 }

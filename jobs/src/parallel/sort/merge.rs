@@ -1,4 +1,4 @@
-//! Merging any range of the output of several sorted lists, without the ranges before it.
+//! Merges sorted lists. Any range of the output can be made on its own, so ranges run in parallel.
 
 use std::hint::select_unpredictable;
 use std::mem;
@@ -16,7 +16,7 @@ pub(super) struct Merger {
 }
 
 impl Merger {
-    /// Makes room, so that `merge` does not allocate whichever ranges this merger gets.
+    /// Reserves memory, so that `merge` does not allocate whichever ranges this merger gets.
     pub(super) fn reserve(&mut self, lists: usize, items: usize) {
         for bounds in [&mut self.starts, &mut self.ends, &mut self.runs] {
             bounds.clear();
@@ -36,7 +36,7 @@ impl Merger {
         self.runs.clear();
         for ((list, &start), &end) in lists.iter().zip(&self.starts).zip(&self.ends) {
             let piece = &list.items[start..end];
-            // A piece that carries on from the one before needs no merging with it.
+            // A piece that is already in order after the previous one extends its run.
             if self.items.last().zip(piece.first()).is_some_and(|(a, b)| a.key() > b.key()) {
                 self.runs.push(self.items.len());
             }
@@ -66,7 +66,7 @@ impl Merger {
     }
 }
 
-/// How many items of each list are among the first `rank` of the merged order.
+/// Counts how many items of each list are among the first `rank` of the merged order.
 fn cut(lists: &[SortList], rank: usize, counts: &mut Vec<usize>) {
     let up_to = |list: &SortList, key| list.items.partition_point(|item| item.key() <= key);
     let (mut low, mut high) = (0, SortKey::MAX);
@@ -88,8 +88,8 @@ fn cut(lists: &[SortList], rank: usize, counts: &mut Vec<usize>) {
     }
 }
 
-/// Works from both ends at once while it can: each step waits for the one before, and two such
-/// chains keep the processor twice as busy.
+/// Merges two runs, from both ends at once while it can. Each comparison depends on the one
+/// before, so two independent chains keep the processor twice as busy.
 fn merge_two(left: &[Item], right: &[Item], out: &mut [Item]) {
     let (mut l, mut r, mut left_end, mut right_end) = (0, 0, left.len(), right.len());
     for _ in 0..left.len().min(right.len()) {

@@ -1,4 +1,5 @@
-//! A stable parallel sort: a list for each thread, sorted there and merged by output range.
+//! A stable parallel sort. Each thread fills and sorts a list of its own, and then each chunk of
+//! the output is merged from all the lists.
 
 mod merge;
 mod radix;
@@ -27,7 +28,7 @@ const MERGE_CHUNK: usize = 8192;
 pub struct Sorter {
     lists: Vec<SortList>,
     lists_in_use: usize,
-    /// How many lists the input would fill, given the threads.
+    /// How many lists the input would fill if there were enough threads.
     most_lists: usize,
     mergers: Scratch<Merger>,
     order: Vec<u32>,
@@ -47,8 +48,8 @@ impl Sorter {
         self.sort(workers)
     }
 
-    /// Starts anew: cuts `0..count` into a range for each thread, and has `emit` write each
-    /// range's entries to its own list. What it writes must not depend on where the cuts fall.
+    /// Replaces the input. Cuts `0..count` into a range for each thread, and has `emit` write each
+    /// range's items to its own list. What it writes must not depend on where the cuts fall.
     #[doc(hidden)]
     pub fn fill(
         &mut self,

@@ -6,7 +6,7 @@ const INDEX_BITS: u32 = 28;
 const DIGIT_BITS: u32 = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
 
-/// Below this length, clearing the counters costs more than comparing.
+/// Shorter lists use a comparison sort, which is quicker than clearing the radix counters.
 const RADIX_FROM: usize = 256;
 
 /// What a [`Sorter`](crate::Sorter) orders by: a number of up to 36 bits.
@@ -47,7 +47,7 @@ impl From<f32> for SortKey {
     }
 }
 
-/// A key above an index, in one word.
+/// A key in the high bits of a word, and an index in the low bits.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Item(u64);
 
@@ -70,7 +70,7 @@ impl Item {
 
 /// The list that one task of [`Sorter::fill`](crate::Sorter::fill) writes to.
 #[derive(Debug, Default)]
-#[repr(align(128))] // Neighbouring lists grow on different threads.
+#[repr(align(128))] // Avoids false sharing: neighbouring lists grow on different threads.
 pub struct SortList {
     pub(super) items: Vec<Item>,
     spare: Vec<Item>,
@@ -96,10 +96,10 @@ impl SortList {
             return;
         }
         if self.items.len() < RADIX_FROM {
-            // A stable sort of so few keeps its buffer on the stack.
+            // This does not allocate: for so few items, the stable sort uses a stack buffer.
             return self.items.sort_by_key(|item| item.key());
         }
-        // Bits that all keys share need no pass: a few layers sort in one.
+        // Bits that all keys share are skipped, so keys with few distinct bits sort in one round.
         let first = self.items[0].0;
         let varying = self.items.iter().fold(0, |varying, item| varying | (item.0 ^ first));
         let mut varying = varying >> INDEX_BITS << INDEX_BITS;
@@ -112,11 +112,11 @@ impl SortList {
             let shift = varying.trailing_zeros();
             varying &= !((DIGITS as u64 - 1) << shift);
             let (from, to) = (&self.items[..], &mut self.spare[..]);
-            // Each pass counts the digits of the next.
+            // Each round also counts the next round's digits, which saves reading the items again.
             let mut places = mem::replace(&mut counts, [0; DIGITS]);
             match varying.trailing_zeros() {
-                u64::BITS => distribute(from, to, shift, &mut places, |_| {}),
-                next => distribute(from, to, shift, &mut places, |it| counts[it.digit(next)] += 1),
+                u64::BITS => scatter(from, to, shift, &mut places, |_| {}),
+                next => scatter(from, to, shift, &mut places, |it| counts[it.digit(next)] += 1),
             }
             mem::swap(&mut self.items, &mut self.spare);
         }
@@ -125,7 +125,7 @@ impl SortList {
 
 /// A stable counting sort by the digit at `shift`. `places` starts as the count of each digit.
 #[inline]
-fn distribute(
+fn scatter(
     from: &[Item],
     to: &mut [Item],
     shift: u32,

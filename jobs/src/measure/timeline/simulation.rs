@@ -1,8 +1,8 @@
-//! A measured run, played again as if no job ever had to wait for a free worker.
+//! Simulates a measured run with unlimited workers, to find its critical path.
 
 use std::fmt;
 
-use super::shape::{Edge, Node, Shape, Unrolled};
+use super::topology::{StepEdge, Topology, Unrolled, VertexInfo};
 use super::{Call, Cost};
 use crate::Key;
 use crate::measure::clock::Nanos;
@@ -34,29 +34,31 @@ impl fmt::Display for Cause<'_> {
     }
 }
 
-/// A [`Cause`] that borrows nothing.
+/// A [`Cause`] stored as indices, so that it borrows nothing.
 #[derive(Clone, Copy, Debug)]
 enum Reason {
     Start,
-    Inlet { vertex: u32, inlet: usize },
+    InEdge { vertex: u32, in_edge: usize },
     Group,
     MainThread,
 }
 
 /// A call on the critical path.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Link {
+pub(crate) struct CriticalCall {
     pub(crate) step: usize,
     pub(crate) vertex: u32,
     pub(crate) call: Call,
     reason: Reason,
 }
 
-impl Link {
-    pub(crate) fn cause(self, shape: &Shape) -> Cause<'_> {
+impl CriticalCall {
+    pub(crate) fn cause(self, topology: &Topology) -> Cause<'_> {
         match self.reason {
             Reason::Start => Cause::Start,
-            Reason::Inlet { vertex, inlet } => Cause::Keys(&shape.node(vertex).inlets[inlet].keys),
+            Reason::InEdge { vertex, in_edge } => {
+                Cause::Keys(&topology.info(vertex).in_edges[in_edge].keys)
+            }
             Reason::Group => Cause::Group,
             Reason::MainThread => Cause::MainThread,
         }
@@ -64,75 +66,82 @@ impl Link {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Slot {
+struct StepTimes {
     start: Nanos,
     end: Nanos,
     /// `None` for a call that is free: one that waits, is left out or did not happen.
     length: Option<Nanos>,
-    /// The step that it waited for last, and through which inlet, unless for the main thread.
+    /// The last step that this one waited for, and the in-edge that joins them. There is no
+    /// in-edge if it waited for the main thread.
     after: Option<(usize, Option<usize>)>,
 }
 
-/// Keeps its memory from one run to the next.
+/// The simulated start and end of each step. Its memory is reused from one run to the next.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Schedule {
-    slots: Vec<Slot>,
+pub(crate) struct Simulation {
+    times: Vec<StepTimes>,
     order: Vec<usize>,
 }
 
-impl Schedule {
+impl Simulation {
     /// Returns when the last step ends, if each call takes as long as `length` says.
-    pub(crate) fn play(
+    pub(crate) fn simulate(
         &mut self,
         run: &Unrolled,
-        length: impl Fn(&Node, Cost) -> Option<Nanos>,
+        length: impl Fn(&VertexInfo, Cost) -> Option<Nanos>,
     ) -> Nanos {
-        self.slots.clear();
+        self.times.clear();
         for (index, step) in run.steps.iter().enumerate() {
-            let length = step.call.and_then(|call| length(run.node(index), call.cost));
-            self.slots.push(Slot { length, ..Slot::default() });
+            let length = step.call.and_then(|call| length(run.info(index), call.cost));
+            self.times.push(StepTimes { length, ..StepTimes::default() });
             self.place(run, index, None);
         }
 
         // The main thread takes its jobs one at a time, in the order in which they became ready.
         self.order.clear();
         self.order.extend(0..run.steps.len());
-        self.order.sort_unstable_by_key(|&index| (self.slots[index].start, index));
+        self.order.sort_unstable_by_key(|&index| (self.times[index].start, index));
         let mut last_on_main = None;
         for position in 0..self.order.len() {
             let index = self.order[position];
-            let takes_main = run.node(index).on_main_thread && self.slots[index].length.is_some();
+            let takes_main = run.info(index).on_main_thread && self.times[index].length.is_some();
             self.place(run, index, if takes_main { last_on_main.replace(index) } else { None });
         }
-        self.slots.iter().map(|slot| slot.end).max().unwrap_or(0)
+        self.times.iter().map(|times| times.end).max().unwrap_or(0)
     }
 
     fn place(&mut self, run: &Unrolled, index: usize, last_on_main: Option<usize>) {
-        let edges = run.edges_into(index).iter().map(|&Edge { from, inlet }| (from, Some(inlet)));
-        // Of equals this takes the last, so a conflict is blamed before the main thread is.
+        let edges =
+            run.edges_into(index).iter().map(|&StepEdge { from, in_edge }| (from, Some(in_edge)));
+        // `max_by_key` takes the last of equals, so a tie is blamed on a conflict rather than on
+        // the main thread.
         let waits = last_on_main.map(|step| (step, None)).into_iter().chain(edges);
-        let after = waits.max_by_key(|&(step, _)| self.slots[step].end);
-        let start = after.map_or(0, |(step, _)| self.slots[step].end);
-        let slot = &mut self.slots[index];
-        (slot.start, slot.end, slot.after) = (start, start + slot.length.unwrap_or(0), after);
+        let after = waits.max_by_key(|&(step, _)| self.times[step].end);
+        let start = after.map_or(0, |(step, _)| self.times[step].end);
+        let times = &mut self.times[index];
+        (times.start, times.end, times.after) = (start, start + times.length.unwrap_or(0), after);
     }
 
-    /// The chain of calls that set the length of the last `play`.
-    pub(crate) fn critical_path(&self, run: &Unrolled, path: &mut Vec<Link>) {
+    /// Fills `path` with the chain of calls that set the length of the last simulation.
+    pub(crate) fn critical_path(&self, run: &Unrolled, path: &mut Vec<CriticalCall>) {
         path.clear();
         path.reserve(run.steps.len());
-        let mut next = (0..self.slots.len()).max_by_key(|&step| self.slots[step].end);
+        let mut next = (0..self.times.len()).max_by_key(|&step| self.times[step].end);
         while let Some(step) = next {
-            let (Slot { length, after, .. }, vertex) = (self.slots[step], run.steps[step].vertex);
+            let (StepTimes { length, after, .. }, vertex) =
+                (self.times[step], run.steps[step].vertex);
             if let Some(call) = length.and(run.steps[step].call) {
-                path.push(Link { step, vertex, call, reason: Reason::Group });
+                path.push(CriticalCall { step, vertex, call, reason: Reason::Group });
             }
-            // Steps that are no calls lie between two links. The nearest edge with a reason counts.
-            if let Some(Link { reason: reason @ Reason::Group, .. }) = path.last_mut() {
+            // Junctions and skipped jobs may lie between two calls. The later call takes its reason
+            // from the nearest edge that has one.
+            if let Some(CriticalCall { reason: reason @ Reason::Group, .. }) = path.last_mut() {
                 match after {
                     Some((_, None)) => *reason = Reason::MainThread,
-                    Some((_, Some(inlet))) if !run.node(step).inlets[inlet].keys.is_empty() => {
-                        *reason = Reason::Inlet { vertex, inlet };
+                    Some((_, Some(in_edge)))
+                        if !run.info(step).in_edges[in_edge].keys.is_empty() =>
+                    {
+                        *reason = Reason::InEdge { vertex, in_edge };
                     }
                     _ => {}
                 }
