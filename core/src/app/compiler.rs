@@ -1,4 +1,5 @@
-//! Between frames: granting what scenes have asked for, and compiling the loop when it changed.
+//! Between frames: adds the jobs and resources that scenes have asked for, and compiles the loop if
+//! it has changed.
 
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
@@ -13,6 +14,7 @@ use crate::schedule::{Loop, Phase, Resources, Write, keys, list_resources};
 
 use crate::update::Scheduler;
 
+/// How much of the loop a graph runs.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum FrameExtent {
     #[default]
@@ -23,14 +25,14 @@ pub(crate) enum FrameExtent {
 /// A scene's jobs in one phase. They have a group of their own, so that names cannot clash.
 struct SceneGroup {
     phase: Phase,
-    /// A copy, to put back if an edit loses it.
+    /// A copy of the group, which is put back if an edit of the loop removes it.
     entry: Entry<Resources>,
 }
 
 #[derive(Default)]
 pub(crate) struct Compiler {
     scheduler: Scheduler,
-    /// By owner, and then by path.
+    /// By scene, and then by path.
     scene_groups: BTreeMap<SceneId, BTreeMap<String, SceneGroup>>,
     extent: FrameExtent,
 }
@@ -92,7 +94,8 @@ impl Compiler {
         }
     }
 
-    /// One refused job does not keep the others out. The first is the one reported.
+    /// Adds the jobs that the top scene has asked for. A job that the loop refuses does not keep
+    /// the others out, and the first refusal is returned.
     fn add_scene_jobs(&mut self, scene: &mut Scene, main_loop: &mut Loop) -> Result<()> {
         let (mut result, mut changed) = (Ok(()), HashMap::new());
         for (phase, job) in mem::take(&mut scene.requests.jobs) {
@@ -129,6 +132,7 @@ fn add_to_group(
     Ok(main_loop.plan.insert(Place::End(path), entry)?)
 }
 
+/// Makes the graph of `plan`. The jobs that run timers and listeners get the access `callbacks`.
 pub(crate) fn compile(
     plan: &Plan<Resources>,
     callbacks: &Access,

@@ -1,4 +1,5 @@
-//! The loop, its data and its threads, and one frame of them.
+//! The engine: an app's resources, graph and threads, and what happens around each run of the
+//! graph.
 
 use std::num::NonZero;
 use std::time::{Duration, Instant};
@@ -20,7 +21,7 @@ use crate::{WindowSettings, draw, events, input, scene, schedule, time, update};
 type MakeGraph = dyn Fn(&Resources, FrameExtent) -> Result<Graph<Resources>>;
 
 pub(crate) enum Threads {
-    /// The default, started by the first frame unless another is chosen before.
+    /// No choice has been made. The first frame starts the default pool.
     Unchosen,
     Serial,
     Pool(Pool),
@@ -70,7 +71,7 @@ impl Engine {
         }
     }
 
-    /// With no `delta`, waits for the limiter and reads the clock.
+    /// Runs one frame. With no `delta`, it first waits for the frame limit and reads the clock.
     pub(crate) fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
         if self.obey_director()? == Status::Ended {
             return Ok(Status::Ended);
@@ -84,7 +85,8 @@ impl Engine {
             self.pacer.reset();
             return Ok(Status::Stopped);
         };
-        // A single step leaves the director paused, and gets the time since the last frame.
+        // The time spent paused is forgotten only on a resume. A single step leaves the director
+        // paused, so it gets the time since the last frame.
         let is_paused = self.resources.built_in::<Director>().is_paused();
         if std::mem::replace(&mut self.was_paused, is_paused) && !is_paused {
             self.pacer.reset();
@@ -106,7 +108,7 @@ impl Engine {
         result.and(self.input_source.end_frame(&mut self.resources)).map(|()| Status::Running)
     }
 
-    /// A texture follows the recorded viewport. A window keeps its size.
+    /// Resizes an offscreen target to the recorded viewport. A window keeps its own size.
     #[cfg(feature = "gpu")]
     fn fit_target_to_replay(&mut self) -> Result<()> {
         if self.input_source.is_replaying() {
@@ -153,7 +155,7 @@ impl Engine {
         if matches!(self.threads, Threads::Unchosen) {
             self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
         }
-        // Later scenes enter at the scene switch; this is for the first.
+        // Enters the first scene. Later ones are entered by the scene switch.
         let scene = self.resources.built_in::<Scene>();
         contain_panic(|| scene.enter()).map_err(|message| Error::SceneCode { message })?;
         self.next_graph(extent)?;
@@ -177,7 +179,7 @@ impl Engine {
         if let Some(closing) = director.closing.take().filter(|_| !self.has_ended) {
             *director = Director::new();
             match closing {
-                // The last scene stays, exited, for the host to look at.
+                // The last scene exits but is not dropped, so that the host can still look at it.
                 Closing::End => (director.kept, self.has_ended) = (depth, true),
                 Closing::Restart(pending) => {
                     (director.kept, director.pending_scenes) = (0, vec![pending]);

@@ -11,7 +11,8 @@ use super::hash::state_hash;
 use crate::error::{Error, Result};
 use crate::schedule::{AnyValue, ResourceId};
 
-/// Resources are written only under `enter`, which fails for as long as a [`ResourceRef`] lives.
+/// Resources are written only through `enter`, which fails during a frame and while a
+/// [`ResourceRef`] lives.
 pub(crate) struct EngineCell(RefCell<Engine>);
 
 impl EngineCell {
@@ -19,7 +20,7 @@ impl EngineCell {
         Self(RefCell::new(engine))
     }
 
-    /// A panic drops the guard like any other exit.
+    /// Borrows the engine exclusively. A panic releases the borrow as it unwinds.
     pub(crate) fn enter(&self) -> Result<RefMut<'_, Engine>> {
         self.0.try_borrow_mut().map_err(|_| Error::Reentrant)
     }
@@ -49,8 +50,8 @@ impl EngineCell {
     }
 }
 
-/// A shared borrow of a resource. It holds a count on the value, because one guard cannot hold
-/// both the engine's cell and the resource's within it.
+/// A shared borrow of a resource. It holds a clone of the value's `Arc`, because one guard cannot
+/// hold both the engine's cell and the resource's cell inside it.
 pub(crate) struct ResourceRef<'a, T> {
     value: AnyValue,
     _engine: Ref<'a, Engine>,

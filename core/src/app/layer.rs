@@ -1,4 +1,4 @@
-//! The place for a user interface between an app and its user.
+//! The hook through which the overlay stands between an app and its user.
 
 use std::cell::Cell;
 
@@ -14,11 +14,11 @@ pub(crate) trait Layer {
 
     fn update(&mut self, app: &mut App) -> Result<()>;
 
-    /// Takes back what it has put among the app's resources.
+    /// Removes what it has added to the app's resources.
     fn leave(&mut self, resources: &mut Resources);
 }
 
-/// Empty while its layer runs, which is then free to use the app.
+/// Holds the app's layer. It is empty while the layer runs, so that the layer can use the app.
 pub(super) type LayerSlot = Cell<Option<Box<dyn Layer>>>;
 
 impl App {

@@ -53,7 +53,8 @@ pub use window_settings::{Cursor, WindowSettings};
 
 const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its own jobs";
 
-/// The director's switches are recorded as each frame finds them, and the rest only affect showing.
+/// The resources that a host may change without spoiling a recording. The director's switches are
+/// recorded with each frame, and the others affect only how frames are shown.
 const HARMLESS_TO_REPLAYS: &[TypeId] = &[
     TypeId::of::<Director>(),
     TypeId::of::<crate::WindowSettings>(),

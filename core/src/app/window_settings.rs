@@ -31,7 +31,8 @@ pub enum Cursor {
 pub struct WindowSettings {
     title: String,
     size: Option<UVec2>,
-    /// Counts requests, since the same size may be asked for again after the user's resize.
+    /// The number of calls to `set_size`. The window follows this count, since a program may ask
+    /// for the same size again after the user has resized it.
     pub(crate) resizes: u64,
     fullscreen: bool,
     vsync: bool,

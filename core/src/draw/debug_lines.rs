@@ -24,7 +24,8 @@ impl DebugLines {
         }
     }
 
-    /// Sorted, so that where lines cross, the picture does not depend on which job came first.
+    /// Hands the lines to a packet. They are sorted, so that where two cross, the picture does not
+    /// depend on which job added its line first.
     pub(crate) fn move_to(&mut self, drawn: &mut Vec<Line>) {
         drawn.append(self.0.get_mut().unwrap_or_else(PoisonError::into_inner));
         drawn.sort_unstable_by(|a, b| bytemuck::bytes_of(a).cmp(bytemuck::bytes_of(b)));

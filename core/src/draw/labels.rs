@@ -5,7 +5,8 @@ use frameweave_render::Fonts;
 use crate::scene::{InstanceSet, Members, Scene, Stack, Viewport};
 use crate::schedule::{Read, Write};
 
-/// Covered scenes are included: they may show through another, and share the glyph atlas.
+/// Lays out each label that has changed. Covered scenes are included, since they may show through
+/// the top one and they share its glyph atlas.
 pub(crate) fn lay_out_labels(
     mut top: Write<Scene>,
     mut stack: Write<Stack>,
@@ -15,8 +16,8 @@ pub(crate) fn lay_out_labels(
     for scene in stack.covered.iter_mut().chain([&mut *top]) {
         for (&slot, InstanceSet { members, revision }) in scene.instance_sets.get_mut() {
             if let Members::Text(text) = members {
-                // Sharp enough for the densest camera that draws it. A zoom is left out, since
-                // one that glides would fill the atlas.
+                // Glyphs are rasterised for the densest camera that draws the label. Zoom is
+                // ignored, because a smooth zoom would fill the atlas with every size on the way.
                 let mask = scene.inherited[slot as usize].layers();
                 let cameras =
                     scene.cameras.enabled().filter(|(_, camera)| camera.mask.shares(mask));

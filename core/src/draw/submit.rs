@@ -10,9 +10,9 @@ use super::scenes::Packets;
 use crate::error::Result;
 use crate::schedule::{Read, Resources, Write};
 
-/// How many lost devices in a row are replaced.
+/// The most lost devices in a row that are replaced.
 const MAX_LOSSES: u32 = 3;
-/// A device that has lasted for this many frames ends such a row.
+/// A device that lasts this many frames resets the count of losses in a row.
 const PROVING_FRAMES: u32 = 300;
 
 #[derive(Default)]
@@ -20,9 +20,11 @@ pub(crate) struct Gpu {
     /// `None` until the app is given something to draw to.
     pub(crate) renderer: Option<Renderer>,
     pub(crate) is_pipelined: bool,
-    /// The packets hold a finished frame, which the next one is to submit.
+    /// Whether the packets hold a finished frame that pipelining has left for the next frame to
+    /// submit.
     pub(crate) holds_a_frame: bool,
-    /// An error would end the run, where a host that steps the app could go on.
+    /// Whether the app runs in a window. A failed upload is then only logged, because an error
+    /// would end the run. A host that steps the app gets the error, and can go on.
     pub(crate) is_in_window: bool,
     pub(crate) losses: u32,
     pub(crate) frames_since_loss: u32,
@@ -35,8 +37,8 @@ impl Gpu {
         renderer.submit(packets.drawn(), passes).or_else(|error| self.recover(error, packets))
     }
 
-    /// If a lost device is behind `error`, replaces it and drops this frame. The next sends all
-    /// data again. If there is to be no new device, the app is left with nothing to draw to.
+    /// Replaces the device if `error` came from losing it. This frame is dropped, and the next one
+    /// sends all data again. If no new device opens, the app is left with nothing to draw to.
     #[cold]
     fn recover(&mut self, error: Error, packets: &mut Packets) -> Result<()> {
         let Some(lost) = self.renderer.take_if(|renderer| renderer.is_lost()) else {
@@ -53,7 +55,8 @@ impl Gpu {
         };
         packets.write_to(reopened.as_ref().ok());
         self.renderer = Some(reopened.map_err(|cause| Error::Device { cause })?);
-        // A frame that is begun and not submitted has no screenshot, rather than a blank one.
+        // Marks the packets as begun, so that a screenshot now gives an error and not a blank
+        // picture.
         packets.all.iter_mut().for_each(|packet| _ = packet.begin());
         Ok(())
     }
@@ -63,7 +66,8 @@ pub(crate) fn holds_a_frame(gpu: Read<Gpu>) -> bool {
     gpu.holds_a_frame
 }
 
-/// It waits for a held frame, which may use what has been released since.
+/// The job that uploads textures and meshes. It does nothing while a frame is held back, because
+/// that frame may use assets that have been released since.
 pub(crate) fn upload(
     mut gpu: Write<Gpu>,
     mut textures: Write<Textures>,
@@ -76,7 +80,7 @@ pub(crate) fn upload(
             for outcome in [renderer.upload(&mut textures), renderer.upload_meshes(&mut meshes)] {
                 match outcome {
                     Ok(()) => {}
-                    // Submit replaces the device.
+                    // The submit that follows replaces the lost device.
                     Err(_) if renderer.is_lost() => {}
                     Err(error) if *is_in_window => log::error!("an upload is left out: {error}"),
                     Err(error) => return Err(error.into()),
@@ -87,7 +91,8 @@ pub(crate) fn upload(
     Ok(())
 }
 
-/// A frame that is still held means that the loop has lost the jobs that submit it.
+/// The job that submits the packets, or with pipelining holds them back for the next frame. If a
+/// frame is still held here, the user has removed the jobs that submit it, so this job does.
 pub(crate) fn submit(
     mut gpu: Write<Gpu>,
     mut packets: Write<Packets>,
@@ -116,13 +121,14 @@ pub(crate) fn present(mut gpu: Write<Gpu>) {
     }
 }
 
-/// For when no next frame will, or not at this size.
+/// Submits and presents the frame that pipelining held back. Called when the app stops, and before
+/// a resize or a screenshot.
 pub(crate) fn show_held_frame(from: &Resources) -> Result<()> {
     submit_held(Write::from(from)?, Write::from(from)?, Write::from(from)?)?;
     Write::from(from).map(present)
 }
 
-/// Returns the size, cut down to what the device can draw.
+/// Resizes the target. Returns the new size, which is cut down to what the device can draw.
 pub(crate) fn resize(from: &Resources, size: UVec2) -> Result<UVec2> {
     show_held_frame(from)?;
     let mut gpu = Write::<Gpu>::from(from)?;

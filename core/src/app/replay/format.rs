@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::input::InputEvent;
 use crate::update::MAX_JSON;
 
-/// The first line is this and the version, in every version.
+/// In every version, the first line is this text followed by the version.
 pub(super) const TITLE: &str = "frameweave recording ";
 pub(super) const VERSION: u64 = 1;
 /// Room for the largest edit under the longest name.
@@ -55,13 +55,13 @@ pub(super) struct Switches {
     pub(super) single_step: bool,
 }
 
-/// Written as 16 digits, since many readers of JSON would round a number this large.
+/// A 64-bit number, written as 16 hexadecimal digits, since many readers of JSON would round it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Hex(pub(super) u64);
 
 impl Hex {
     pub(super) const DIGITS: usize = 16;
-    /// What the first checksum follows on from.
+    /// The seed of the first line's checksum.
     pub(super) const SEED: Self = Self(VERSION);
 
     /// Each checksum seeds the next, so that lines cannot go missing or change places unseen.

@@ -43,14 +43,14 @@ impl InputSource {
         input.queue(event);
     }
 
-    /// Notes a change that a recording cannot hold.
+    /// Warns, while recording, of a change that the recording cannot hold.
     pub(crate) fn bypass(&mut self, what: &str) {
         if let Self::Recording(recorder) = self {
             recorder.warn(what);
         }
     }
 
-    /// A replay runs its frames one after another, and then ends the app.
+    /// Makes a replay run its frames without a stop, and end the app after the last.
     pub(crate) fn instruct(&self, director: &mut Director) {
         match self {
             Self::Replaying(player) if player.is_over() => director.end(),
@@ -59,7 +59,8 @@ impl InputSource {
         }
     }
 
-    /// Whether mail outlasts a restart. A task that a replay holds back may be due after it.
+    /// Whether `mail` outlasts a restart. A replay holds back a task's result until its recorded
+    /// frame, which may come after the restart.
     pub(crate) fn keeps(&self, mail: &Mail) -> bool {
         self.is_replaying() && matches!(mail, Mail::Finish(..))
     }

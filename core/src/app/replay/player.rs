@@ -19,7 +19,7 @@ pub(crate) struct Player {
     viewport: Viewport,
     switches: Switches,
     pub(crate) hash: Option<u64>,
-    /// Once one frame differs, all later ones will.
+    /// Only the first difference is reported, since all later frames differ too.
     has_differed: bool,
 }
 
@@ -75,7 +75,7 @@ impl Player {
         self.recording.failure(format!("in frame {}, {cause}", self.frame))
     }
 
-    /// Returns its delta.
+    /// Applies the lines of the next frame, and returns that frame's delta.
     fn read_frame(
         &mut self,
         resources: &mut Resources,

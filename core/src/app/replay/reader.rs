@@ -9,7 +9,7 @@ use super::format::{Hex, Line, MAX_LINE, TITLE, VERSION};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Its errors are causes, for the caller to put after the file's name.
+/// A recording's lines. Each error is a cause, for the caller to put after the file's name.
 #[derive(Debug)]
 pub(super) struct Reader {
     file: BufReader<File>,
@@ -37,7 +37,7 @@ impl Reader {
                 "it is of version {version}, and this release reads up to version {VERSION}; \
                  use a newer Frameweave"
             )),
-            // No lines follow, which the caller will find.
+            // The file was cut inside its first line. The caller reports the missing header.
             None if !is_whole && TITLE.as_bytes().starts_with(title) => Ok(reader),
             _ => Err(format!("it is not a recording, which would begin `{TITLE}{VERSION}`")),
         }
@@ -65,7 +65,7 @@ impl Reader {
         format!("it is damaged at line {}: {cause}", self.number)
     }
 
-    /// Whether the line had its ending.
+    /// Reads the next line into `text`. Returns whether it had its line ending.
     fn fill(&mut self) -> Result<bool, String> {
         self.text.clear();
         self.number += 1;
@@ -82,7 +82,8 @@ impl Reader {
         Hex::parse(digits).filter(|&stated| stated == checksum)
     }
 
-    /// A cut leaves a line's first bytes as they were, and no whole value with more after it.
+    /// Whether `text` could be the start of a line that was cut short: it begins as a line does,
+    /// and does not hold a whole JSON value.
     fn is_start_of_a_line(&self) -> bool {
         let (digits, rest) = self.text.split_at(self.text.len().min(Hex::DIGITS));
         let mut values = serde_json::Deserializer::from_slice(rest).into_iter();

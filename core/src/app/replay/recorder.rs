@@ -24,7 +24,7 @@ pub(crate) struct Recorder {
     viewport: Option<Viewport>,
     switches: Option<Switches>,
     delta: Duration,
-    /// The last frame's.
+    /// The hash of the last frame.
     pub(crate) hash: Option<u64>,
     has_warned: bool,
 }
@@ -54,7 +54,7 @@ impl Recorder {
     }
 
     pub(super) fn input(&mut self, event: InputEvent) {
-        // JSON cannot hold the others, and `Input` ignores them.
+        // JSON cannot hold a number that is not finite, and `Input` ignores such events anyway.
         if event.is_finite() {
             self.write(&Line::Input(event));
         }
@@ -87,7 +87,7 @@ impl Recorder {
                         value: &edit.json,
                     });
                 }
-                // It does nothing now, and a replay may never start it.
+                // A cancelled task's result does nothing, and a replay may never start that task.
                 Mail::Finish(task, _) if task.is_cancelled() => {}
                 Mail::Finish(task, _) => self.write(&Line::Task(task.number)),
                 Mail::Closure(_) => {
@@ -109,7 +109,8 @@ impl Recorder {
         self.flush()
     }
 
-    /// What comes before the first frame is a part of building the app.
+    /// Warns once that the recording cannot hold `what`. Changes before the first frame get no
+    /// warning, since they are a part of building the app.
     pub(super) fn warn(&mut self, what: &str) {
         if self.viewport.is_some() && !std::mem::replace(&mut self.has_warned, true) {
             let path = self.path.display();

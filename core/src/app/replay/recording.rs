@@ -38,7 +38,7 @@ pub struct Recording {
     path: PathBuf,
     metadata: Box<RawValue>,
     frames: u64,
-    /// Stands after the header.
+    /// Positioned at the line after the header.
     pub(super) reader: Reader,
     pub(super) patience: Duration,
 }

@@ -1,8 +1,9 @@
-//! Lets a view slide over a chunk while testing only the nodes that are near its edges.
+//! While a camera only pans, a chunk of nodes retests a cached list of those near the view's edges.
 //!
-//! Now and then a *sweep* tests every node, and notes those within a margin of an edge. Until the
-//! view has moved by that margin, no other node that keeps still can enter or leave it. Nor can a
-//! noted one, until the view has moved by that node's own distance from an edge.
+//! A *sweep* tests every node of the chunk, and caches those within a safety margin of an edge. No
+//! other still node can enter or leave the view until the camera has moved by that margin, and the
+//! chunk is then swept again. A cached node is retested only once the camera has moved by that
+//! node's own distance from an edge.
 
 use std::hint::select_unpredictable;
 
@@ -10,10 +11,11 @@ use glam::Vec4;
 
 use crate::scene::Frustum;
 
-/// Chunks differ in how many frames' motion their margin covers, which spreads their sweeps.
+/// How many frames of motion a margin covers. Chunks take different values, so that their sweeps
+/// fall in different frames.
 const SWEEP_PERIODS: std::ops::Range<u32> = 24..56;
 
-/// Distances count for this much more, against rounding.
+/// Distances are multiplied by this, to allow for rounding.
 const SAFETY_FACTOR: f32 = 1.05;
 
 /// How the view differs from the last frame's.
@@ -25,9 +27,10 @@ pub(super) enum Motion {
     Other,
 }
 
-/// A node near an edge. The cube is a copy, since such nodes lie far apart in memory.
+/// A node near an edge of the view. Its bounding cube is copied here, because such nodes lie far
+/// apart in memory.
 struct NearEdge {
-    /// In its chunk.
+    /// The node's position in its chunk.
     index: u16,
     clearance: f32,
     cube: [f32; 4],
@@ -35,17 +38,20 @@ struct NearEdge {
 
 #[derive(Default)]
 pub(super) struct EdgeCache {
-    /// How far the planes may move after a sweep, and how far they have.
+    /// How far the view's planes may move before the next sweep.
     allowance: f32,
+    /// How far they have moved since the last sweep.
     travelled: f32,
-    /// A limit in time too, or one jump would leave a wide margin for ever.
+    /// The frames left until the next sweep. Without this limit, one jump of the camera would leave
+    /// a wide margin, and a long list, for ever.
     frames: u32,
-    /// The nearest first.
+    /// Sorted by distance from an edge, nearest first.
     near_edge: Vec<NearEdge>,
 }
 
 impl EdgeCache {
-    /// If the chunk must be swept, the margin within which to [`remember`](Self::note) nodes.
+    /// Decides whether the chunk must be swept. If so, returns the margin within which the caller
+    /// should [`remember`](Self::remember) nodes.
     pub(super) fn sweep(&mut self, motion: Motion, chunk: usize, nodes: usize) -> Option<f32> {
         (self.allowance, self.frames) = match motion {
             Motion::None => return None,
@@ -55,14 +61,15 @@ impl EdgeCache {
             }
             Motion::Shift(shift) => {
                 let frames = SWEEP_PERIODS.start + (chunk % SWEEP_PERIODS.len()) as u32;
-                // A quarter more, for a view that gathers speed.
+                // The margin is a quarter wider than needed, in case the camera speeds up.
                 (shift * frames as f32 * 1.25, frames)
             }
             Motion::Other => (0.0, 0),
         };
         self.travelled = 0.0;
         self.near_edge.clear();
-        // Room for all, so that no later frame allocates. Unused pages cost nothing.
+        // Reserves room for every node, so that no later frame allocates. Memory that is never
+        // touched costs nothing.
         self.near_edge.reserve(nodes);
         Some(self.allowance * SAFETY_FACTOR)
     }
@@ -76,8 +83,8 @@ impl EdgeCache {
         self.near_edge.sort_unstable_by(|a, b| a.clearance.total_cmp(&b.clearance));
     }
 
-    /// Sets the bits of the nodes that an edge may have reached in `tested`, and of those among
-    /// them that are in view in `seen`.
+    /// Retests the cached nodes that an edge may have reached. Sets their bits in `tested`, and in
+    /// `seen` for those that are in view.
     pub(super) fn test(&self, frustum: &Frustum, tested: &mut [u64], seen: &mut [u64]) {
         let reach = self.travelled * SAFETY_FACTOR;
         for node in self.near_edge.iter().take_while(|node| node.clearance <= reach) {

@@ -1,5 +1,7 @@
-//! Batches and labels. Their members take the slots after the nodes', and from there on are
-//! sorted, batched and drawn as nodes are. A crowd is culled as a whole.
+//! Instance sets, which are batches and labels, in the visit.
+//!
+//! Their members get slots after the nodes' slots, and from there on are sorted, batched and drawn
+//! as nodes are. A set is culled as a whole.
 
 use std::mem::{swap, take};
 use std::ops::Range;
@@ -16,12 +18,13 @@ use crate::scene::{InstanceSet, Members, PAGE, Scene, page_and_bit};
 
 const CHUNK: usize = 2048;
 
-/// The slots of one crowd.
+/// The slots of one instance set.
 #[derive(Clone)]
 struct Span {
     node: u32,
     slots: Range<usize>,
-    /// Slots set aside, so that a crowd of changing size does not keep moving those after it.
+    /// The slots reserved for the set. Spare ones let it change size without moving the sets after
+    /// it.
     room: usize,
     revision: u64,
     cube: Option<Vec4>,
@@ -31,14 +34,14 @@ struct Span {
 
 #[derive(Default)]
 pub(super) struct InstanceSetSlots {
-    /// In order of node, and so of slots.
+    /// Sorted by node, and therefore also by slots.
     spans: Vec<Span>,
     last_spans: Vec<Span>,
     first_slot: usize,
 }
 
 impl InstanceSetSlots {
-    /// Gives each crowd its slots, and returns the number of slots in the scene.
+    /// Gives each instance set its slots. Returns the number of slots in the scene, nodes included.
     pub(super) fn arrange(
         &mut self,
         scene: &Scene,
@@ -108,8 +111,8 @@ impl InstanceSetSlots {
         }
     }
 
-    /// Works out the members of the crowds that are seen and stale. Chunks are of slots, so one
-    /// huge batch and many short labels spread equally well.
+    /// Stages the members of the sets that are seen and out of date. The work is cut by slots, so
+    /// one huge batch and many short labels spread equally well.
     pub(super) fn stage(
         &mut self,
         scene: &Scene,
@@ -147,7 +150,7 @@ impl InstanceSetSlots {
         index.map_or(0..0, |index| self.spans[index].slots.clone())
     }
 
-    /// The node that a slot belongs to.
+    /// The node that draws `slot`: the owner of a member's set, or else the slot's own node.
     pub(super) fn owner(&self, slot: u32) -> u32 {
         let index = self.spans.partition_point(|span| span.slots.end <= slot as usize);
         let span = self.spans.get(index).filter(|span| span.slots.contains(&(slot as usize)));

@@ -1,4 +1,6 @@
-//! The commands of one camera. They go out in tree order, so a stable sort by key is total.
+//! Listing what one camera sees, each item with its draw key.
+//!
+//! Items are listed in tree order, so a stable sort by key gives one total order.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -20,7 +22,8 @@ pub(super) fn fill(
     let (order, global_z) = (scene.hierarchy.order(), &scene.columns.global_z.borrow().values[..]);
     let (visibilities, candidates) = (&view.visibilities[..], &view.candidates.0[..]);
     let sorts_by_depth = AtomicBool::new(false);
-    let others = Others { scene, camera: &view.camera, instance_sets, materials, sorts_by_depth };
+    let costly =
+        CostlyItems { scene, camera: &view.camera, instance_sets, materials, sorts_by_depth };
     view.list.fill(workers, blocks.len() * BLOCK, |range, list| {
         let (visibilities, global_z) = (visibilities, global_z);
         for &block in &blocks[range.start / BLOCK..range.end / BLOCK] {
@@ -36,7 +39,7 @@ pub(super) fn fill(
                 if visibility.seen & !(visibility.meshes | visibility.instance_sets) & bit != 0 {
                     list.push(draw_key(global_z[slot as usize], None), slot);
                 } else if (visibility.seen | visibility.instance_sets) & bit != 0 {
-                    others.push(slot, global_z[slot as usize], visibility, list);
+                    costly.push(slot, global_z[slot as usize], visibility, list);
                 } else {
                     continue;
                 }
@@ -45,20 +48,21 @@ pub(super) fn fill(
             candidates[block as usize].store(listed, Relaxed);
         }
     });
-    view.sorts_by_depth = others.sorts_by_depth.into_inner();
+    view.sorts_by_depth = costly.sorts_by_depth.into_inner();
 }
 
-/// What it takes to list anything but a lone sprite.
-struct Others<'a> {
+/// Lists meshes and instance sets, which cost more than the plain sprites that `fill` lists itself.
+struct CostlyItems<'a> {
     scene: &'a Scene,
     camera: &'a Camera,
     instance_sets: &'a InstanceSetSlots,
     materials: &'a [Material],
-    /// `Relaxed`: it is read once the pass has ended.
+    /// Whether a transparent mesh was listed. `Relaxed` is enough, since it is read after the pass
+    /// has ended.
     sorts_by_depth: AtomicBool,
 }
 
-impl Others<'_> {
+impl CostlyItems<'_> {
     #[inline(never)]
     fn push(&self, node: u32, global_z: f32, visibility: &PageVisibility, list: &mut SortList) {
         let (scene, bit) = (self.scene, 1 << (node as usize % PAGE));
@@ -74,7 +78,8 @@ impl Others<'_> {
                 Members::Text(_) => &[],
             };
             for (index, slot) in self.instance_sets.slots_of(node).enumerate() {
-                // Asked only of a mesh, and so never of a glyph.
+                // Only a mesh needs its cube, so this never indexes the empty `instances` of a
+                // label.
                 let cube = || own.place(world * instances[index].to_affine()).1;
                 list.push(self.key(slot, global_z, cube), slot as u32);
             }

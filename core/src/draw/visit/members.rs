@@ -1,4 +1,4 @@
-//! From a run of a crowd's members to their materials and instance data.
+//! Staging the members of an instance set: their materials, and their instance data for the GPU.
 
 use frameweave_render::{Color, Material, Packet};
 use glam::Affine3A;
@@ -6,7 +6,7 @@ use glam::Affine3A;
 use super::view::OrderChanges;
 use crate::scene::{InstanceSet, Members, NO_QUAD, PAGE, Scene, Shape};
 
-/// What some neighbouring members of one crowd share.
+/// Consecutive members of one instance set, and what they share.
 pub(super) struct MemberRun<'a> {
     own: Shape,
     world: Affine3A,
@@ -37,7 +37,8 @@ impl<'a> MemberRun<'a> {
         }
     }
 
-    /// Stages a member for each of `materials`. Each kind gets loops of its own, with no branch.
+    /// Stages one member for each of `materials`. Glyphs, sprites and meshes each get their own
+    /// copy of the loops, so that no loop branches on the kind.
     pub(super) fn stage(&self, set: &InstanceSet, materials: &mut [Material]) -> OrderChanges {
         let run = self.first_member..self.first_member + materials.len();
         match (&set.members, self.own) {

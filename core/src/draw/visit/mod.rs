@@ -19,26 +19,26 @@ use instance_sets::InstanceSetSlots;
 
 use view::View;
 
-/// A bit for each node of a page.
+/// What the visit knows of one page. Each word has a bit for each node.
 #[derive(Clone, Copy, Default)]
 struct PageState {
     moved: u64,
     restyled: u64,
-    /// Has a new global z or material.
+    /// Has a new global z or material, so the draw order may have changed.
     reordered: u64,
     /// Has a shape of its own to draw.
     drawable: u64,
     meshes: u64,
-    /// Its shape is drawn only as a batch's instances.
+    /// Is a batch, so its shape is drawn only as its instances.
     batches: u64,
-    /// The drawable nodes that are not odd share one material.
+    /// Is drawable, and has another material than the page's first drawable node.
     other_material: u64,
-    /// Sprites with this outline, which are placed without a look at their shapes.
+    /// Is a sprite whose outline equals `outline`, so it can be placed without reading its shape.
     same_outline: u64,
     outline: Outline,
-    /// Not finite, and already warned about.
+    /// Has a transform that is not finite, and has been warned about.
     non_finite: u64,
-    /// Out of date on the GPU, and to be staged once seen.
+    /// Is out of date on the GPU, and will be staged when a camera sees it.
     stale_quads: u64,
     stale_looks: u64,
 }
@@ -47,7 +47,7 @@ struct PageState {
 #[derive(Default)]
 pub(crate) struct Visit {
     pages: Vec<PageState>,
-    /// By slot: the nodes', and then those of the crowds' members.
+    /// The material of each slot: first the nodes', then those of the instance sets' members.
     materials: Vec<Material>,
     instance_sets: InstanceSetSlots,
     /// One for each enabled camera, in the order of drawing.
@@ -63,7 +63,8 @@ impl Visit {
         self.views.iter().flat_map(|view| view.list.order()).copied()
     }
 
-    /// The nodes last drawn, camera by camera. Neighbouring members of a crowd count as one.
+    /// The nodes last drawn, camera by camera. Neighbouring members of an instance set count as
+    /// one.
     pub(crate) fn drawn_nodes(&self) -> Vec<u32> {
         let of_view = |view: &View| {
             let mut nodes: Vec<_> =
@@ -159,7 +160,7 @@ impl Visit {
             drawn.batching = camera.batching;
             drawn.shows_lines = camera.mask.shares(Mask::WORLD);
             scene.clip_areas(camera, viewport, &mut drawn.clips, &mut self.clip_scratch);
-            self.views[number].aim(camera, drawn.view_projection, self.pages.len());
+            self.views[number].follow_camera(camera, drawn.view_projection, self.pages.len());
         }
     }
 
@@ -169,11 +170,12 @@ impl Visit {
             blocks.clear();
             blocks.extend(order.blocks());
         }
-        self.views.iter_mut().for_each(|view| view.follow(order));
+        self.views.iter_mut().for_each(|view| view.follow_tree_order(order));
     }
 }
 
-/// The material of all that a view sees, as with one atlas, if whole pages show that it has one.
+/// The one material of all that a view sees, as with a single atlas. It is judged from whole pages,
+/// so `None` does not prove that there are several.
 fn only_material(view: &View, states: &[PageState], materials: &[Material]) -> Option<Material> {
     let pages = view.visibilities.iter().zip(states).zip(materials.as_chunks::<PAGE>().0);
     let mut of_pages = pages

@@ -12,11 +12,11 @@ use super::edge_cache::{EdgeCache, Motion};
 use super::view::{Candidates, OrderChanges, PAGES_PER_CHUNK, PageVisibility, View};
 use crate::scene::{Frustum, Mask, NO_QUAD, Outline, PAGE, Scene, Shape, WorldMatrix, ones};
 
-/// With this many nodes to work on, a page is handled as a whole.
+/// A page with at least this many changed nodes is handled as a whole.
 const BUSY: u32 = 8;
 
-/// What does not depend on the camera rides on the first one's pass, and is forgotten after the
-/// last one's.
+/// A camera's place among the cameras. Work shared by all cameras is done in the first camera's
+/// pass. The last camera's pass clears the change bits.
 #[derive(Clone, Copy)]
 pub(super) struct CameraTurn {
     pub(super) is_first: bool,
@@ -78,7 +78,7 @@ impl Split for Chunk<'_> {
     }
 }
 
-/// What all chunks share.
+/// What all chunks of one camera's pass share.
 struct CameraPass<'a> {
     scene: &'a Scene,
     worlds: &'a [[WorldMatrix; PAGE]],
@@ -150,7 +150,7 @@ impl CameraPass<'_> {
         if sweep.is_some() {
             edge_cache.end_sweep();
         }
-        // Table by table, so that neighbouring pages join in one copy.
+        // Each table is staged in a loop of its own, so that neighbouring pages join into one copy.
         if let Some(writer) = writer {
             for (page, due) in (first..).zip(axes_due) {
                 self.stage_z_axes(page, due, writer);
@@ -162,7 +162,8 @@ impl CameraPass<'_> {
         changes
     }
 
-    /// A mesh that has only moved may have become mirrored.
+    /// Works out the materials of the restyled nodes. Moved meshes are included, because a move can
+    /// mirror a mesh, which changes its material.
     fn restyle(&self, page: usize, state: &mut PageState, materials: &mut [Material; PAGE]) {
         let changed = state.restyled | state.moved & state.meshes;
         let (mut shaped, mut meshes, mut new_material) = (0, 0, 0);
@@ -193,7 +194,8 @@ impl CameraPass<'_> {
         state.stale_looks |= state.restyled;
     }
 
-    /// Culls the nodes that have changed, and leaves the eligible ones' quads in `quads`.
+    /// Culls the nodes that have changed. Leaves the quads of those that the camera may draw in
+    /// `quads`.
     fn place(
         &self,
         page: usize,
@@ -210,7 +212,8 @@ impl CameraPass<'_> {
 
         let placed = state.moved | state.restyled;
         let due = placed & visibility.eligible;
-        // Where all were in view a frame ago, they most likely still are.
+        // Sprites that were all in view a frame ago most likely still are, so one test is tried for
+        // all.
         let is_likely_in_view =
             due & (!visibility.seen | state.meshes) == 0 && due.count_ones() >= BUSY;
         let (mut seen, mut non_finite) = (due, 0);
@@ -241,8 +244,8 @@ impl CameraPass<'_> {
         }
     }
 
-    /// Works out the sprites' quads, and says whether the box around their centres is in view.
-    /// One test then stands for all of them.
+    /// Works out the sprites' quads. Returns true if the box around their centres is in view, which
+    /// proves that each of them is.
     #[inline(never)]
     fn place_in_view(
         &self,
@@ -257,7 +260,8 @@ impl CameraPass<'_> {
             let centre;
             (quads[offset], centre) = outline.quad(worlds[offset].unpack());
             (min, max) = (min.min(centre), max.max(centre));
-            // Any lane that is not finite stays so. A centre already stands for two of the axes.
+            // The sum is not finite if any term is not. The centre already depends on the x and y
+            // axes, so only the z axis is added.
             sum += centre + worlds[offset].unpack().z_axis;
         }
         sum.is_finite() && self.frustum.holds(min, max)
@@ -291,7 +295,7 @@ impl CameraPass<'_> {
         visibility.seen = visibility.seen & !nodes | seen;
     }
 
-    /// Writes out what is seen and stale, and returns the nodes written.
+    /// Stages the quads that are seen and out of date. Returns the nodes written.
     fn stage_quads(
         &self,
         page: usize,
@@ -301,8 +305,8 @@ impl CameraPass<'_> {
         writer: &mut Writer,
     ) -> u64 {
         let Some((span, bits)) = span_of(state.stale_quads & visibility.seen) else { return 0 };
-        let at_hand = (state.moved | state.restyled) & visibility.eligible;
-        for offset in ones(bits & state.drawable & !at_hand) {
+        let already_placed = (state.moved | state.restyled) & visibility.eligible;
+        for offset in ones(bits & state.drawable & !already_placed) {
             quads[offset] = self.place_node(page, offset, state).0;
         }
         writer.quads((page * PAGE + span.start) as u32, &quads[span]);
@@ -337,8 +341,8 @@ fn bits_where(bits: u64, test: impl Fn(usize) -> bool) -> u64 {
     ones(bits).fold(0, |bits_where, offset| bits_where | u64::from(test(offset)) << offset)
 }
 
-/// One range that covers the set bits, and its own bits. A busy page is taken whole, so that it
-/// joins its neighbours in one copy.
+/// The smallest range that covers the set bits, and a mask of that range. A busy page is taken
+/// whole, so that it joins its neighbours in one copy.
 #[inline]
 fn span_of(bits: u64) -> Option<(Range<usize>, u64)> {
     if bits == 0 {

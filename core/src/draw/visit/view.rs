@@ -11,21 +11,21 @@ use crate::scene::{Camera, Frustum, TreeOrder};
 
 pub(super) const PAGES_PER_CHUNK: usize = 32;
 
-/// A bit for each node of a page.
+/// What one camera sees of one page. Each word has a bit for each node.
 #[derive(Clone, Copy, Default)]
 pub(super) struct PageVisibility {
     /// Drawable, not hidden, and on one of the camera's layers.
     pub(super) eligible: u64,
     /// Eligible, finite and in view.
     pub(super) seen: u64,
-    /// Changed since their chunk's last sweep, so that its `EdgeCache` knows nothing of them.
+    /// Has changed since its chunk's last sweep, so the chunk's `EdgeCache` knows nothing of it.
     pub(super) uncached: u64,
     pub(super) meshes: u64,
-    /// Has a crowd that is in view.
+    /// Has an instance set that is in view.
     pub(super) instance_sets: u64,
 }
 
-/// What has happened that bears on the draw order.
+/// The changes that may call for a new draw order.
 #[derive(Clone, Copy, Default)]
 pub(super) struct OrderChanges {
     pub(super) reordered: bool,
@@ -58,13 +58,13 @@ pub(super) struct View {
     pub(super) camera: Camera,
     pub(super) frustum: Frustum,
     pub(super) motion: Motion,
-    /// Every node's eligibility must be worked out anew.
+    /// The camera's layers are new, so every node's eligibility must be worked out again.
     pub(super) has_new_mask: bool,
     pub(super) visibilities: Vec<PageVisibility>,
     pub(super) edge_caches: Vec<EdgeCache>,
     pub(super) candidates: Candidates,
     pub(super) changes: OrderChanges,
-    /// The list holds transparent meshes.
+    /// The list holds transparent meshes, so it must be sorted again when one moves.
     pub(super) sorts_by_depth: bool,
     pub(super) list: DrawList,
     order_version: Option<u64>,
@@ -88,7 +88,7 @@ impl View {
         }
     }
 
-    pub(super) fn aim(&mut self, camera: &Camera, view_projection: Mat4, pages: usize) {
+    pub(super) fn follow_camera(&mut self, camera: &Camera, view_projection: Mat4, pages: usize) {
         let frustum =
             if camera.culling { Frustum::new(view_projection) } else { Frustum::EVERYTHING };
         let (last, last_frustum) =
@@ -97,7 +97,8 @@ impl View {
         self.changes.reordered |= last.batching != camera.batching;
         self.changes.mesh_moved |=
             (last.position, last.rotation) != (camera.position, camera.rotation);
-        // A frame that failed before its cull leaves its motion behind.
+        // A frame that failed before its cull has left its motion unapplied, so the total is
+        // unknown.
         let is_unsure = self.has_new_mask || self.motion != Motion::None;
         self.motion = match frustum.shift_since(&last_frustum).filter(|_| !is_unsure) {
             Some(0.0) => Motion::None,
@@ -107,7 +108,7 @@ impl View {
         self.edge_caches.resize_with(pages.div_ceil(PAGES_PER_CHUNK), EdgeCache::default);
     }
 
-    pub(super) fn follow(&mut self, order: &TreeOrder) {
+    pub(super) fn follow_tree_order(&mut self, order: &TreeOrder) {
         if self.order_version.replace(order.version) != Some(order.version) {
             self.candidates.0.clear();
             self.candidates.0.resize_with(order.block_count(), || AtomicU64::new(!0));

@@ -7,7 +7,7 @@ use frameweave_jobs::Key;
 use crate::error::Error;
 use crate::tools::check::probes::{Sample, Use};
 
-/// One app's frame.
+/// The hashes of one app's parts before, during and after a frame.
 pub(super) struct FrameSamples {
     pub(super) before: HashMap<Key, u64>,
     pub(super) samples: Vec<Sample>,
@@ -43,7 +43,8 @@ pub(super) fn blame(frame: u64, serial: FrameSamples, parallel: &FrameSamples) -
                 };
                 differs.then(|| format!("`{job}` left `{}` different{origin}", part.name))
             }
-            // Readers overlap, so one may see another's counting that comes to the same in the end.
+            // Readers overlap, so one may see another's change in progress. The job is blamed only
+            // if the difference lasts to the end of the frame.
             Use::Read(part) => {
                 let changed_it = latest.insert(part.name, ours.hash) != Some(ours.hash);
                 let lasts = after.get(&part.name) != parallel.after.get(&part.name);

@@ -153,7 +153,8 @@ impl Subject {
         }
         let before = self.parts();
         let status = match self.app.step(check.delta) {
-            // The recorded run may be the one that went astray.
+            // A difference from the recording is ignored: the recorded run may be the one that was
+            // wrong.
             Err(Error::ReplayDiffers { .. }) => Status::Running,
             outcome => outcome?,
         };

@@ -1,7 +1,8 @@
 //! Hashing what each job touched, straight after it.
 //!
-//! A probe is a job that follows another with the same access. So it holds back all that the other
-//! did, and orders no two jobs that were free to overlap: a race is seen in the run that has it.
+//! A probe is a job that follows another and has the same access. So it holds back exactly the jobs
+//! that the other did, and orders no two jobs that were free to overlap. A race is therefore seen
+//! in the run that has it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
