@@ -1,4 +1,4 @@
-//! Typed events and their listeners, as a scene stores them. `dispatch` delivers them.
+//! The wrapper in which a listener receives an event, and the events that the frame itself sends.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -6,6 +6,7 @@ use std::ops::Deref;
 
 use super::ListenerId;
 use crate::id::{CallbackId, NodeId};
+
 /// An event on its way through the listeners. It dereferences to what was sent.
 ///
 /// ```
@@ -28,7 +29,7 @@ pub struct Event<E> {
     pub(super) call: ListenerCall,
 }
 
-/// One listener's turn with an event, and its answer.
+/// Which listener is being called, and whether it has stopped or claimed the event.
 #[derive(Debug, Default)]
 pub(crate) struct ListenerCall {
     pub(crate) listener: CallbackId,

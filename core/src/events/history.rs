@@ -4,9 +4,9 @@ use std::any::Any;
 
 pub(crate) struct TypedHistory<E> {
     pub(crate) events: Vec<E>,
-    /// How many came before `events[0]`.
+    /// How many events of this type have been dropped, which is the number of `events[0]`.
     pub(crate) dropped: u64,
-    /// How many were there at the last ageing, and go at the next.
+    /// How many events were here at the last call of `age`. The next call drops them.
     old: usize,
 }
 

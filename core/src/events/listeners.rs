@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 use crate::id::{CallbackId, NodeId};
 use crate::schedule::{ByNode, Callback};
 
-/// A listener's place in line: fixed priorities below 0, then nodes from the topmost drawn down,
-/// then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.
+/// The order in which listeners are called: fixed priorities below 0, then nodes from the topmost
+/// drawn down, then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Priority {
@@ -45,9 +45,10 @@ pub struct ListenerId(pub(crate) CallbackId);
 pub(crate) struct Listener {
     event: TypeId,
     pub(crate) priority: Priority,
-    /// It hears the outermost dispatches after this one.
+    /// The number of the outermost dispatch in which the listener was added. It is called only in
+    /// later ones.
     pub(crate) added_in: u64,
-    /// `None` during its own call.
+    /// `None` while the callback is being called.
     pub(crate) callback: Option<Callback>,
 }
 
@@ -57,7 +58,8 @@ pub(crate) struct Listeners {
     pub(crate) all: HashMap<u64, Listener>,
     by_event: HashMap<TypeId, BTreeSet<u64>>,
     by_node: ByNode,
-    /// Those that touch more than the running graph allows for, and so wait for the next.
+    /// Listeners that need access which the running graph does not declare. They are not called
+    /// until the graph has been compiled again.
     waiting: Vec<u64>,
 }
 
@@ -97,6 +99,7 @@ impl Listeners {
         }
     }
 
+    /// Lets the waiting listeners be called, now that the graph declares their access.
     pub(crate) fn start_newcomers(&mut self) {
         for serial in self.waiting.drain(..) {
             self.all.entry(serial).and_modify(|listener| listener.added_in = 0);

@@ -8,15 +8,16 @@ pub(crate) trait TypedQueue {
     fn as_any(&mut self) -> &mut dyn Any;
 }
 
-/// It stops allocating once it has seen its busiest frame.
-pub(crate) struct MixedQueue<L: ?Sized> {
-    queues: Vec<(TypeId, Box<L>)>,
+/// One `VecDeque` for each type, and the order in which they were pushed to. Their capacity is
+/// kept, so nothing is allocated after the busiest frame.
+pub(crate) struct MixedQueue<Q: ?Sized> {
+    queues: Vec<(TypeId, Box<Q>)>,
     order: VecDeque<u32>,
 }
 
-impl<L: TypedQueue + ?Sized> MixedQueue<L> {
-    /// `erase` makes the lane for the first value of a type.
-    pub(crate) fn push<T: 'static>(&mut self, value: T, erase: fn(Box<VecDeque<T>>) -> Box<L>) {
+impl<Q: TypedQueue + ?Sized> MixedQueue<Q> {
+    /// Adds a value. For the first of its type, `erase` turns a new `VecDeque` into a trait object.
+    pub(crate) fn push<T: 'static>(&mut self, value: T, erase: fn(Box<VecDeque<T>>) -> Box<Q>) {
         let found = self.queues.iter().position(|(id, _)| *id == TypeId::of::<T>());
         let number = found.unwrap_or_else(|| {
             self.queues.push((TypeId::of::<T>(), erase(Box::default())));
@@ -27,8 +28,8 @@ impl<L: TypedQueue + ?Sized> MixedQueue<L> {
         self.order.push_back(number as u32);
     }
 
-    /// The lane whose front is the oldest value. The caller takes that value.
-    pub(crate) fn next_queue(&mut self) -> Option<&mut L> {
+    /// Returns the typed queue whose front is the oldest value. The caller must pop that value.
+    pub(crate) fn next_queue(&mut self) -> Option<&mut Q> {
         self.order.pop_front().map(|number| &mut *self.queues[number as usize].1)
     }
 
@@ -41,7 +42,7 @@ impl<L: TypedQueue + ?Sized> MixedQueue<L> {
     }
 }
 
-impl<L: ?Sized> Default for MixedQueue<L> {
+impl<Q: ?Sized> Default for MixedQueue<Q> {
     fn default() -> Self {
         Self { queues: Vec::new(), order: VecDeque::new() }
     }

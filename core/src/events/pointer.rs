@@ -47,6 +47,7 @@ impl Event<Pointer> {
     }
 }
 
+/// A listener that has claimed a press, and the last event that it got from that pointer.
 #[derive(Clone, Copy)]
 pub(crate) struct Claim {
     pub(crate) listener: ListenerId,

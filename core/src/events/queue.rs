@@ -9,27 +9,35 @@ use crate::error::Result;
 use crate::schedule::Resources;
 
 /// Calls the listeners of an event.
-pub(crate) type Announce<'a> = dyn FnMut(&mut dyn AnyEvent) -> Result<()> + 'a;
+pub(crate) type CallListeners<'a> = dyn FnMut(&mut dyn AnyEvent) -> Result<()> + 'a;
 
-/// Announces `value`, and then keeps it for the jobs that read its type.
+/// Calls the listeners of `value`, and then keeps it for the jobs that read its type.
 pub(crate) fn deliver<E: Send + Sync + 'static>(
     value: E,
     from: &Resources,
-    announce: &mut Announce<'_>,
+    call_listeners: &mut CallListeners<'_>,
 ) -> Result<()> {
     let mut event = Event::new(value);
-    announce(&mut event)?;
+    call_listeners(&mut event)?;
     from.borrow_mut::<EventHistory>()?.push(event.value);
     Ok(())
 }
 
 pub(crate) trait TypedEventQueue: Any + Send + Sync {
-    fn deliver_next(&mut self, from: &Resources, announce: &mut Announce<'_>) -> Result<()>;
+    fn deliver_next(
+        &mut self,
+        from: &Resources,
+        call_listeners: &mut CallListeners<'_>,
+    ) -> Result<()>;
 }
 
 impl<E: Send + Sync + 'static> TypedEventQueue for VecDeque<E> {
-    fn deliver_next(&mut self, from: &Resources, announce: &mut Announce<'_>) -> Result<()> {
-        self.pop_front().map_or(Ok(()), |value| deliver(value, from, announce))
+    fn deliver_next(
+        &mut self,
+        from: &Resources,
+        call_listeners: &mut CallListeners<'_>,
+    ) -> Result<()> {
+        self.pop_front().map_or(Ok(()), |value| deliver(value, from, call_listeners))
     }
 }
 
@@ -42,7 +50,8 @@ impl TypedQueue for dyn TypedEventQueue {
 #[derive(Default)]
 pub(crate) struct EventQueue {
     pub(crate) sent: MixedQueue<dyn TypedEventQueue>,
-    /// The number of the running or last outermost dispatch.
+    /// The number of the running or last outermost dispatch. An outermost dispatch delivers one
+    /// event, and then all the events that its listeners send.
     pub(crate) dispatch: u64,
 }
 

@@ -34,7 +34,7 @@ impl<'a, E: 'static> IntoIterator for &'a Events<'_, E> {
 }
 
 impl<E: 'static> Param for Events<'_, E> {
-    /// How many the job has seen.
+    /// The number of the first event that the job has not seen.
     type State = Cell<u64>;
     type Item<'a> = Events<'a, E>;
 

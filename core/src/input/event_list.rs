@@ -1,10 +1,10 @@
-//! A bounded record of events.
+//! A list of input events with a fixed capacity.
 
 use super::InputEvent;
 use super::PointerPhase::{Cancelled, Released};
 
 const MAX_EVENTS: usize = 1024;
-/// Room past the limit for releasing all that can be held, so that nothing sticks.
+/// Extra room that only releases may use, so that a full list leaves no key or finger stuck down.
 const RESERVE: usize = 256;
 
 #[derive(Debug)]
@@ -24,14 +24,14 @@ impl Default for EventList {
 
 impl EventList {
     pub(super) fn push(&mut self, event: InputEvent) {
-        let ends = matches!(
+        let is_release = matches!(
             event,
             InputEvent::FocusLost
                 | InputEvent::Key { pressed: false, .. }
                 | InputEvent::Button { pressed: false, .. }
                 | InputEvent::Touch { phase: Released | Cancelled, .. }
         );
-        if self.events.len() < MAX_EVENTS + if ends { RESERVE } else { 0 } {
+        if self.events.len() < MAX_EVENTS + if is_release { RESERVE } else { 0 } {
             self.events.push(event);
             if let InputEvent::Text(character) = event {
                 self.text.push(character);

@@ -25,18 +25,19 @@ const MAX_TOUCHES: usize = 32;
 /// ```
 #[derive(Debug, Default)]
 pub struct Input {
-    // Events fold into these two as they come, so there is no queue to grow.
+    // Each event is applied to the `next_` fields as it arrives, so no queue can grow.
     next_levels: Levels,
     next_changes: Changes,
 
     levels: Levels,
     cursor_world: Option<Vec2>,
     frame_changes: Changes,
-    /// What no fixed step has seen yet.
+    /// The changes that no fixed step has seen yet.
     unstepped_changes: Changes,
-    /// What the running fixed step sees in place of the frame's changes.
+    /// The changes that the running fixed step sees in place of the frame's. `None` outside a step.
     step_changes: Option<Changes>,
 
+    /// In the order pressed, which is the order in which a loss of focus releases them.
     next_held: Vec<Control>,
     next_touches: Vec<Touch>,
     touches: Vec<Touch>,
@@ -46,14 +47,14 @@ pub struct Input {
     step_events: EventList,
 }
 
-/// What lasts until an event changes it.
+/// The state that persists from frame to frame: the held controls and the cursor's position.
 #[derive(Clone, Copy, Debug, Default)]
 struct Levels {
     held: u128,
     cursor: Option<Vec2>,
 }
 
-/// What happened over a span of time.
+/// The presses, releases and movement accumulated over one frame or one fixed step.
 #[derive(Clone, Copy, Debug, Default)]
 struct Changes {
     pressed: u128,
@@ -109,17 +110,20 @@ impl Input {
     }
 
     /// The events that took effect since the last frame, in order. A loss of focus is followed
-    /// by the cancels and releases it causes. Past 1024, only those that end something are kept.
+    /// by the cancels and releases it causes. Past 1024, only releases, cancels and losses of
+    /// focus are kept.
     pub fn events(&self) -> &[InputEvent] {
         &self.event_list().events
     }
 
-    /// Takes in an event, which shows from the next [`sync`](Self::sync).
+    /// Records an event. Jobs see it from the next [`sync`](Self::sync).
     pub(crate) fn queue(&mut self, event: InputEvent) {
         let is_effective = match event {
             _ if !event.is_finite() => false,
-            InputEvent::Key { key, pressed } => self.switch(Control::Key(key), pressed),
-            InputEvent::Button { button, pressed } => self.switch(Control::Button(button), pressed),
+            InputEvent::Key { key, pressed } => self.set_held(Control::Key(key), pressed),
+            InputEvent::Button { button, pressed } => {
+                self.set_held(Control::Button(button), pressed)
+            }
             InputEvent::FocusLost => return self.lose_focus(),
             InputEvent::CursorMoved(to) => {
                 let from = self.next_levels.cursor.replace(to);
@@ -157,14 +161,14 @@ impl Input {
         self.end_fixed_steps();
     }
 
-    /// Shows the changes since the last fixed step.
+    /// Makes the accessors report the changes since the last fixed step.
     pub(crate) fn begin_fixed_step(&mut self) {
         swap(&mut self.step_events, &mut self.unstepped_events);
         self.unstepped_events.clear();
         self.step_changes = Some(take(&mut self.unstepped_changes));
     }
 
-    /// Shows the frame's changes again.
+    /// Makes the accessors report the frame's changes again.
     pub(crate) fn end_fixed_steps(&mut self) {
         self.step_changes = None;
     }
@@ -177,7 +181,7 @@ impl Input {
         if self.step_changes.is_some() { &self.step_events } else { &self.frame_events }
     }
 
-    fn switch(&mut self, control: Control, pressed: bool) -> bool {
+    fn set_held(&mut self, control: Control, pressed: bool) -> bool {
         if (self.next_levels.held & control.bit() != 0) == pressed {
             return false;
         }

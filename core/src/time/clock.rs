@@ -5,16 +5,17 @@ use std::time::Duration;
 use crate::error::{Result, within};
 use crate::schedule::{FrameMode, Write};
 
-/// Thirty frames of 1/30 s fall 10 ns short of a second. This much slack keeps their last step.
+/// Slack added to the accumulator, so that rounding loses no step: thirty frames of 1/30 s fall
+/// 10 ns short of a second.
 const ROUNDING: Duration = Duration::from_micros(1);
-const LEAST_STEP: Duration = Duration::from_micros(10);
-const MOST_SECONDS: f64 = 3600.0;
+const MIN_STEP: Duration = Duration::from_micros(10);
+const MAX_SECONDS: f64 = 3600.0;
 const MAX_SCALE: f64 = 1e6;
 
 /// A frame's scaled delta is cut to this many fixed steps, so that catching up always ends.
 const MAX_STEPS_A_FRAME: u32 = 4096;
 
-/// The share of the newest delta in the smoothed one.
+/// The weight of the newest delta in the smoothed delta.
 const SMOOTHING: f32 = 0.2;
 
 /// The game's clock. Inside a fixed step it tells that step's time.
@@ -32,7 +33,8 @@ const SMOOTHING: f32 = 0.2;
 /// ```
 #[derive(Debug, Default)]
 pub struct Time {
-    wanted: Settings,
+    settings: Settings,
+    /// The length of this frame's fixed steps. A new setting applies from the next frame.
     step: Duration,
     frame: u64,
     next_delta: Duration,
@@ -41,12 +43,12 @@ pub struct Time {
     frame_delta: Duration,
     elapsed: Duration,
     smoothed: f32,
-    /// Game time that fixed steps have yet to use, plus `ROUNDING`.
-    banked: Duration,
+    /// Game time that fixed steps have not consumed yet, plus `ROUNDING`.
+    accumulator: Duration,
     fixed_elapsed: Duration,
     in_fixed_step: bool,
     steps_this_frame: u32,
-    steps_run: bool,
+    steps_enabled: bool,
     delta_seconds: f32,
 }
 
@@ -100,36 +102,36 @@ impl Time {
 
     /// How far the frame is from the last fixed step to the next, from 0 to 1.
     pub fn step_fraction(&self) -> f32 {
-        self.banked.saturating_sub(ROUNDING).div_duration_f32(self.step.max(LEAST_STEP)).min(1.0)
+        self.accumulator.saturating_sub(ROUNDING).div_duration_f32(self.step.max(MIN_STEP)).min(1.0)
     }
 
     /// Game seconds to a real second.
     pub fn scale(&self) -> f64 {
-        self.wanted.scale
+        self.settings.scale
     }
 
     /// Sets the scale, from 0 to 1,000,000. At 0, updates go on and fixed steps stop.
     pub fn set_scale(&mut self, scale: f64) -> Result<()> {
-        self.wanted.scale = within("the time scale", scale, 0.0, MAX_SCALE)?;
+        self.settings.scale = within("the time scale", scale, 0.0, MAX_SCALE)?;
         Ok(())
     }
 
     /// The length of a fixed step: 0.02 s unless set.
     pub fn fixed_step(&self) -> Duration {
-        self.wanted.fixed_step
+        self.settings.fixed_step
     }
 
     /// Sets the fixed step, from 10 µs to an hour.
     pub fn set_fixed_step(&mut self, seconds: f64) -> Result<()> {
-        let seconds = within("the fixed step", seconds, LEAST_STEP.as_secs_f64(), MOST_SECONDS)?;
-        self.wanted.fixed_step = Duration::from_secs_f64(seconds);
+        let seconds = within("the fixed step", seconds, MIN_STEP.as_secs_f64(), MAX_SECONDS)?;
+        self.settings.fixed_step = Duration::from_secs_f64(seconds);
         Ok(())
     }
 
     /// Sets the cap on a real delta, 1/3 s by default. It never acts below the fixed step.
     pub fn set_max_delta(&mut self, seconds: f64) -> Result<()> {
-        let seconds = within("the cap on a delta", seconds, 0.0, MOST_SECONDS)?;
-        self.wanted.max_delta = Duration::from_secs_f64(seconds);
+        let seconds = within("the cap on a delta", seconds, 0.0, MAX_SECONDS)?;
+        self.settings.max_delta = Duration::from_secs_f64(seconds);
         Ok(())
     }
 
@@ -137,44 +139,46 @@ impl Time {
         self.next_delta = delta;
     }
 
-    /// Back to time 0, with the same settings.
+    /// Resets the clock to time 0, and keeps its settings.
     pub(crate) fn restart(&mut self) {
-        *self = Self { wanted: self.wanted, ..Self::default() };
+        *self = Self { settings: self.settings, ..Self::default() };
     }
 
-    pub(crate) fn advance(&mut self, paused: bool, steps_run: bool) {
-        let Settings { scale, fixed_step, max_delta } = self.wanted;
+    pub(crate) fn advance(&mut self, paused: bool, steps_enabled: bool) {
+        let Settings { scale, fixed_step, max_delta } = self.settings;
         self.frame += 1;
         self.unscaled_delta = self.next_delta;
         self.unscaled_elapsed = self.unscaled_elapsed.saturating_add(self.next_delta);
         let capped =
             if paused { Duration::ZERO } else { self.next_delta.min(max_delta.max(fixed_step)) };
-        let most = fixed_step * MAX_STEPS_A_FRAME;
-        self.frame_delta = capped.mul_f64(scale).min(most);
+        let longest = fixed_step * MAX_STEPS_A_FRAME;
+        self.frame_delta = capped.mul_f64(scale).min(longest);
         self.elapsed += self.frame_delta;
         let seconds = self.frame_delta.as_secs_f32();
         let weight = if self.smoothed == 0.0 { 1.0 } else { SMOOTHING };
         self.smoothed += (seconds - self.smoothed) * weight;
 
         if self.step.is_zero() {
-            self.banked = ROUNDING;
+            self.accumulator = ROUNDING;
         }
-        if steps_run {
-            // Steps that were put off may wait one frame's worth, and no more can pile up.
-            let backlog = max_delta.max(fixed_step).mul_f64(scale.max(1.0)).min(most) + fixed_step;
-            self.banked = self.banked.min(backlog) + self.frame_delta;
+        if steps_enabled {
+            // Caps the time left over from postponed steps at one longest frame, so that
+            // postponing in every frame cannot build an endless backlog.
+            let backlog =
+                max_delta.max(fixed_step).mul_f64(scale.max(1.0)).min(longest) + fixed_step;
+            self.accumulator = self.accumulator.min(backlog) + self.frame_delta;
         }
         (self.step, self.steps_this_frame) = (fixed_step, 0);
-        self.steps_run = steps_run && scale > 0.0;
+        self.steps_enabled = steps_enabled && scale > 0.0;
         self.leave_fixed_steps();
     }
 
-    /// Moves on by exactly one fixed step, with no cap or scale.
+    /// Advances the clock by exactly one fixed step, with no cap or scale.
     pub(crate) fn advance_one_step(&mut self) {
-        self.step = self.wanted.fixed_step;
-        self.banked = self.banked.clamp(ROUNDING, self.step - ROUNDING) + self.step;
+        self.step = self.settings.fixed_step;
+        self.accumulator = self.accumulator.clamp(ROUNDING, self.step - ROUNDING) + self.step;
         self.elapsed += self.step;
-        (self.frame_delta, self.steps_this_frame, self.steps_run) = (self.step, 0, true);
+        (self.frame_delta, self.steps_this_frame, self.steps_enabled) = (self.step, 0, true);
     }
 
     pub(crate) fn frame_delta(&self) -> Duration {
@@ -185,16 +189,16 @@ impl Time {
         self.steps_this_frame
     }
 
-    /// Whether time is passing towards a fixed step, and this frame had none.
+    /// Whether this frame ran no fixed step, although game time is advancing towards one.
     pub(crate) fn awaits_a_step(&self) -> bool {
-        self.steps_run && !self.frame_delta.is_zero() && self.steps_this_frame == 0
+        self.steps_enabled && !self.frame_delta.is_zero() && self.steps_this_frame == 0
     }
 
     /// Enters the next fixed step, if one is due.
     pub(crate) fn enter_fixed_step(&mut self) -> bool {
-        let is_due = self.steps_run && self.banked >= self.step;
+        let is_due = self.steps_enabled && self.accumulator >= self.step;
         if is_due {
-            self.banked -= self.step;
+            self.accumulator -= self.step;
             self.fixed_elapsed += self.step;
             self.steps_this_frame += 1;
             (self.in_fixed_step, self.delta_seconds) = (true, self.step.as_secs_f32());
@@ -207,7 +211,7 @@ impl Time {
     }
 }
 
-/// The job that starts a frame's time.
+/// The job that advances the clock at the start of a frame.
 pub(crate) fn advance(mut time: Write<Time>, mode: FrameMode) {
     time.advance(mode.paused, mode.simulates());
 }

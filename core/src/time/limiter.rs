@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// Deadlines on a fixed grid, so that waking late does not add up to drift.
+/// Limits the frame rate. Deadlines lie on a fixed grid, so that late wake-ups cause no drift.
 #[derive(Default)]
 pub(super) struct Limiter {
     /// The grid point of the last frame.
@@ -15,7 +15,7 @@ impl Limiter {
     }
 
     pub(super) fn start_frame(&mut self, now: Duration, period: Duration) {
-        // A whole frame behind, start a new grid rather than catch up in a burst.
+        // A frame that is a whole period late starts a new grid, to avoid a burst of catching up.
         let due = self.last.map(|_| self.due(period));
         self.last = due.filter(|&due| now.saturating_sub(due) < period).or(Some(now));
     }

@@ -1,4 +1,4 @@
-//! When frames start, and how long each counts as.
+//! Frame pacing: waits until a frame is due, and measures its delta.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -30,13 +30,13 @@ pub(crate) struct Pacer {
     clock: Box<dyn Clock>,
     limiter: Limiter,
     pub(crate) limit: Option<Duration>,
-    /// The display's period.
+    /// The display's refresh period, to which deltas are snapped.
     pub(crate) refresh: Option<Duration>,
-    /// A window's limit while the user sets none.
+    /// The shortest frame period in a window, used while the user has set no limit.
     pub(crate) backstop: Option<Duration>,
     last_start: Option<Duration>,
-    /// Nanoseconds that snapping has held back.
-    carry: i128,
+    /// Real time minus snapped time so far, in nanoseconds.
+    snap_error: i128,
 }
 
 impl Pacer {
@@ -48,7 +48,7 @@ impl Pacer {
             refresh: None,
             backstop: None,
             last_start: None,
-            carry: 0,
+            snap_error: 0,
         }
     }
 
@@ -59,13 +59,13 @@ impl Pacer {
 
     pub(crate) fn set_refresh(&mut self, refresh: Option<Duration>) {
         if self.refresh != refresh {
-            (self.refresh, self.carry) = (refresh, 0);
+            (self.refresh, self.snap_error) = (refresh, 0);
         }
     }
 
-    /// Makes the next delta 0, and forgets the time away.
+    /// Makes the next delta 0, so that the time since the last frame is not simulated.
     pub(crate) fn reset(&mut self) {
-        (self.last_start, self.carry) = (None, 0);
+        (self.last_start, self.snap_error) = (None, 0);
     }
 
     /// Waits, so that polling a stopped app does not spin.
@@ -93,6 +93,7 @@ impl Pacer {
         self.limit.or(self.backstop).unwrap_or_default()
     }
 
+    /// Rounds a delta that is near a whole number of refreshes to that number, to remove jitter.
     fn snap(&mut self, delta: Duration) -> Duration {
         let Some(refresh) = self.refresh else { return delta };
         let (nanos, period) = (delta.as_nanos() as i128, refresh.as_nanos() as i128);
@@ -101,11 +102,13 @@ impl Pacer {
         if whole == 0 || error.abs() > period / 6 {
             return delta;
         }
-        self.carry += error;
-        // Paying at a half would let jitter pay and take back on alternate frames.
-        let paid = if self.carry.abs() > period * 3 / 4 { self.carry.signum() } else { 0 };
-        self.carry -= paid * period;
-        u64::try_from((whole + paid) * period).map_or(delta, Duration::from_nanos)
+        self.snap_error += error;
+        // Corrects the error by one refresh once it passes 3/4 of one. With a threshold of 1/2,
+        // jitter would add and remove a refresh on alternate frames.
+        let correction =
+            if self.snap_error.abs() > period * 3 / 4 { self.snap_error.signum() } else { 0 };
+        self.snap_error -= correction * period;
+        u64::try_from((whole + correction) * period).map_or(delta, Duration::from_nanos)
     }
 }
 
@@ -117,11 +120,12 @@ pub(crate) fn period_of(what: &'static str, rate: f64) -> Result<Duration> {
 mod tests {
     use super::*;
 
-    /// An hour on a display. Returns the frames whose steps differ from the refreshes that passed.
+    /// Simulates an hour on a display. Counts the deltas that differ from the refreshes passed.
     fn hour(nominal: f64, actual: f64, hitch_every: u64) -> u32 {
         let period = period_of("", nominal).unwrap();
         let mut pacer = Pacer { refresh: Some(period), ..Pacer::new() };
-        let (mut last, mut game, mut refreshes, mut odd) = (Duration::ZERO, Duration::ZERO, 0, 0);
+        let (mut last, mut game, mut refreshes, mut uneven) =
+            (Duration::ZERO, Duration::ZERO, 0, 0);
         for frame in 1..(3600.0 * actual) as u64 {
             let passed = if frame % hitch_every == 0 { 4 } else { 1 };
             refreshes += passed;
@@ -129,10 +133,10 @@ mod tests {
             let now = Duration::from_secs_f64(f64::from(refreshes) / actual + jitter);
             let delta = pacer.snap(now - last);
             (last, game) = (now, game + delta);
-            odd += u32::from(delta != period * passed);
+            uneven += u32::from(delta != period * passed);
             assert!(game.abs_diff(now) < period);
         }
-        odd
+        uneven
     }
 
     #[test]

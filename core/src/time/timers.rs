@@ -1,4 +1,4 @@
-//! Timers in a heap, so that those that wait cost nothing.
+//! Timers, kept in a heap by due time, so that a waiting timer costs nothing per frame.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -66,19 +66,20 @@ impl Timer {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum TimerState {
-    /// Starts counting, with this long to go, at the next frame's start.
+    /// Begins to count down this duration at the start of the next frame.
     Starting(Duration),
+    /// Holds the time that was left when its node was paused.
     Paused(Duration),
-    /// The heap entry with this time is the valid one.
+    /// Fires at this time. A heap entry for the timer with any other time is stale.
     Due(Duration),
 }
 
 struct Running {
     timer: Timer,
     state: TimerState,
-    /// `None` during its own call.
+    /// `None` while the callback is being called.
     callback: Option<Callback>,
-    /// The last tick in which it fired, and how often.
+    /// The last tick in which the timer fired, and how many times it fired in that tick.
     fired: (u64, u32),
 }
 
@@ -140,6 +141,7 @@ impl Timers {
         }
     }
 
+    /// Starts the timers that were added or resumed since the last call.
     pub(crate) fn start_newcomers(&mut self) {
         for serial in self.starting.drain(..) {
             if let Some(Running { state, .. }) = self.running.get_mut(&serial)
@@ -153,31 +155,32 @@ impl Timers {
         self.prune_heap();
     }
 
-    /// Dead entries are dropped when due, or here once they outnumber the living.
+    /// Removes stale heap entries once they outnumber the timers. Until then, each is dropped when
+    /// its time comes.
     fn prune_heap(&mut self) {
         if self.heap.len() > 2 * self.running.len() + 64 {
             let mut entries = mem::take(&mut self.heap).into_vec();
             entries.retain(|&Reverse((due, serial))| is_valid(&self.running, due, serial));
-            // A timer that resumes in the instant of its pause is entered again for the same time.
+            // A timer that is paused and resumed with no time between has two identical entries.
             entries.sort_unstable();
             entries.dedup();
             self.heap = entries.into();
         }
     }
 
-    /// Returns a callback after its call, unless that ended its timer.
+    /// Stores a callback again after its call, unless its timer has ended.
     pub(crate) fn put_back(&mut self, serial: u64, callback: Callback) {
         self.running.entry(serial).and_modify(|running| running.callback = Some(callback));
     }
 
-    /// True if a timer may be due.
+    /// Advances the timers' clock. Returns whether a timer may be due.
     pub(crate) fn advance(&mut self, delta: Duration) -> bool {
         self.now += delta;
         self.tick += 1;
         self.heap.peek().is_some_and(|Reverse((due, _))| *due <= self.now)
     }
 
-    /// Takes the callback of the earliest timer that is due, and sets its next time.
+    /// Takes the callback of the earliest timer that is due, and schedules its next firing.
     pub(crate) fn next_due(&mut self) -> Option<Result<(u64, Callback)>> {
         loop {
             let &Reverse((due, serial)) = self.heap.peek().filter(|top| top.0.0 <= self.now)?;

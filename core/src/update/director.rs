@@ -10,7 +10,7 @@ use crate::schedule::FrameMode;
 
 type Build = Box<dyn FnOnce(&mut Scene) -> Result<(), BoxError> + Send>;
 
-/// A scene that has been asked for.
+/// A scene that has been requested, and is built at the next scene switch.
 pub(crate) struct PendingScene {
     /// Behind a lock only so that the director is `Sync`.
     pub(crate) build: Mutex<Build>,
@@ -53,7 +53,7 @@ pub struct Director {
     single_step: bool,
     stopped: bool,
     pub(crate) closing: Option<Closing>,
-    /// How many of the stack's scenes, from the bottom, outlast the next switch.
+    /// How many scenes, counted from the bottom of the stack, remain after the next switch.
     pub(crate) kept: usize,
     pub(crate) pending_scenes: Vec<PendingScene>,
 }
@@ -128,7 +128,8 @@ impl Director {
 
     /// Covers the scene with a new one, which `build` fills. The covered one is paused and hidden.
     ///
-    /// If `build` returns an error, the scene arrives as it is, and that frame fails.
+    /// If `build` returns an error, the scene is entered as far as it was built, and that frame
+    /// fails.
     pub fn push<O: Outcome>(&mut self, build: impl FnOnce(&mut Scene) -> O + Send + 'static) {
         self.pending_scenes.push(PendingScene::new(build, false));
     }
@@ -184,7 +185,7 @@ impl fmt::Debug for Director {
     }
 }
 
-/// What came of a call to [`App::step`](crate::App::step).
+/// The outcome of a call to [`App::step`](crate::App::step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {

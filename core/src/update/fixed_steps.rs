@@ -8,9 +8,11 @@ use crate::scene::{Scene, Stack};
 use crate::schedule::{Read, Write};
 use crate::time::Time;
 
-/// A step must do the same wherever the frames fall. So each frees what the last one despawned,
-/// and one that needs a new graph or asks for another scene puts off further steps to the next
-/// frame, which will have it.
+/// The condition of the `FixedUpdate` loop: enters the next fixed step, if one is due.
+///
+/// A step must give the same result wherever the frames fall. So each step first frees the nodes
+/// that the previous one despawned, as the end of a frame would. And after a step that needs a new
+/// graph or requests another scene, further steps are postponed to the next frame, which has it.
 pub(crate) fn next_fixed_step(
     mut time: Write<Time>,
     mut input: Write<Input>,

@@ -1,4 +1,4 @@
-//! The end of the frame, which frees what the frame let go of.
+//! The frame's last job, which frees despawned nodes, unused assets and old events.
 
 use frameweave_render::{Fonts, Meshes, Textures};
 
@@ -19,7 +19,7 @@ pub(crate) fn release_pool(
     textures.end_frame();
     meshes.end_frame();
     fonts.end_frame();
-    // Events wait for the next fixed step, if one is coming, since a job there may read them.
+    // Keeps events until a fixed step has run, if one is coming, since its jobs may read them.
     if !time.awaits_a_step() {
         events.age();
     }

@@ -26,7 +26,7 @@ pub(crate) fn exit_scene(name: &str) -> GraphJob {
     dispatcher(name, exit)
 }
 
-/// Runs the top scene's exit hooks, unless it has exited already.
+/// Runs the top scene's `on_exit` callbacks, unless it has exited already.
 fn exit(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let from = dispatch.from;
     dispatch.cancel_claims(|claim| claim.is_scenes_own())?;
@@ -62,9 +62,9 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
         });
     }
 
-    // An app that has ended still has a scene to look at.
-    let nothing = (kept == 0 && pending_scenes.is_empty()).then_some(None);
-    for pending in pending_scenes.into_iter().map(Some).chain(nothing) {
+    // Popping the last scene leaves an empty one, so that `App::scene` always has one to return.
+    let empty_scene = (kept == 0 && pending_scenes.is_empty()).then_some(None);
+    for pending in pending_scenes.into_iter().map(Some).chain(empty_scene) {
         last_id.0 += 1;
         let mut scene = Scene::new(*last_id);
         if let Some(PendingScene { build, is_transparent }) = pending {
@@ -81,7 +81,7 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     top.take_over(app_state);
     Write::<ActiveScene>::from(from)?.0 = top.id();
 
-    // A covered scene gets no further transform update, and may still be drawn.
+    // Updates the covered scenes' transforms a last time. No job will, and they may still be drawn.
     for scene in covered {
         scene.update_drawn_transforms(dispatch.run.workers(), scene.interpolation.fraction);
         dispatch.contain(|| scene.end_frame());

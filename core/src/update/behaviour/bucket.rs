@@ -16,11 +16,12 @@ use crate::scene::{Bucket, ColumnPages, CommandBuffer, Commands, PAGE, Page, Pag
 use crate::schedule::{GraphJob, Needs, Param, Read, ResourceId, Resources};
 use crate::time::Time;
 
-/// Small buckets are cut finer, since a few behaviours may each be slow.
+/// A bucket is cut into about this many chunks even when it is small, since each of its behaviours
+/// may be slow.
 const CHUNKS_WANTED: usize = 32;
 const MAX_PAGES_PER_CHUNK: usize = 32;
 
-/// The fixed, normal and late bucket of `B`.
+/// The buckets that run `fixed_update`, `update` and `late_update` of `B`.
 pub(super) fn buckets_of<B: Behaviour>() -> [Bucket; 3] {
     [
         bucket::<B>(Method::FixedUpdate, |state, node, frame| state.fixed_update(node, frame)),
@@ -61,7 +62,7 @@ fn bucket<B: Behaviour>(
 
 struct Runner {
     declared: Vec<ResourceId>,
-    /// One for each chunk.
+    /// One command buffer for each chunk.
     buffers: Vec<CommandBuffer>,
     is_empty_default: Arc<AtomicBool>,
 }
@@ -104,7 +105,7 @@ impl Runner {
     }
 }
 
-/// Consecutive pages of behaviours, with their nodes' rows.
+/// Consecutive pages of behaviours, with the same pages of their nodes' columns.
 struct Chunk<'a, B> {
     pages: &'a mut [Page<B>],
     columns: ColumnPages<'a>,

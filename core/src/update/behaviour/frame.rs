@@ -73,8 +73,9 @@ impl<'a> Frame<'a> {
         &self.commands
     }
 
-    /// Called by the trait's default methods, so that a bucket with no code leaves the graph.
-    /// Type and stage are checked because a written method may forward to some default.
+    /// Notes that the bucket's method is the trait's empty default, so that the bucket is removed
+    /// from the graph. The type and the method are checked, because a method that the user wrote
+    /// may call the default of another method or type.
     #[inline]
     pub(super) fn note_empty_default<B: ?Sized + 'static>(&self, method_kind: Method) {
         if (TypeId::of::<B>(), method_kind) == self.bucket {

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::scene::BehaviourStorage;
 use crate::schedule::{GraphJob, Loop};
 
-/// The groups of the fixed, normal and late buckets.
+/// The groups that hold the buckets for `fixed_update`, `update` and `late_update`.
 const GROUPS: [&str; 3] = ["FixedUpdate/buckets", "Update/buckets", "PreLateUpdate/buckets"];
 
 struct Scheduled {
@@ -28,7 +28,8 @@ pub(crate) struct Scheduler {
 }
 
 impl Scheduler {
-    /// Takes in new types, drops the buckets that have no code, and puts back any that an edit lost.
+    /// Adds the buckets of new types to the loop, removes those whose method is the empty default,
+    /// and restores any that an edit of the loop removed.
     pub(crate) fn sync(
         &mut self,
         storage: &mut BehaviourStorage,
@@ -52,7 +53,8 @@ impl Scheduler {
         }
         for (group, all) in GROUPS.into_iter().zip(&mut self.groups) {
             for bucket in all.extract_if(.., |bucket| bucket.is_empty_default.load(Relaxed)) {
-                // It stays, harmlessly, if the user has ordered a job against it.
+                // Removal fails if the user has ordered a job against the bucket. It then stays,
+                // and does nothing.
                 main_loop.is_edited |= main_loop.plan.remove(&bucket.path).is_ok();
             }
             if main_loop.is_edited && main_loop.plan.get(group).is_some_and(|it| it.is_group()) {

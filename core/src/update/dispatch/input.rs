@@ -1,4 +1,4 @@
-//! From the input of a frame to its events.
+//! Turns the frame's input into events, and tracks which listeners have claimed a pointer.
 
 use frameweave_jobs::Key;
 use glam::Vec2;
@@ -71,17 +71,19 @@ impl Dispatch<'_> {
         self.tell_claimers(|_, claim| which(claim).then(|| cancelled(claim)))
     }
 
+    /// Cancels the claims of listeners that were removed, or whose nodes are paused or despawned.
     pub(super) fn cancel_orphaned_claims(&mut self) -> Result<()> {
         self.tell_claimers(|scene, claim| {
-            let is_heard = match scene.listener_priority(claim.listener) {
+            let is_listening = match scene.listener_priority(claim.listener) {
                 Some(Priority::Node(node)) => scene.is_active(node),
                 priority => priority.is_some(),
             };
-            (!is_heard).then(|| cancelled(claim))
+            (!is_listening).then(|| cancelled(claim))
         })
     }
 
-    /// Gives each claimer the event that `event_for` has for it. Any but a move ends the claim.
+    /// Calls each claiming listener with the event that `event_for` returns for its claim, if any.
+    /// Every event but a move ends the claim.
     fn tell_claimers(
         &mut self,
         event_for: impl Fn(&mut Scene, &Claim) -> Option<Pointer>,

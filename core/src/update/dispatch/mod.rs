@@ -1,6 +1,6 @@
-//! Settling: applying deferred changes and delivering events until none is left.
+//! Applies deferred commands and delivers events to listeners, until none of either is left.
 //!
-//! Callbacks fetch their own parameters, so nothing is borrowed while one runs.
+//! No resource may be borrowed here while a callback runs, since it fetches its own parameters.
 
 mod input;
 mod picking;
@@ -21,17 +21,17 @@ use crate::limits::MAX_NESTED_EVENTS;
 use crate::scene::{PendingCommands, Scene};
 use crate::schedule::{Callback, GraphJob, Needs, Resources, Write, keys};
 pub(crate) use input::{send_input_events, sync_input};
-use picking::{Height, height};
+use picking::{DrawOrder, draw_order};
 pub(crate) use timers::fire_timers;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Early(i32),
-    Node(Reverse<Height>),
+    Node(Reverse<DrawOrder>),
     Late(i32),
 }
 
-/// One job's memory for dispatching, kept from frame to frame.
+/// A dispatching job's scratch buffers, kept from frame to frame so that it need not allocate.
 #[derive(Default)]
 struct Buffers {
     outermost: MixedQueue<dyn TypedEventQueue>,
@@ -39,16 +39,17 @@ struct Buffers {
     order: Vec<(Rank, CallbackId)>,
 }
 
-/// A job that runs callbacks, while it runs.
+/// The state of one run of a job that calls listeners, timers or posted closures.
 pub(crate) struct Dispatch<'a> {
     pub(crate) from: &'a Resources,
     pub(crate) run: &'a Run<'a>,
     buffers: &'a mut Buffers,
-    /// One callback's failure does not silence the others. The first fails the job at its end.
+    /// The first error of a callback. The other callbacks still run, and the job fails at its end.
     failure: Option<Error>,
 }
 
-/// A job that may run callbacks. The engine widens its access to all that they touch.
+/// Makes a job that may run callbacks. When the loop is compiled, everything that the callbacks
+/// touch is added to the job's access.
 #[track_caller]
 pub(crate) fn dispatcher(
     name: &str,
@@ -87,10 +88,12 @@ impl<'a> Dispatch<'a> {
     pub(crate) fn send<E: Send + Sync + 'static>(&mut self, event: E) -> Result<()> {
         self.flush()?;
         self.outermost(|dispatch| dispatch.deliver(event, |_, _| true, |_| {}))?;
-        // After the frame's last event, a despawned claimer would be freed without its cancel.
+        // A listener may have despawned a node with a claim. If this was the frame's last event,
+        // the node would otherwise be freed before it got its cancel.
         self.cancel_orphaned_claims()
     }
 
+    /// Applies the pending commands, and delivers the events that have been sent.
     pub(crate) fn flush(&mut self) -> Result<()> {
         self.apply_commands()?;
         if !self.scene()?.app_state.events.is_empty() {
@@ -113,7 +116,8 @@ impl<'a> Dispatch<'a> {
             let mut events = self.take_sent(|buffers| &mut buffers.nested)?;
             count += events.len();
             while let Some(queue) = events.next_queue() {
-                // Those that wait count too, or listeners that each send many would fill the memory.
+                // Undelivered events count towards the limit too. Otherwise listeners that each
+                // send many would fill the memory before it was reached.
                 if count + self.scene()?.app_state.events.sent.len() > MAX_NESTED_EVENTS {
                     self.scene()?.app_state.events.sent = MixedQueue::default();
                     return Err(Error::EndlessEvents { limit: MAX_NESTED_EVENTS });
@@ -162,17 +166,18 @@ impl<'a> Dispatch<'a> {
         Ok(())
     }
 
-    /// Does nothing if the listener has been removed, or unless `forced` if its node is inactive.
+    /// Calls one listener, unless it has been removed. A listener whose node is paused or despawned
+    /// is called only with `even_if_inactive`.
     fn call_listener(
         &mut self,
         listener: ListenerId,
         event: &mut dyn AnyEvent,
-        forced: bool,
+        even_if_inactive: bool,
     ) -> Result<()> {
         let CallbackId { owner, serial } = listener.0;
         let mut scene = self.scene()?;
         let node = scene.listener_priority(listener).and_then(Priority::node);
-        let is_due = forced || node.is_none_or(|node| scene.is_active(node));
+        let is_due = even_if_inactive || node.is_none_or(|node| scene.is_active(node));
         let callbacks = scene.callbacks_of(owner).filter(|_| is_due);
         let callback = callbacks
             .and_then(|callbacks| callbacks.listeners.all.get_mut(&serial)?.callback.take());
@@ -198,7 +203,7 @@ impl<'a> Dispatch<'a> {
         }
     }
 
-    /// Runs a user's code that must not leave the job half done.
+    /// Runs users' code and records its error or panic, so that the job can still finish its work.
     pub(crate) fn contain(&mut self, work: impl FnOnce() -> Result<()>) {
         let outcome =
             contain_panic(work).unwrap_or_else(|message| Err(Error::SceneCode { message }));
@@ -245,7 +250,7 @@ fn order_listeners(
                 Priority::Fixed(priority @ ..0) => Rank::Early(priority),
                 Priority::Fixed(priority) => Rank::Late(priority),
                 Priority::Node(node) if scene.is_active(node) && admits(scene, node) => {
-                    Rank::Node(Reverse(height(scene, node)))
+                    Rank::Node(Reverse(draw_order(scene, node)))
                 }
                 Priority::Node(_) => continue,
             };

@@ -6,11 +6,13 @@ use glam::{Affine3A, Mat2, Vec2, Vec3};
 use crate::id::NodeId;
 use crate::scene::{Camera, Members, Ray, Rect, Scene, Shape, Viewport, draw_key};
 
-/// Higher is drawn later: by camera, then by key, then in tree order.
-pub(super) type Height = (Option<(i32, u64)>, SortKey, (u32, usize));
+/// A node's place in the draw order: by camera, then by sort key, then in tree order. A greater
+/// value is drawn later, and so on top.
+pub(super) type DrawOrder = (Option<(i32, u64)>, SortKey, (u32, usize));
 
-/// Under the last camera that draws the node. Of two meshes, the nearer is higher.
-pub(super) fn height(scene: &Scene, node: NodeId) -> Height {
+/// The node's place in the draw order of the last camera that draws it. Of two meshes, the nearer
+/// counts as drawn later.
+pub(super) fn draw_order(scene: &Scene, node: NodeId) -> DrawOrder {
     let slot = node.slot as usize;
     let camera = cameras_of(scene, slot).max_by_key(|(rank, _)| *rank);
     let shape = scene.columns.shapes.borrow().values[slot];
@@ -45,11 +47,12 @@ fn cameras_of(scene: &Scene, slot: usize) -> impl Iterator<Item = ((i32, u64), &
     scene.cameras.enabled().filter(move |(_, camera)| style.shows_in(camera.mask))
 }
 
-/// How far along the ray it first meets a box of a node's space.
+/// The distance along the ray to its first hit on a box, which is given in the node's local space.
 fn distance(ray: Ray, world: Affine3A, (min, max): (Vec3, Vec3)) -> Option<f32> {
     let offset = ray.origin - Vec3::from(world.translation);
     if min.z == max.z {
-        // Solved across the ray, where neither the node's z scale nor the distance matters.
+        // A flat box is intersected in the plane perpendicular to the ray. There, neither the
+        // node's z scale nor its distance affects the result.
         let (right, up) = ray.direction.any_orthonormal_pair();
         let across = |vector: Vec3| Vec2::new(vector.dot(right), vector.dot(up));
         let axes = Mat2::from_cols(across(world.x_axis.into()), across(world.y_axis.into()));

@@ -33,7 +33,8 @@ fn fire(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>, delta: Duration) ->
     {
         return Ok(());
     }
-    // A timer's changes are applied as it returns, so those before it in serial order go first.
+    // Applies earlier jobs' commands first. A timer's own are applied as soon as it returns, and
+    // must not overtake them.
     dispatch.flush()?;
     loop {
         let due =

@@ -1,6 +1,6 @@
 //! Changes from outside the frame that are plain data, so that a recording can hold them.
 //!
-//! A handler always gets its value back from JSON, so a live run and its replay see the same one.
+//! A handler's value is always parsed from JSON, so that a live run and its replay see the same.
 
 use std::any::{TypeId, type_name};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -45,7 +45,7 @@ impl DirectorEdit {
     }
 }
 
-/// A type of edit.
+/// A registered type of edit, with its name in recordings and its handler.
 pub(crate) struct EditType {
     type_id: TypeId,
     pub(crate) name: String,
@@ -115,7 +115,7 @@ impl Edit {
 
 pub(crate) fn one_line_of_json(value: &impl Serialize) -> Result<Box<RawValue>, String> {
     let mut json = serde_json::to_string(value).map_err(|cause| cause.to_string())?;
-    // Only a `RawValue` brings line breaks, and there they are mere spacing.
+    // Removing line breaks is safe: only a nested `RawValue` can contain them, as white space.
     json.retain(|character| !matches!(character, '\n' | '\r'));
     if json.len() > MAX_JSON {
         return Err(format!("it takes {} bytes as JSON, and {MAX_JSON} is the most", json.len()));

@@ -1,4 +1,4 @@
-//! What comes from outside the frame, from its sending until a frame takes it.
+//! Holds posted closures, edits and tasks' results ("mail") until a frame runs them.
 //!
 //! Mail is first *waiting*. Before a frame it is *admitted*, and that frame then runs it.
 
@@ -22,7 +22,7 @@ pub(crate) enum Mail {
 struct Queues {
     waiting: VecDeque<Mail>,
     admitted: VecDeque<Mail>,
-    /// Tasks run in turn, so these are the ones with a lower number.
+    /// How many tasks have ended. Tasks run in order, so every task with a lower number has ended.
     ended_tasks: u64,
     is_closed: bool,
 }
@@ -42,20 +42,20 @@ impl Mailbox {
         }
     }
 
-    /// Follows the task's mail, if it sent any.
+    /// Counts a task as ended. Called after the task has sent its result, if it has one.
     pub(crate) fn end_task(&self) {
         self.queues().ended_tasks += 1;
         self.task_ended.notify_all();
     }
 
-    /// Whether the first `count` tasks ended in time.
-    pub(crate) fn await_tasks(&self, count: u64, patience: Duration) -> bool {
+    /// Waits until the first `count` tasks have ended. Returns false on a timeout.
+    pub(crate) fn await_tasks(&self, count: u64, timeout: Duration) -> bool {
         let is_early = |queues: &mut Queues| queues.ended_tasks < count;
-        let waited = self.task_ended.wait_timeout_while(self.queues(), patience, is_early);
+        let waited = self.task_ended.wait_timeout_while(self.queues(), timeout, is_early);
         !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
     }
 
-    /// Admits the waiting mail that `choose` picks, in order. The rest waits on.
+    /// Admits the waiting mail that `choose` picks, in order. The rest keeps waiting.
     pub(crate) fn admit(&self, mut choose: impl FnMut(&Mail) -> bool) {
         let Queues { waiting, admitted, .. } = &mut *self.queues();
         for _ in 0..waiting.len() {
@@ -64,7 +64,7 @@ impl Mailbox {
         }
     }
 
-    /// Whether there was such mail.
+    /// Admits the first waiting mail that `is_wanted` picks. Returns whether there was any.
     pub(crate) fn admit_first(&self, is_wanted: impl FnMut(&Mail) -> bool) -> bool {
         let Queues { waiting, admitted, .. } = &mut *self.queues();
         let mail = waiting.iter().position(is_wanted).and_then(|index| waiting.remove(index));
@@ -80,7 +80,8 @@ impl Mailbox {
     }
 
     pub(crate) fn discard_waiting_edits(&self) {
-        // An edit is only text, and the app still holds its handler.
+        // Dropping edits under the lock runs no users' code: an edit is only text, and the app
+        // still holds its handler.
         self.queues().waiting.retain(|mail| !matches!(mail, Mail::Edit(_)));
     }
 

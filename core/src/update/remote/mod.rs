@@ -1,4 +1,4 @@
-//! The way in for other threads.
+//! How other threads reach an app: posted closures, edits and background tasks.
 
 mod edit_fn;
 pub(crate) mod edits;
@@ -21,7 +21,7 @@ use super::remote::mailbox::{Mail, Mailbox};
 use crate::error::Result;
 use crate::schedule::{Callback, GraphJob, Params, PostFn, Read, keys};
 
-/// The flags are `Relaxed`: they publish nothing but themselves.
+/// The state behind every clone of a [`Remote`]. The flags are `Relaxed`, as they guard no data.
 #[derive(Default)]
 struct Shared {
     mailbox: Mailbox,
@@ -71,7 +71,7 @@ impl Remote {
     /// If the type has no handler, or the value does not make it to JSON and back within 1 MiB.
     pub fn send_edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
         let edit_type = self.edit_types().of::<T>();
-        // An app that has ended has dropped its handlers.
+        // An app that has ended has dropped its handlers, so a missing one is no error then.
         if !self.mailbox().is_closed() {
             self.mailbox().send(Mail::Edit(Edit::new(edit_type?, &edit)?));
         }
@@ -88,6 +88,7 @@ impl Remote {
         self.0.start.store(true, Relaxed);
     }
 
+    /// Passes requests to start or end on to the director.
     pub(crate) fn instruct(&self, director: &mut Director) {
         if self.0.start.swap(false, Relaxed) {
             director.start();
@@ -99,7 +100,7 @@ impl Remote {
 
     pub(crate) fn close(&self) {
         self.mailbox().close();
-        // A handler that holds a `Remote` would keep itself alive.
+        // Drops the handlers, since one that holds a `Remote` forms a reference cycle.
         let edit_types = std::mem::take(&mut self.edit_types().0);
         drop(edit_types);
     }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// A background task, as both its owner and its own code see it.
-// The flags are `Relaxed`: they publish nothing but themselves.
+/// The handle of a background task. Both its owner and its own code get one.
+// The flags are `Relaxed`, as they guard no data.
 #[derive(Clone, Debug)]
 pub struct Task {
-    /// How many the app had spawned before it.
+    /// How many tasks the app had spawned before this one.
     pub(crate) number: u64,
     pub(crate) cancelled: Arc<AtomicBool>,
     pub(crate) app_dropped: Arc<AtomicBool>,
@@ -19,7 +19,8 @@ impl Task {
         self.cancelled.store(true, Relaxed);
     }
 
-    /// Long work should ask now and then: dropping the app waits for the running task.
+    /// Whether the task was cancelled or its app dropped. Long work should check this now and then,
+    /// since dropping the app waits for the running task.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed) || self.app_dropped.load(Relaxed)
     }

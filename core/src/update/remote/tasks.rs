@@ -16,7 +16,7 @@ use crate::update::remote::Remote;
 use crate::update::remote::mailbox::Mail;
 use crate::update::remote::task::Task;
 
-/// How long to wait for a task that a frame cannot start without.
+/// How long a replay or the determinism check waits for a task whose result the next frame needs.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 type Work = Box<dyn FnOnce() + Send>;
@@ -77,9 +77,11 @@ impl Tasks {
                 return;
             }
             let sender = task.clone();
-            let mut ending = Some((contain_panic(|| work(&task)), finish));
+            let mut result_and_finish = Some((contain_panic(|| work(&task)), finish));
             let mut callback = Callback::new(Box::new(move |_, from, run| {
-                let Some((result, finish)) = ending.take().filter(|_| !task.is_cancelled()) else {
+                let Some((result, finish)) =
+                    result_and_finish.take().filter(|_| !task.is_cancelled())
+                else {
                     return Ok(());
                 };
                 let result = result.map_err(|message| format!("its task panicked: {message}"))?;
