@@ -1,16 +1,16 @@
-//! Ctrl-C and termination signals, as a request to end in order.
+//! Turns Ctrl-C and termination signals into a request for an orderly shutdown.
 
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use winit::event_loop::EventLoopProxy;
 
-/// What a shell reports for a process that Ctrl-C ended.
+/// The exit code that a shell reports for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
-/// The running event loop, until it has been interrupted once.
+/// The event loop that gets the next interrupt. The first interrupt takes it out.
 static LISTENER: Mutex<Option<EventLoopProxy<()>>> = Mutex::new(None);
 
-/// While this lives, the first interrupt goes to an event loop as a user event.
+/// A guard that sends the first interrupt to an event loop, as a user event, until it is dropped.
 pub(super) struct Interrupts(());
 
 impl Interrupts {
@@ -32,7 +32,8 @@ impl Drop for Interrupts {
     }
 }
 
-/// A handler cannot be removed, so after the run, or if a frame hangs, it ends the process.
+/// The signal handler. With no event loop left to tell, it ends the process. That covers a second
+/// Ctrl-C while a frame hangs, and any Ctrl-C after the run, since a handler cannot be removed.
 fn interrupt() {
     if listener().take().is_none_or(|event_loop| event_loop.send_event(()).is_err()) {
         std::process::exit(INTERRUPTED);

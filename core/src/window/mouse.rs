@@ -1,4 +1,4 @@
-//! Hiding and holding the cursor.
+//! Hiding, confining and grabbing the cursor.
 
 use glam::Vec2;
 use winit::window::{CursorGrabMode, Window as OsWindow};
@@ -7,19 +7,19 @@ use crate::{Cursor, InputEvent};
 
 #[derive(Default)]
 pub(super) struct Mouse {
-    /// What the window has granted.
+    /// The cursor mode that the window system has granted.
     cursor: Cursor,
     /// Where the system's cursor was last seen.
     position: Vec2,
-    /// While grabbed, where the mouse's own motion has led.
-    roaming: Vec2,
-    /// X11 reports each motion twice to a client that confines the cursor.
-    hears_double: bool,
+    /// The position that the app sees while the cursor is grabbed: raw mouse motion, summed.
+    grabbed_position: Vec2,
+    /// Raw motion must be halved, since X11 reports it twice to a client that confines the cursor.
+    is_motion_doubled: bool,
 }
 
 impl Mouse {
-    /// Changes the cursor. A hold that is refused is tried again by the next call.
-    pub(super) fn follow(
+    /// Asks the window for a cursor mode. If a grab is refused, the next call asks again.
+    pub(super) fn set_cursor(
         &mut self,
         window: &OsWindow,
         cursor: Cursor,
@@ -28,31 +28,33 @@ impl Mouse {
         if cursor == self.cursor {
             return;
         }
-        let hold = |mode| window.set_cursor_grab(mode).is_ok();
+        let grab = |mode| window.set_cursor_grab(mode).is_ok();
         let granted = match cursor {
-            Cursor::Confined if hold(CursorGrabMode::Confined) => cursor,
-            Cursor::Grabbed if hold(CursorGrabMode::Locked) => cursor,
+            Cursor::Confined if grab(CursorGrabMode::Confined) => cursor,
+            Cursor::Grabbed if grab(CursorGrabMode::Locked) => cursor,
             // Of the systems that can confine a cursor, only X11 cannot lock one.
-            Cursor::Grabbed if hold(CursorGrabMode::Confined) => {
-                self.hears_double = true;
+            Cursor::Grabbed if grab(CursorGrabMode::Confined) => {
+                self.is_motion_doubled = true;
                 cursor
             }
             _ => {
-                hold(CursorGrabMode::None);
+                grab(CursorGrabMode::None);
                 if cursor == Cursor::Hidden { cursor } else { Cursor::Visible }
             }
         };
         window.set_cursor_visible(matches!(granted, Cursor::Visible | Cursor::Confined));
         if self.cursor == Cursor::Grabbed || granted == Cursor::Grabbed {
-            // Leaving first keeps the jump from counting as motion.
+            // The app's cursor jumps to the system's. `CursorLeft` goes first, so that the jump
+            // does not count as motion.
             send(InputEvent::CursorLeft);
             send(InputEvent::CursorMoved(self.position));
         }
-        (self.cursor, self.roaming) = (granted, self.position);
+        (self.cursor, self.grabbed_position) = (granted, self.position);
     }
 
-    /// Whether the app is to get `event`. While grabbed, the system's cursor means nothing.
-    pub(super) fn admits(&mut self, event: InputEvent) -> bool {
+    /// Tracks the system's cursor, and returns whether the app should get `event`. Cursor events
+    /// are dropped during a grab, when raw motion replaces them.
+    pub(super) fn filter_event(&mut self, event: InputEvent) -> bool {
         match event {
             InputEvent::CursorMoved(to) => self.position = to,
             InputEvent::CursorLeft => {}
@@ -61,11 +63,11 @@ impl Mouse {
         self.cursor != Cursor::Grabbed
     }
 
-    /// The input that the mouse's own motion stands for, if any.
-    pub(super) fn moved(&mut self, by: Vec2) -> Option<InputEvent> {
+    /// Turns raw mouse motion into a cursor move while the cursor is grabbed.
+    pub(super) fn raw_motion(&mut self, by: Vec2) -> Option<InputEvent> {
         (self.cursor == Cursor::Grabbed).then(|| {
-            self.roaming += if self.hears_double { by / 2.0 } else { by };
-            InputEvent::CursorMoved(self.roaming)
+            self.grabbed_position += if self.is_motion_doubled { by / 2.0 } else { by };
+            InputEvent::CursorMoved(self.grabbed_position)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! An open window. Events only note what changed; it is all applied once a frame.
+//! An open window. Its events only record what changed, and the changes are applied once a frame.
 
 use std::mem::take;
 use std::sync::Arc;
@@ -18,12 +18,13 @@ use crate::{App, Cursor, Result, Viewport, WindowSettings};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 const UNKNOWN_MONITOR_FPS: f64 = 60.0;
-/// A backstop runs a little fast, so that vsync sets the pace wherever it works.
+/// The backstop is a timer that limits the frame rate where vsync does not block. It runs this much
+/// faster than the monitor, so that vsync sets the pace wherever it works.
 const BACKSTOP_MARGIN: f64 = 1.02;
-/// How often to ask for what no event tells. On X11 each question is a round trip.
-const POLL: Duration = Duration::from_millis(100);
+/// How often to poll the window state that no event reports. On X11 each query is a round trip.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub(super) struct Open {
+pub(super) struct OpenWindow {
     window: Arc<OsWindow>,
     pub(super) mouse: Mouse,
     /// The settings that the window has been given.
@@ -31,9 +32,9 @@ pub(super) struct Open {
     /// The last size that was not empty.
     size: UVec2,
     scale: f64,
-    /// The app has yet to hear of that size and scale.
+    /// The app has not been given the current size and scale yet.
     is_resized: bool,
-    /// The window may be on another monitor.
+    /// The window may be on another monitor now, so the refresh rate must be read again.
     has_moved: bool,
     hertz: Option<f64>,
     is_empty: bool,
@@ -43,7 +44,7 @@ pub(super) struct Open {
     next_poll: Instant,
 }
 
-impl Open {
+impl OpenWindow {
     pub(super) fn new(event_loop: &ActiveEventLoop, settings: &WindowSettings) -> Result<Self> {
         let attributes = OsWindow::default_attributes()
             .with_title(settings.title())
@@ -72,7 +73,7 @@ impl Open {
         self.window.id()
     }
 
-    /// Makes `app` draw here. The next delta is 0.
+    /// Gives `app` a renderer for this window, and resets its clock so that the next delta is 0.
     pub(super) fn attach(&mut self, app: &mut App, backend: Backend) -> Result<()> {
         app.attach(Renderer::for_window(self.window.clone(), backend, self.size)?);
         app.get_mut::<Gpu>()?.is_in_window = true;
@@ -81,12 +82,13 @@ impl Open {
         Ok(())
     }
 
-    pub(super) fn note(&mut self, event: &mut WindowEvent) {
+    pub(super) fn record_event(&mut self, event: &mut WindowEvent) {
         match event {
-            WindowEvent::Resized(size) => self.note_size(*size),
+            WindowEvent::Resized(size) => self.record_size(*size),
             WindowEvent::ScaleFactorChanged { scale_factor, inner_size_writer } => {
                 (self.scale, self.is_resized, self.has_moved) = (*scale_factor, true, true);
-                // Left alone, the window keeps its logical size. This fails only after the event.
+                // Keeps the size in pixels that the app asked for; by default winit would keep the
+                // logical size. The request can fail only once the event has been handled.
                 if self.applied.size().is_some() && !self.applied.is_fullscreen() {
                     let _ = inner_size_writer.request_inner_size(self.size.to_array().into());
                 }
@@ -104,7 +106,7 @@ impl Open {
 
     /// Brings the window and the app up to date with each other.
     pub(super) fn prepare_frame(&mut self, app: &mut App) -> Result<()> {
-        self.follow_settings(&*app.get::<WindowSettings>()?);
+        self.apply_settings(&*app.get::<WindowSettings>()?);
         self.poll(app);
         let is_hidden = self.is_empty || self.is_occluded || self.is_minimised;
         if let Some(renderer) = &mut app.get_mut::<Gpu>()?.renderer {
@@ -114,18 +116,19 @@ impl Open {
         if take(&mut self.is_resized) {
             app.set_viewport(Viewport::new(self.size, self.scale.clamp(0.0625, 16.0) as f32)?)?;
         }
-        self.pace(app, is_hidden)
+        self.update_pacing(app, is_hidden)
     }
 
-    /// Windows gives a minimised window a size of zero, which is of no use to the app's jobs.
-    fn note_size(&mut self, size: PhysicalSize<u32>) {
+    /// Records a new size, unless it is zero. Windows reports zero for a minimised window, and the
+    /// app's jobs have no use for that.
+    fn record_size(&mut self, size: PhysicalSize<u32>) {
         self.is_empty = size.width == 0 || size.height == 0;
         if !self.is_empty {
             (self.size, self.is_resized, self.has_moved) = (pixels(size), true, true);
         }
     }
 
-    fn follow_settings(&mut self, wanted: &WindowSettings) {
+    fn apply_settings(&mut self, wanted: &WindowSettings) {
         let applied = &mut self.applied;
         if wanted.title() != applied.title() && applied.set_title(wanted.title()).is_ok() {
             self.window.set_title(wanted.title());
@@ -139,14 +142,14 @@ impl Open {
             self.next_poll = Instant::now();
         }
         applied.set_vsync(wanted.has_vsync());
-        let is_asked = (wanted.size(), wanted.resizes) != (applied.size(), applied.resizes);
-        if is_asked && !wanted.is_fullscreen() {
+        let wants_resize = (wanted.size(), wanted.resizes) != (applied.size(), applied.resizes);
+        if wants_resize && !wanted.is_fullscreen() {
             *applied = wanted.clone();
-            // A size that is granted at once may get no event.
+            // If the system grants the size at once, it may send no `Resized` event.
             if let Some(size) = wanted.size()
                 && let Some(size) = self.window.request_inner_size(physical(size))
             {
-                self.note_size(size);
+                self.record_size(size);
             }
         }
     }
@@ -156,17 +159,18 @@ impl Open {
         if now < self.next_poll {
             return;
         }
-        self.next_poll = now + POLL;
+        self.next_poll = now + POLL_INTERVAL;
         self.is_minimised = self.window.is_minimized() == Some(true);
-        // On X11 a hold outlasts the focus, and would keep the mouse from other windows.
+        // Releases the cursor while unfocused. On X11 a grab outlasts the focus, and would keep the
+        // mouse from other windows.
         let cursor = match self.applied.cursor() {
             Cursor::Confined | Cursor::Grabbed if !self.is_focused => Cursor::Visible,
             cursor => cursor,
         };
-        self.mouse.follow(&self.window, cursor, |input| app.send_input(input));
+        self.mouse.set_cursor(&self.window, cursor, |input| app.send_input(input));
     }
 
-    fn pace(&mut self, app: &mut App, is_hidden: bool) -> Result<()> {
+    fn update_pacing(&mut self, app: &mut App, is_hidden: bool) -> Result<()> {
         if take(&mut self.has_moved) {
             let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
             let hertz = rate.map(|rate| f64::from(rate) / 1000.0);
@@ -176,7 +180,8 @@ impl Open {
         let fps = self.hertz.map_or(UNKNOWN_MONITOR_FPS, |hertz| hertz * BACKSTOP_MARGIN);
         let backstop = (has_vsync || is_hidden).then(|| Duration::from_secs_f64(fps.recip()));
         app.engine().pacer.backstop = backstop;
-        // Under a timer or a limit of the user's, frames do not keep the display's cadence.
+        // The app gets the refresh rate only while vsync sets the pace. Frames that the backstop or
+        // the user's frame limit paces do not line up with the display.
         let keeps_cadence = has_vsync && !is_hidden && app.engine().pacer.limit.is_none();
         app.set_refresh_rate(self.hertz.filter(|_| keeps_cadence))
     }

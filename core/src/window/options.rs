@@ -66,8 +66,8 @@ impl Window {
         Self { fps: Some(fps), ..self }
     }
 
-    /// Checks these options, and returns `settings` with them on top.
-    pub(super) fn laid_over(&self, mut settings: WindowSettings) -> Result<WindowSettings> {
+    /// Checks these options, and returns `settings` with each option that was set written over it.
+    pub(super) fn applied_to(&self, mut settings: WindowSettings) -> Result<WindowSettings> {
         if let Some(fps) = self.fps.filter(|fps| !FPS.contains(fps)) {
             let (low, high) = FPS.into_inner();
             return Err(failure(format!(

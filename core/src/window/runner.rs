@@ -13,12 +13,12 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::WindowId;
 
 use super::interrupt::Interrupts;
-use super::open::Open;
+use super::open::OpenWindow;
 use super::{Window, failure, translate};
 use crate::{App, Director, InputEvent, Result, Status, WindowSettings};
 
 thread_local! {
-    /// winit makes one event loop per process, so it is kept for the next run.
+    /// The event loop between runs. winit allows one per process, so it is kept for the next run.
     static IDLE_LOOP: Cell<Option<EventLoop<()>>> = const { Cell::new(None) };
 }
 
@@ -42,9 +42,9 @@ impl App {
         window: Window,
         after_frame: impl FnMut(&mut App, Duration),
     ) -> Result<()> {
-        let settings = window.laid_over(self.get::<WindowSettings>()?.clone())?;
+        let settings = window.applied_to(self.get::<WindowSettings>()?.clone())?;
         *self.get_mut()? = settings;
-        let mut event_loop = IDLE_LOOP.take().map_or_else(connect, Ok)?;
+        let mut event_loop = IDLE_LOOP.take().map_or_else(create_event_loop, Ok)?;
         let _interrupts = Interrupts::send_to(event_loop.create_proxy());
         let mut runner = Runner {
             app: self,
@@ -52,7 +52,7 @@ impl App {
             after_frame,
             open: None,
             due: None,
-            ending: false,
+            is_ending: false,
             result: Ok(()),
         };
         let ran = event_loop.run_app_on_demand(&mut runner);
@@ -61,7 +61,7 @@ impl App {
     }
 }
 
-fn connect() -> Result<EventLoop<()>> {
+fn create_event_loop() -> Result<EventLoop<()>> {
     // winit panics off the main thread, and when a library that it loads is missing.
     contain_panic(EventLoop::new).map_err(failure)?.map_err(|error| match error {
         EventLoopError::RecreationAttempt => {
@@ -81,19 +81,19 @@ struct Runner<'a, F> {
     app: &'a mut App,
     options: Window,
     after_frame: F,
-    open: Option<Open>,
+    open: Option<OpenWindow>,
     /// When the next frame starts. `None` while the system has the app suspended.
     due: Option<Instant>,
-    ending: bool,
+    is_ending: bool,
     result: Result<()>,
 }
 
 impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
-    /// Opens the window the first time, and gives it a new renderer each time.
+    /// Opens the window if it is not open yet, and gives the app a new renderer for it.
     fn resume(&mut self, event_loop: &ActiveEventLoop) -> Result<Status> {
         let open = match &mut self.open {
             Some(open) => open,
-            none => none.insert(Open::new(event_loop, &*self.app.get()?)?),
+            none => none.insert(OpenWindow::new(event_loop, &*self.app.get()?)?),
         };
         open.attach(self.app, self.options.backend)?;
         if let Some(fps) = self.options.fps.take() {
@@ -103,10 +103,11 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
         Ok(Status::Running)
     }
 
-    /// Runs a frame if one is due. The event loop does the waiting, so input is fresh.
+    /// Runs a frame if one is due. The wait between frames is left to the event loop, which keeps
+    /// collecting input until the frame starts.
     fn run_due_frame(&mut self, event_loop: &ActiveEventLoop) -> Result<Status> {
-        // The window may be gone already, so this must not touch it.
-        if self.ending {
+        // The last frame must not touch the window, which may already be destroyed.
+        if self.is_ending {
             self.app.get_mut::<Director>()?.end();
             return self.app.step(Duration::ZERO);
         }
@@ -134,7 +135,7 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
 
 impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        // Some systems say so twice.
+        // Some systems send `resumed` twice in a row.
         if self.due.is_none() {
             let status = self.resume(event_loop);
             self.exit_if_over(event_loop, status);
@@ -152,22 +153,22 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
     fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, mut event: WindowEvent) {
         // An earlier run's window may still have events on the way.
         let Some(open) = self.open.as_mut().filter(|open| open.id() == id) else { return };
-        self.ending |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
-        open.note(&mut event);
-        let input = translate::input_event(&event).filter(|&input| open.mouse.admits(input));
+        self.is_ending |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
+        open.record_event(&mut event);
+        let input = translate::input_event(&event).filter(|&input| open.mouse.filter_event(input));
         input.into_iter().chain(translate::text(&event)).for_each(|it| self.app.send_input(it));
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event)
-            && let Some(input) = open.mouse.moved(DVec2::from(delta).as_vec2())
+            && let Some(input) = open.mouse.raw_motion(DVec2::from(delta).as_vec2())
         {
             self.app.send_input(input);
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, _interrupt: ()) {
-        self.ending = true;
+        self.is_ending = true;
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -178,7 +179,7 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The renderer's surface would keep the window on the screen.
+        // Drops the renderer with the window, since its surface would keep the window on screen.
         if self.open.take().is_some() {
             self.app.detach();
             let pacer = &mut self.app.engine().pacer;

@@ -1,4 +1,4 @@
-//! From winit's events to ours.
+//! Translates winit's events into `InputEvent`s.
 
 use glam::Vec2;
 use winit::event::{MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
@@ -12,7 +12,7 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 /// The input that `event` carries, if any.
 pub(super) fn input_event(event: &WindowEvent) -> Option<InputEvent> {
     Some(match *event {
-        // Synthetic presses are keys held as focus arrives, such as the Tab of Alt-Tab.
+        // Skips synthetic presses, which are keys held as focus arrives, like the Tab of Alt-Tab.
         WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
             let PhysicalKey::Code(code) = event.physical_key else { return None };
             let (key, pressed) = (key(code)?, event.state.is_pressed());

@@ -8,9 +8,9 @@ use crate::{App, Director, DirectorEdit, Result};
 
 pub(super) struct Controls {
     cores: usize,
-    /// The count to return to from serial mode.
+    /// The slider's worker count, which is restored when serial mode is switched off.
     workers: usize,
-    /// What was asked for, until the app can be changed. 0 workers is serial mode.
+    /// A worker count that waits for `apply`, since `show` cannot change the app. 0 is serial mode.
     wanted_workers: Option<usize>,
     wanted_pipelining: Option<bool>,
 }
@@ -32,7 +32,8 @@ impl Controls {
         ui.horizontal(|ui| {
             ui.weak("Workers");
             ui.spacing_mut().slider_width = ui.available_width() - 52.0;
-            // Past the cores, to show what too many cost.
+            // The slider goes past the core count, so that users can see what oversubscription
+            // costs.
             let most = (2 * self.cores).min(MAX_WORKERS).max(self.workers);
             ui.add_enabled(!is_serial, Slider::new(&mut self.workers, 1..=most));
         });
@@ -59,11 +60,12 @@ impl Controls {
         if wanted != in_use {
             self.wanted_workers = Some(wanted);
         }
-        // A pause changes the state, so it goes as an edit, which a recording holds.
+        // Pausing changes the app's state, so it is sent as an edit, which recordings capture.
         edit.map_or(Ok(()), |edit| app.remote().send_edit(edit))
     }
 
-    /// Makes the changes that leave the state as it is.
+    /// Applies the requested worker count and pipelining. Neither affects the app's state, so they
+    /// need not be sent as edits.
     pub(super) fn apply(&mut self, app: &mut App) -> Result<()> {
         if let Some(pipelined) = self.wanted_pipelining.take() {
             app.set_pipelined(pipelined);

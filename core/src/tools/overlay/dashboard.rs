@@ -6,7 +6,7 @@ use egui::{
 
 use super::controls::Controls;
 use super::frame_times::FrameTimes;
-use super::lanes::MixedQueue;
+use super::lanes::TimelineView;
 use super::sampler::Sampler;
 use super::theme::ALERT;
 use crate::schedule::Resources;
@@ -22,12 +22,12 @@ pub(super) struct Dashboard {
     pub(super) controls: Controls,
     pub(super) sampler: Sampler,
     frame_times: FrameTimes,
-    lanes: MixedQueue,
+    timeline_view: TimelineView,
     last_frame: u64,
 }
 
 impl Dashboard {
-    /// Takes in the frame that has just run, if one has.
+    /// Records the time and the timeline of the frame that has run since the last call, if any.
     pub(super) fn observe(&mut self, resources: &mut Resources, is_visible: bool) {
         let frame = resources.built_in::<Time>().frame();
         let is_new = std::mem::replace(&mut self.last_frame, frame) != frame;
@@ -64,7 +64,7 @@ impl Dashboard {
 
     fn headline(&mut self, ui: &mut Ui, app: &App) -> Result<()> {
         let (fps, is_paused) = (app.get::<Stats>()?.fps, app.get::<Director>()?.is_paused());
-        let [median, p99, longest] = self.frame_times.spread();
+        let [median, p99, longest] = self.frame_times.percentiles();
         let row = ui.horizontal(|ui| {
             let (_, icon) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
             egui::collapsing_header::paint_default_icon(ui, self.is_unfolded.into(), &icon);
@@ -94,7 +94,7 @@ impl Dashboard {
         self.controls.show(ui, app)?;
         if let Some(timeline) = self.sampler.timeline() {
             ui.separator();
-            self.sampler.is_held = ui.scope(|ui| self.lanes.show(ui, timeline)).inner;
+            self.sampler.is_hovered = ui.scope(|ui| self.timeline_view.show(ui, timeline)).inner;
         }
         ui.add_space(2.0);
         Ok(())

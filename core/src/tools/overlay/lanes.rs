@@ -6,41 +6,41 @@ use std::mem::take;
 use egui::{Align2, Mesh, Painter, Rangef, Rect, Response, Sense, Stroke, Ui, pos2, remap, vec2};
 
 use super::frame_times::milliseconds;
-use super::theme::{self, ALERT, FAINT, INK, SMALL, WELL};
+use super::theme::{self, ALERT, PLOT_FILL, SMALL, TEXT, WEAK_TEXT};
 use crate::profile::{Cause, Lane, Span, SpanKind, Timeline};
 
 const NAMES_WIDTH: f32 = 52.0;
 const LANE_HEIGHT: f32 = 20.0;
-/// Lanes get thinner to stay within this.
-const HEIGHT: f32 = 180.0;
-const MOST_ZOOM: f32 = 1000.0;
+/// The most height that all lanes take together. With many threads, each lane gets thinner.
+const MAX_HEIGHT: f32 = 180.0;
+const MAX_ZOOM: f32 = 1000.0;
 /// How many of the critical path's calls are listed.
-const LISTED: usize = 3;
+const LISTED_CALLS: usize = 3;
 
-pub(super) struct MixedQueue {
-    /// The part of the frame that is in view, out of 0 to 1.
+pub(super) struct TimelineView {
+    /// The part of the frame that is in view, where 0 is its start and 1 is its end.
     view: Rangef,
 }
 
-impl Default for MixedQueue {
+impl Default for TimelineView {
     fn default() -> Self {
         Self { view: Rangef::new(0.0, 1.0) }
     }
 }
 
-/// Where spans go.
+/// Maps spans to rectangles on the screen.
 struct Layout {
     plot: Rect,
     lane_height: f32,
-    /// At the plot's edges, in milliseconds.
+    /// The times at the plot's left and right edges, in milliseconds.
     times: Rangef,
 }
 
-impl MixedQueue {
-    /// Returns whether the pointer is on the lanes.
+impl TimelineView {
+    /// Draws the timeline, and returns whether the pointer is over it.
     pub(super) fn show(&mut self, ui: &mut Ui, timeline: &Timeline) -> bool {
         let count = timeline.lanes().count() as f32;
-        let lane_height = (HEIGHT / count).floor().clamp(2.0, LANE_HEIGHT);
+        let lane_height = (MAX_HEIGHT / count).floor().clamp(2.0, LANE_HEIGHT);
         let size = vec2(ui.available_width(), count * lane_height + SMALL.size + 3.0);
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         let plot = Rect::from_min_size(
@@ -63,7 +63,7 @@ impl MixedQueue {
             pointer.is_some_and(|at| layout.rect(span).expand2(vec2(0.5, 1.0)).contains(at))
         });
         if let Some(span) = under.min_by_key(|span| span.end - span.start) {
-            painter.rect_stroke(layout.rect(&span), 0.0, (1.0, INK), egui::StrokeKind::Inside);
+            painter.rect_stroke(layout.rect(&span), 0.0, (1.0, TEXT), egui::StrokeKind::Inside);
             response.on_hover_ui_at_pointer(|ui| describe(ui, timeline, &span));
         }
         pointer.is_some()
@@ -74,7 +74,7 @@ impl MixedQueue {
         let (mut start, mut span) = (self.view.min, self.view.span());
         if let Some(at) = response.hover_pos() {
             let scrolled = ui.input_mut(|input| take(&mut input.smooth_scroll_delta.y));
-            let zoomed = (span * (-scrolled / 150.0).exp()).clamp(1.0 / MOST_ZOOM, 1.0);
+            let zoomed = (span * (-scrolled / 150.0).exp()).clamp(1.0 / MAX_ZOOM, 1.0);
             start += (span - zoomed) * (at.x - plot.left()) / plot.width();
             span = zoomed;
         }
@@ -92,7 +92,7 @@ impl Layout {
         Rangef::new(top, top + self.lane_height - (self.lane_height / 10.0).ceil())
     }
 
-    /// At least a point wide, so that nothing vanishes.
+    /// The rectangle of `span`. It is at least one point wide, so that short spans stay visible.
     fn rect(&self, span: &Span<'_>) -> Rect {
         let [left, right] = [span.start, span.end]
             .map(|time| remap(milliseconds(time), self.times, self.plot.x_range()));
@@ -103,16 +103,16 @@ impl Layout {
         let named_every = (SMALL.size / self.lane_height).ceil() as usize;
         for lane in timeline.lanes() {
             let row = self.row(lane);
-            painter.rect_filled(Rect::from_x_y_ranges(self.plot.x_range(), row), 0.0, WELL);
+            painter.rect_filled(Rect::from_x_y_ranges(self.plot.x_range(), row), 0.0, PLOT_FILL);
             if lane.index() % named_every == 0 {
-                painter.text(pos2(left, row.center()), Align2::LEFT_CENTER, lane, SMALL, FAINT);
+                painter.text(pos2(left, row.center()), Align2::LEFT_CENTER, lane, SMALL, WEAK_TEXT);
             }
         }
         for (share, align) in
             [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)]
         {
             let (at, time) = (self.plot.lerp_inside([share, 1.0]), egui::lerp(self.times, share));
-            painter.text(at, align, format!("{time:.2} ms"), SMALL, FAINT);
+            painter.text(at, align, format!("{time:.2} ms"), SMALL, WEAK_TEXT);
         }
     }
 
@@ -121,9 +121,9 @@ impl Layout {
         for span in spans(timeline) {
             let (mut rect, mut color) = (self.rect(&span), theme::color(span.color));
             if span.kind == SpanKind::Chunk {
-                // Chunks lie along the foot of the lane, where the call around them still shows.
+                // Chunks fill only the bottom of the lane, so that their call shows above them.
                 rect.min.y = egui::lerp(rect.y_range(), 0.7).floor();
-                color = color.lerp_to_gamma(INK, 0.35);
+                color = color.lerp_to_gamma(TEXT, 0.35);
             }
             if rect.width() > 3.0 {
                 rect.max.x -= 1.0;
@@ -138,12 +138,12 @@ impl Layout {
             let room = self.rect(&call).intersect(self.plot).shrink2(vec2(3.0, 0.0));
             if room.width() > 2.0 * SMALL.size {
                 let (painter, at) = (painter.with_clip_rect(room), room.min + vec2(0.0, 1.0));
-                painter.text(at, Align2::LEFT_TOP, name(call.path), SMALL, INK);
+                painter.text(at, Align2::LEFT_TOP, name(call.path), SMALL, TEXT);
             }
         }
     }
 
-    /// A line along the top of each of its calls, and a thin one from each to the next.
+    /// Draws a line along the top of each call on the critical path, and a thin one to the next.
     fn paint_critical_path(&self, painter: &Painter, timeline: &Timeline) {
         let mut last = None;
         for (call, _) in timeline.critical_path() {
@@ -176,7 +176,7 @@ fn list_longest(ui: &mut Ui, timeline: &Timeline) {
     ui.label(egui::RichText::new("Longest on the critical path").small().color(ALERT));
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = SMALL.size + 4.0;
-    for call in calls.iter().take(LISTED) {
+    for call in calls.iter().take(LISTED_CALLS) {
         ui.horizontal(|ui| {
             let (swatch, _) = ui.allocate_exact_size(vec2(8.0, 8.0), Sense::hover());
             ui.painter().rect_filled(swatch, 2.0, theme::color(call.color));

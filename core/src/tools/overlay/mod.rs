@@ -1,6 +1,6 @@
-//! The way out to egui: a dashboard over the picture, and panels of your own.
+//! An egui overlay: a dashboard over the picture, and panels of your own.
 //!
-//! What is written against this module follows egui's versions, unlike the rest of the API.
+//! This module exposes egui's types, so unlike the rest of the API it changes with egui's versions.
 //!
 //! ```
 //! use frameweave::overlay::Overlay;
@@ -49,7 +49,7 @@ pub struct Overlay {
     router: Router,
     dashboard: Dashboard,
     panels: Vec<Panel>,
-    born: Instant,
+    created: Instant,
 }
 
 impl Overlay {
@@ -61,7 +61,7 @@ impl Overlay {
             router: Router::new(context.clone()),
             dashboard: Dashboard::default(),
             panels: Vec::new(),
-            born: Instant::now(),
+            created: Instant::now(),
             context,
         }
     }
@@ -104,7 +104,7 @@ impl Layer for Overlay {
         self.router.claims(event, cursor == Cursor::Grabbed)
     }
 
-    /// Answers the input since the last call, and lays out what the next frame draws.
+    /// Runs egui on the input since the last call, and lays out what the next frame draws.
     fn update(&mut self, app: &mut App) -> Result<()> {
         let _zone = profile::zone("overlay");
         let viewport = *app.get::<Viewport>()?;
@@ -115,17 +115,18 @@ impl Layer for Overlay {
             return Ok(());
         }
 
-        let input = self.router.take_input(viewport, self.born.elapsed());
+        let input = self.router.take_input(viewport, self.created.elapsed());
         let mut outcome = Ok(());
         let output = {
-            // While this is borrowed, a panel that steps the app through a handle is refused.
+            // Holding a borrow of the app makes any attempt by a panel to run a frame, through a
+            // handle, fail with an error.
             let _no_frames = app.get::<Viewport>()?;
             self.context.run_ui(input, |ui| {
                 outcome = self.dashboard.show(ui.ctx(), app);
                 self.panels.iter_mut().for_each(|panel| panel.show(ui.ctx(), app));
             })
         };
-        self.router.follow_focus();
+        self.router.update_keyboard_focus();
         let scale = output.pixels_per_point;
         let primitives = self.context.tessellate(output.shapes, scale);
         with_pass(app, |pass| pass.set_picture(primitives, scale, output.textures_delta));
@@ -150,7 +151,8 @@ impl fmt::Debug for Overlay {
     }
 }
 
-/// Not through `App::get_mut`, which a recording takes for a change of state.
+/// Calls `change` on the overlay's render pass, adding the pass if it is missing. This avoids
+/// `App::get_mut`, which a recording would count as a change of state.
 fn with_pass(app: &mut App, change: impl FnOnce(&mut OverlayPass)) {
     let engine = &mut *app.engine();
     let passes = engine.resources.built_in::<Passes>();

@@ -1,4 +1,4 @@
-//! A user's own window.
+//! A window of the overlay that a user's closure fills.
 
 use egui::{Context, Id, Ui, Window};
 use frameweave_jobs::contain_panic;
@@ -8,10 +8,10 @@ use crate::{App, Result};
 type Show = Box<dyn FnMut(&mut Ui, &App) -> Result<()>>;
 
 pub(super) struct Panel {
-    /// Not from the title, which two panels may share.
+    /// egui's id for the window. It comes from the panel's index, since titles may repeat.
     id: Id,
     title: String,
-    /// After a panic, its message.
+    /// The user's closure, or the panic message once it has panicked.
     show: Result<Show, String>,
 }
 

@@ -1,4 +1,4 @@
-//! Drawing what egui laid out.
+//! The render pass that draws what egui laid out.
 
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -13,11 +13,12 @@ use frameweave_render::raw::{Pass, PassContext, wgpu};
 pub(super) struct OverlayPass {
     primitives: Vec<ClippedPrimitive>,
     pixels_per_point: f32,
-    /// egui sends each texel once, so a copy is kept for the next device.
+    /// CPU copies of egui's textures. egui sends each texel only once, so these are needed to
+    /// upload them again when the device is replaced.
     textures: BTreeMap<TextureId, Texture>,
-    /// Textures that only the present picture still uses.
+    /// Textures that egui has freed. The current picture still uses them, so they go with the next.
     expiring: Vec<TextureId>,
-    device: Option<OnDevice>,
+    device: Option<DeviceRenderer>,
 }
 
 struct Texture {
@@ -25,7 +26,7 @@ struct Texture {
     is_uploaded: bool,
 }
 
-struct OnDevice {
+struct DeviceRenderer {
     number: u64,
     renderer: Renderer,
 }
@@ -81,10 +82,10 @@ impl Pass for OverlayPass {
         }
         let PassContext { device, queue, format, size, device_number: number, .. } = *context;
         self.device.take_if(|known| known.number != number);
-        let OnDevice { renderer, .. } = self.device.get_or_insert_with(|| {
+        let DeviceRenderer { renderer, .. } = self.device.get_or_insert_with(|| {
             self.textures.values_mut().for_each(|texture| texture.is_uploaded = false);
             let options = RendererOptions { dithering: false, ..Default::default() };
-            OnDevice { number, renderer: Renderer::new(device, format, options) }
+            DeviceRenderer { number, renderer: Renderer::new(device, format, options) }
         });
         for (&id, texture) in self.textures.iter_mut().filter(|(_, it)| !it.is_uploaded) {
             renderer.update_texture(device, queue, id, &texture.whole);

@@ -1,7 +1,7 @@
-//! Who gets each input event: the overlay, the app, or both.
+//! Decides who gets each input event: the overlay, the app, or both.
 //!
-//! Only what begins something is ever kept from the app. `Input` ignores the end of what it did
-//! not see begin, so every release can be passed on, and nothing sticks.
+//! The overlay may keep a press from the app, but never a release. `Input` ignores a release whose
+//! press it did not see, so passing on every release is harmless, and no key or button sticks.
 
 use std::mem::{replace, take};
 use std::time::Duration;
@@ -11,23 +11,24 @@ use glam::Vec2;
 
 use crate::{Button, InputEvent, Key, PointerPhase, Viewport};
 
-/// A host may send input and run no frames.
+/// The most events queued for egui. A host that sends input but runs no frames would otherwise grow
+/// the queue without end.
 const MAX_EVENTS: usize = 4096;
-/// egui's sums of larger numbers could overflow.
-const FAR: Vec2 = Vec2::splat(1e6);
+/// Positions and wheel deltas are clamped to this, since egui's sums of larger ones could overflow.
+const MAX_COORDINATE: Vec2 = Vec2::splat(1e6);
 
 pub(super) struct Router {
     context: egui::Context,
     pub(super) is_hidden: bool,
     pub(super) toggle_key: Option<Key>,
     events: Vec<Event>,
-    /// In pixels from the view's top left.
+    /// The cursor's position, in pixels from the view's top left.
     cursor: Option<Vec2>,
     /// The finger that stands in for the mouse.
     finger: Option<u64>,
-    /// All that are down, whoever took them.
+    /// Every key that is down, whether the overlay or the app got the press.
     keys: Vec<Key>,
-    /// Those that egui has seen go down.
+    /// The buttons that are down and whose press egui has seen.
     buttons: Vec<PointerButton>,
     has_keyboard: bool,
 }
@@ -47,10 +48,11 @@ impl Router {
         }
     }
 
-    /// Whether `event` is for the overlay alone. A grabbed cursor points at nothing.
+    /// Passes `event` to egui where it applies, and returns whether to keep it from the app. While
+    /// the cursor is grabbed, egui has no pointer.
     pub(super) fn claims(&mut self, event: InputEvent, is_grabbed: bool) -> bool {
         if is_grabbed {
-            self.point(None);
+            self.move_pointer(None);
         }
         match event {
             InputEvent::Key { key, pressed } => return self.key(key, pressed),
@@ -60,10 +62,12 @@ impl Router {
                 return true;
             }
             InputEvent::Button { button, pressed } => return self.button(button, pressed),
-            InputEvent::CursorMoved(to) if to.is_finite() && !is_grabbed => self.point(Some(to)),
-            InputEvent::CursorLeft => self.point(None),
+            InputEvent::CursorMoved(to) if to.is_finite() && !is_grabbed => {
+                self.move_pointer(Some(to))
+            }
+            InputEvent::CursorLeft => self.move_pointer(None),
             InputEvent::Wheel(by) if by.is_finite() && self.covers(self.cursor) => {
-                let by = by.clamp(-FAR, FAR);
+                let by = by.clamp(-MAX_COORDINATE, MAX_COORDINATE);
                 self.send(Event::MouseWheel {
                     unit: egui::MouseWheelUnit::Line,
                     delta: egui::vec2(by.x, by.y),
@@ -80,16 +84,16 @@ impl Router {
                 while let Some(&key) = self.keys.last() {
                     self.key(key, false);
                 }
-                self.let_go();
+                self.cancel_interaction();
             }
             _ => {}
         }
         false
     }
 
-    /// All that egui has yet to see.
+    /// Takes the queued events, as the input of egui's next pass.
     pub(super) fn take_input(&mut self, viewport: Viewport, now: Duration) -> egui::RawInput {
-        // Beyond these, text is unreadable or outgrows its atlas.
+        // Limits the scale: smaller text is unreadable, and larger text outgrows its atlas.
         let scale = viewport.scale().clamp(0.5, 8.0);
         let size = viewport.size() / (scale * self.context.zoom_factor());
         let mut input = egui::RawInput {
@@ -102,8 +106,8 @@ impl Router {
         input
     }
 
-    /// For after each of egui's passes.
-    pub(super) fn follow_focus(&mut self) {
+    /// Records whether a widget has the keyboard focus. Called after each of egui's passes.
+    pub(super) fn update_keyboard_focus(&mut self) {
         self.has_keyboard = self.context.egui_wants_keyboard_input();
     }
 
@@ -117,13 +121,13 @@ impl Router {
         }
         if self.toggle_key == Some(key) {
             if pressed && !repeat {
-                self.let_go();
+                self.cancel_interaction();
                 self.is_hidden ^= true;
                 self.send(Event::ModifiersChanged(modifiers));
             }
             return pressed;
         }
-        // Without the keyboard, egui would still take the focus on Tab.
+        // egui gets key presses only while it has the focus. Otherwise Tab would give it the focus.
         if !self.is_hidden
             && (self.has_keyboard || !pressed)
             && let Some(key) = egui::Key::from_name(&format!("{key:?}"))
@@ -133,7 +137,8 @@ impl Router {
         pressed && self.has_keyboard
     }
 
-    /// egui sees presses beside its panels too, which end typing and close menus.
+    /// Routes a mouse button, and returns whether to keep it from the app. egui also gets presses
+    /// outside its panels, because those end typing and close menus.
     fn button(&mut self, button: Button, pressed: bool) -> bool {
         let button = match button {
             Button::Left => PointerButton::Primary,
@@ -144,7 +149,8 @@ impl Router {
             self.release(button, self.cursor.map(|cursor| self.in_points(cursor)));
             return false;
         }
-        // Typing may follow before egui has said whether the press gave a field the focus.
+        // Assumes that a press on a panel takes the keyboard. Typing may follow before egui's next
+        // pass says whether a field really got the focus.
         self.has_keyboard = self.covers(self.cursor);
         if let Some(cursor) = self.cursor.filter(|_| !self.is_hidden)
             && !self.buttons.contains(&button)
@@ -156,12 +162,12 @@ impl Router {
         self.has_keyboard
     }
 
-    /// With no `position`, the release is no click.
+    /// Tells egui that `button` was released. With no `position`, egui does not count a click.
     fn release(&mut self, button: PointerButton, position: Option<Pos2>) {
         if let Some(index) = self.buttons.iter().position(|&held| held == button) {
             self.buttons.swap_remove(index);
             let (pos, modifiers) = (position.unwrap_or(Pos2::new(-1.0, -1.0)), self.modifiers());
-            // Past the limit too, since there are only as many as there were presses.
+            // Releases may exceed `MAX_EVENTS`, since there are only as many as there were presses.
             self.events.push(Event::PointerButton { pos, button, pressed: false, modifiers });
             self.events.extend(position.is_none().then_some(Event::PointerGone));
         }
@@ -174,7 +180,7 @@ impl Router {
         }
         if self.finger == Some(id) {
             let mouse = self.cursor;
-            self.point((phase != PointerPhase::Cancelled).then_some(position));
+            self.move_pointer((phase != PointerPhase::Cancelled).then_some(position));
             if phase != PointerPhase::Moved {
                 self.button(Button::Left, phase == PointerPhase::Pressed);
             }
@@ -187,14 +193,14 @@ impl Router {
         is_claimed
     }
 
-    fn point(&mut self, at: Option<Vec2>) {
+    fn move_pointer(&mut self, at: Option<Vec2>) {
         if replace(&mut self.cursor, at) != at && !self.is_hidden {
             self.send(at.map_or(Event::PointerGone, |at| Event::PointerMoved(self.in_points(at))));
         }
     }
 
     /// Ends all dragging and typing.
-    fn let_go(&mut self) {
+    fn cancel_interaction(&mut self) {
         while let Some(&button) = self.buttons.last() {
             self.release(button, None);
         }
@@ -210,7 +216,8 @@ impl Router {
     }
 
     fn in_points(&self, pixel: Vec2) -> Pos2 {
-        Pos2::from(pixel.clamp(-FAR, FAR).to_array()) / self.context.pixels_per_point()
+        Pos2::from(pixel.clamp(-MAX_COORDINATE, MAX_COORDINATE).to_array())
+            / self.context.pixels_per_point()
     }
 
     fn modifiers(&self) -> Modifiers {

@@ -6,17 +6,17 @@ use crate::Director;
 use crate::profile::{Detail, Timeline};
 use crate::schedule::{Resources, list_resources};
 
-/// A new timeline in every frame would be a blur.
+/// How long each timeline stays on screen. A new one in every frame would be unreadable.
 const SHOWN_FOR: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub(super) struct Sampler {
-    /// With the time at which it was taken.
+    /// The timeline on screen, and when it was taken.
     sample: Option<(Timeline, Instant)>,
-    /// While sampling, the detail that the app had asked for itself.
-    own_detail: Option<Detail>,
-    /// The sample is being looked at.
-    pub(super) is_held: bool,
+    /// The detail level that the app had set before sampling raised it. `stop` restores it.
+    app_detail: Option<Detail>,
+    /// The pointer is over the timeline, so the sample is not replaced.
+    pub(super) is_hovered: bool,
 }
 
 impl Sampler {
@@ -33,22 +33,23 @@ impl Sampler {
         let (was_paused, is_paused) =
             (resources.mode.paused, resources.built_in::<Director>().is_paused());
         let timeline = resources.built_in::<Timeline>();
-        if timeline.detail() != Detail::Chunks || self.own_detail.is_none() {
-            self.own_detail = Some(timeline.detail());
+        if timeline.detail() != Detail::Chunks || self.app_detail.is_none() {
+            self.app_detail = Some(timeline.detail());
             return timeline.set_detail(Detail::Chunks);
         }
-        // In a pause, the last frame that did its whole work stays: the one before it, or a step.
+        // Paused frames are not sampled. A pause shows the last frame that did all its work: the
+        // one before the pause, or the latest single step.
         let is_due = self.sample.as_ref().is_none_or(|(_, taken)| {
-            !was_paused && (is_paused || !self.is_held && taken.elapsed() >= SHOWN_FOR)
+            !was_paused && (is_paused || !self.is_hovered && taken.elapsed() >= SHOWN_FOR)
         });
         if is_due {
             self.sample = Some((timeline.clone(), Instant::now()));
         }
     }
 
-    /// Spares the frames the cost of noting each chunk.
+    /// Restores the app's own detail level, so that frames stop paying to record each chunk.
     pub(super) fn stop(&mut self, resources: &mut Resources) {
-        if let (Some(detail), Ok(timeline)) = (self.own_detail.take(), resources.get_mut()) {
+        if let (Some(detail), Ok(timeline)) = (self.app_detail.take(), resources.get_mut()) {
             Timeline::set_detail(timeline, detail);
         }
     }

@@ -2,14 +2,14 @@
 
 use egui::{Color32, Context, FontId, Shadow, Stroke, TextStyle, Theme};
 
-const PAPER: Color32 = Color32::from_rgb(0x16, 0x19, 0x20);
-/// Behind graphs.
-pub(super) const WELL: Color32 = Color32::from_rgb(0x0c, 0x0e, 0x13);
-pub(super) const RULE: Color32 = Color32::from_rgb(0x30, 0x36, 0x44);
-pub(super) const FAINT: Color32 = Color32::from_rgb(0x8e, 0x98, 0xab);
-pub(super) const INK: Color32 = Color32::from_rgb(0xe4, 0xe8, 0xf0);
+const BACKGROUND: Color32 = Color32::from_rgb(0x16, 0x19, 0x20);
+/// The background of graphs.
+pub(super) const PLOT_FILL: Color32 = Color32::from_rgb(0x0c, 0x0e, 0x13);
+pub(super) const BORDER: Color32 = Color32::from_rgb(0x30, 0x36, 0x44);
+pub(super) const WEAK_TEXT: Color32 = Color32::from_rgb(0x8e, 0x98, 0xab);
+pub(super) const TEXT: Color32 = Color32::from_rgb(0xe4, 0xe8, 0xf0);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(0x4c, 0xa6, 0xe8);
-/// The critical path and slow frames. No phase has this colour.
+/// Marks the critical path and slow frames. No phase has this colour.
 pub(super) const ALERT: Color32 = Color32::from_rgb(0xff, 0xe0, 0x66);
 
 pub(super) const SMALL: FontId = FontId::proportional(11.0);
@@ -26,18 +26,18 @@ pub(super) fn apply(context: &Context) {
         style.spacing.item_spacing = egui::vec2(8.0, 5.0);
 
         let visuals = &mut style.visuals;
-        (visuals.window_fill, visuals.extreme_bg_color) = (PAPER, WELL);
-        (visuals.window_stroke, visuals.window_shadow) = (Stroke::new(1.0, RULE), Shadow::NONE);
-        (visuals.slider_trailing_fill, visuals.weak_text_color) = (true, Some(FAINT));
-        visuals.selection.bg_fill = ACCENT.lerp_to_gamma(PAPER, 0.35);
+        (visuals.window_fill, visuals.extreme_bg_color) = (BACKGROUND, PLOT_FILL);
+        (visuals.window_stroke, visuals.window_shadow) = (Stroke::new(1.0, BORDER), Shadow::NONE);
+        (visuals.slider_trailing_fill, visuals.weak_text_color) = (true, Some(WEAK_TEXT));
+        visuals.selection.bg_fill = ACCENT.lerp_to_gamma(BACKGROUND, 0.35);
         let widgets = &mut visuals.widgets;
-        (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (INK, INK);
-        (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (RULE, RULE);
-        (widgets.noninteractive.bg_stroke.color, widgets.open.weak_bg_fill) = (RULE, RULE);
+        (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (TEXT, TEXT);
+        (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (BORDER, BORDER);
+        (widgets.noninteractive.bg_stroke.color, widgets.open.weak_bg_fill) = (BORDER, BORDER);
     });
 }
 
-/// From `0xRRGGBB`.
+/// Converts `0xRRGGBB` to an egui colour.
 pub(super) fn color(rgb: u32) -> Color32 {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Color32::from_rgb(red, green, blue)

@@ -12,15 +12,15 @@ use crate::error::within;
 use crate::{App, Error, Result, Status};
 
 const ROUNDS: usize = 5;
-/// Frames that do not count after a change of workers, while buffers grow and caches fill.
-const SETTLING_FRAMES: u32 = 3;
+/// How many frames run untimed after each change of workers, while buffers grow and caches fill.
+const WARM_UP_FRAMES: u32 = 3;
 const MAX_FRAMES: u32 = 100_000;
 
 /// Finds the fewest workers that run an app within 5% of its best.
 ///
-/// Five rounds each time serial mode and every count in turn, forwards and then backwards, so a
-/// scene or a machine that slows down favours none. The app's frames really run, and it has its
-/// own workers back afterwards.
+/// A sweep has five rounds. Each round times serial mode and every worker count. The order reverses
+/// between rounds, so that a scene or a machine that slows down favours no count. The app's frames
+/// really run, and it gets its own workers back afterwards.
 ///
 /// ```
 /// # use frameweave::{App, profile::Tuner};
@@ -33,7 +33,7 @@ const MAX_FRAMES: u32 = 100_000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Tuner {
-    /// Rising, each once.
+    /// The worker counts to try, in ascending order and without repeats.
     counts: Vec<usize>,
     frames: u32,
 }
@@ -66,7 +66,7 @@ impl Tuner {
     /// How many frames a sweep runs in all.
     pub fn total_frames(&self) -> u64 {
         let turns = ROUNDS * (self.counts.len() + 1);
-        turns as u64 * (u64::from(self.frames) + u64::from(SETTLING_FRAMES))
+        turns as u64 * (u64::from(self.frames) + u64::from(WARM_UP_FRAMES))
     }
 
     /// Sweeps, stepping `app` by `delta`. Fails if a frame does, or if the app stops or ends.
@@ -90,9 +90,9 @@ impl Tuner {
         for &count in &self.counts {
             within("a worker count to try", count as f64, 1.0, most)?;
         }
-        let own = mem::replace(&mut app.cell.enter()?.threads, Threads::Serial);
+        let app_threads = mem::replace(&mut app.cell.enter()?.threads, Threads::Serial);
         let trials = self.sweep(app, frame);
-        app.cell.enter()?.threads = own;
+        app.cell.enter()?.threads = app_threads;
         trials.map(Tuning::from_trials)
     }
 
@@ -109,7 +109,7 @@ impl Tuner {
                     0 => app.set_serial(),
                     count => app.set_workers(count)?,
                 }
-                (0..SETTLING_FRAMES).try_for_each(|_| frame(app).map(drop))?;
+                (0..WARM_UP_FRAMES).try_for_each(|_| frame(app).map(drop))?;
                 let mut times = (0..self.frames).map(|_| frame(app)).collect::<Result<Vec<_>>>()?;
                 rounds.push(median(&mut times));
             }
@@ -130,7 +130,7 @@ impl Default for Tuner {
     }
 }
 
-/// Leaves `times` sorted.
+/// Sorts `times` and returns their median.
 fn median(times: &mut [Duration]) -> Duration {
     times.sort_unstable();
     times[(times.len() - 1) / 2]

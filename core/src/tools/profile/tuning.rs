@@ -1,9 +1,9 @@
-//! What a sweep over worker counts found, and what follows from it.
+//! The timings of a sweep over worker counts, and the count that they recommend.
 
 use std::fmt;
 use std::time::Duration;
 
-/// A count that is at most this much slower than the best is as good.
+/// A worker count that is at most this much slower than the best is treated as equally good.
 const TOLERANCE_PERCENT: u32 = 5;
 
 /// The result of a [`Tuner`](super::Tuner). `Display` lays it out for people.
@@ -12,7 +12,7 @@ const TOLERANCE_PERCENT: u32 = 5;
 pub struct Tuning {
     /// The fewest workers within 5% of the best count. Never 0.
     pub recommended: usize,
-    /// Why, in words.
+    /// Why that count is recommended, as a sentence or two for people.
     pub reason: String,
     /// Serial mode, and then each count in rising order.
     pub trials: Vec<Trial>,
@@ -33,7 +33,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// From the fastest round to the slowest, as a share of the median.
+    /// The gap between the fastest round and the slowest, as a share of the median.
     pub fn spread(&self) -> f64 {
         share(self.slowest - self.fastest, self.median)
     }
@@ -52,7 +52,7 @@ impl Trial {
 }
 
 impl Tuning {
-    /// `trials` has serial mode and at least one count.
+    /// Picks the count to recommend. `trials` must hold serial mode, then at least one count.
     pub(super) fn from_trials(trials: Vec<Trial>) -> Self {
         let (serial, pools) = (&trials[0], &trials[1..]);
         let best = pools.iter().min_by_key(|trial| trial.median).unwrap_or(serial);
