@@ -26,41 +26,22 @@
 
 #![forbid(unsafe_code)]
 
+mod assets;
 mod backend;
-mod batch;
-mod color;
-#[cfg(feature = "gpu")]
-mod device;
-mod draw_list;
 mod error;
-mod geometry;
 #[cfg(feature = "gpu")]
 mod gpu;
-mod image;
-mod instance;
-mod light;
 mod limits;
-mod material;
-mod meshes;
 mod packet;
 #[cfg(feature = "gpu")]
 pub mod raw;
-mod target;
 mod text;
-mod textures;
-mod view;
-mod writer;
 
-pub use self::image::Image;
+pub use assets::{Color, Geometry, Image, MeshId, Meshes, TextureId, Textures};
 pub use backend::Backend;
-pub use color::Color;
 pub use error::{Error, Result};
-pub use geometry::Geometry;
-pub use light::Light;
-pub use material::{Blend, Filter};
-pub use meshes::{MeshId, Meshes};
+pub use packet::{Blend, Filter, Light};
 pub use text::{Align, FontId, Fonts, Label};
-pub use textures::{TextureId, Textures};
 
 // The way from `frameweave`'s visit to the GPU.
 #[cfg(feature = "gpu")]
@@ -68,11 +49,6 @@ pub use textures::{TextureId, Textures};
 pub use gpu::Renderer;
 #[doc(hidden)]
 pub use {
-    draw_list::DrawList,
-    instance::{Line, Look, Quad},
-    material::Material,
-    packet::Packet,
+    packet::{Area, DrawList, Line, Look, Material, Packet, Quad, View, Writer},
     text::Glyph,
-    view::{Area, View},
-    writer::Writer,
 };

@@ -10,7 +10,7 @@ use glam::{Mat4, UVec2};
 pub use wgpu;
 
 #[doc(inline)]
-pub use crate::view::Area;
+pub use crate::packet::Area;
 
 /// GPU work of your own: render passes, compute passes or copies.
 pub trait Pass: Any + Send + Sync {

@@ -1,15 +1,10 @@
 //! Drawing packets with wgpu.
 
-mod canvas;
-mod draws;
-mod mesh_buffers;
-mod painter;
-mod pipeline;
+mod device;
+mod draw;
 mod readback;
 mod renderer;
-mod surface;
-mod swap_chain;
-mod transfer;
-mod upload;
+pub(crate) mod upload;
+mod window;
 
 pub use renderer::Renderer;

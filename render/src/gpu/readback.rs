@@ -2,8 +2,8 @@
 
 use wgpu::BufferUsages;
 
-use crate::color::{from_byte, to_byte, to_linear, to_srgb};
-use crate::device::Gpu;
+use crate::assets::color::{from_byte, to_byte, to_linear, to_srgb};
+use crate::gpu::device::Gpu;
 use crate::{Error, Image, Result};
 
 /// Submits `encoder`, waits, and returns what it left in `texture`.

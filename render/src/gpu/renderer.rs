@@ -9,13 +9,14 @@ use frameweave_jobs::Scratch;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use super::painter::Painter;
-use super::surface::{Surface, Window};
-use super::{readback, transfer};
-use crate::device::staging::Staging;
-use crate::device::zones::Zones;
-use crate::device::{Gpu, search};
+use super::draw::painter::Painter;
+use super::readback;
+use super::upload::packet as transfer;
+use super::window::surface::{Surface, Window};
 use crate::error::DRIVER_HINT;
+use crate::gpu::device::zones::Zones;
+use crate::gpu::device::{Gpu, search};
+use crate::gpu::upload::staging_pool::Staging;
 use crate::raw::Passes;
 use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
 

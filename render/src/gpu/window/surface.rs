@@ -7,16 +7,16 @@ use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use super::swap_chain::{Answer, SwapChain, Upkeep};
-use crate::device::Gpu;
+use crate::gpu::device::Gpu;
 use crate::{Backend, Error, Result};
 
 /// What a surface is made from.
-pub(super) trait Window: wgpu::DisplayAndWindowHandle + Debug + Send + Sync {}
+pub(crate) trait Window: wgpu::DisplayAndWindowHandle + Debug + Send + Sync {}
 
 impl<W: wgpu::DisplayAndWindowHandle + Debug + Send + Sync> Window for W {}
 
 #[derive(Debug)]
-pub(super) struct Surface {
+pub(crate) struct Surface {
     /// Drawn and not yet presented.
     frame: Option<wgpu::SurfaceTexture>,
     chain: Chain,
@@ -34,7 +34,7 @@ struct Chain {
 
 impl Surface {
     /// Opens a device that can draw to `window`.
-    pub(super) fn open(
+    pub(crate) fn open(
         instance: wgpu::Instance,
         window: Arc<dyn Window>,
         backend: Backend,
@@ -67,20 +67,20 @@ impl Surface {
         Ok((gpu, Self { frame: None, chain, upkeep: Upkeep::default() }))
     }
 
-    pub(super) fn window(&self) -> Arc<dyn Window> {
+    pub(crate) fn window(&self) -> Arc<dyn Window> {
         self.chain.window.clone()
     }
 
     /// The format to draw in.
-    pub(super) fn format(&self) -> TextureFormat {
+    pub(crate) fn format(&self) -> TextureFormat {
         self.chain.config.format.add_srgb_suffix()
     }
 
-    pub(super) fn has_vsync(&self) -> bool {
+    pub(crate) fn has_vsync(&self) -> bool {
         self.chain.config.present_mode == PresentMode::AutoVsync
     }
 
-    pub(super) fn set_vsync(&mut self, vsync: bool) {
+    pub(crate) fn set_vsync(&mut self, vsync: bool) {
         if vsync != self.has_vsync() {
             // These two fall back to a mode that the surface has; any other could be refused.
             self.chain.config.present_mode =
@@ -90,14 +90,14 @@ impl Surface {
     }
 
     /// The texture for this frame, or `None` if the frame is to be skipped.
-    pub(super) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::Texture>> {
+    pub(crate) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::Texture>> {
         // Only one frame can be held, and none while configuring.
         self.present();
         self.frame = self.upkeep.acquire(&mut self.chain, size)?;
         Ok(self.frame.as_ref().map(|frame| frame.texture.clone()))
     }
 
-    pub(super) fn present(&mut self) {
+    pub(crate) fn present(&mut self) {
         let gpu = &self.chain.gpu;
         if let Some(frame) = self.frame.take()
             && let Some(refusal) = gpu.catch(|| let_go(frame, |frame| gpu.queue.present(frame)))

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use glam::Vec3;
 
-use crate::target::Target;
+use crate::packet::buffer_id::Target;
 use crate::{Look, Quad};
 
 /// Copies instance data straight into memory that the GPU reads. See [`Packet::write`].
@@ -15,7 +15,7 @@ use crate::{Look, Quad};
 #[derive(Debug, Default)]
 pub struct Writer {
     #[cfg(feature = "gpu")]
-    pub(crate) staged: crate::device::staging::Staged,
+    pub(crate) staged: crate::gpu::upload::staging_pool::Staged,
 }
 
 impl Writer {

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use crate::device::Gpu;
-use crate::device::buffers::{Buffers, Uniforms, ViewBuffers};
-use crate::device::layouts::Layouts;
-use crate::target::Target;
+use crate::gpu::device::Gpu;
+use crate::gpu::device::layouts::Layouts;
+use crate::gpu::upload::packet_buffers::{Buffers, Uniforms, ViewBuffers};
+use crate::packet::buffer_id::Target;
 use crate::{Error, Look, Packet, Quad, Result};
 
 /// Gives `packet` room for this frame, recording the copies that keep what it had.
-pub(super) fn fit(
+pub(crate) fn fit(
     packet: &mut Packet,
     gpu: &Gpu,
     layouts: &Layouts,
@@ -44,7 +44,7 @@ pub(super) fn fit(
 }
 
 /// Records the copies of all that `packet` has for the GPU, and moves their blocks to `sent`.
-pub(super) fn fill(
+pub(crate) fn fill(
     packet: &mut Packet,
     encoder: &mut wgpu::CommandEncoder,
     sent: &mut Vec<wgpu::Buffer>,

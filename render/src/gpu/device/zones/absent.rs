@@ -1,6 +1,6 @@
 //! What stands in for `tracy.rs` without the feature.
 
-use crate::device::Gpu;
+use crate::gpu::device::Gpu;
 
 #[derive(Debug, Default)]
 pub(crate) struct Zones {}

@@ -13,7 +13,7 @@ use tracy_client::{Client, GpuContext, GpuContextType};
 use wgpu::{BufferUsages, CommandEncoder, Features};
 
 use crate::Backend;
-use crate::device::Gpu;
+use crate::gpu::device::Gpu;
 
 const NEEDED: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
 /// At a frame's start, between its copies and its drawing, and at its end.

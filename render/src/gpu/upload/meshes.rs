@@ -6,12 +6,12 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use wgpu::BufferUsages;
 
-use crate::device::Gpu;
+use crate::gpu::device::Gpu;
 use crate::{Color, Error, Geometry, Meshes, Result};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Vertex {
+pub(crate) struct Vertex {
     position: Vec3,
     normal: Vec3,
     uv: Vec2,
@@ -19,26 +19,26 @@ pub(super) struct Vertex {
 }
 
 #[derive(Debug)]
-pub(super) struct Mesh {
-    pub(super) vertices: wgpu::Buffer,
-    pub(super) indices: wgpu::Buffer,
-    pub(super) index_count: u32,
+pub(crate) struct Mesh {
+    pub(crate) vertices: wgpu::Buffer,
+    pub(crate) indices: wgpu::Buffer,
+    pub(crate) index_count: u32,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct MeshBuffers {
+pub(crate) struct MeshBuffers {
     meshes: BTreeMap<u32, Mesh>,
     /// A store that lacks it is another store, or has served another renderer since.
     link: Arc<()>,
 }
 
 impl MeshBuffers {
-    pub(super) fn get(&self, number: u32) -> Option<&Mesh> {
+    pub(crate) fn get(&self, number: u32) -> Option<&Mesh> {
         self.meshes.get(&number)
     }
 
     /// Catches up with `store`. Every mesh is tried, and the first failure is returned.
-    pub(super) fn update(&mut self, gpu: &Gpu, store: &mut Meshes) -> Result<()> {
+    pub(crate) fn update(&mut self, gpu: &Gpu, store: &mut Meshes) -> Result<()> {
         if !store.link.as_ref().is_some_and(|link| Arc::ptr_eq(link, &self.link)) {
             *self = Self::default();
             store.link = Some(self.link.clone());

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wgpu::BufferUsages;
 
-use super::Gpu;
-use super::buffers::Buffers;
-use crate::target::Target;
+use super::packet_buffers::Buffers;
+use crate::gpu::device::Gpu;
+use crate::packet::buffer_id::Target;
 
 pub(crate) const BLOCK_BYTES: usize = 1 << 20;
 /// A block unused for this many frames is freed, so that one busy frame is not paid for for ever.

@@ -3,12 +3,12 @@
 use std::mem::replace;
 
 use super::canvas::Open;
-use super::mesh_buffers::MeshBuffers;
 use super::pipeline::{Mode, Pipelines, Shape};
-use super::upload::Uploaded;
-use crate::batch::Binding;
-use crate::device::buffers::ViewBuffers;
-use crate::device::table::Table;
+use crate::gpu::upload::meshes::MeshBuffers;
+use crate::gpu::upload::packet_buffers::ViewBuffers;
+use crate::gpu::upload::segmented_buffer::Table;
+use crate::gpu::upload::textures::Uploaded;
+use crate::packet::draw_call::Binding;
 use crate::{Area, View};
 
 /// Records into a render pass, and sets only the state that changes.

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 use wgpu::{AddressMode, BindingResource, TextureUsages};
 
-use crate::device::Gpu;
-use crate::device::staging::{BLOCK_BYTES, Staging};
+use crate::gpu::device::Gpu;
+use crate::gpu::upload::staging_pool::{BLOCK_BYTES, Staging};
 use crate::text::{PAGE_SIDE, Page};
 use crate::{Error, Image, Result, TextureId, Textures};
 
@@ -25,7 +25,7 @@ struct Partial {
 }
 
 #[derive(Debug)]
-pub(super) struct Uploaded {
+pub(crate) struct Uploaded {
     layout: wgpu::BindGroupLayout,
     /// One that clamps, for sprites, and one that repeats, for meshes.
     samplers: [wgpu::Sampler; 2],
@@ -37,7 +37,7 @@ pub(super) struct Uploaded {
 }
 
 impl Uploaded {
-    pub(super) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
         let samplers = [AddressMode::ClampToEdge, AddressMode::Repeat].map(|address_mode| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: address_mode,
@@ -61,12 +61,12 @@ impl Uploaded {
         this
     }
 
-    pub(super) fn get(&self, id: TextureId) -> Option<&wgpu::BindGroup> {
+    pub(crate) fn get(&self, id: TextureId) -> Option<&wgpu::BindGroup> {
         self.bindings.get(&id)
     }
 
     /// Uploads waiting images until the budget is spent, and returns the bytes sent.
-    pub(super) fn update(
+    pub(crate) fn update(
         &mut self,
         gpu: &Gpu,
         staging: &Arc<Staging>,
@@ -128,7 +128,7 @@ impl Uploaded {
     }
 
     /// Sends the rows of the glyph atlas that have changed, and all of any page that is new here.
-    pub(super) fn update_glyphs(&mut self, gpu: &Gpu, pages: &mut [Page]) {
+    pub(crate) fn update_glyphs(&mut self, gpu: &Gpu, pages: &mut [Page]) {
         for (number, page) in pages.iter_mut().enumerate() {
             let mut rows = std::mem::take(&mut page.changed_rows);
             if number == self.glyph_pages.len() {

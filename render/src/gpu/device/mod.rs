@@ -1,9 +1,6 @@
 //! Finding a device, and hearing of its failures.
 
-pub(crate) mod buffers;
 pub(crate) mod layouts;
-pub(crate) mod staging;
-pub(crate) mod table;
 pub(crate) mod zones;
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -4,29 +4,29 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::canvas::Canvas;
-use super::draws::Draws;
-use super::mesh_buffers::MeshBuffers;
 use super::pipeline::Pipelines;
-use super::upload::Uploaded;
-use crate::device::Gpu;
-use crate::device::layouts::Layouts;
+use super::recorder::Draws;
+use crate::gpu::device::Gpu;
+use crate::gpu::device::layouts::Layouts;
+use crate::gpu::upload::meshes::MeshBuffers;
+use crate::gpu::upload::textures::Uploaded;
 use crate::raw::{PassContext, PassPlace, Passes};
 use crate::{Packet, Result};
 
 /// All that drawing needs beside the packets.
 #[derive(Debug)]
-pub(super) struct Painter {
-    pub(super) format: wgpu::TextureFormat,
-    pub(super) layouts: Layouts,
-    pub(super) textures: Uploaded,
-    pub(super) meshes: MeshBuffers,
+pub(crate) struct Painter {
+    pub(crate) format: wgpu::TextureFormat,
+    pub(crate) layouts: Layouts,
+    pub(crate) textures: Uploaded,
+    pub(crate) meshes: MeshBuffers,
     pipelines: Pipelines,
     /// With its size. Made for the first view that has meshes, and shared by all.
     depth: Option<(UVec2, wgpu::TextureView)>,
 }
 
 impl Painter {
-    pub(super) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let layouts = Layouts::new(&gpu.device);
         Self {
             format,
@@ -40,7 +40,7 @@ impl Painter {
 
     /// Draws `packets` on `target`. What `encoder` then holds must be submitted even if this
     /// returns an error, which is that of a user's pass.
-    pub(super) fn paint(
+    pub(crate) fn paint(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,

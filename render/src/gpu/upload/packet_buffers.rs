@@ -3,10 +3,10 @@
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::BufferUsages;
 
-use super::Gpu;
-use super::layouts::Layouts;
-use super::table::Table;
-use crate::target::Target;
+use super::segmented_buffer::Table;
+use crate::gpu::device::Gpu;
+use crate::gpu::device::layouts::Layouts;
+use crate::packet::buffer_id::Target;
 use crate::{Light, Line, Look, Quad, View};
 
 /// What the shaders know of a view. They mirror this layout.

@@ -4,7 +4,7 @@ use frameweave_jobs::contain_panic;
 use glam::UVec2;
 use wgpu::{LoadOp, StoreOp};
 
-use crate::device::Gpu;
+use crate::gpu::device::Gpu;
 use crate::raw::{PassContext, PassPlace, Passes, Placed};
 use crate::{Area, Color, Error, Result, View};
 

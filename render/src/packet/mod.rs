@@ -1,8 +1,22 @@
 //! All that submit needs to know of a frame.
 
+pub(crate) mod buffer_id;
+pub(crate) mod draw_call;
+mod draw_list;
+mod instance;
+mod light;
+mod material;
+mod view;
+mod writer;
+
 use frameweave_jobs::Scratch;
 
-use crate::{Light, Line, View, Writer};
+pub use draw_list::DrawList;
+pub use instance::{Line, Look, Quad};
+pub use light::Light;
+pub use material::{Blend, Filter, Material};
+pub use view::{Area, View};
+pub use writer::Writer;
 
 /// One frame on its way to the GPU: the cameras, the changed instance data and the draw calls.
 ///
@@ -22,10 +36,10 @@ pub struct Packet {
     pub lines: Vec<Line>,
     pub(crate) writers: Scratch<Writer>,
     #[cfg(feature = "gpu")]
-    pub(crate) staging: Option<std::sync::Arc<crate::device::staging::Staging>>,
+    pub(crate) staging: Option<std::sync::Arc<crate::gpu::upload::staging_pool::Staging>>,
     /// Made by the first submit.
     #[cfg(feature = "gpu")]
-    pub(crate) buffers: Option<crate::device::buffers::Buffers>,
+    pub(crate) buffers: Option<crate::gpu::upload::packet_buffers::Buffers>,
     /// The renderer is new, and has none of the data written so far.
     pub(crate) fresh: bool,
     /// A frame has begun and is not yet submitted.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use frameweave_jobs::{SortList, Sorter, Workers};
 
-use crate::batch::{Batch, Binding};
-use crate::target::Target;
+use crate::packet::buffer_id::Target;
+use crate::packet::draw_call::{Batch, Binding};
 use crate::{Material, Packet};
 
 const CHUNK: usize = 8192;

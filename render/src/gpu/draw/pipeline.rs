@@ -2,9 +2,9 @@
 
 use wgpu::{BlendComponent, BlendState, CompareFunction, PrimitiveTopology, VertexStepMode};
 
-use super::mesh_buffers::Vertex;
-use crate::device::Gpu;
-use crate::device::layouts::Layouts;
+use crate::gpu::device::Gpu;
+use crate::gpu::device::layouts::Layouts;
+use crate::gpu::upload::meshes::Vertex;
 use crate::raw::PassContext;
 use crate::{Blend, Filter, Line, Material};
 

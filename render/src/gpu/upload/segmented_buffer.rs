@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wgpu::BufferUsages;
 
-use super::Gpu;
+use crate::gpu::device::Gpu;
 
 /// Items of one type, cut into segments that each fit a buffer and a binding. All tables are cut at
 /// the same indices, and every segment but the last is full.

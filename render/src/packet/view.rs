@@ -3,7 +3,7 @@
 use glam::{Mat4, UVec2};
 
 use crate::Color;
-use crate::batch::Batch;
+use crate::packet::draw_call::Batch;
 
 /// A rectangle of pixels, counted from the target's top left. It may be empty, and one that
 /// reaches past the target is clamped to it.

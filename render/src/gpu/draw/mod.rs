@@ -1,0 +1,4 @@
+mod canvas;
+pub(crate) mod painter;
+mod pipeline;
+mod recorder;

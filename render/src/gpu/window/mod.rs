@@ -1,0 +1,2 @@
+pub(crate) mod surface;
+mod swap_chain;
