@@ -4,10 +4,13 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::Backend;
-use crate::limits::{MAX_IMAGE_SIDE, MAX_SLOTS};
 
 /// A result whose error is this crate's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+// The limits that the messages below name.
+pub(crate) const MAX_IMAGE_SIDE: u32 = 8192;
+pub(crate) const MAX_SLOTS: u32 = 1 << 28;
 
 pub(crate) const DRIVER_HINT: &str = "to get a picture, install a graphics driver \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";

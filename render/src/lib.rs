@@ -31,7 +31,6 @@ mod backend;
 mod error;
 #[cfg(feature = "gpu")]
 mod gpu;
-mod limits;
 mod packet;
 #[cfg(feature = "gpu")]
 pub mod raw;

@@ -20,7 +20,7 @@ pub struct Image {
 
 impl Image {
     /// The most pixels along either side.
-    pub const MAX_SIDE: u32 = crate::limits::MAX_IMAGE_SIDE;
+    pub const MAX_SIDE: u32 = crate::error::MAX_IMAGE_SIDE;
 
     /// An image from four bytes a pixel.
     pub fn from_rgba(width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {

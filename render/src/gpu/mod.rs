@@ -4,7 +4,7 @@ mod device;
 mod draw;
 mod readback;
 mod renderer;
-pub(crate) mod upload;
+mod upload;
 mod window;
 
 pub use renderer::Renderer;

@@ -269,7 +269,7 @@ impl Renderer {
 
     fn check_attached(&self, packet: &Packet) -> Result<()> {
         match &packet.staging {
-            Some(staging) if Arc::ptr_eq(staging, &self.staging) => Ok(()),
+            Some(staging) if std::ptr::addr_eq(&**staging, &*self.staging) => Ok(()),
             _ => Err(Error::NotAttached),
         }
     }

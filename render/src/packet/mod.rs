@@ -6,6 +6,8 @@ mod draw_list;
 mod instance;
 mod light;
 mod material;
+#[cfg(feature = "gpu")]
+pub(crate) mod staging;
 mod view;
 mod writer;
 
@@ -36,10 +38,11 @@ pub struct Packet {
     pub lines: Vec<Line>,
     pub(crate) writers: Scratch<Writer>,
     #[cfg(feature = "gpu")]
-    pub(crate) staging: Option<std::sync::Arc<crate::gpu::upload::staging_pool::Staging>>,
-    /// Made by the first submit.
+    pub(crate) staging: Option<std::sync::Arc<dyn staging::BlockSource>>,
+    /// The renderer's buffers for this packet, made by the first submit. The packet only keeps
+    /// them alive, so their type is left to the renderer.
     #[cfg(feature = "gpu")]
-    pub(crate) buffers: Option<crate::gpu::upload::packet_buffers::Buffers>,
+    pub(crate) buffers: Option<Box<dyn std::any::Any + Send + Sync>>,
     /// The renderer is new, and has none of the data written so far.
     pub(crate) fresh: bool,
     /// A frame has begun and is not yet submitted.
@@ -51,7 +54,7 @@ pub struct Packet {
 
 impl Packet {
     /// The most slots that a packet can have, on any device.
-    pub const MAX_SLOTS: u32 = crate::limits::MAX_SLOTS;
+    pub const MAX_SLOTS: u32 = crate::error::MAX_SLOTS;
 
     /// A new, empty packet for the same renderer, if any. Each packet has slots of its own.
     pub fn sibling(&self) -> Self {

@@ -15,7 +15,7 @@ use crate::{Look, Quad};
 #[derive(Debug, Default)]
 pub struct Writer {
     #[cfg(feature = "gpu")]
-    pub(crate) staged: crate::gpu::upload::staging_pool::Staged,
+    pub(crate) staged: super::staging::Staged,
 }
 
 impl Writer {

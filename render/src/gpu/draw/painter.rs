@@ -9,6 +9,7 @@ use super::recorder::Draws;
 use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
 use crate::gpu::upload::meshes::MeshBuffers;
+use crate::gpu::upload::packet_buffers::Buffers;
 use crate::gpu::upload::textures::Uploaded;
 use crate::raw::{PassContext, PassPlace, Passes};
 use crate::{Packet, Result};
@@ -73,7 +74,7 @@ impl Painter {
         packet: &Packet,
         index: usize,
     ) -> Option<&wgpu::TextureView> {
-        let (view, buffers) = (&packet.views[index], packet.buffers.as_ref()?);
+        let (view, buffers) = (&packet.views[index], Buffers::of(packet.buffers.as_deref())?);
         let own = buffers.views.get(index)?;
         let area = Some(view.area.within(canvas.whole)).filter(|area| !area.is_empty())?;
         let has_background = !canvas.fill_for_free(area, view.background);

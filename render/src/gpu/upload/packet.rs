@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
+use super::packet_buffers::{Buffers, Uniforms, ViewBuffers};
 use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
-use crate::gpu::upload::packet_buffers::{Buffers, Uniforms, ViewBuffers};
 use crate::packet::buffer_id::Target;
 use crate::{Error, Look, Packet, Quad, Result};
 
@@ -27,7 +27,8 @@ pub(crate) fn fit(
         return Err(Error::SlotOutOfRange { slot: written - 1, slots: packet.slots });
     }
 
-    let mut buffers = packet.buffers.take().unwrap_or_else(|| Buffers::new(gpu));
+    let kept = packet.buffers.take().and_then(|buffers| buffers.downcast().ok());
+    let mut buffers = kept.unwrap_or_else(|| Box::new(Buffers::new(gpu)));
     buffers.has_z_axes |= axes > 0;
     buffers.grow(gpu, layouts, encoder, slots);
     buffers.lines.grow(gpu, encoder, packet.lines.len() as u64);
@@ -56,10 +57,12 @@ pub(crate) fn fill(
         writer.put(Target::Lines, 0, &packet.lines);
     });
     packet.uploaded = 0;
-    let Some(buffers) = &packet.buffers else { return };
+    let Some(buffers) = Buffers::of(packet.buffers.as_deref()) else { return };
     for writer in packet.writers.reserve(0) {
         packet.uploaded += writer.staged.bytes();
-        writer.staged.flush(encoder, buffers, sent);
+        writer.staged.flush(sent, |block, from, target, to| {
+            buffers.table(target).copy(encoder, block, from, to);
+        });
     }
 }
 

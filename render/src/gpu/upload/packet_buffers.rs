@@ -1,5 +1,7 @@
 //! A packet's buffers, which stay on the GPU from frame to frame.
 
+use std::any::Any;
+
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::BufferUsages;
 
@@ -62,6 +64,23 @@ pub(crate) struct Buffers {
 }
 
 impl Buffers {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self {
+            quads: Table::new::<Quad>(gpu, "quads", BufferUsages::STORAGE),
+            looks: Table::new::<Look>(gpu, "looks", BufferUsages::STORAGE),
+            z_axes: Table::new::<Vec3>(gpu, "z axes", BufferUsages::STORAGE),
+            has_z_axes: false,
+            segments: Vec::new(),
+            lines: Table::new::<Line>(gpu, "lines", BufferUsages::VERTEX),
+            views: Vec::new(),
+        }
+    }
+
+    /// Recovers their type from a packet's `buffers` field.
+    pub(crate) fn of(buffers: Option<&(dyn Any + Send + Sync)>) -> Option<&Self> {
+        buffers?.downcast_ref()
+    }
+
     /// Makes room for `slots` instances.
     pub(crate) fn grow(
         &mut self,
@@ -86,18 +105,6 @@ impl Buffers {
             Target::Order(view) => &self.views[view as usize].order,
             Target::Uniforms(view) => &self.views[view as usize].uniforms,
             Target::Lines => &self.lines,
-        }
-    }
-
-    pub(crate) fn new(gpu: &Gpu) -> Self {
-        Self {
-            quads: Table::new::<Quad>(gpu, "quads", BufferUsages::STORAGE),
-            looks: Table::new::<Look>(gpu, "looks", BufferUsages::STORAGE),
-            z_axes: Table::new::<Vec3>(gpu, "z axes", BufferUsages::STORAGE),
-            has_z_axes: false,
-            segments: Vec::new(),
-            lines: Table::new::<Line>(gpu, "lines", BufferUsages::VERTEX),
-            views: Vec::new(),
         }
     }
 

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 use wgpu::{AddressMode, BindingResource, TextureUsages};
 
+use super::staging_pool::Staging;
 use crate::gpu::device::Gpu;
-use crate::gpu::upload::staging_pool::{BLOCK_BYTES, Staging};
+use crate::packet::staging::{BLOCK_BYTES, BlockSource};
 use crate::text::{PAGE_SIDE, Page};
 use crate::{Error, Image, Result, TextureId, Textures};
 

@@ -1,0 +1,124 @@
+//! Staging: a writer copies its data into mapped blocks, and notes where the GPU must copy it to.
+
+use std::fmt::Debug;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::buffer_id::Target;
+
+pub(crate) const BLOCK_BYTES: usize = 1 << 20;
+
+/// Lends mapped blocks of [`BLOCK_BYTES`] to writers. It is all that a packet sees of its renderer.
+pub(crate) trait BlockSource: Debug + Send + Sync {
+    /// A free block and its mapped memory. If there is none, the next submit returns the error.
+    fn take(&self) -> Option<(wgpu::Buffer, wgpu::BufferViewMut)>;
+
+    /// Takes back a block that is mapped.
+    fn give_back(&self, block: wgpu::Buffer);
+
+    /// How many slots the device can bind at once.
+    fn segment_slots(&self) -> u32;
+}
+
+/// One copy from a block into a target, in bytes.
+#[derive(Debug)]
+struct Transfer {
+    block: usize,
+    from: u64,
+    target: Target,
+    to: u64,
+    len: u64,
+}
+
+/// What one writer has written this frame.
+#[derive(Debug, Default)]
+pub(crate) struct Staged {
+    pool: Option<Arc<dyn BlockSource>>,
+    blocks: Vec<wgpu::Buffer>,
+    /// The last block's memory, while it has room.
+    view: Option<wgpu::BufferViewMut>,
+    used: usize,
+    transfers: Vec<Transfer>,
+}
+
+impl Staged {
+    /// Gives the writer a pool, if it has none yet.
+    pub(crate) fn connect(&mut self, pool: &Arc<dyn BlockSource>) {
+        if self.pool.is_none() {
+            self.pool = Some(pool.clone());
+            // A writer's share of a frame varies, and growing later would allocate mid-run.
+            self.blocks.reserve(128);
+            self.transfers.reserve(1 << 14);
+        }
+    }
+
+    /// Stages `bytes` for the byte offset `to` of `target`.
+    pub(crate) fn put(&mut self, target: Target, mut to: u64, mut bytes: &[u8]) {
+        let Some(pool) = &self.pool else { return };
+        while !bytes.is_empty() {
+            let view = match &mut self.view {
+                Some(view) => view,
+                None => {
+                    // The failure has been reported, and submit returns it.
+                    let Some((block, view)) = pool.take() else { return };
+                    self.blocks.push(block);
+                    self.used = 0;
+                    self.view.insert(view)
+                }
+            };
+            let (now, later) = bytes.split_at(bytes.len().min(BLOCK_BYTES - self.used));
+            view.slice(self.used..self.used + now.len()).copy_from_slice(now);
+
+            let (block, from, len) = (self.blocks.len() - 1, self.used as u64, now.len() as u64);
+            match self.transfers.last_mut() {
+                Some(last)
+                    if (last.block, last.target, last.to + last.len) == (block, target, to) =>
+                {
+                    last.len += len;
+                }
+                _ => self.transfers.push(Transfer { block, from, target, to, len }),
+            }
+            (to, bytes) = (to + len, later);
+            self.used += now.len();
+            if self.used == BLOCK_BYTES {
+                self.view = None;
+            }
+        }
+    }
+
+    /// Forgets writes that were never submitted. Their blocks are still mapped, and so free.
+    pub(crate) fn discard(&mut self) {
+        self.view = None;
+        self.transfers.clear();
+        if let Some(pool) = &self.pool {
+            self.blocks.drain(..).for_each(|block| pool.give_back(block));
+        }
+    }
+
+    /// The byte just past the last one written to `target`.
+    pub(crate) fn reach(&self, target: Target) -> u64 {
+        let transfers = self.transfers.iter().filter(|transfer| transfer.target == target);
+        transfers.map(|transfer| transfer.to + transfer.len).max().unwrap_or(0)
+    }
+
+    /// How many bytes are staged.
+    pub(crate) fn bytes(&self) -> usize {
+        self.transfers.iter().map(|transfer| transfer.len as usize).sum()
+    }
+
+    /// Unmaps the blocks, has `record` record each copy, and moves the blocks to `sent`.
+    ///
+    /// `record` gets the block, the offset in it, the destination, and the range of bytes there.
+    pub(crate) fn flush(
+        &mut self,
+        sent: &mut Vec<wgpu::Buffer>,
+        mut record: impl FnMut(&wgpu::Buffer, u64, Target, Range<u64>),
+    ) {
+        self.view = None;
+        self.blocks.iter().for_each(wgpu::Buffer::unmap);
+        for Transfer { block, from, target, to, len } in self.transfers.drain(..) {
+            record(&self.blocks[block], from, target, to..to + len);
+        }
+        sent.append(&mut self.blocks);
+    }
+}
