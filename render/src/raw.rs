@@ -67,34 +67,34 @@ impl PassContext<'_> {
 
 /// The passes that run in each frame, at most one of each type.
 #[derive(Debug, Default)]
-pub struct Passes(pub(crate) Vec<Placed>);
+pub struct Passes(pub(crate) Vec<InsertedPass>);
 
 impl Passes {
     /// Adds a pass, dropping any other of its type.
     pub fn insert<P: Pass>(&mut self, place: PassPlace, pass: P) {
         self.remove::<P>();
-        self.0.push(Placed { place, name: type_name::<P>(), pass: Box::new(pass) });
+        self.0.push(InsertedPass { place, name: type_name::<P>(), pass: Box::new(pass) });
     }
 
     /// The pass of a type, to hand it data or take its results.
     pub fn get_mut<P: Pass>(&mut self) -> Option<&mut P> {
-        self.0.iter_mut().find_map(|placed| (&mut *placed.pass as &mut dyn Any).downcast_mut())
+        self.0.iter_mut().find_map(|inserted| (&mut *inserted.pass as &mut dyn Any).downcast_mut())
     }
 
     /// Takes out the pass of a type.
     pub fn remove<P: Pass>(&mut self) -> Option<P> {
-        let index = self.0.iter().position(|placed| (&*placed.pass as &dyn Any).is::<P>())?;
+        let index = self.0.iter().position(|inserted| (&*inserted.pass as &dyn Any).is::<P>())?;
         (self.0.remove(index).pass as Box<dyn Any>).downcast().ok().map(|pass| *pass)
     }
 }
 
-pub(crate) struct Placed {
+pub(crate) struct InsertedPass {
     pub(crate) place: PassPlace,
     pub(crate) name: &'static str,
     pub(crate) pass: Box<dyn Pass>,
 }
 
-impl fmt::Debug for Placed {
+impl fmt::Debug for InsertedPass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at {:?}", self.name, self.place)
     }

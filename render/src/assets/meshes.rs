@@ -56,7 +56,7 @@ pub struct Meshes {
     /// Meshes added or freed that the renderer has not seen, oldest first.
     pub(crate) changed: VecDeque<u32>,
     /// Shared with the renderer that is up to date but for those changes.
-    pub(crate) link: Option<Arc<()>>,
+    pub(crate) renderer_token: Option<Arc<()>>,
 }
 
 impl Meshes {
@@ -68,7 +68,7 @@ impl Meshes {
         let centre = min / 2.0 + max / 2.0;
         self.last += 1;
         self.geometries.insert(self.last, geometry);
-        self.changed.extend(self.link.is_some().then_some(self.last));
+        self.changed.extend(self.renderer_token.is_some().then_some(self.last));
         MeshId { number: self.last, centre, reach: (max - centre).max(centre - min).max_element() }
     }
 
@@ -86,7 +86,7 @@ impl Meshes {
     pub fn end_frame(&mut self) {
         for number in self.released.drain(..) {
             self.geometries.remove(&number);
-            self.changed.extend(self.link.is_some().then_some(number));
+            self.changed.extend(self.renderer_token.is_some().then_some(number));
         }
     }
 }

@@ -40,12 +40,12 @@ pub struct Textures {
     pub(crate) waiting: VecDeque<TextureId>,
     pub(crate) freed: Vec<TextureId>,
     /// Shared with the renderer that is up to date but for those changes.
-    pub(crate) link: Option<Arc<()>>,
+    pub(crate) renderer_token: Option<Arc<()>>,
     /// The texture that is partly uploaded.
-    pub(crate) partial: Option<TextureId>,
+    pub(crate) uploading: Option<TextureId>,
     #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
     pub(crate) budget: (Duration, usize),
-    pub(crate) uploaded: usize,
+    pub(crate) uploaded_bytes: usize,
 }
 
 impl Default for Textures {
@@ -56,10 +56,10 @@ impl Default for Textures {
             released: Vec::new(),
             waiting: VecDeque::new(),
             freed: Vec::new(),
-            link: None,
-            partial: None,
+            renderer_token: None,
+            uploading: None,
             budget: (Duration::from_millis(2), 16 << 20),
-            uploaded: 0,
+            uploaded_bytes: 0,
         }
     }
 }
@@ -82,7 +82,7 @@ impl Textures {
 
     /// Changes a texture's image. The old one shows until the new one is wholly uploaded.
     pub fn replace(&mut self, id: TextureId, image: Image) -> Result<()> {
-        *self.entry(id)? = Some(Arc::new(image));
+        *self.image_mut(id)? = Some(Arc::new(image));
         if !self.waiting.contains(&id) {
             self.waiting.push_back(id);
         }
@@ -91,7 +91,7 @@ impl Textures {
 
     /// Frees a texture at the end of the frame. Its id is never used again.
     pub fn release(&mut self, id: TextureId) -> Result<()> {
-        self.entry(id)?;
+        self.image_mut(id)?;
         self.released.push(id);
         Ok(())
     }
@@ -104,8 +104,8 @@ impl Textures {
         }
         for id in self.released.drain(..) {
             self.images.remove(&id);
-            self.partial.take_if(|partial| *partial == id);
-            if self.link.is_some() {
+            self.uploading.take_if(|uploading| *uploading == id);
+            if self.renderer_token.is_some() {
                 self.freed.push(id);
             }
         }
@@ -119,13 +119,13 @@ impl Textures {
 
     /// Whether any image is not yet wholly uploaded.
     pub fn is_uploading(&self) -> bool {
-        self.partial.is_some() || !self.waiting.is_empty()
+        self.uploading.is_some() || !self.waiting.is_empty()
     }
 
     /// The bytes of pixels uploaded in the last frame.
     #[doc(hidden)]
     pub fn uploaded_bytes(&self) -> usize {
-        self.uploaded
+        self.uploaded_bytes
     }
 
     /// Stands in for the upload of a frame with no renderer, so that nothing waits for ever.
@@ -134,7 +134,7 @@ impl Textures {
     pub fn skip_uploads(&mut self) {
         self.waiting.clear();
         self.freed.clear();
-        (self.link, self.partial, self.uploaded) = (None, None, 0);
+        (self.renderer_token, self.uploading, self.uploaded_bytes) = (None, None, 0);
     }
 
     /// A texture's size in pixels, if it is in this store and has an image.
@@ -145,7 +145,7 @@ impl Textures {
         self.images.get(&id)?.as_deref().map(Image::size)
     }
 
-    fn entry(&mut self, id: TextureId) -> Result<&mut Option<Arc<Image>>> {
+    fn image_mut(&mut self, id: TextureId) -> Result<&mut Option<Arc<Image>>> {
         self.images.get_mut(&id).ok_or(Error::NoTexture { id: id.0 })
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn read(
 
     // A failure to map shows below, as a failure to get the range.
     buffer.map_async(wgpu::MapMode::Read, .., |_| ());
-    gpu.drain();
+    gpu.wait_idle();
     gpu.check()?;
     let rows =
         buffer.get_mapped_range(..).map_err(|error| Error::Device { cause: error.to_string() })?;

@@ -11,12 +11,12 @@ use wgpu::TextureUsages;
 
 use super::draw::painter::Painter;
 use super::readback;
-use super::upload::packet as transfer;
+use super::upload::packet::{grow_buffers, record_copies};
 use super::window::surface::{Surface, Window};
 use crate::error::DRIVER_HINT;
 use crate::gpu::device::zones::Zones;
-use crate::gpu::device::{Gpu, search};
-use crate::gpu::upload::staging_pool::Staging;
+use crate::gpu::device::{Gpu, try_backends};
+use crate::gpu::upload::staging_pool::StagingPool;
 use crate::raw::Passes;
 use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
 
@@ -32,9 +32,9 @@ pub struct Renderer {
     size: UVec2,
     is_hidden: bool,
     painter: Painter,
-    staging: Arc<Staging>,
+    staging: Arc<StagingPool>,
     /// The blocks of the frame being submitted; kept for its capacity.
-    sent: Vec<wgpu::Buffer>,
+    sent_blocks: Vec<wgpu::Buffer>,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     zones: Zones,
     gpu: Gpu,
@@ -44,7 +44,7 @@ impl Renderer {
     /// A renderer that draws to a texture. With no adapter, [`Backend::Auto`] logs a warning and
     /// falls back to [`Backend::Noop`].
     pub fn headless(backend: Backend, size: UVec2) -> Result<Self> {
-        match search(backend, |descriptor| {
+        match try_backends(backend, |descriptor| {
             Gpu::open(&wgpu::Instance::new(descriptor), None, backend)
         }) {
             Ok(gpu) => Self::new(gpu, None, size),
@@ -91,7 +91,7 @@ impl Renderer {
     }
 
     fn on_surface(window: Arc<dyn Window>, backend: Backend, size: UVec2) -> Result<Self> {
-        let (gpu, surface) = search(backend, |descriptor| {
+        let (gpu, surface) = try_backends(backend, |descriptor| {
             // GL can present only if its instance was made with the display.
             let descriptor = descriptor.with_display_handle(Box::new(window.clone()));
             Surface::open(wgpu::Instance::new(descriptor), window.clone(), backend)
@@ -107,8 +107,8 @@ impl Renderer {
             size: UVec2::ZERO,
             is_hidden: false,
             painter: Painter::new(&gpu, format),
-            staging: Staging::new(&gpu),
-            sent: Vec::with_capacity(256),
+            staging: StagingPool::new(&gpu),
+            sent_blocks: Vec::with_capacity(256),
             in_flight: VecDeque::with_capacity(FRAMES_IN_FLIGHT),
             zones: Zones::default(),
             gpu,
@@ -122,10 +122,10 @@ impl Renderer {
     pub fn attach(&self, packet: &mut Packet) {
         packet.staging = Some(self.staging.clone());
         packet.writers = Scratch::default();
-        packet.views.iter_mut().for_each(|view| view.batches.clear());
-        packet.orders.clear();
+        packet.views.iter_mut().for_each(|view| view.draw_calls.clear());
+        packet.order_lengths.clear();
         packet.buffers = None;
-        (packet.fresh, packet.open) = (true, false);
+        (packet.is_newly_attached, packet.awaits_submit) = (true, false);
     }
 
     /// Sets the target's size in pixels from the next submit on, clamped to the device's limit.
@@ -163,12 +163,12 @@ impl Renderer {
     ///
     /// One that is too large for the device is an error once, and is then left out.
     pub fn upload(&mut self, textures: &mut Textures) -> Result<()> {
-        textures.uploaded = 0;
+        textures.uploaded_bytes = 0;
         self.gpu.check()?;
         let sent =
             self.painter.textures.update(&self.gpu, &self.staging, textures, textures.budget);
         // The texture under way may have got no memory, and would fail each frame that drew it.
-        textures.uploaded = sent.inspect_err(|_| textures.partial = None)?;
+        textures.uploaded_bytes = sent.inspect_err(|_| textures.uploading = None)?;
         Ok(())
     }
 
@@ -193,22 +193,22 @@ impl Renderer {
     /// A pass that fails is left out of the frame, which is submitted all the same. After any other
     /// error no packet counts as submitted, so the next frame writes all their data.
     pub fn submit(&mut self, packets: &mut [Packet], passes: &mut Passes) -> Result<()> {
-        packets.iter_mut().for_each(|packet| packet.open = true);
+        packets.iter_mut().for_each(|packet| packet.awaits_submit = true);
         self.gpu.check()?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         for packet in &mut *packets {
             self.check_attached(packet)?;
-            transfer::fit(packet, &self.gpu, &self.painter.layouts, &mut encoder)?;
+            grow_buffers(packet, &self.gpu, &self.painter.layouts, &mut encoder)?;
         }
-        let target = self.target()?;
+        let target = self.acquire_target()?;
 
         self.zones.begin_frame(&self.gpu, &mut encoder);
         // Copies go out even when nothing is drawn: later frames send only what changes.
         for packet in &mut *packets {
-            transfer::fill(packet, &mut encoder, &mut self.sent);
+            record_copies(packet, &mut encoder, &mut self.sent_blocks);
         }
         self.zones.begin_drawing(&mut encoder);
-        let passed = target.map_or(Ok(()), |target| {
+        let user_passes = target.map_or(Ok(()), |target| {
             self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes)
         });
         self.zones.end_frame(&mut encoder);
@@ -218,12 +218,12 @@ impl Renderer {
             self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         }
         self.in_flight.push_back(self.gpu.queue.submit([encoder.finish()]));
-        self.staging.recall(self.sent.drain(..));
+        self.staging.recall(self.sent_blocks.drain(..));
         self.staging.end_frame();
         self.gpu.poll(wgpu::PollType::Poll);
         self.gpu.check()?;
-        packets.iter_mut().for_each(|packet| packet.open = false);
-        passed
+        packets.iter_mut().for_each(|packet| packet.awaits_submit = false);
+        user_passes
     }
 
     /// Shows the frame last submitted, if there is a window.
@@ -247,7 +247,7 @@ impl Renderer {
             return Err(Error::NoPixels { action: "take a screenshot" });
         }
         packets.iter().try_for_each(|packet| self.check_attached(packet))?;
-        if packets.iter().any(|packet| packet.open) {
+        if packets.iter().any(|packet| packet.awaits_submit) {
             return Err(Error::NotSubmitted);
         }
         if self.size.min_element() == 0 {
@@ -262,9 +262,9 @@ impl Renderer {
             return readback::read(&self.gpu, encoder, drawn);
         }
         let target = self.new_target();
-        let passed = self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes);
+        let user_passes = self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes);
         let image = readback::read(&self.gpu, encoder, &target);
-        passed.and(image)
+        user_passes.and(image)
     }
 
     fn check_attached(&self, packet: &Packet) -> Result<()> {
@@ -275,7 +275,7 @@ impl Renderer {
     }
 
     /// Where this frame is drawn, if anywhere.
-    fn target(&mut self) -> Result<Option<wgpu::Texture>> {
+    fn acquire_target(&mut self) -> Result<Option<wgpu::Texture>> {
         if self.is_hidden || self.size.min_element() == 0 {
             return Ok(None);
         }
@@ -297,7 +297,7 @@ impl Renderer {
 impl Drop for Renderer {
     fn drop(&mut self) {
         // A block waiting to be mapped is held by its own callback, and would leak.
-        self.gpu.drain();
+        self.gpu.wait_idle();
     }
 }
 

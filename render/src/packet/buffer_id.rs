@@ -2,7 +2,7 @@
 
 /// The buffers that a frame writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
+pub(crate) enum BufferId {
     Quads,
     Looks,
     ZAxes,

@@ -4,7 +4,7 @@ use crate::Material;
 
 /// What one draw call cannot change.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Binding {
+pub(crate) struct DrawState {
     pub(crate) material: Material,
     /// Which part of the slots is bound, when the device cannot bind them all.
     pub(crate) segment: u32,
@@ -12,7 +12,7 @@ pub(crate) struct Binding {
 
 /// Neighbours in the draw order that share a binding. It starts where the batch before it ends.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Batch {
-    pub(crate) binding: Binding,
+pub(crate) struct DrawCall {
+    pub(crate) state: DrawState,
     pub(crate) end: u32,
 }

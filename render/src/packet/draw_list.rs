@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use frameweave_jobs::{SortList, Sorter, Workers};
 
-use crate::packet::buffer_id::Target;
-use crate::packet::draw_call::{Batch, Binding};
+use crate::packet::buffer_id::BufferId;
+use crate::packet::draw_call::{DrawCall, DrawState};
 use crate::{Material, Packet};
 
 const CHUNK: usize = 8192;
@@ -17,8 +17,8 @@ pub struct DrawList {
     changed: bool,
     only_material: Option<Material>,
     /// The batches within each chunk of the order, before they are joined across chunks.
-    chunks: Vec<Vec<Batch>>,
-    batches: Vec<Batch>,
+    chunks: Vec<Vec<DrawCall>>,
+    draw_calls: Vec<DrawCall>,
     has_meshes: bool,
 }
 
@@ -57,20 +57,20 @@ impl DrawList {
         view: usize,
     ) {
         packet.reserve_writers(workers.count());
-        packet.orders.resize(packet.orders.len().max(packet.views.len()), None);
+        packet.order_lengths.resize(packet.order_lengths.len().max(packet.views.len()), None);
         if self.changed {
             self.sorter.sort(workers);
         }
-        if self.changed || packet.orders[view].is_none() {
+        if self.changed || packet.order_lengths[view].is_none() {
             self.batch(workers, materials, packet, view);
-            packet.orders[view] = Some(self.order().len() as u32);
+            packet.order_lengths[view] = Some(self.order().len() as u32);
         }
         self.changed = false;
         let view = &mut packet.views[view];
         view.has_meshes = self.has_meshes;
-        view.batches.clear();
-        view.batches.reserve(self.batches.capacity());
-        view.batches.extend_from_slice(&self.batches);
+        view.draw_calls.clear();
+        view.draw_calls.reserve(self.draw_calls.capacity());
+        view.draw_calls.extend_from_slice(&self.draw_calls);
     }
 
     /// The slots in the order drawn, as of the last [`finish`](Self::finish).
@@ -87,56 +87,57 @@ impl DrawList {
     ) {
         let order = self.sorter.order();
         // Room for the worst case, so that no later frame allocates. Unused pages cost nothing.
-        let most = order.len().max(materials.len());
-        let room = most.div_ceil(CHUNK).max(self.chunks.len());
-        self.chunks.resize_with(room, || Vec::with_capacity(CHUNK));
-        self.batches.clear();
-        self.batches.reserve(most);
+        let most_calls = order.len().max(materials.len());
+        let most_chunks = most_calls.div_ceil(CHUNK).max(self.chunks.len());
+        self.chunks.resize_with(most_chunks, || Vec::with_capacity(CHUNK));
+        self.draw_calls.clear();
+        self.draw_calls.reserve(most_calls);
 
         let (batching, segment_slots) = (packet.views[view].batching, packet.segment_slots());
         let is_segmented = materials.len().max(packet.slots as usize) > segment_slots as usize;
-        let blank = &Material::default();
-        let material = move |slot: u32| *materials.get(slot as usize).unwrap_or(blank);
-        let whole = move |slot| Binding { material: material(slot), segment: 0 };
-        let segmented = |slot| Binding { material: material(slot), segment: slot / segment_slots };
+        let default = &Material::default();
+        let material = move |slot: u32| *materials.get(slot as usize).unwrap_or(default);
+        let unsegmented = move |slot| DrawState { material: material(slot), segment: 0 };
+        let segmented =
+            |slot| DrawState { material: material(slot), segment: slot / segment_slots };
 
         let chunks = &mut self.chunks[..order.len().div_ceil(CHUNK)];
-        workers.for_each(&mut *chunks, 1, |number, batches| {
-            let (first, batches) = (number * CHUNK, &mut batches[0]);
+        workers.for_each(&mut *chunks, 1, |number, draw_calls| {
+            let (first, draw_calls) = (number * CHUNK, &mut draw_calls[0]);
             let (slots, first) = (&order[first..order.len().min(first + CHUNK)], first as u32);
-            packet.write(|writer| writer.put(Target::Order(view as u32), first, slots));
-            batches.clear();
+            packet.write(|writer| writer.put(BufferId::Order(view as u32), first, slots));
+            draw_calls.clear();
             if !batching {
-                let alone = |(&slot, end)| Batch { binding: segmented(slot), end };
-                batches.extend(slots.iter().zip(first + 1..).map(alone));
+                let own_call = |(&slot, end)| DrawCall { state: segmented(slot), end };
+                draw_calls.extend(slots.iter().zip(first + 1..).map(own_call));
             } else if is_segmented {
-                find_batches(slots, first, segmented, batches);
+                find_draw_calls(slots, first, segmented, draw_calls);
             } else if let Some(material) = self.only_material {
-                let binding = Binding { material, segment: 0 };
-                batches.push(Batch { binding, end: first + slots.len() as u32 });
+                let state = DrawState { material, segment: 0 };
+                draw_calls.push(DrawCall { state, end: first + slots.len() as u32 });
             } else {
                 // The usual case, compiled on its own to spare it the division.
-                find_batches(slots, first, whole, batches);
+                find_draw_calls(slots, first, unsegmented, draw_calls);
             }
         });
         for chunk in chunks {
-            let next = chunk.first().map(|batch| batch.binding);
-            self.batches.pop_if(|last| batching && Some(last.binding) == next);
-            self.batches.extend_from_slice(chunk);
+            let next = chunk.first().map(|call| call.state);
+            self.draw_calls.pop_if(|last| batching && Some(last.state) == next);
+            self.draw_calls.extend_from_slice(chunk);
         }
-        self.has_meshes = self.batches.iter().any(|batch| batch.binding.material.is_mesh());
+        self.has_meshes = self.draw_calls.iter().any(|call| call.state.material.is_mesh());
     }
 }
 
-fn find_batches(
+fn find_draw_calls(
     slots: &[u32],
     first: u32,
-    bind: impl Fn(u32) -> Binding,
-    batches: &mut Vec<Batch>,
+    state_of: impl Fn(u32) -> DrawState,
+    draw_calls: &mut Vec<DrawCall>,
 ) {
     let mut done = 0;
-    while let Some(binding) = slots.get(done).map(|&slot| bind(slot)) {
-        done += slots[done..].iter().take_while(|&&slot| bind(slot) == binding).count();
-        batches.push(Batch { binding, end: first + done as u32 });
+    while let Some(state) = slots.get(done).map(|&slot| state_of(slot)) {
+        done += slots[done..].iter().take_while(|&&slot| state_of(slot) == state).count();
+        draw_calls.push(DrawCall { state, end: first + done as u32 });
     }
 }

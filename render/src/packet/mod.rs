@@ -44,12 +44,12 @@ pub struct Packet {
     #[cfg(feature = "gpu")]
     pub(crate) buffers: Option<Box<dyn std::any::Any + Send + Sync>>,
     /// The renderer is new, and has none of the data written so far.
-    pub(crate) fresh: bool,
+    pub(crate) is_newly_attached: bool,
     /// A frame has begun and is not yet submitted.
-    pub(crate) open: bool,
+    pub(crate) awaits_submit: bool,
     /// For each view index, the length of the draw order that the GPU has been sent, if any.
-    pub(crate) orders: Vec<Option<u32>>,
-    pub(crate) uploaded: usize,
+    pub(crate) order_lengths: Vec<Option<u32>>,
+    pub(crate) uploaded_bytes: usize,
 }
 
 impl Packet {
@@ -61,7 +61,7 @@ impl Packet {
         Self {
             #[cfg(feature = "gpu")]
             staging: self.staging.clone(),
-            fresh: true,
+            is_newly_attached: true,
             ..Self::default()
         }
     }
@@ -69,10 +69,10 @@ impl Packet {
     /// Starts a frame. Returns true if every slot must be written again, because the renderer is
     /// new or the last frame was never submitted. With no renderer it returns false.
     pub fn begin(&mut self) -> bool {
-        let rewrite = self.has_gpu() && (self.fresh || self.open);
-        (self.fresh, self.open) = (false, true);
+        let rewrite = self.has_gpu() && (self.is_newly_attached || self.awaits_submit);
+        (self.is_newly_attached, self.awaits_submit) = (false, true);
         if rewrite {
-            self.orders.clear();
+            self.order_lengths.clear();
         }
         #[cfg(feature = "gpu")]
         self.writers.reserve(0).iter_mut().for_each(|writer| writer.staged.discard());
@@ -104,18 +104,18 @@ impl Packet {
 
     /// The number of batches in all views, each of which is one draw call.
     pub fn draw_calls(&self) -> usize {
-        self.views.iter().map(|view| view.batches.len()).sum()
+        self.views.iter().map(|view| view.draw_calls.len()).sum()
     }
 
     /// The number of instances drawn, counted once for each view that draws them.
     pub fn visible(&self) -> usize {
-        let last_batches = self.views.iter().filter_map(|view| view.batches.last());
-        last_batches.map(|batch| batch.end as usize).sum()
+        let last_calls = self.views.iter().filter_map(|view| view.draw_calls.last());
+        last_calls.map(|call| call.end as usize).sum()
     }
 
     /// The bytes of instance data, draw order, lines and cameras that its last submit sent.
     pub fn uploaded_bytes(&self) -> usize {
-        self.uploaded
+        self.uploaded_bytes
     }
 
     /// How many slots the device can bind at once.

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::buffer_id::Target;
+use super::buffer_id::BufferId;
 
 pub(crate) const BLOCK_BYTES: usize = 1 << 20;
 
@@ -22,38 +22,38 @@ pub(crate) trait BlockSource: Debug + Send + Sync {
 
 /// One copy from a block into a target, in bytes.
 #[derive(Debug)]
-struct Transfer {
+struct StagedCopy {
     block: usize,
     from: u64,
-    target: Target,
+    buffer: BufferId,
     to: u64,
     len: u64,
 }
 
 /// What one writer has written this frame.
 #[derive(Debug, Default)]
-pub(crate) struct Staged {
+pub(crate) struct StagedWrites {
     pool: Option<Arc<dyn BlockSource>>,
     blocks: Vec<wgpu::Buffer>,
     /// The last block's memory, while it has room.
     view: Option<wgpu::BufferViewMut>,
     used: usize,
-    transfers: Vec<Transfer>,
+    copies: Vec<StagedCopy>,
 }
 
-impl Staged {
+impl StagedWrites {
     /// Gives the writer a pool, if it has none yet.
     pub(crate) fn connect(&mut self, pool: &Arc<dyn BlockSource>) {
         if self.pool.is_none() {
             self.pool = Some(pool.clone());
             // A writer's share of a frame varies, and growing later would allocate mid-run.
             self.blocks.reserve(128);
-            self.transfers.reserve(1 << 14);
+            self.copies.reserve(1 << 14);
         }
     }
 
-    /// Stages `bytes` for the byte offset `to` of `target`.
-    pub(crate) fn put(&mut self, target: Target, mut to: u64, mut bytes: &[u8]) {
+    /// Stages `bytes` for the byte offset `to` of `buffer`.
+    pub(crate) fn put(&mut self, buffer: BufferId, mut to: u64, mut bytes: &[u8]) {
         let Some(pool) = &self.pool else { return };
         while !bytes.is_empty() {
             let view = match &mut self.view {
@@ -70,13 +70,13 @@ impl Staged {
             view.slice(self.used..self.used + now.len()).copy_from_slice(now);
 
             let (block, from, len) = (self.blocks.len() - 1, self.used as u64, now.len() as u64);
-            match self.transfers.last_mut() {
+            match self.copies.last_mut() {
                 Some(last)
-                    if (last.block, last.target, last.to + last.len) == (block, target, to) =>
+                    if (last.block, last.buffer, last.to + last.len) == (block, buffer, to) =>
                 {
                     last.len += len;
                 }
-                _ => self.transfers.push(Transfer { block, from, target, to, len }),
+                _ => self.copies.push(StagedCopy { block, from, buffer, to, len }),
             }
             (to, bytes) = (to + len, later);
             self.used += now.len();
@@ -89,21 +89,21 @@ impl Staged {
     /// Forgets writes that were never submitted. Their blocks are still mapped, and so free.
     pub(crate) fn discard(&mut self) {
         self.view = None;
-        self.transfers.clear();
+        self.copies.clear();
         if let Some(pool) = &self.pool {
             self.blocks.drain(..).for_each(|block| pool.give_back(block));
         }
     }
 
-    /// The byte just past the last one written to `target`.
-    pub(crate) fn reach(&self, target: Target) -> u64 {
-        let transfers = self.transfers.iter().filter(|transfer| transfer.target == target);
-        transfers.map(|transfer| transfer.to + transfer.len).max().unwrap_or(0)
+    /// The byte just past the last one written to `buffer`.
+    pub(crate) fn written_end(&self, buffer: BufferId) -> u64 {
+        let copies = self.copies.iter().filter(|copy| copy.buffer == buffer);
+        copies.map(|copy| copy.to + copy.len).max().unwrap_or(0)
     }
 
     /// How many bytes are staged.
     pub(crate) fn bytes(&self) -> usize {
-        self.transfers.iter().map(|transfer| transfer.len as usize).sum()
+        self.copies.iter().map(|copy| copy.len as usize).sum()
     }
 
     /// Unmaps the blocks, has `record` record each copy, and moves the blocks to `sent`.
@@ -112,12 +112,12 @@ impl Staged {
     pub(crate) fn flush(
         &mut self,
         sent: &mut Vec<wgpu::Buffer>,
-        mut record: impl FnMut(&wgpu::Buffer, u64, Target, Range<u64>),
+        mut record: impl FnMut(&wgpu::Buffer, u64, BufferId, Range<u64>),
     ) {
         self.view = None;
         self.blocks.iter().for_each(wgpu::Buffer::unmap);
-        for Transfer { block, from, target, to, len } in self.transfers.drain(..) {
-            record(&self.blocks[block], from, target, to..to + len);
+        for StagedCopy { block, from, buffer, to, len } in self.copies.drain(..) {
+            record(&self.blocks[block], from, buffer, to..to + len);
         }
         sent.append(&mut self.blocks);
     }

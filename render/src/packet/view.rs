@@ -3,7 +3,7 @@
 use glam::{Mat4, UVec2};
 
 use crate::Color;
-use crate::packet::draw_call::Batch;
+use crate::packet::draw_call::DrawCall;
 
 /// A rectangle of pixels, counted from the target's top left. It may be empty, and one that
 /// reaches past the target is clamped to it.
@@ -50,7 +50,7 @@ pub struct View {
     pub batching: bool,
     /// Whether the packet's lines are drawn, over all else in this view.
     pub shows_lines: bool,
-    pub(crate) batches: Vec<Batch>,
+    pub(crate) draw_calls: Vec<DrawCall>,
     pub(crate) has_meshes: bool,
 }
 
@@ -64,7 +64,7 @@ impl Default for View {
             clips: Vec::new(),
             batching: true,
             shows_lines: false,
-            batches: Vec::new(),
+            draw_calls: Vec::new(),
             has_meshes: false,
         }
     }

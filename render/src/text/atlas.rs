@@ -36,7 +36,7 @@ const SHORT_LIFE: u32 = 8;
 const LONG_LIFE: u32 = 120;
 
 /// A rasterised glyph.
-pub(super) struct Picture {
+pub(super) struct GlyphBitmap {
     /// Rows from the top.
     pub(super) texels: Vec<[u8; 4]>,
     pub(super) size: UVec2,
@@ -49,7 +49,7 @@ pub(super) struct Picture {
 
 /// A glyph in the atlas, with its padding. Lengths are in pixels of the size asked for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct AtlasGlyph {
     pub(super) texture: TextureId,
     pub(super) region: [u16; 4],
     /// From the pen to the bottom left.
@@ -58,7 +58,7 @@ pub(super) struct Entry {
     pub(super) colored: bool,
 }
 
-pub(crate) struct Page {
+pub(crate) struct AtlasPage {
     /// `PAGE_SIDE` squared texels of sRGB RGBA, with straight alpha.
     pub(crate) pixels: Vec<u8>,
     /// The rows that the GPU has not seen. The uploader empties it.
@@ -66,7 +66,7 @@ pub(crate) struct Page {
     space: AtlasAllocator,
 }
 
-impl Page {
+impl AtlasPage {
     fn new() -> Self {
         Self {
             pixels: vec![0; (PAGE_SIDE * PAGE_SIDE * 4) as usize],
@@ -76,8 +76,8 @@ impl Page {
     }
 
     /// Copies a picture in if there is room, and returns its padded region.
-    fn insert(&mut self, picture: &Picture) -> Option<[u16; 4]> {
-        let size = picture.size + 2 * PADDING;
+    fn insert(&mut self, bitmap: &GlyphBitmap) -> Option<[u16; 4]> {
+        let size = bitmap.size + 2 * PADDING;
         let start = self.space.allocate(size2(size.x as i32, size.y as i32))?.rectangle.min;
         let start = uvec2(start.x as u32, start.y as u32);
         let texels = self.pixels.as_chunks_mut().0;
@@ -85,7 +85,7 @@ impl Page {
         for y in 0..size.y {
             texels[index(0, y)..index(size.x, y)].fill(CLEAR);
         }
-        for (y, row) in (PADDING..).zip(picture.texels.chunks(picture.size.x as usize)) {
+        for (y, row) in (PADDING..).zip(bitmap.texels.chunks(bitmap.size.x as usize)) {
             texels[index(PADDING, y)..][..row.len()].copy_from_slice(row);
         }
         let (old, new) = (&self.changed_rows, start.y..start.y + size.y);
@@ -95,7 +95,7 @@ impl Page {
     }
 }
 
-impl fmt::Debug for Page {
+impl fmt::Debug for AtlasPage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Page").field("changed_rows", &self.changed_rows).finish_non_exhaustive()
     }
@@ -103,9 +103,9 @@ impl fmt::Debug for Page {
 
 #[derive(Debug, Default)]
 pub(super) struct Atlas {
-    pub(super) pages: Vec<Page>,
+    pub(super) pages: Vec<AtlasPage>,
     /// `None` for a glyph with no ink.
-    entries: HashMap<CacheKey, Option<Entry>>,
+    glyphs: HashMap<CacheKey, Option<AtlasGlyph>>,
     on_last_page: bool,
     /// A glyph found no room, so rasterising more would be wasted.
     full: bool,
@@ -121,35 +121,35 @@ impl Atlas {
     }
 
     /// Finds a glyph, drawing it first if it is new. `None` if it has no ink or finds no room.
-    pub(super) fn entry(
+    pub(super) fn get_or_insert(
         &mut self,
         key: CacheKey,
-        draw: impl FnOnce() -> Option<Picture>,
-    ) -> Option<Entry> {
-        match self.entries.get(&key) {
-            Some(&entry) => entry,
+        draw: impl FnOnce() -> Option<GlyphBitmap>,
+    ) -> Option<AtlasGlyph> {
+        match self.glyphs.get(&key) {
+            Some(&glyph) => glyph,
             None if self.full => None,
             None => {
-                let entry = draw().and_then(|picture| self.insert(&picture));
-                self.entries.insert(key, entry);
-                entry
+                let glyph = draw().and_then(|bitmap| self.insert(&bitmap));
+                self.glyphs.insert(key, glyph);
+                glyph
             }
         }
     }
 
-    fn insert(&mut self, picture: &Picture) -> Option<Entry> {
+    fn insert(&mut self, bitmap: &GlyphBitmap) -> Option<AtlasGlyph> {
         for number in 0..MAX_PAGES {
             if number == self.pages.len() {
-                self.pages.push(Page::new());
+                self.pages.push(AtlasPage::new());
             }
             self.on_last_page |= number == MAX_PAGES - 1;
-            if let Some(region) = self.pages[number].insert(picture) {
-                return Some(Entry {
+            if let Some(region) = self.pages[number].insert(bitmap) {
+                return Some(AtlasGlyph {
                     texture: TextureId::glyph_page(number as u32),
                     region,
-                    corner: (picture.corner - PADDING as f32) * picture.stretch,
-                    size: (picture.size + 2 * PADDING).as_vec2() * picture.stretch,
-                    colored: picture.colored,
+                    corner: (bitmap.corner - PADDING as f32) * bitmap.stretch,
+                    size: (bitmap.size + 2 * PADDING).as_vec2() * bitmap.stretch,
+                    colored: bitmap.colored,
                 });
             }
         }
@@ -170,7 +170,7 @@ impl Atlas {
         }
         // Old texels can stay: a new glyph overwrites all of its region.
         self.pages.iter_mut().for_each(|page| page.space.clear());
-        self.entries.clear();
+        self.glyphs.clear();
         (self.on_last_page, self.full, self.age) = (false, false, 0);
         true
     }

@@ -19,7 +19,7 @@ const EM_STEP: f32 = 0.25;
 
 /// Up to this many pixels to an em, glyphs are also rasterised at quarter-pixel offsets, since
 /// whole pixels would space them unevenly.
-const FINELY_SPACED_EM: f32 = 32.0;
+const MAX_SUBPIXEL_EM: f32 = 32.0;
 
 /// One sprite of a laid-out label.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,22 +103,21 @@ impl Fonts {
         let system = self.faces.get_or_insert_default().system();
         let scaler = self.scaler.get_or_insert_with(SwashCache::new);
         glyphs.clear();
-        glyphs.extend(self.shaper.placed.iter().filter_map(|placed| {
-            let pen = placed.pen * em;
-            let x =
-                if em <= FINELY_SPACED_EM { (pen.x * 4.0).round() / 4.0 } else { pen.x.round() };
+        glyphs.extend(self.shaper.glyphs.iter().filter_map(|shaped| {
+            let pen = shaped.pen * em;
+            let x = if em <= MAX_SUBPIXEL_EM { (pen.x * 4.0).round() / 4.0 } else { pen.x.round() };
             let pen = vec2(x.floor(), (top + pen.y).round());
             let (offset, flags) = ((x - pen.x, 0.0), CacheKeyFlags::empty());
             let (key, ..) =
-                CacheKey::new(placed.font, placed.glyph, raster_em, offset, Weight::NORMAL, flags);
-            let entry = self.atlas.entry(key, || rasterise(scaler, system, key))?;
+                CacheKey::new(shaped.font, shaped.glyph, raster_em, offset, Weight::NORMAL, flags);
+            let cached = self.atlas.get_or_insert(key, || rasterise(scaler, system, key))?;
             let untinted = Color::WHITE.with_alpha(label.color.alpha());
-            let color = if entry.colored { untinted } else { label.color };
+            let color = if cached.colored { untinted } else { label.color };
             Some(Glyph {
-                origin: min + (pen + entry.corner) * texel,
-                size: entry.size * texel,
-                texture: entry.texture,
-                look: Look { color, region: entry.region },
+                origin: min + (pen + cached.corner) * texel,
+                size: cached.size * texel,
+                texture: cached.texture,
+                look: Look { color, region: cached.region },
             })
         }));
         (min, min + size)
@@ -138,7 +137,7 @@ impl Fonts {
 
     /// Page `n` is the texture `TextureId::glyph_page(n)`. Pages are never removed.
     #[cfg(feature = "gpu")]
-    pub(crate) fn pages(&mut self) -> &mut [super::Page] {
+    pub(crate) fn pages(&mut self) -> &mut [super::AtlasPage] {
         &mut self.atlas.pages
     }
 

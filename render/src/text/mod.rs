@@ -8,7 +8,7 @@ mod raster;
 mod shaper;
 
 #[cfg(feature = "gpu")]
-pub(crate) use atlas::{PAGE_SIDE, Page};
+pub(crate) use atlas::{AtlasPage, PAGE_SIDE};
 pub use faces::FontId;
 pub use fonts::{Fonts, Glyph};
 pub use label::{Align, Label};

@@ -3,14 +3,14 @@
 use cosmic_text::{CacheKey, Command, FontSystem, SwashCache, SwashContent, SwashImage};
 use glam::{UVec2, Vec2, uvec2, vec2};
 
-use super::atlas::{MAX_GLYPH_SIDE, Picture};
+use super::atlas::{GlyphBitmap, MAX_GLYPH_SIDE};
 
 /// Rasterises a glyph, at a smaller size if it would not fit a page. `None` if it has no ink.
 pub(super) fn rasterise(
     scaler: &mut SwashCache,
     system: &mut FontSystem,
     key: CacheKey,
-) -> Option<Picture> {
+) -> Option<GlyphBitmap> {
     let em = f32::from_bits(key.font_size_bits);
     for stretch in (0..10).map(|halvings| (1 << halvings) as f32) {
         let key = CacheKey { font_size_bits: (em / stretch).to_bits(), ..key };
@@ -31,7 +31,7 @@ pub(super) fn rasterise(
         let texels = straight_texels(&image, font.as_swash().color_palettes().next().is_some());
         let whole =
             size.cmpgt(UVec2::ZERO).all() && texels.len() == size.element_product() as usize;
-        return (whole && texels.iter().any(|texel| texel[3] > 0)).then_some(Picture {
+        return (whole && texels.iter().any(|texel| texel[3] > 0)).then_some(GlyphBitmap {
             texels,
             size,
             corner,
@@ -61,12 +61,12 @@ fn straight_texels(image: &SwashImage, premultiplied: bool) -> Vec<[u8; 4]> {
     if image.content == SwashContent::Mask {
         return image.data.iter().map(|&coverage| [255, 255, 255, coverage]).collect();
     }
-    let straighten = |&[red, green, blue, alpha]: &[u8; 4]| {
+    let unpremultiply = |&[red, green, blue, alpha]: &[u8; 4]| {
         let divisor = if premultiplied { u16::from(alpha.max(1)) } else { 255 };
         let divide = |value| (u16::from(value) * 255 / divisor).min(255) as u8;
         [divide(red), divide(green), divide(blue), alpha]
     };
-    image.data.as_chunks().0.iter().map(straighten).collect()
+    image.data.as_chunks().0.iter().map(unpremultiply).collect()
 }
 
 #[cfg(test)]
@@ -98,11 +98,11 @@ mod tests {
     fn a_glyph_larger_than_a_page_is_rasterised_smaller() {
         let (mut faces, mut shaper) = (Faces::default(), Shaper::default());
         shaper.shape(&mut faces, &Label::new("l"));
-        let (font, glyph) = (shaper.placed[0].font, shaper.placed[0].glyph);
+        let (font, glyph) = (shaper.glyphs[0].font, shaper.glyphs[0].glyph);
         let flags = CacheKeyFlags::empty();
         let (key, ..) = CacheKey::new(font, glyph, 4000.0, (0.0, 0.0), Weight::NORMAL, flags);
-        let picture = rasterise(&mut SwashCache::new(), faces.system(), key).unwrap();
-        assert!(picture.size.y <= MAX_GLYPH_SIDE);
-        assert!((2500.0..4000.0).contains(&(picture.size.y as f32 * picture.stretch)));
+        let bitmap = rasterise(&mut SwashCache::new(), faces.system(), key).unwrap();
+        assert!(bitmap.size.y <= MAX_GLYPH_SIDE);
+        assert!((2500.0..4000.0).contains(&(bitmap.size.y as f32 * bitmap.stretch)));
     }
 }

@@ -17,7 +17,7 @@ const LINE_ENDS: [char; 8] =
     ['\n', '\r', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 #[derive(Debug)]
-pub(super) struct Placed {
+pub(super) struct ShapedGlyph {
     pub(super) font: ID,
     pub(super) glyph: u16,
     /// From the top left of the text's box to the glyph's origin, y up.
@@ -28,15 +28,15 @@ pub(super) struct Placed {
 #[derive(Debug, Default)]
 pub(super) struct Shaper {
     /// The glyphs of the label last shaped.
-    pub(super) placed: Vec<Placed>,
+    pub(super) glyphs: Vec<ShapedGlyph>,
     lines: Vec<LayoutLine>,
     scratch: ShapeBuffer,
 }
 
 impl Shaper {
-    /// Fills `placed`, and returns the size of the text's box.
+    /// Fills `glyphs`, and returns the size of the text's box.
     pub(super) fn shape(&mut self, faces: &mut Faces, label: &Label) -> Vec2 {
-        self.placed.clear();
+        self.glyphs.clear();
         if label.text().is_empty() || label.size == 0.0 {
             return Vec2::ZERO;
         }
@@ -58,7 +58,7 @@ impl Shaper {
             for line in self.lines.iter().filter(|line| !line.glyphs.is_empty()) {
                 let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
                 let start = vec2(-left, -size.y - face.baseline);
-                self.placed.extend(line.glyphs.iter().map(|glyph| Placed {
+                self.glyphs.extend(line.glyphs.iter().map(|glyph| ShapedGlyph {
                     font: glyph.font_id,
                     glyph: glyph.glyph_id,
                     pen: start + vec2(glyph.x + glyph.x_offset, glyph.y_offset - glyph.y),
@@ -72,11 +72,11 @@ impl Shaper {
             Align::Center => 0.5,
             Align::Right => 1.0,
         };
-        for placed in &mut self.placed {
-            placed.pen.x += (size.x - placed.line_width) * share;
+        for glyph in &mut self.glyphs {
+            glyph.pen.x += (size.x - glyph.line_width) * share;
         }
         // A tab has no next stop in a font whose space has no width.
-        self.placed.retain(|placed| placed.pen.is_finite());
+        self.glyphs.retain(|glyph| glyph.pen.is_finite());
         size
     }
 

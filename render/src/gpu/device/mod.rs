@@ -20,7 +20,7 @@ static DEVICES_OPENED: AtomicU64 = AtomicU64::new(0);
 
 /// Errors that wgpu reports through callbacks, kept until a call can return them.
 #[derive(Debug, Default)]
-struct Faults {
+struct DeviceErrors {
     first: Mutex<Option<String>>,
     lost: OnceLock<String>,
 }
@@ -37,11 +37,11 @@ pub(crate) struct Gpu {
     pub(crate) segment_slots: u32,
     /// Differs for each device that this process opens.
     pub(crate) number: u64,
-    faults: Arc<Faults>,
+    errors: Arc<DeviceErrors>,
 }
 
 /// Tries `open` on each set of APIs that `backend` stands for. If all fail, the first error counts.
-pub(crate) fn search<T>(
+pub(crate) fn try_backends<T>(
     backend: Backend,
     open: impl Fn(wgpu::InstanceDescriptor) -> Result<T>,
 ) -> Result<T> {
@@ -71,11 +71,11 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
         backend: Backend,
     ) -> Result<Self> {
-        Self::open_within(instance, surface, backend, |limits| limits)
+        Self::open_with_limits(instance, surface, backend, |limits| limits)
     }
 
     /// Opens a device with the limits that `choose` makes of the adapter's.
-    pub(crate) fn open_within(
+    pub(crate) fn open_with_limits(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         backend: Backend,
@@ -90,8 +90,8 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| refuse("none was found".into()))?;
         let (info, limits) = (adapter.get_info(), choose(adapter.limits()));
-        let abilities = adapter.get_downlevel_capabilities().flags;
-        if !abilities.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+        let capabilities = adapter.get_downlevel_capabilities().flags;
+        if !capabilities.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
             return Err(refuse(format!("{} has no storage buffers in vertex shaders", info.name)));
         }
         let descriptor = wgpu::DeviceDescriptor {
@@ -104,8 +104,8 @@ impl Gpu {
             .map_err(|error| refuse(format!("{}: {error}", info.name)))?;
         log::info!("drawing with {} on {}", info.name, info.backend);
 
-        let faults = Arc::<Faults>::default();
-        let (on_error, on_loss) = (faults.clone(), faults.clone());
+        let errors = Arc::<DeviceErrors>::default();
+        let (on_error, on_loss) = (errors.clone(), errors.clone());
         // The default handler panics.
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error.report(error)));
         device.set_device_lost_callback(move |_, message| {
@@ -127,18 +127,18 @@ impl Gpu {
         let segment_slots = (max_buffer_bytes / size_of::<Quad>() as u64) as u32;
         // Relaxed, since the number only has to be unique.
         let number = DEVICES_OPENED.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { adapter, device, queue, backend, max_side, segment_slots, number, faults })
+        Ok(Self { adapter, device, queue, backend, max_side, segment_slots, number, errors })
     }
 
     /// Keeps an error for the next [`check`](Self::check).
     pub(crate) fn report(&self, error: impl ToString) {
-        self.faults.report(error);
+        self.errors.report(error);
     }
 
     /// Returns the first error since the last check. A lost device fails every check.
     pub(crate) fn check(&self) -> Result<()> {
-        let first = self.faults.first.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let cause = self.faults.lost.get().cloned().or(first);
+        let first = self.errors.first.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let cause = self.errors.lost.get().cloned().or(first);
         cause.map_or(Ok(()), |cause| Err(Error::Device { cause }))
     }
 
@@ -147,11 +147,11 @@ impl Gpu {
         // wgpu tells of a destroyed device only once its queue is empty, but refuses work at once.
         // Waiting for that would free the blocks that workers may be writing to.
         let probe = || self.buffer("probe", 8, wgpu::BufferUsages::MAP_WRITE);
-        self.faults.lost.get().is_some() || probe().get_mapped_range_mut(..).is_err()
+        self.errors.lost.get().is_some() || probe().get_mapped_range_mut(..).is_err()
     }
 
     /// Runs `calls`, and returns wgpu's refusal of them rather than keep it for a check.
-    pub(crate) fn catch(&self, calls: impl FnOnce()) -> Option<wgpu::Error> {
+    pub(crate) fn catch_validation_error(&self, calls: impl FnOnce()) -> Option<wgpu::Error> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         calls();
         pollster::block_on(scope.pop())
@@ -168,7 +168,7 @@ impl Gpu {
     }
 
     /// Waits for all submitted work.
-    pub(crate) fn drain(&self) {
+    pub(crate) fn wait_idle(&self) {
         self.poll(wgpu::PollType::wait_indefinitely());
     }
 
@@ -212,7 +212,7 @@ impl Gpu {
     }
 }
 
-impl Faults {
+impl DeviceErrors {
     fn report(&self, error: impl ToString) {
         let mut first = self.first.lock().unwrap_or_else(PoisonError::into_inner);
         first.get_or_insert_with(|| error.to_string());

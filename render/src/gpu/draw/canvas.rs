@@ -5,11 +5,11 @@ use glam::UVec2;
 use wgpu::{LoadOp, StoreOp};
 
 use crate::gpu::device::Gpu;
-use crate::raw::{PassContext, PassPlace, Passes, Placed};
+use crate::raw::{InsertedPass, PassContext, PassPlace, Passes};
 use crate::{Area, Color, Error, Result, View};
 
 /// A render pass that is being recorded.
-pub(super) struct Open {
+pub(super) struct OpenRenderPass {
     pub(super) pass: wgpu::RenderPass<'static>,
     pub(super) has_depth: bool,
 }
@@ -22,7 +22,7 @@ pub(super) struct Canvas<'a> {
     pub(super) whole: Area,
     /// What the first render pass clears to, until it begins.
     clear: Option<Color>,
-    open: Option<Open>,
+    open: Option<OpenRenderPass>,
     /// The first failure of a user's pass.
     outcome: Result<()>,
 }
@@ -48,7 +48,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Blends `color` over `area` if that takes no draw, and tells whether it did.
-    pub(super) fn fill_for_free(&mut self, area: Area, color: Color) -> bool {
+    pub(super) fn try_fill_without_draw(&mut self, area: Area, color: Color) -> bool {
         if color.alpha() == 0.0 {
             return true;
         }
@@ -60,7 +60,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// A render pass to draw in. Given `depth`, it is a new one, which clears that.
-    pub(super) fn pass(&mut self, depth: Option<&wgpu::TextureView>) -> &mut Open {
+    pub(super) fn render_pass(&mut self, depth: Option<&wgpu::TextureView>) -> &mut OpenRenderPass {
         self.open.take_if(|_| depth.is_some());
         self.open.get_or_insert_with(|| {
             let load = self.clear.take().map_or(LoadOp::Load, |color| {
@@ -87,40 +87,40 @@ impl<'a> Canvas<'a> {
                 }),
                 ..Default::default()
             });
-            Open { pass: pass.forget_lifetime(), has_depth: depth.is_some() }
+            OpenRenderPass { pass: pass.forget_lifetime(), has_depth: depth.is_some() }
         })
     }
 
     /// Runs the passes of `place`, which may be after a view that left a depth.
-    pub(super) fn run(
+    pub(super) fn run_user_passes(
         &mut self,
         passes: &mut Passes,
         place: PassPlace,
         view: Option<&View>,
         depth: Option<&wgpu::TextureView>,
     ) {
-        for placed in passes.0.iter_mut().filter(|placed| placed.place == place) {
-            self.close();
+        for inserted in passes.0.iter_mut().filter(|inserted| inserted.place == place) {
+            self.end_render_pass();
             let next = self.gpu.device.create_command_encoder(&Default::default());
             self.gpu.queue.submit([std::mem::replace(self.encoder, next).finish()]);
-            if let Err(cause) = self.isolate(placed, view, depth)
+            if let Err(cause) = self.run_isolated(inserted, view, depth)
                 && self.outcome.is_ok()
             {
-                self.outcome = Err(Error::Pass { name: placed.name, cause });
+                self.outcome = Err(Error::Pass { name: inserted.name, cause });
             }
         }
     }
 
     /// Ends the frame's drawing, and returns the first failure of a user's pass.
     pub(super) fn finish(mut self) -> Result<()> {
-        self.close();
+        self.end_render_pass();
         self.outcome
     }
 
     /// Records and submits a user's pass on its own, so that its failure spoils nothing else.
-    fn isolate(
+    fn run_isolated(
         &self,
-        placed: &mut Placed,
+        inserted: &mut InsertedPass,
         view: Option<&View>,
         depth: Option<&wgpu::TextureView>,
     ) -> Result<(), String> {
@@ -128,7 +128,7 @@ impl<'a> Canvas<'a> {
         let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
         let ran = contain_panic(|| {
             let mut encoder = device.create_command_encoder(&Default::default());
-            placed.pass.record(&mut PassContext {
+            inserted.pass.record(&mut PassContext {
                 device,
                 queue,
                 encoder: &mut encoder,
@@ -149,9 +149,9 @@ impl<'a> Canvas<'a> {
     }
 
     /// Ends the render pass, after beginning one if the target is yet to be cleared.
-    fn close(&mut self) {
+    fn end_render_pass(&mut self) {
         if self.clear.is_some() {
-            self.pass(None);
+            self.render_pass(None);
         }
         self.open = None;
     }

@@ -5,12 +5,12 @@ use wgpu::TextureUsages;
 
 use super::canvas::Canvas;
 use super::pipeline::Pipelines;
-use super::recorder::Draws;
+use super::recorder::DrawRecorder;
 use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
-use crate::gpu::upload::meshes::MeshBuffers;
-use crate::gpu::upload::packet_buffers::Buffers;
-use crate::gpu::upload::textures::Uploaded;
+use crate::gpu::upload::meshes::GpuMeshes;
+use crate::gpu::upload::packet_buffers::PacketBuffers;
+use crate::gpu::upload::textures::GpuTextures;
 use crate::raw::{PassContext, PassPlace, Passes};
 use crate::{Packet, Result};
 
@@ -19,8 +19,8 @@ use crate::{Packet, Result};
 pub(crate) struct Painter {
     pub(crate) format: wgpu::TextureFormat,
     pub(crate) layouts: Layouts,
-    pub(crate) textures: Uploaded,
-    pub(crate) meshes: MeshBuffers,
+    pub(crate) textures: GpuTextures,
+    pub(crate) meshes: GpuMeshes,
     pipelines: Pipelines,
     /// With its size. Made for the first view that has meshes, and shared by all.
     depth: Option<(UVec2, wgpu::TextureView)>,
@@ -31,8 +31,8 @@ impl Painter {
         let layouts = Layouts::new(&gpu.device);
         Self {
             format,
-            textures: Uploaded::new(gpu, &layouts.texture),
-            meshes: MeshBuffers::default(),
+            textures: GpuTextures::new(gpu, &layouts.texture),
+            meshes: GpuMeshes::default(),
             pipelines: Pipelines::new(gpu, &layouts, format),
             depth: None,
             layouts,
@@ -51,18 +51,23 @@ impl Painter {
     ) -> Result<()> {
         let mut canvas = Canvas::new(gpu, encoder, target, self.format);
         self.depth.take_if(|(size, _)| *size != canvas.whole.max);
-        canvas.run(passes, PassPlace::First, None, None);
-        for (level, packet) in packets.iter().enumerate() {
+        canvas.run_user_passes(passes, PassPlace::First, None, None);
+        for (position, packet) in packets.iter().enumerate() {
             for (index, view) in packet.views.iter().enumerate() {
                 let depth = self.paint_view(gpu, &mut canvas, packet, index);
-                let above = packets[level + 1..].iter().flat_map(|packet| &packet.views);
+                let above = packets[position + 1..].iter().flat_map(|packet| &packet.views);
                 let mut later = packet.views[index + 1..].iter().chain(above);
                 if !passes.0.is_empty() && later.all(|later| later.order != view.order) {
-                    canvas.run(passes, PassPlace::AfterCamera(view.order), Some(view), depth);
+                    canvas.run_user_passes(
+                        passes,
+                        PassPlace::AfterCamera(view.order),
+                        Some(view),
+                        depth,
+                    );
                 }
             }
         }
-        canvas.run(passes, PassPlace::Last, None, None);
+        canvas.run_user_passes(passes, PassPlace::Last, None, None);
         canvas.finish()
     }
 
@@ -74,12 +79,12 @@ impl Painter {
         packet: &Packet,
         index: usize,
     ) -> Option<&wgpu::TextureView> {
-        let (view, buffers) = (&packet.views[index], Buffers::of(packet.buffers.as_deref())?);
-        let own = buffers.views.get(index)?;
+        let (view, buffers) = (&packet.views[index], PacketBuffers::of(packet.buffers.as_deref())?);
+        let view_buffers = buffers.views.get(index)?;
         let area = Some(view.area.within(canvas.whole)).filter(|area| !area.is_empty())?;
-        let has_background = !canvas.fill_for_free(area, view.background);
+        let has_background = !canvas.try_fill_without_draw(area, view.background);
         let lines = if view.shows_lines { packet.lines.len() as u32 } else { 0 };
-        if !has_background && view.batches.is_empty() && lines == 0 {
+        if !has_background && view.draw_calls.is_empty() && lines == 0 {
             return None;
         }
         let size = canvas.whole.max;
@@ -90,12 +95,19 @@ impl Painter {
         }
         let depth = self.depth.as_ref().filter(|_| view.has_meshes).map(|(_, depth)| depth);
 
-        let mut draws = Draws::new(canvas.pass(depth), &mut self.pipelines, own, area);
+        let mut recorder =
+            DrawRecorder::new(canvas.render_pass(depth), &mut self.pipelines, view_buffers, area);
         if has_background {
-            draws.background();
+            recorder.background();
         }
-        draws.batches(view, &own.order, &buffers.segments, &self.textures, &self.meshes);
-        draws.lines(&buffers.lines, lines);
+        recorder.instances(
+            view,
+            &view_buffers.order,
+            &buffers.segments,
+            &self.textures,
+            &self.meshes,
+        );
+        recorder.lines(&buffers.lines, lines);
         depth
     }
 }

@@ -40,7 +40,7 @@ const ADDITIVE: BlendState = BlendState {
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Shape {
+pub(super) enum DrawKind {
     Background,
     Line,
     Sprite,
@@ -49,27 +49,27 @@ pub(super) enum Shape {
 
 /// All that tells one pipeline from another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Mode {
-    shape: Shape,
+pub(super) struct PipelineKey {
+    kind: DrawKind,
     blend: Blend,
     filter: Filter,
     /// Whether the render pass has a depth texture, be it used or not.
     has_depth: bool,
 }
 
-impl Mode {
-    pub(super) fn plain(shape: Shape, has_depth: bool) -> Self {
-        Self { shape, blend: Blend::Alpha, filter: Filter::Linear, has_depth }
+impl PipelineKey {
+    pub(super) fn plain(kind: DrawKind, has_depth: bool) -> Self {
+        Self { kind, blend: Blend::Alpha, filter: Filter::Linear, has_depth }
     }
 
     pub(super) fn of(material: Material, has_depth: bool) -> Self {
-        let mesh = Shape::Mesh {
+        let mesh = DrawKind::Mesh {
             lit: !material.is_unlit(),
             two_sided: material.is_two_sided(),
             mirrored: material.is_mirrored(),
         };
-        let shape = if material.is_mesh() { mesh } else { Shape::Sprite };
-        Self { shape, blend: material.blend(), filter: material.filter(), has_depth }
+        let kind = if material.is_mesh() { mesh } else { DrawKind::Sprite };
+        Self { kind, blend: material.blend(), filter: material.filter(), has_depth }
     }
 }
 
@@ -82,7 +82,7 @@ pub(super) struct Pipelines {
     plain: wgpu::PipelineLayout,
     instanced: wgpu::PipelineLayout,
     /// Few enough to search.
-    made: Vec<(Mode, wgpu::RenderPipeline)>,
+    cache: Vec<(PipelineKey, wgpu::RenderPipeline)>,
 }
 
 impl Pipelines {
@@ -98,24 +98,27 @@ impl Pipelines {
             label: Some("shapes"),
             source: wgpu::ShaderSource::Wgsl(SHADERS.into()),
         });
-        Self { gpu: gpu.clone(), format, module, plain, instanced, made: Vec::new() }
+        Self { gpu: gpu.clone(), format, module, plain, instanced, cache: Vec::new() }
     }
 
-    pub(super) fn get(&mut self, mode: Mode) -> &wgpu::RenderPipeline {
-        let index = self.made.iter().position(|(made, _)| *made == mode).unwrap_or_else(|| {
-            self.made.push((mode, self.make(mode)));
-            self.made.len() - 1
+    pub(super) fn get(&mut self, key: PipelineKey) -> &wgpu::RenderPipeline {
+        let index = self.cache.iter().position(|(cached, _)| *cached == key).unwrap_or_else(|| {
+            self.cache.push((key, self.make(key)));
+            self.cache.len() - 1
         });
-        &self.made[index].1
+        &self.cache[index].1
     }
 
     #[cold]
-    fn make(&self, Mode { shape, blend, filter, has_depth }: Mode) -> wgpu::RenderPipeline {
-        let (vertex, fragment, layout, buffers): (_, _, _, &[_]) = match shape {
-            Shape::Background => ("background_vertex", "plain_fragment", &self.plain, &[]),
-            Shape::Line => ("line_vertex", "plain_fragment", &self.plain, &[LINES]),
-            Shape::Sprite => ("sprite_vertex", "sprite_fragment", &self.instanced, &[SLOTS]),
-            Shape::Mesh { .. } => {
+    fn make(
+        &self,
+        PipelineKey { kind, blend, filter, has_depth }: PipelineKey,
+    ) -> wgpu::RenderPipeline {
+        let (vertex, fragment, layout, buffers): (_, _, _, &[_]) = match kind {
+            DrawKind::Background => ("background_vertex", "plain_fragment", &self.plain, &[]),
+            DrawKind::Line => ("line_vertex", "plain_fragment", &self.plain, &[LINES]),
+            DrawKind::Sprite => ("sprite_vertex", "sprite_fragment", &self.instanced, &[SLOTS]),
+            DrawKind::Mesh { .. } => {
                 ("mesh_vertex", "mesh_fragment", &self.instanced, &[SLOTS, VERTICES])
             }
         };
@@ -124,7 +127,7 @@ impl Pipelines {
             Blend::Alpha => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             Blend::Additive => Some(ADDITIVE),
         };
-        let is_mesh = matches!(shape, Shape::Mesh { .. });
+        let is_mesh = matches!(kind, DrawKind::Mesh { .. });
         let depth_stencil = has_depth.then(|| wgpu::DepthStencilState {
             format: PassContext::DEPTH_FORMAT,
             depth_write_enabled: Some(is_mesh && blend_state.is_none()),
@@ -141,7 +144,7 @@ impl Pipelines {
             ("OPAQUE", f64::from(blend == Blend::Opaque)),
             ("CUTOUT", f64::from(blend == Blend::Cutout)),
             ("NEAREST", f64::from(filter == Filter::Nearest)),
-            ("LIT", f64::from(matches!(shape, Shape::Mesh { lit: true, .. }))),
+            ("LIT", f64::from(matches!(kind, DrawKind::Mesh { lit: true, .. }))),
         ];
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
@@ -155,7 +158,7 @@ impl Pipelines {
                 compilation_options: options.clone(),
                 buffers,
             },
-            primitive: primitive(shape),
+            primitive: primitive(kind),
             depth_stencil,
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
@@ -170,13 +173,13 @@ impl Pipelines {
     }
 }
 
-fn primitive(shape: Shape) -> wgpu::PrimitiveState {
+fn primitive(kind: DrawKind) -> wgpu::PrimitiveState {
     let unculled = |topology| wgpu::PrimitiveState { topology, ..Default::default() };
-    match shape {
-        Shape::Line => unculled(PrimitiveTopology::LineList),
+    match kind {
+        DrawKind::Line => unculled(PrimitiveTopology::LineList),
         // A negative scale mirrors a sprite, and it must still show.
-        Shape::Background | Shape::Sprite => unculled(PrimitiveTopology::TriangleStrip),
-        Shape::Mesh { two_sided, mirrored, .. } => wgpu::PrimitiveState {
+        DrawKind::Background | DrawKind::Sprite => unculled(PrimitiveTopology::TriangleStrip),
+        DrawKind::Mesh { two_sided, mirrored, .. } => wgpu::PrimitiveState {
             front_face: if mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
             cull_mode: (!two_sided).then_some(wgpu::Face::Back),
             ..unculled(PrimitiveTopology::TriangleList)

@@ -2,29 +2,29 @@
 
 use std::mem::replace;
 
-use super::canvas::Open;
-use super::pipeline::{Mode, Pipelines, Shape};
-use crate::gpu::upload::meshes::MeshBuffers;
+use super::canvas::OpenRenderPass;
+use super::pipeline::{DrawKind, PipelineKey, Pipelines};
+use crate::gpu::upload::meshes::GpuMeshes;
 use crate::gpu::upload::packet_buffers::ViewBuffers;
-use crate::gpu::upload::segmented_buffer::Table;
-use crate::gpu::upload::textures::Uploaded;
-use crate::packet::draw_call::Binding;
+use crate::gpu::upload::segmented_buffer::SegmentedBuffer;
+use crate::gpu::upload::textures::GpuTextures;
+use crate::packet::draw_call::DrawState;
 use crate::{Area, View};
 
 /// Records into a render pass, and sets only the state that changes.
-pub(super) struct Draws<'a> {
+pub(super) struct DrawRecorder<'a> {
     pass: &'a mut wgpu::RenderPass<'static>,
     has_depth: bool,
     pipelines: &'a mut Pipelines,
     area: Area,
-    mode: Option<Mode>,
+    key: Option<PipelineKey>,
     scissor: Option<Area>,
 }
 
-impl<'a> Draws<'a> {
+impl<'a> DrawRecorder<'a> {
     /// Starts a view, whose `area` is inside the target and not empty.
     pub(super) fn new(
-        Open { pass, has_depth }: &'a mut Open,
+        OpenRenderPass { pass, has_depth }: &'a mut OpenRenderPass,
         pipelines: &'a mut Pipelines,
         view: &ViewBuffers,
         area: Area,
@@ -32,27 +32,27 @@ impl<'a> Draws<'a> {
         let (corner, size) = (area.min.as_vec2(), area.size().as_vec2());
         pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
         pass.set_bind_group(0, &view.bindings, &[]);
-        Self { pass, has_depth: *has_depth, pipelines, area, mode: None, scissor: None }
+        Self { pass, has_depth: *has_depth, pipelines, area, key: None, scissor: None }
     }
 
     pub(super) fn background(&mut self) {
-        self.set(Mode::plain(Shape::Background, self.has_depth), self.area);
+        self.set(PipelineKey::plain(DrawKind::Background, self.has_depth), self.area);
         self.pass.draw(0..4, 0..1);
     }
 
     /// Records one instanced draw for each batch, or more where it spans buffers of `order`.
-    pub(super) fn batches(
+    pub(super) fn instances(
         &mut self,
         view: &View,
-        order: &Table,
+        order: &SegmentedBuffer,
         segments: &[wgpu::BindGroup],
-        textures: &Uploaded,
-        meshes: &MeshBuffers,
+        textures: &GpuTextures,
+        meshes: &GpuMeshes,
     ) {
         let (mut start, mut bound_segment, mut bound_mesh, mut bound_order) = (0, None, 0, None);
-        for batch in &view.batches {
-            let Binding { material, segment } = batch.binding;
-            let instances = replace(&mut start, batch.end)..batch.end;
+        for call in &view.draw_calls {
+            let DrawState { material, segment } = call.state;
+            let instances = replace(&mut start, call.end)..call.end;
             // What is reserved, freed or not yet whole is left out.
             let Some(texture) = textures.get(material.texture) else { continue };
             let Some(slots) = segments.get(segment as usize) else { continue };
@@ -62,7 +62,7 @@ impl<'a> Draws<'a> {
                 continue;
             }
 
-            self.set(Mode::of(material, self.has_depth), scissor);
+            self.set(PipelineKey::of(material, self.has_depth), scissor);
             if bound_segment.replace(segment) != Some(segment) {
                 self.pass.set_bind_group(1, slots, &[]);
             }
@@ -85,9 +85,9 @@ impl<'a> Draws<'a> {
         }
     }
 
-    pub(super) fn lines(&mut self, lines: &Table, count: u32) {
+    pub(super) fn lines(&mut self, lines: &SegmentedBuffer, count: u32) {
         for (buffer, instances) in lines.locate(0..count) {
-            self.set(Mode::plain(Shape::Line, self.has_depth), self.area);
+            self.set(PipelineKey::plain(DrawKind::Line, self.has_depth), self.area);
             self.pass.set_vertex_buffer(0, buffer.slice(..));
             self.pass.draw(0..2, instances);
         }
@@ -101,9 +101,9 @@ impl<'a> Draws<'a> {
         found.map_or(self.area, |index| view.clips[index].1.within(self.area))
     }
 
-    fn set(&mut self, mode: Mode, scissor: Area) {
-        if self.mode.replace(mode) != Some(mode) {
-            self.pass.set_pipeline(self.pipelines.get(mode));
+    fn set(&mut self, key: PipelineKey, scissor: Area) {
+        if self.key.replace(key) != Some(key) {
+            self.pass.set_pipeline(self.pipelines.get(key));
         }
         if self.scissor.replace(scissor) != Some(scissor) {
             let (corner, size) = (scissor.min, scissor.size());

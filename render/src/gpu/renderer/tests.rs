@@ -24,8 +24,8 @@ fn lowered(limits: wgpu::Limits) -> wgpu::Limits {
 
 /// A renderer, and a packet with a view whose units are pixels from the top left.
 fn open(limits: fn(wgpu::Limits) -> wgpu::Limits) -> (Renderer, Packet) {
-    let gpu = search(Backend::Auto, |descriptor| {
-        Gpu::open_within(&wgpu::Instance::new(descriptor), None, Backend::Auto, limits)
+    let gpu = try_backends(Backend::Auto, |descriptor| {
+        Gpu::open_with_limits(&wgpu::Instance::new(descriptor), None, Backend::Auto, limits)
     });
     let renderer = Renderer::new(gpu.unwrap(), None, UVec2::splat(SIDE)).unwrap();
     let scale = 2.0 / SIDE as f32;

@@ -19,29 +19,33 @@ pub(crate) struct Vertex {
 }
 
 #[derive(Debug)]
-pub(crate) struct Mesh {
+pub(crate) struct GpuMesh {
     pub(crate) vertices: wgpu::Buffer,
     pub(crate) indices: wgpu::Buffer,
     pub(crate) index_count: u32,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct MeshBuffers {
-    meshes: BTreeMap<u32, Mesh>,
+pub(crate) struct GpuMeshes {
+    meshes: BTreeMap<u32, GpuMesh>,
     /// A store that lacks it is another store, or has served another renderer since.
-    link: Arc<()>,
+    renderer_token: Arc<()>,
 }
 
-impl MeshBuffers {
-    pub(crate) fn get(&self, number: u32) -> Option<&Mesh> {
+impl GpuMeshes {
+    pub(crate) fn get(&self, number: u32) -> Option<&GpuMesh> {
         self.meshes.get(&number)
     }
 
     /// Catches up with `store`. Every mesh is tried, and the first failure is returned.
     pub(crate) fn update(&mut self, gpu: &Gpu, store: &mut Meshes) -> Result<()> {
-        if !store.link.as_ref().is_some_and(|link| Arc::ptr_eq(link, &self.link)) {
+        if !store
+            .renderer_token
+            .as_ref()
+            .is_some_and(|renderer_token| Arc::ptr_eq(renderer_token, &self.renderer_token))
+        {
             *self = Self::default();
-            store.link = Some(self.link.clone());
+            store.renderer_token = Some(self.renderer_token.clone());
             store.changed = store.geometries.keys().copied().collect();
         }
         let mut outcome = Ok(());
@@ -56,7 +60,7 @@ impl MeshBuffers {
     }
 }
 
-fn upload(gpu: &Gpu, id: u32, geometry: &Geometry) -> Result<Mesh> {
+fn upload(gpu: &Gpu, id: u32, geometry: &Geometry) -> Result<GpuMesh> {
     let Geometry { positions, indices, normals, uvs, colors } = geometry;
     // Flat triangles cannot share corners, since each has a normal of its own.
     let count = if normals.is_empty() { indices.len() } else { positions.len() };
@@ -72,7 +76,7 @@ fn upload(gpu: &Gpu, id: u32, geometry: &Geometry) -> Result<Mesh> {
         color: colors.get(index).copied().unwrap_or_default(),
     };
     let mut vertices = Vec::with_capacity(count);
-    let in_turn: Vec<u32>;
+    let sequential: Vec<u32>;
     let indices = if normals.is_empty() {
         for triangle in indices.as_chunks::<3>().0 {
             // In doubles, since the square of a very large or small triangle's area is no `f32`.
@@ -80,8 +84,8 @@ fn upload(gpu: &Gpu, id: u32, geometry: &Geometry) -> Result<Mesh> {
             let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
             vertices.extend(triangle.map(|index| vertex(index as usize, normal)));
         }
-        in_turn = (0..count as u32).collect();
-        &in_turn
+        sequential = (0..count as u32).collect();
+        &sequential
     } else {
         vertices.extend(normals.iter().enumerate().map(|(index, &normal)| vertex(index, normal)));
         indices
@@ -91,7 +95,7 @@ fn upload(gpu: &Gpu, id: u32, geometry: &Geometry) -> Result<Mesh> {
         gpu.queue.write_buffer(&buffer, 0, bytes);
         buffer
     };
-    let mesh = Mesh {
+    let mesh = GpuMesh {
         vertices: fill("vertices", bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
         indices: fill("indices", bytemuck::cast_slice(indices), BufferUsages::INDEX),
         index_count: indices.len() as u32,

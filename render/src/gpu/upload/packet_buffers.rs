@@ -5,10 +5,10 @@ use std::any::Any;
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::BufferUsages;
 
-use super::segmented_buffer::Table;
+use super::segmented_buffer::SegmentedBuffer;
 use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
-use crate::packet::buffer_id::Target;
+use crate::packet::buffer_id::BufferId;
 use crate::{Light, Line, Look, Quad, View};
 
 /// What the shaders know of a view. They mirror this layout.
@@ -36,42 +36,46 @@ impl Uniforms {
 
 #[derive(Debug)]
 pub(crate) struct ViewBuffers {
-    uniforms: Table,
-    pub(crate) order: Table,
+    uniforms: SegmentedBuffer,
+    pub(crate) order: SegmentedBuffer,
     pub(crate) bindings: wgpu::BindGroup,
 }
 
 impl ViewBuffers {
     pub(crate) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        let uniforms = Table::new::<Uniforms>(gpu, "view", BufferUsages::UNIFORM);
+        let uniforms = SegmentedBuffer::new::<Uniforms>(gpu, "view", BufferUsages::UNIFORM);
         let bindings = gpu.bind(&layouts.view, [uniforms.segments[0].as_entire_binding()]);
-        Self { uniforms, order: Table::new::<u32>(gpu, "order", BufferUsages::VERTEX), bindings }
+        Self {
+            uniforms,
+            order: SegmentedBuffer::new::<u32>(gpu, "order", BufferUsages::VERTEX),
+            bindings,
+        }
     }
 }
 
 #[derive(Debug)]
-pub(crate) struct Buffers {
-    quads: Table,
-    looks: Table,
-    z_axes: Table,
+pub(crate) struct PacketBuffers {
+    quads: SegmentedBuffer,
+    looks: SegmentedBuffer,
+    z_axes: SegmentedBuffer,
     /// Whether a z axis was ever written. Until then their table does not grow.
     pub(crate) has_z_axes: bool,
     /// Binds those three, for each segment.
     pub(crate) segments: Vec<wgpu::BindGroup>,
-    pub(crate) lines: Table,
+    pub(crate) lines: SegmentedBuffer,
     /// By view index.
     pub(crate) views: Vec<ViewBuffers>,
 }
 
-impl Buffers {
+impl PacketBuffers {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
-            quads: Table::new::<Quad>(gpu, "quads", BufferUsages::STORAGE),
-            looks: Table::new::<Look>(gpu, "looks", BufferUsages::STORAGE),
-            z_axes: Table::new::<Vec3>(gpu, "z axes", BufferUsages::STORAGE),
+            quads: SegmentedBuffer::new::<Quad>(gpu, "quads", BufferUsages::STORAGE),
+            looks: SegmentedBuffer::new::<Look>(gpu, "looks", BufferUsages::STORAGE),
+            z_axes: SegmentedBuffer::new::<Vec3>(gpu, "z axes", BufferUsages::STORAGE),
             has_z_axes: false,
             segments: Vec::new(),
-            lines: Table::new::<Line>(gpu, "lines", BufferUsages::VERTEX),
+            lines: SegmentedBuffer::new::<Line>(gpu, "lines", BufferUsages::VERTEX),
             views: Vec::new(),
         }
     }
@@ -97,22 +101,22 @@ impl Buffers {
         }
     }
 
-    pub(crate) fn table(&self, target: Target) -> &Table {
-        match target {
-            Target::Quads => &self.quads,
-            Target::Looks => &self.looks,
-            Target::ZAxes => &self.z_axes,
-            Target::Order(view) => &self.views[view as usize].order,
-            Target::Uniforms(view) => &self.views[view as usize].uniforms,
-            Target::Lines => &self.lines,
+    pub(crate) fn get(&self, buffer: BufferId) -> &SegmentedBuffer {
+        match buffer {
+            BufferId::Quads => &self.quads,
+            BufferId::Looks => &self.looks,
+            BufferId::ZAxes => &self.z_axes,
+            BufferId::Order(view) => &self.views[view as usize].order,
+            BufferId::Uniforms(view) => &self.views[view as usize].uniforms,
+            BufferId::Lines => &self.lines,
         }
     }
 
     fn bind_segments(&mut self, gpu: &Gpu, layouts: &Layouts) {
         let bind = |index| {
             // Only the z axes can run short, and then nothing in the segment reads them.
-            let resources = [&self.quads, &self.looks, &self.z_axes].map(|table| {
-                table.segments.get(index).unwrap_or(&table.segments[0]).as_entire_binding()
+            let resources = [&self.quads, &self.looks, &self.z_axes].map(|buffer| {
+                buffer.segments.get(index).unwrap_or(&buffer.segments[0]).as_entire_binding()
             });
             gpu.bind(&layouts.segment, resources)
         };

@@ -9,7 +9,7 @@ use crate::gpu::device::Gpu;
 /// Items of one type, cut into segments that each fit a buffer and a binding. All tables are cut at
 /// the same indices, and every segment but the last is full.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct SegmentedBuffer {
     label: &'static str,
     usage: BufferUsages,
     item_bytes: u64,
@@ -18,7 +18,7 @@ pub(crate) struct Table {
     pub(crate) segments: Vec<wgpu::Buffer>,
 }
 
-impl Table {
+impl SegmentedBuffer {
     /// A table with room for one item, since a binding cannot be empty.
     pub(crate) fn new<T>(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
         let usage = usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;

@@ -15,21 +15,21 @@ const IDLE_FRAMES: u64 = 60;
 
 /// The pool of free blocks.
 #[derive(Debug)]
-pub(crate) struct Staging {
+pub(crate) struct StagingPool {
     gpu: Gpu,
-    free: Mutex<Free>,
+    free: Mutex<FreeBlocks>,
 }
 
 #[derive(Debug)]
-struct Free {
+struct FreeBlocks {
     /// Each with the frame of its return. Taking from the top lets the surplus grow old.
     blocks: Vec<(wgpu::Buffer, u64)>,
     frame: u64,
 }
 
-impl Staging {
+impl StagingPool {
     pub(crate) fn new(gpu: &Gpu) -> Arc<Self> {
-        let free = Free { blocks: Vec::with_capacity(256), frame: 0 };
+        let free = FreeBlocks { blocks: Vec::with_capacity(256), frame: 0 };
         Arc::new(Self { gpu: gpu.clone(), free: Mutex::new(free) })
     }
 
@@ -47,17 +47,17 @@ impl Staging {
 
     /// Frees the blocks that have long been idle.
     pub(crate) fn end_frame(&self) {
-        let Free { blocks, frame } = &mut *self.lock();
+        let FreeBlocks { blocks, frame } = &mut *self.lock();
         *frame += 1;
         blocks.retain(|(_, returned)| *frame - returned <= IDLE_FRAMES);
     }
 
-    fn lock(&self) -> MutexGuard<'_, Free> {
+    fn lock(&self) -> MutexGuard<'_, FreeBlocks> {
         self.free.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl BlockSource for Staging {
+impl BlockSource for StagingPool {
     fn take(&self) -> Option<(wgpu::Buffer, wgpu::BufferViewMut)> {
         let reused = self.lock().blocks.pop().map(|(block, _)| block);
         let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
@@ -67,7 +67,7 @@ impl BlockSource for Staging {
     }
 
     fn give_back(&self, block: wgpu::Buffer) {
-        let Free { blocks, frame } = &mut *self.lock();
+        let FreeBlocks { blocks, frame } = &mut *self.lock();
         blocks.push((block, *frame));
     }
 

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 use wgpu::{AddressMode, BindingResource, TextureUsages};
 
-use super::staging_pool::Staging;
+use super::staging_pool::StagingPool;
 use crate::gpu::device::Gpu;
 use crate::packet::staging::{BLOCK_BYTES, BlockSource};
-use crate::text::{PAGE_SIDE, Page};
+use crate::text::{AtlasPage, PAGE_SIDE};
 use crate::{Error, Image, Result, TextureId, Textures};
 
 /// The clock is read after each slice of at most this many bytes.
@@ -18,7 +18,7 @@ const SLICE_BYTES: usize = 64 << 10;
 
 /// An image on its way into a texture that nothing draws yet.
 #[derive(Debug)]
-struct Partial {
+struct PartialUpload {
     id: TextureId,
     image: Arc<Image>,
     texture: wgpu::Texture,
@@ -26,18 +26,18 @@ struct Partial {
 }
 
 #[derive(Debug)]
-pub(crate) struct Uploaded {
+pub(crate) struct GpuTextures {
     layout: wgpu::BindGroupLayout,
     /// One that clamps, for sprites, and one that repeats, for meshes.
     samplers: [wgpu::Sampler; 2],
     bindings: BTreeMap<TextureId, wgpu::BindGroup>,
     /// A store that lacks it is another store, or has served another renderer since.
-    link: Arc<()>,
-    partial: Option<Partial>,
+    renderer_token: Arc<()>,
+    partial: Option<PartialUpload>,
     glyph_pages: Vec<wgpu::Texture>,
 }
 
-impl Uploaded {
+impl GpuTextures {
     pub(crate) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
         let samplers = [AddressMode::ClampToEdge, AddressMode::Repeat].map(|address_mode| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -52,13 +52,13 @@ impl Uploaded {
             layout: layout.clone(),
             samplers,
             bindings: BTreeMap::new(),
-            link: Arc::default(),
+            renderer_token: Arc::default(),
             partial: None,
             glyph_pages: Vec::new(),
         };
         let white = new_texture(gpu, UVec2::ONE);
         gpu.queue.write_texture(white.as_image_copy(), &[255; 4], Default::default(), white.size());
-        this.show(gpu, TextureId::WHITE, &white);
+        this.bind(gpu, TextureId::WHITE, &white);
         this
     }
 
@@ -70,16 +70,16 @@ impl Uploaded {
     pub(crate) fn update(
         &mut self,
         gpu: &Gpu,
-        staging: &Arc<Staging>,
+        staging: &Arc<StagingPool>,
         textures: &mut Textures,
         (time, bytes): (Duration, usize),
     ) -> Result<usize> {
         let start = Instant::now();
         // The rest of the time is for the slice under way and for submitting.
         let time = time / 4 * 3;
-        self.follow(textures);
-        let (mut sent, mut spent) = (0, false);
-        while !spent && self.next(gpu, textures)? {
+        self.sync_with(textures);
+        let (mut sent, mut is_budget_spent) = (0, false);
+        while !is_budget_spent && self.start_next(gpu, textures)? {
             let Some((block, mut view)) = staging.take() else { break };
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let (mut used, mut more) = (0, Ok(true));
@@ -90,8 +90,8 @@ impl Uploaded {
                 let allowed = (bytes.saturating_sub(sent) / width).max(usize::from(sent == 0));
                 let room = SLICE_BYTES.min(BLOCK_BYTES - used) / pitch;
                 let rows = allowed.min(room).min((size.y - partial.row) as usize);
-                spent = allowed == 0 || (sent > 0 && start.elapsed() >= time);
-                if spent || rows == 0 {
+                is_budget_spent = allowed == 0 || (sent > 0 && start.elapsed() >= time);
+                if is_budget_spent || rows == 0 {
                     break;
                 }
                 let source = partial.image.bytes()[partial.row as usize * width..].chunks(width);
@@ -115,8 +115,8 @@ impl Uploaded {
                 partial.row += rows as u32;
                 (used, sent) = (used + rows * pitch, sent + rows * width);
                 if let Some(whole) = self.partial.take_if(|partial| partial.row == size.y) {
-                    self.show(gpu, whole.id, &whole.texture);
-                    more = self.next(gpu, textures);
+                    self.bind(gpu, whole.id, &whole.texture);
+                    more = self.start_next(gpu, textures);
                 }
             }
             drop(view);
@@ -129,12 +129,12 @@ impl Uploaded {
     }
 
     /// Sends the rows of the glyph atlas that have changed, and all of any page that is new here.
-    pub(crate) fn update_glyphs(&mut self, gpu: &Gpu, pages: &mut [Page]) {
+    pub(crate) fn update_glyphs(&mut self, gpu: &Gpu, pages: &mut [AtlasPage]) {
         for (number, page) in pages.iter_mut().enumerate() {
             let mut rows = std::mem::take(&mut page.changed_rows);
             if number == self.glyph_pages.len() {
                 let texture = new_texture(gpu, UVec2::splat(PAGE_SIDE));
-                self.show(gpu, TextureId::glyph_page(number as u32), &texture);
+                self.bind(gpu, TextureId::glyph_page(number as u32), &texture);
                 self.glyph_pages.push(texture);
                 rows = 0..PAGE_SIDE;
             }
@@ -155,26 +155,30 @@ impl Uploaded {
     }
 
     /// Drops what the store has freed, or everything if it is not the store last seen.
-    fn follow(&mut self, textures: &mut Textures) {
-        if !textures.link.as_ref().is_some_and(|link| Arc::ptr_eq(link, &self.link)) {
+    fn sync_with(&mut self, textures: &mut Textures) {
+        if !textures
+            .renderer_token
+            .as_ref()
+            .is_some_and(|renderer_token| Arc::ptr_eq(renderer_token, &self.renderer_token))
+        {
             textures.skip_uploads();
             textures.waiting.extend(textures.images.keys());
-            self.link = Arc::default();
-            textures.link = Some(self.link.clone());
+            self.renderer_token = Arc::default();
+            textures.renderer_token = Some(self.renderer_token.clone());
             self.bindings
                 .retain(|id, _| *id == TextureId::WHITE || *id >= TextureId::glyph_page(0));
         }
         for id in textures.freed.drain(..) {
             self.bindings.remove(&id);
         }
-        self.partial.take_if(|partial| Some(partial.id) != textures.partial);
+        self.partial.take_if(|partial| Some(partial.id) != textures.uploading);
     }
 
     /// Starts an image if none is under way, and tells whether one now is. One that is replaced
     /// meanwhile is still finished, or a texture replaced every frame would never show.
-    fn next(&mut self, gpu: &Gpu, textures: &mut Textures) -> Result<bool> {
+    fn start_next(&mut self, gpu: &Gpu, textures: &mut Textures) -> Result<bool> {
         while self.partial.is_none() {
-            textures.partial = None;
+            textures.uploading = None;
             let Some(id) = textures.waiting.pop_front() else { return Ok(false) };
             let Some(Some(image)) = textures.images.get(&id).cloned() else { continue };
             let (size, limit) = (image.size(), gpu.max_side);
@@ -184,13 +188,13 @@ impl Uploaded {
             let texture = new_texture(gpu, size);
             // One that could not be allocated must never be bound.
             gpu.check()?;
-            self.partial = Some(Partial { id, image, texture, row: 0 });
-            textures.partial = Some(id);
+            self.partial = Some(PartialUpload { id, image, texture, row: 0 });
+            textures.uploading = Some(id);
         }
         Ok(true)
     }
 
-    fn show(&mut self, gpu: &Gpu, id: TextureId, texture: &wgpu::Texture) {
+    fn bind(&mut self, gpu: &Gpu, id: TextureId, texture: &wgpu::Texture) {
         let view = texture.create_view(&Default::default());
         let [clamp, repeat] = self.samplers.each_ref().map(BindingResource::Sampler);
         let resources = [BindingResource::TextureView(&view), clamp, repeat];

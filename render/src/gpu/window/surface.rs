@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
-use super::swap_chain::{Answer, SwapChain, Upkeep};
+use super::swap_chain::{Acquired, Recovery, SwapChain};
 use crate::gpu::device::Gpu;
 use crate::{Backend, Error, Result};
 
@@ -19,12 +19,12 @@ impl<W: wgpu::DisplayAndWindowHandle + Debug + Send + Sync> Window for W {}
 pub(crate) struct Surface {
     /// Drawn and not yet presented.
     frame: Option<wgpu::SurfaceTexture>,
-    chain: Chain,
-    upkeep: Upkeep,
+    chain: WindowSwapChain,
+    recovery: Recovery,
 }
 
 #[derive(Debug)]
-struct Chain {
+struct WindowSwapChain {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
@@ -63,8 +63,8 @@ impl Surface {
         if !format.is_srgb() {
             config.view_formats.push(format.add_srgb_suffix());
         }
-        let chain = Chain { surface, config, gpu: gpu.clone(), instance, window };
-        Ok((gpu, Self { frame: None, chain, upkeep: Upkeep::default() }))
+        let chain = WindowSwapChain { surface, config, gpu: gpu.clone(), instance, window };
+        Ok((gpu, Self { frame: None, chain, recovery: Recovery::default() }))
     }
 
     pub(crate) fn window(&self) -> Arc<dyn Window> {
@@ -85,7 +85,7 @@ impl Surface {
             // These two fall back to a mode that the surface has; any other could be refused.
             self.chain.config.present_mode =
                 if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
-            self.upkeep.outdate();
+            self.recovery.mark_outdated();
         }
     }
 
@@ -93,17 +93,18 @@ impl Surface {
     pub(crate) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::Texture>> {
         // Only one frame can be held, and none while configuring.
         self.present();
-        self.frame = self.upkeep.acquire(&mut self.chain, size)?;
+        self.frame = self.recovery.acquire(&mut self.chain, size)?;
         Ok(self.frame.as_ref().map(|frame| frame.texture.clone()))
     }
 
     pub(crate) fn present(&mut self) {
         let gpu = &self.chain.gpu;
         if let Some(frame) = self.frame.take()
-            && let Some(refusal) = gpu.catch(|| let_go(frame, |frame| gpu.queue.present(frame)))
+            && let Some(refusal) = gpu
+                .catch_validation_error(|| release_frame(frame, |frame| gpu.queue.present(frame)))
         {
             log::warn!("the window did not show a frame: {refusal}");
-            self.upkeep.lose();
+            self.recovery.mark_lost();
         }
     }
 }
@@ -111,24 +112,24 @@ impl Surface {
 impl Drop for Surface {
     fn drop(&mut self) {
         if let Some(frame) = self.frame.take() {
-            let_go(frame, drop);
+            release_frame(frame, drop);
         }
     }
 }
 
 /// A lost device neither presents nor discards a frame, and wgpu's Vulkan backend panics when a
 /// surface is dropped with one. Destroying its texture frees it, and is otherwise harmless.
-fn let_go(frame: wgpu::SurfaceTexture, how: impl FnOnce(wgpu::SurfaceTexture)) {
+fn release_frame(frame: wgpu::SurfaceTexture, how: impl FnOnce(wgpu::SurfaceTexture)) {
     let texture = frame.texture.clone();
     how(frame);
     texture.destroy();
 }
 
-impl SwapChain for Chain {
+impl SwapChain for WindowSwapChain {
     type Frame = wgpu::SurfaceTexture;
 
     fn rebuild(&mut self) -> Result<()> {
-        self.gpu.drain();
+        self.gpu.wait_idle();
         self.gpu.check()?;
         let surface = self.instance.create_surface(self.window.clone());
         self.surface = surface.map_err(|error| Error::Surface { cause: error.to_string() })?;
@@ -137,8 +138,10 @@ impl SwapChain for Chain {
 
     fn configure(&mut self, size: UVec2) -> Result<bool> {
         (self.config.width, self.config.height) = size.into();
-        self.gpu.drain();
-        let refusal = self.gpu.catch(|| self.surface.configure(&self.gpu.device, &self.config));
+        self.gpu.wait_idle();
+        let refusal = self
+            .gpu
+            .catch_validation_error(|| self.surface.configure(&self.gpu.device, &self.config));
         self.gpu.check()?;
         if let Some(refusal) = &refusal {
             log::warn!("the window's surface refused the size {}x{}: {refusal}", size.x, size.y);
@@ -146,16 +149,18 @@ impl SwapChain for Chain {
         Ok(refusal.is_none())
     }
 
-    fn next(&mut self) -> Result<Answer<Self::Frame>> {
+    fn next(&mut self) -> Result<Acquired<Self::Frame>> {
         let _wait = frameweave_jobs::profile::wait("wait for the swap chain");
         Ok(match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(frame) => Answer::Frame(frame),
-            CurrentSurfaceTexture::Suboptimal(frame) => Answer::Suboptimal(frame),
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Answer::NotNow,
-            CurrentSurfaceTexture::Outdated => Answer::Outdated,
-            CurrentSurfaceTexture::Lost => Answer::Lost,
+            CurrentSurfaceTexture::Success(frame) => Acquired::Frame(frame),
+            CurrentSurfaceTexture::Suboptimal(frame) => Acquired::Suboptimal(frame),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {
+                Acquired::Unavailable
+            }
+            CurrentSurfaceTexture::Outdated => Acquired::Outdated,
+            CurrentSurfaceTexture::Lost => Acquired::Lost,
             // With no error to show for it, this is a lost device, which configuring finds.
-            CurrentSurfaceTexture::Validation => self.gpu.check().map(|()| Answer::Outdated)?,
+            CurrentSurfaceTexture::Validation => self.gpu.check().map(|()| Acquired::Outdated)?,
         })
     }
 }

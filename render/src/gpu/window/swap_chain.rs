@@ -8,12 +8,12 @@ use crate::{Error, Result};
 const MAX_REBUILDS: u32 = 100;
 
 /// A surface's answer when asked for a frame.
-pub(super) enum Answer<F> {
+pub(super) enum Acquired<F> {
     Frame(F),
     /// A frame that can be shown, though the surface no longer suits its window.
     Suboptimal(F),
     /// A timeout, or an occluded window.
-    NotNow,
+    Unavailable,
     Outdated,
     Lost,
 }
@@ -27,12 +27,12 @@ pub(super) trait SwapChain {
     /// Returns whether the surface took the size.
     fn configure(&mut self, size: UVec2) -> Result<bool>;
     /// Only called while the surface is configured.
-    fn next(&mut self) -> Result<Answer<Self::Frame>>;
+    fn next(&mut self) -> Result<Acquired<Self::Frame>>;
 }
 
 /// The repairs that a surface needs before its next frame.
 #[derive(Debug, Default)]
-pub(super) struct Upkeep {
+pub(super) struct Recovery {
     configured: Option<UVec2>,
     is_lost: bool,
     /// Since the last frame.
@@ -41,12 +41,12 @@ pub(super) struct Upkeep {
     stays_suboptimal: bool,
 }
 
-impl Upkeep {
-    pub(super) fn outdate(&mut self) {
+impl Recovery {
+    pub(super) fn mark_outdated(&mut self) {
         self.configured = None;
     }
 
-    pub(super) fn lose(&mut self) {
+    pub(super) fn mark_lost(&mut self) {
         (self.configured, self.is_lost) = (None, true);
     }
 
@@ -61,29 +61,29 @@ impl Upkeep {
             if self.is_lost {
                 self.rebuild(chain)?;
             }
-            let is_fresh = self.configured.take() != Some(size);
-            if is_fresh && !chain.configure(size)? {
-                self.lose();
+            let must_configure = self.configured.take() != Some(size);
+            if must_configure && !chain.configure(size)? {
+                self.mark_lost();
                 continue;
             }
             self.configured = Some(size);
             let frame = match chain.next()? {
-                Answer::Frame(frame) => {
+                Acquired::Frame(frame) => {
                     self.stays_suboptimal = false;
                     frame
                 }
-                Answer::Suboptimal(frame) => {
-                    self.stays_suboptimal |= is_fresh;
+                Acquired::Suboptimal(frame) => {
+                    self.stays_suboptimal |= must_configure;
                     self.configured.take_if(|_| !self.stays_suboptimal);
                     frame
                 }
-                Answer::NotNow => break,
-                Answer::Outdated => {
-                    self.outdate();
+                Acquired::Unavailable => break,
+                Acquired::Outdated => {
+                    self.mark_outdated();
                     continue;
                 }
-                Answer::Lost => {
-                    self.lose();
+                Acquired::Lost => {
+                    self.mark_lost();
                     continue;
                 }
             };

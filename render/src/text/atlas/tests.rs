@@ -9,10 +9,10 @@ fn key(glyph: u16) -> CacheKey {
     CacheKey::new(ID::dummy(), glyph, 16.0, (0.0, 0.0), Weight::NORMAL, CacheKeyFlags::empty()).0
 }
 
-fn add_square(atlas: &mut Atlas, glyph: u16, side: u32) -> Option<Entry> {
-    atlas.entry(key(glyph), || {
+fn add_square(atlas: &mut Atlas, glyph: u16, side: u32) -> Option<AtlasGlyph> {
+    atlas.get_or_insert(key(glyph), || {
         let (texels, size) = (vec![INK; (side * side) as usize], UVec2::splat(side));
-        Some(Picture { texels, size, corner: Vec2::ZERO, stretch: 1.0, colored: true })
+        Some(GlyphBitmap { texels, size, corner: Vec2::ZERO, stretch: 1.0, colored: true })
     })
 }
 

@@ -17,30 +17,30 @@ use crate::gpu::device::Gpu;
 
 const NEEDED: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
 /// At a frame's start, between its copies and its drawing, and at its end.
-const STAMPS: u32 = 3;
+const TIMESTAMPS: u32 = 3;
 /// The stamp of each edge of a frame's zones, in the order in which Tracy hears of them.
-const EDGES: [usize; 6] = [0, 0, 1, 1, 2, 2];
+const EDGE_TIMESTAMPS: [usize; 6] = [0, 0, 1, 1, 2, 2];
 
 #[derive(Default)]
 pub(crate) struct Zones {
     /// Made for the first viewer, and `None` inside if that failed.
     context: Option<Option<GpuContext>>,
-    recording: Option<Stamps>,
+    recording: Option<Timestamps>,
     /// Oldest first. The limit on frames in flight bounds their number.
-    submitted: VecDeque<Stamps>,
-    free: Vec<Stamps>,
+    submitted: VecDeque<Timestamps>,
+    free: Vec<Timestamps>,
     /// Tracy's ids for the next edge to be recorded and to be timed. They go round.
     next_edge: u16,
     next_timed: u16,
 }
 
 /// One frame's timestamps, and their way back.
-struct Stamps {
+struct Timestamps {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
     /// Set when the GPU is done with them, to whether they can be read.
-    arrival: Arc<OnceLock<bool>>,
+    is_mapped: Arc<OnceLock<bool>>,
 }
 
 impl Zones {
@@ -61,32 +61,32 @@ impl Zones {
             return;
         }
         self.send_times();
-        let stamps = self.free.pop().unwrap_or_else(|| Stamps::new(gpu));
+        let stamps = self.free.pop().unwrap_or_else(|| Timestamps::new(gpu));
         encoder.write_timestamp(&stamps.queries, 0);
         self.recording = Some(stamps);
-        self.edge(Some("GPU frame"));
-        self.edge(Some("GPU copies"));
+        self.zone_edge(Some("GPU frame"));
+        self.zone_edge(Some("GPU copies"));
     }
 
     pub(crate) fn begin_drawing(&mut self, encoder: &mut CommandEncoder) {
         let Some(stamps) = &self.recording else { return };
         encoder.write_timestamp(&stamps.queries, 1);
-        self.edge(None);
-        self.edge(Some("GPU drawing"));
+        self.zone_edge(None);
+        self.zone_edge(Some("GPU drawing"));
     }
 
     pub(crate) fn end_frame(&mut self, encoder: &mut CommandEncoder) {
         let Some(mut stamps) = self.recording.take() else { return };
         encoder.write_timestamp(&stamps.queries, 2);
-        stamps.fetch(encoder);
+        stamps.start_readback(encoder);
         self.submitted.push_back(stamps);
-        self.edge(None);
-        self.edge(None);
+        self.zone_edge(None);
+        self.zone_edge(None);
     }
 
     /// Begins a zone of this name, or ends the innermost.
     #[track_caller]
-    fn edge(&mut self, begins: Option<&str>) {
+    fn zone_edge(&mut self, begins: Option<&str>) {
         let Some(Some(context)) = &self.context else { return };
         let (id, at) = (advance(&mut self.next_edge), Location::caller());
         match begins {
@@ -97,9 +97,9 @@ impl Zones {
 
     fn send_times(&mut self) {
         let Some(Some(context)) = &self.context else { return };
-        while let Some(stamps) = self.submitted.pop_front_if(|it| it.arrival.get().is_some()) {
+        while let Some(stamps) = self.submitted.pop_front_if(|it| it.is_mapped.get().is_some()) {
             let times = stamps.read();
-            for stamp in EDGES {
+            for stamp in EDGE_TIMESTAMPS {
                 let id = advance(&mut self.next_timed);
                 if let Some(times) = times {
                     context.upload_gpu_timestamp(id, times[stamp]);
@@ -116,32 +116,32 @@ impl fmt::Debug for Zones {
     }
 }
 
-impl Stamps {
+impl Timestamps {
     fn new(gpu: &Gpu) -> Self {
-        let (label, size) = ("timestamps", u64::from(STAMPS * wgpu::QUERY_SIZE));
+        let (label, size) = ("timestamps", u64::from(TIMESTAMPS * wgpu::QUERY_SIZE));
         let ty = wgpu::QueryType::Timestamp;
-        let descriptor = wgpu::QuerySetDescriptor { label: Some(label), ty, count: STAMPS };
+        let descriptor = wgpu::QuerySetDescriptor { label: Some(label), ty, count: TIMESTAMPS };
         Self {
             queries: gpu.device.create_query_set(&descriptor),
             resolved: gpu.buffer(label, size, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
             readable: gpu.buffer(label, size, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
-            arrival: Arc::default(),
+            is_mapped: Arc::default(),
         }
     }
 
     /// Starts them on their way back, for when `encoder` has run.
-    fn fetch(&mut self, encoder: &mut CommandEncoder) {
-        encoder.resolve_query_set(&self.queries, 0..STAMPS, &self.resolved, 0);
+    fn start_readback(&mut self, encoder: &mut CommandEncoder) {
+        encoder.resolve_query_set(&self.queries, 0..TIMESTAMPS, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, None);
-        self.arrival = Arc::default();
-        let arrival = self.arrival.clone();
+        self.is_mapped = Arc::default();
+        let is_mapped = self.is_mapped.clone();
         encoder.map_buffer_on_submit(&self.readable, wgpu::MapMode::Read, .., move |result| {
-            arrival.get_or_init(|| result.is_ok());
+            is_mapped.get_or_init(|| result.is_ok());
         });
     }
 
-    fn read(&self) -> Option<[i64; STAMPS as usize]> {
-        self.arrival.get().filter(|&&is_mapped| is_mapped)?;
+    fn read(&self) -> Option<[i64; TIMESTAMPS as usize]> {
+        self.is_mapped.get().filter(|&&is_mapped| is_mapped)?;
         let times = bytemuck::pod_read_unaligned(&self.readable.get_mapped_range(..).ok()?);
         self.readable.unmap();
         Some(times)
@@ -154,12 +154,12 @@ fn calibrate(gpu: &Gpu) -> Option<GpuContext> {
         log::info!("this adapter has no timestamp queries, so Tracy gets no GPU zones");
         return None;
     }
-    let mut stamps = Stamps::new(gpu);
+    let mut stamps = Timestamps::new(gpu);
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    (0..STAMPS).for_each(|index| encoder.write_timestamp(&stamps.queries, index));
-    stamps.fetch(&mut encoder);
+    (0..TIMESTAMPS).for_each(|index| encoder.write_timestamp(&stamps.queries, index));
+    stamps.start_readback(&mut encoder);
     gpu.queue.submit([encoder.finish()]);
-    gpu.drain();
+    gpu.wait_idle();
     let [.., now] = stamps.read()?;
 
     let api = match gpu.backend {

@@ -15,30 +15,30 @@ struct View {
 }
 
 // Scalars, since a vec3 would be padded to 16 bytes.
-struct Packed { x: f32, y: f32, z: f32 }
-struct Quad { x: Packed, y: Packed, origin: Packed }
+struct PackedVec3 { x: f32, y: f32, z: f32 }
+struct Quad { x: PackedVec3, y: PackedVec3, origin: PackedVec3 }
 
 @group(0) @binding(0) var<uniform> view: View;
 // One segment of each table.
 @group(1) @binding(0) var<storage, read> quads: array<Quad>;
 // Pairs of u16: red and green, blue and alpha, left and top, width and height.
 @group(1) @binding(1) var<storage, read> looks: array<vec4<u32>>;
-@group(1) @binding(2) var<storage, read> z_axes: array<Packed>;
+@group(1) @binding(2) var<storage, read> z_axes: array<PackedVec3>;
 // Straight alpha.
 @group(2) @binding(0) var image: texture_2d<f32>;
 @group(2) @binding(1) var clamping: sampler;
 @group(2) @binding(2) var repeating: sampler;
 
-fn vector(scalars: Packed) -> vec3<f32> {
+fn unpack_vec3(scalars: PackedVec3) -> vec3<f32> {
     return vec3(scalars.x, scalars.y, scalars.z);
 }
 
-fn halves(pair: u32) -> vec2<f32> {
+fn unpack_u16s(pair: u32) -> vec2<f32> {
     return vec2(f32(pair & 0xffffu), f32(pair >> 16u));
 }
 
 fn color_of(look: vec4<u32>) -> vec4<f32> {
-    return vec4(halves(look.x), halves(look.y)) / 65535.0;
+    return vec4(unpack_u16s(look.x), unpack_u16s(look.y)) / 65535.0;
 }
 
 // The corners of the unit square, as a triangle strip.

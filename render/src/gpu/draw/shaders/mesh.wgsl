@@ -1,6 +1,6 @@
 // One instance is one mesh, whose matrix and colour are fetched by slot.
 
-struct MeshPoint {
+struct MeshVaryings {
     // Invariant, so that one surface drawn by two pipelines ties in depth.
     @builtin(position) @invariant position: vec4<f32>,
     @location(0) uv: vec2<f32>,
@@ -9,7 +9,7 @@ struct MeshPoint {
 }
 
 // Scales by the largest component first, since the square of a length can leave the range of f32.
-fn unit_or_zero(direction: vec3<f32>) -> vec3<f32> {
+fn normalize_or_zero(direction: vec3<f32>) -> vec3<f32> {
     let largest = max(max(abs(direction.x), abs(direction.y)), abs(direction.z));
     return select(vec3(0.0), normalize(direction / largest), largest > 0.0);
 }
@@ -21,34 +21,34 @@ fn mesh_vertex(
     @location(2) normal: vec3<f32>,
     @location(3) uv: vec2<f32>,
     @location(4) color: vec4<f32>,
-) -> MeshPoint {
+) -> MeshVaryings {
     let index = slot % SEGMENT_SLOTS;
     let quad = quads[index];
-    let x = vector(quad.x);
-    let y = vector(quad.y);
-    let z = vector(z_axes[index]);
-    let world = mat3x3(x, y, z) * position + vector(quad.origin);
+    let x = unpack_vec3(quad.x);
+    let y = unpack_vec3(quad.y);
+    let z = unpack_vec3(z_axes[index]);
+    let world = mat3x3(x, y, z) * position + unpack_vec3(quad.origin);
     // The inverse transpose but for a factor, of which only the sign matters.
     let cofactors = mat3x3(cross(y, z), cross(z, x), cross(x, y));
     let handedness = select(1.0, -1.0, dot(x, cofactors[0]) < 0.0);
-    return MeshPoint(
+    return MeshVaryings(
         view.view_projection * vec4(world, 1.0),
         uv,
         color * color_of(looks[index]),
-        unit_or_zero(cofactors * normal) * handedness,
+        normalize_or_zero(cofactors * normal) * handedness,
     );
 }
 
 @fragment
-fn mesh_fragment(point: MeshPoint, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
-    var color = premultiply(point.color);
+fn mesh_fragment(in: MeshVaryings, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
+    var color = premultiply(in.color);
     if NEAREST {
-        color *= nearest(point.uv, true);
+        color *= nearest(in.uv, true);
     } else {
-        color *= without_fringe(textureSample(image, repeating, point.uv), point.uv, true);
+        color *= without_fringe(textureSample(image, repeating, in.uv), in.uv, true);
     }
     if LIT {
-        let normal = unit_or_zero(select(-point.normal, point.normal, front));
+        let normal = normalize_or_zero(select(-in.normal, in.normal, front));
         let light = view.ambient.rgb + view.sun.rgb * max(dot(normal, view.to_sun.xyz), 0.0);
         color *= vec4(min(light, vec3(1.0)), 1.0);
     }

@@ -1,13 +1,13 @@
 // Shapes of one colour: a view's background, and lines.
 
-struct PlainPoint {
+struct PlainVaryings {
     @builtin(position) position: vec4<f32>,
     @location(0) @interpolate(flat, either) color: vec4<f32>,
 }
 
 @vertex
-fn background_vertex(@builtin(vertex_index) index: u32) -> PlainPoint {
-    return PlainPoint(vec4(square_corner(index) * 2.0 - 1.0, 0.0, 1.0), view.background);
+fn background_vertex(@builtin(vertex_index) index: u32) -> PlainVaryings {
+    return PlainVaryings(vec4(square_corner(index) * 2.0 - 1.0, 0.0, 1.0), view.background);
 }
 
 @vertex
@@ -16,11 +16,11 @@ fn line_vertex(
     @location(0) start: vec3<f32>,
     @location(1) end: vec3<f32>,
     @location(2) color: vec4<f32>,
-) -> PlainPoint {
-    return PlainPoint(view.view_projection * vec4(select(start, end, index == 1u), 1.0), color);
+) -> PlainVaryings {
+    return PlainVaryings(view.view_projection * vec4(select(start, end, index == 1u), 1.0), color);
 }
 
 @fragment
-fn plain_fragment(point: PlainPoint) -> @location(0) vec4<f32> {
-    return premultiply(point.color);
+fn plain_fragment(in: PlainVaryings) -> @location(0) vec4<f32> {
+    return premultiply(in.color);
 }

@@ -1,6 +1,6 @@
 // One instance is one sprite: a strip of four corners, fetched by slot.
 
-struct SpritePoint {
+struct SpriteVaryings {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,
     @location(1) @interpolate(flat, either) color: vec4<f32>,
@@ -8,17 +8,17 @@ struct SpritePoint {
 }
 
 @vertex
-fn sprite_vertex(@builtin(vertex_index) index: u32, @location(0) slot: u32) -> SpritePoint {
+fn sprite_vertex(@builtin(vertex_index) index: u32, @location(0) slot: u32) -> SpriteVaryings {
     let quad = quads[slot % SEGMENT_SLOTS];
     let look = looks[slot % SEGMENT_SLOTS];
     let corner = square_corner(index);
-    let world = vector(quad.origin) + corner.x * vector(quad.x) + corner.y * vector(quad.y);
+    let world = unpack_vec3(quad.origin) + corner.x * unpack_vec3(quad.x) + corner.y * unpack_vec3(quad.y);
 
     let size = vec2<f32>(textureDimensions(image));
     let whole = (look.w & 0xffffu) == 0u;
-    let start = select(halves(look.z), vec2(0.0), whole);
-    let extent = select(halves(look.w), size, whole);
-    return SpritePoint(
+    let start = select(unpack_u16s(look.z), vec2(0.0), whole);
+    let extent = select(unpack_u16s(look.w), size, whole);
+    return SpriteVaryings(
         view.view_projection * vec4(world, 1.0),
         (start + vec2(corner.x, 1.0 - corner.y) * extent) / size,
         premultiply(color_of(look)),
@@ -28,16 +28,16 @@ fn sprite_vertex(@builtin(vertex_index) index: u32, @location(0) slot: u32) -> S
 }
 
 @fragment
-fn sprite_fragment(point: SpritePoint) -> @location(0) vec4<f32> {
-    var uv = point.uv;
+fn sprite_fragment(in: SpriteVaryings) -> @location(0) vec4<f32> {
+    var uv = in.uv;
     if NEAREST {
         // Half a pixel off the grid, every pixel lies between two texels. Leaning right and down,
         // as the rasteriser's fill rule does, still shows each texel once.
         uv += (dpdx(uv) + dpdy(uv)) / 64.0;
     }
-    uv = min(max(uv, point.bounds.xy), point.bounds.zw);
+    uv = min(max(uv, in.bounds.xy), in.bounds.zw);
     if NEAREST {
-        return cut_out(point.color * nearest(uv, false));
+        return cut_out(in.color * nearest(uv, false));
     }
-    return cut_out(point.color * without_fringe(textureSample(image, clamping, uv), uv, false));
+    return cut_out(in.color * without_fringe(textureSample(image, clamping, uv), uv, false));
 }

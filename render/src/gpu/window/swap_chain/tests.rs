@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::iter::repeat_with;
 
-use super::Answer::*;
+use super::Acquired::*;
 use super::*;
 
 const SIZE: UVec2 = UVec2::new(4, 3);
@@ -11,7 +11,7 @@ const SIZE: UVec2 = UVec2::new(4, 3);
 /// Gives these answers and then frames, and notes each call.
 #[derive(Default)]
 struct Scripted {
-    answers: VecDeque<Answer<()>>,
+    answers: VecDeque<Acquired<()>>,
     refusals: u32,
     calls: Vec<&'static str>,
 }
@@ -29,14 +29,14 @@ impl SwapChain for Scripted {
         Ok(self.refusals.checked_sub(1).map(|left| self.refusals = left).is_none())
     }
 
-    fn next(&mut self) -> Result<Answer<()>> {
+    fn next(&mut self) -> Result<Acquired<()>> {
         self.calls.push("next");
         Ok(self.answers.pop_front().unwrap_or(Frame(())))
     }
 }
 
 /// A surface that has shown one frame.
-fn running(answers: impl IntoIterator<Item = Answer<()>>) -> (Upkeep, Scripted) {
+fn running(answers: impl IntoIterator<Item = Acquired<()>>) -> (Recovery, Scripted) {
     let mut surface = Default::default();
     assert_eq!(frame(&mut surface, SIZE), "configure next draw");
     surface.1.answers.extend(answers);
@@ -44,8 +44,8 @@ fn running(answers: impl IntoIterator<Item = Answer<()>>) -> (Upkeep, Scripted) 
 }
 
 /// The calls of one frame, and how it ended.
-fn frame((upkeep, chain): &mut (Upkeep, Scripted), size: UVec2) -> String {
-    let end = match upkeep.acquire(chain, size) {
+fn frame((recovery, chain): &mut (Recovery, Scripted), size: UVec2) -> String {
+    let end = match recovery.acquire(chain, size) {
         Ok(Some(())) => "draw".into(),
         Ok(None) => "skip".into(),
         Err(error) => error.to_string(),
@@ -62,7 +62,7 @@ fn only_a_new_size_configures_a_sound_surface() {
 
 #[test]
 fn a_timeout_skips_one_frame() {
-    let mut surface = running([NotNow]);
+    let mut surface = running([Unavailable]);
     assert_eq!(frame(&mut surface, SIZE), "next skip");
     assert_eq!(frame(&mut surface, SIZE), "next draw");
 }
