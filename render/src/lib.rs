@@ -8,6 +8,17 @@
 //! `DrawList` puts slots in order and groups those of one `Material` into draw calls. With the
 //! feature `gpu`, a `Renderer` then submits the packet.
 //!
+//! Each module uses only those above it:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `backend`, `error` | The choice of graphics API, and the errors |
+//! | `assets` | Colours, images, geometry, and the stores of textures and meshes |
+//! | `packet` | One frame as data: instances, materials, views and draw calls |
+//! | `text` | Fonts, the layout of labels, and the glyph atlas |
+//! | `raw` | The interface for users' own wgpu passes |
+//! | `gpu` | The renderer, which uploads assets and draws packets |
+//!
 //! ```
 //! use frameweave_jobs::Workers;
 //! use frameweave_render::{DrawList, Material, Packet, View};
@@ -42,7 +53,7 @@ pub use error::{Error, Result};
 pub use packet::{Blend, Filter, Light};
 pub use text::{Align, FontId, Fonts, Label};
 
-// The way from `frameweave`'s visit to the GPU.
+// Hidden from users: what `frameweave` needs to build packets and submit them.
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub use gpu::Renderer;

@@ -1,4 +1,4 @@
-//! The way out to wgpu: passes of your own, at a chosen place in the frame.
+//! Direct access to wgpu: passes of your own, at a chosen place in the frame.
 //!
 //! What is written against this module follows wgpu's versions, unlike the rest of the API.
 
@@ -40,7 +40,7 @@ pub enum PassPlace {
 pub struct PassContext<'a> {
     /// The device that draws the frame.
     pub device: &'a wgpu::Device,
-    /// Its queue. All that comes before the pass has been submitted.
+    /// The device's queue. All work that comes before the pass has been submitted to it.
     pub queue: &'a wgpu::Queue,
     /// An encoder for this pass alone, submitted when it returns.
     pub encoder: &'a mut wgpu::CommandEncoder,
@@ -56,7 +56,7 @@ pub struct PassContext<'a> {
     pub area: Area,
     /// After a camera that has meshes in view, their depth, in [`Self::DEPTH_FORMAT`].
     pub depth: Option<&'a wgpu::TextureView>,
-    /// Differs for each new device. When it changes, make your GPU objects again.
+    /// A number that differs for each new device. When it changes, make your GPU objects again.
     pub device_number: u64,
 }
 

@@ -8,8 +8,8 @@ const FULL: u16 = u16::MAX;
 
 /// A colour in linear light with straight alpha, 16 bits a channel. The default is white.
 ///
-/// Constructors clamp to `0..=1`, and all but one take sRGB, as colour pickers give it.
-/// Multiplying tints.
+/// Constructors clamp to `0..=1`. All but [`from_linear`](Self::from_linear) take sRGB, as colour
+/// pickers give it. Multiplying two colours tints one with the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Color([u16; 4]);
@@ -104,7 +104,7 @@ impl Mul for Color {
     }
 }
 
-/// The cast saturates, and takes NaN to 0.
+/// Rounds a channel to 16 bits. The cast clamps it to the range, and turns NaN into 0.
 #[inline]
 fn quantize(value: f32) -> u16 {
     (value * f32::from(FULL) + 0.5) as u16

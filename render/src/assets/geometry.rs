@@ -12,7 +12,7 @@ use crate::{Color, Error, Result};
 pub struct Geometry {
     pub(crate) positions: Vec<Vec3>,
     pub(crate) indices: Vec<u32>,
-    // Each of these is empty, or as long as `positions`.
+    // Each of the attributes below is either empty or as long as `positions`.
     pub(crate) normals: Vec<Vec3>,
     pub(crate) uvs: Vec<Vec2>,
     pub(crate) colors: Vec<Color>,
@@ -39,7 +39,7 @@ impl Geometry {
         Ok(Self::bare(positions, indices))
     }
 
-    /// Shades it smoothly, by a normal for each position. Their lengths do not matter.
+    /// Gives each position a normal, for smooth shading. The normals need not have unit length.
     pub fn with_normals(self, normals: Vec<Vec3>) -> Result<Self> {
         self.check_length("normals", normals.len())?;
         check_finite("normal", &normals, Vec3::is_finite)?;
@@ -96,7 +96,7 @@ impl Geometry {
         self.add_grid(1, 1, |uv| (centre + right * (uv.x - 0.5) + up * (0.5 - uv.y), normal));
     }
 
-    /// Adds a sheet of cells. `surface` gives the position and the normal at a uv.
+    /// Adds a grid of cells, each of two triangles. `surface` maps a uv to a position and a normal.
     fn add_grid(&mut self, columns: u32, rows: u32, surface: impl Fn(Vec2) -> (Vec3, Vec3)) {
         for row in 0..=rows {
             for column in 0..=columns {

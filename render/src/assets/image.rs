@@ -32,7 +32,7 @@ impl Image {
         Ok(Self { size: UVec2::new(width, height), bytes })
     }
 
-    /// Reads a PNG or JPEG file, whatever its name, and turns it upright if it says how.
+    /// Reads a PNG or JPEG file, whatever its extension, and applies its EXIF orientation.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         read(path).map_err(|cause| Error::OpenImage { path: path.into(), cause: cause.to_string() })
@@ -100,13 +100,14 @@ fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<Image, BoxError> {
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         return Err("it is neither PNG nor JPEG".into());
     }
-    // A decoder's slip on a broken file must not end the app.
+    // A decoder may panic on a damaged file, and that must not end the app.
     contain_panic(|| upright(reader.into_decoder()?))?
 }
 
-/// Unlike `ImageReader::decode`, this has no memory limit, which the largest 16-bit image fills.
+/// Decodes the pixels and applies the orientation. `ImageReader::decode` is not used, because its
+/// memory limit would refuse the largest 16-bit image that we allow.
 fn upright(mut decoder: impl ImageDecoder) -> Result<Image, BoxError> {
-    // Checked from the header, before any memory is spent on pixels.
+    // The size is checked from the header, before any memory is spent on pixels.
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     let orientation = decoder.orientation()?;

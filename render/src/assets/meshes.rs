@@ -15,7 +15,7 @@ pub struct MeshId {
     reach: f32,
 }
 
-// The bounds are finite, as the positions are.
+// Equality is total although the bounds are floats, because positions are never NaN.
 impl Eq for MeshId {}
 
 impl std::hash::Hash for MeshId {
@@ -51,11 +51,13 @@ impl MeshId {
 #[derive(Debug, Default)]
 pub struct Meshes {
     pub(crate) geometries: BTreeMap<u32, Geometry>,
+    /// The number of the mesh added last.
     last: u32,
     released: Vec<u32>,
     /// Meshes added or freed that the renderer has not seen, oldest first.
     pub(crate) changed: VecDeque<u32>,
-    /// Shared with the renderer that is up to date but for those changes.
+    /// A token shared with the renderer that has all but the `changed` meshes. Any other renderer
+    /// must upload the whole store.
     pub(crate) renderer_token: Option<Arc<()>>,
 }
 
@@ -64,7 +66,7 @@ impl Meshes {
     pub fn add(&mut self, geometry: Geometry) -> MeshId {
         let widen = |(min, max): (Vec3, Vec3), &point| (min.min(point), max.max(point));
         let (min, max) = geometry.positions.iter().fold((Vec3::MAX, Vec3::MIN), widen);
-        // Halved first, so that the sum cannot overflow.
+        // The corners are halved before they are added, so that the sum cannot overflow.
         let centre = min / 2.0 + max / 2.0;
         self.last += 1;
         self.geometries.insert(self.last, geometry);

@@ -1,3 +1,13 @@
+//! What a program loads or builds for drawing: colours, images and geometry, and the stores that
+//! give them ids.
+//!
+//! This folder works in main memory only, and never touches the GPU.
+//!
+//! An [`Image`] is added to [`Textures`], and a [`Geometry`] to [`Meshes`]. The id comes back at
+//! once, and materials refer to it. Each store queues the ids that were added, replaced or freed,
+//! and the renderer empties that queue when it uploads. The stores keep their data, so that a new
+//! device can be given all of it again.
+
 pub(crate) mod color;
 mod geometry;
 mod image;

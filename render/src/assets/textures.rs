@@ -1,4 +1,4 @@
-//! The images that sprites can show.
+//! The store of images that sprites and meshes can show.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -32,14 +32,17 @@ impl TextureId {
 /// A store of images. They stay in memory, so that a new renderer can upload them again.
 #[derive(Debug)]
 pub struct Textures {
-    /// `None` while only reserved.
+    /// An image is `None` while its id is only reserved.
     pub(crate) images: BTreeMap<TextureId, Option<Arc<Image>>>,
+    /// The number of the id given out last.
     last: u32,
     released: Vec<TextureId>,
-    /// Changes that the renderer has not seen, oldest first.
+    /// Textures added or replaced that the renderer has not begun to upload, oldest first.
     pub(crate) waiting: VecDeque<TextureId>,
+    /// Textures whose GPU copies the renderer has yet to drop.
     pub(crate) freed: Vec<TextureId>,
-    /// Shared with the renderer that is up to date but for those changes.
+    /// A token shared with the renderer that has all but the `waiting` and `freed` changes. Any
+    /// other renderer must upload the whole store.
     pub(crate) renderer_token: Option<Arc<()>>,
     /// The texture that is partly uploaded.
     pub(crate) uploading: Option<TextureId>,
@@ -112,7 +115,8 @@ impl Textures {
         self.waiting.retain(|id| self.images.contains_key(id));
     }
 
-    /// Limits each frame's uploads; the default is 2 ms and 16 MB. One row goes in any case.
+    /// Limits the time and bytes of each frame's uploads; the default is 2 ms and 16 MB. A frame
+    /// uploads at least one row of pixels, however small the budget.
     pub fn set_upload_budget(&mut self, time: Duration, bytes: usize) {
         self.budget = (time, bytes);
     }
@@ -128,8 +132,9 @@ impl Textures {
         self.uploaded_bytes
     }
 
-    /// Stands in for the upload of a frame with no renderer, so that nothing waits for ever.
-    /// A later renderer still gets every image.
+    /// Empties the upload queue in a frame with no renderer, so that
+    /// [`is_uploading`](Self::is_uploading) does not stay true for ever. A later renderer still
+    /// gets every image.
     #[doc(hidden)]
     pub fn skip_uploads(&mut self) {
         self.waiting.clear();

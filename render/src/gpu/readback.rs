@@ -1,4 +1,4 @@
-//! From a drawn texture back to an image.
+//! Reads a drawn texture back into an image.
 
 use wgpu::BufferUsages;
 
@@ -6,7 +6,7 @@ use crate::assets::color::{from_byte, to_byte, to_linear, to_srgb};
 use crate::gpu::device::Gpu;
 use crate::{Error, Image, Result};
 
-/// Submits `encoder`, waits, and returns what it left in `texture`.
+/// Submits `encoder`, waits for the GPU, and returns the pixels of `texture`.
 pub(super) fn read(
     gpu: &Gpu,
     mut encoder: wgpu::CommandEncoder,
@@ -21,7 +21,7 @@ pub(super) fn read(
     encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
     gpu.queue.submit([encoder.finish()]);
 
-    // A failure to map shows below, as a failure to get the range.
+    // The result is ignored here, because `get_mapped_range` below fails if mapping did.
     buffer.map_async(wgpu::MapMode::Read, .., |_| ());
     gpu.wait_idle();
     gpu.check()?;

@@ -1,4 +1,5 @@
-//! Submit: a packet's copies and draws, in one command buffer unless a user's pass comes between.
+//! Submits a frame: the packets' copies and then their draws. They go in one command buffer, unless
+//! a user's pass comes between.
 
 use std::collections::VecDeque;
 use std::fmt::Debug;
@@ -20,7 +21,8 @@ use crate::gpu::upload::staging_pool::StagingPool;
 use crate::raw::Passes;
 use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
 
-/// With nothing to pace it, the CPU would otherwise run ahead and stage frames without end.
+/// The most frames that the GPU may have unfinished. With no display to pace it, the CPU would
+/// otherwise run ahead and fill staging memory without end.
 const FRAMES_IN_FLIGHT: usize = 3;
 
 /// Draws packets to a window or to a texture.
@@ -33,7 +35,8 @@ pub struct Renderer {
     is_hidden: bool,
     painter: Painter,
     staging: Arc<StagingPool>,
-    /// The blocks of the frame being submitted; kept for its capacity.
+    /// The staging blocks of the frame being submitted. It is a field so that its capacity is
+    /// reused.
     sent_blocks: Vec<wgpu::Buffer>,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     zones: Zones,
@@ -81,7 +84,7 @@ impl Renderer {
     pub fn reopen(self) -> Result<Self> {
         let (backend, size, is_hidden) = (self.backend(), self.size, self.is_hidden);
         let window = self.surface.as_ref().map(|surface| (surface.window(), surface.has_vsync()));
-        // A window takes one swap chain at a time.
+        // The old renderer is dropped first, because a window can have only one swap chain.
         drop(self);
         let Some((window, vsync)) = window else { return Self::headless(backend, size) };
         let mut renderer = Self::on_surface(window, backend, size)?;
@@ -167,7 +170,8 @@ impl Renderer {
         self.gpu.check()?;
         let sent =
             self.painter.textures.update(&self.gpu, &self.staging, textures, textures.budget);
-        // The texture under way may have got no memory, and would fail each frame that drew it.
+        // The partly uploaded texture is abandoned on an error: it may have got no memory, and
+        // would then fail every frame that drew it.
         textures.uploaded_bytes = sent.inspect_err(|_| textures.uploading = None)?;
         Ok(())
     }
@@ -203,7 +207,8 @@ impl Renderer {
         let target = self.acquire_target()?;
 
         self.zones.begin_frame(&self.gpu, &mut encoder);
-        // Copies go out even when nothing is drawn: later frames send only what changes.
+        // The copies are made even when nothing is drawn, because later frames send only what
+        // changes.
         for packet in &mut *packets {
             record_copies(packet, &mut encoder, &mut self.sent_blocks);
         }
@@ -274,7 +279,7 @@ impl Renderer {
         }
     }
 
-    /// Where this frame is drawn, if anywhere.
+    /// The texture to draw this frame on, or `None` if drawing is to be skipped.
     fn acquire_target(&mut self) -> Result<Option<wgpu::Texture>> {
         if self.is_hidden || self.size.min_element() == 0 {
             return Ok(None);
@@ -296,7 +301,8 @@ impl Renderer {
 
 impl Drop for Renderer {
     fn drop(&mut self) {
-        // A block waiting to be mapped is held by its own callback, and would leak.
+        // Waiting lets the mapping callbacks run. Each holds its own staging block, which would
+        // otherwise leak.
         self.gpu.wait_idle();
     }
 }

@@ -1,6 +1,6 @@
 //! Names for the buffers on the GPU.
 
-/// The buffers that a frame writes.
+/// One of a packet's GPU buffers, as the destination of a write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BufferId {
     Quads,

@@ -1,16 +1,18 @@
-//! What one draw call draws.
+//! A draw call, as a run of the draw order.
 
 use crate::Material;
 
-/// What one draw call cannot change.
+/// The GPU state that all instances of one draw call share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct DrawState {
     pub(crate) material: Material,
-    /// Which part of the slots is bound, when the device cannot bind them all.
+    /// The segment of the instance buffers that is bound. It is 0 unless the scene has more slots
+    /// than the device can bind at once.
     pub(crate) segment: u32,
 }
 
-/// Neighbours in the draw order that share a binding. It starts where the batch before it ends.
+/// A run of neighbours in the draw order that share a state. It starts where the previous call
+/// ends.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DrawCall {
     pub(crate) state: DrawState,

@@ -8,6 +8,7 @@ use crate::packet::buffer_id::BufferId;
 use crate::packet::draw_call::{DrawCall, DrawState};
 use crate::{Material, Packet};
 
+/// How many slots of the draw order one worker batches at a time.
 const CHUNK: usize = 8192;
 
 /// One view's slots, sorted and batched. A frame that does not fill it reuses the last result.
@@ -16,15 +17,16 @@ pub struct DrawList {
     sorter: Sorter,
     changed: bool,
     only_material: Option<Material>,
-    /// The batches within each chunk of the order, before they are joined across chunks.
+    /// The draw calls found in each chunk of the order, before they are joined across chunks.
     chunks: Vec<Vec<DrawCall>>,
     draw_calls: Vec<DrawCall>,
     has_meshes: bool,
 }
 
 impl DrawList {
-    /// Starts anew, as [`Sorter::fill`] does: `emit` pushes a key and a slot for each visible
-    /// instance in its part of `0..count`. Low keys are drawn first; equal keys keep their order.
+    /// Replaces the contents, as [`Sorter::fill`] does: `emit` pushes a key and a slot for each
+    /// visible instance in its part of `0..count`. Low keys are drawn first; equal keys keep their
+    /// order.
     ///
     /// Call it whenever an instance's key, visibility or material has changed, or the view's
     /// index or [`batching`](crate::View::batching).
@@ -38,8 +40,8 @@ impl DrawList {
         self.sorter.fill(workers, count, emit);
     }
 
-    /// Says that all of the last [`fill`](Self::fill) have this material, which spares looking up
-    /// each one's.
+    /// Promises that every slot of the last [`fill`](Self::fill) has this material, so that
+    /// batching need not look each one up.
     pub fn assume(&mut self, material: Material) {
         self.only_material = Some(material);
     }
@@ -86,7 +88,8 @@ impl DrawList {
         view: usize,
     ) {
         let order = self.sorter.order();
-        // Room for the worst case, so that no later frame allocates. Unused pages cost nothing.
+        // Reserves for the worst case, a call for each slot, so that no later frame allocates.
+        // Memory that is never touched costs nothing.
         let most_calls = order.len().max(materials.len());
         let most_chunks = most_calls.div_ceil(CHUNK).max(self.chunks.len());
         self.chunks.resize_with(most_chunks, || Vec::with_capacity(CHUNK));
@@ -116,10 +119,12 @@ impl DrawList {
                 let state = DrawState { material, segment: 0 };
                 draw_calls.push(DrawCall { state, end: first + slots.len() as u32 });
             } else {
-                // The usual case, compiled on its own to spare it the division.
+                // The usual case gets its own copy of the loop, which has no division by the
+                // segment size.
                 find_draw_calls(slots, first, unsegmented, draw_calls);
             }
         });
+        // A run that crosses from one chunk into the next becomes one call.
         for chunk in chunks {
             let next = chunk.first().map(|call| call.state);
             self.draw_calls.pop_if(|last| batching && Some(last.state) == next);
@@ -129,6 +134,7 @@ impl DrawList {
     }
 }
 
+/// Adds a call for each run of equal state in `slots`, which start at `first` in the draw order.
 fn find_draw_calls(
     slots: &[u32],
     first: u32,

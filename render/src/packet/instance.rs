@@ -7,8 +7,8 @@ use crate::Color;
 
 /// Where a sprite is in the world: the points `origin + u * x + v * y`, for `u` and `v` in `0..1`.
 ///
-/// For a mesh these are three columns of its matrix, and [`z_axes`](crate::Writer::z_axes) gives
-/// the other.
+/// For a mesh these are the x, y and translation columns of its matrix. The z column is written
+/// with [`z_axes`](crate::Writer::z_axes).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Quad {

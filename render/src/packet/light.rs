@@ -11,11 +11,12 @@ use crate::Color;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
-    /// The way the sun shines. Its length does not matter, but with none there is no sun.
+    /// The direction in which the sunlight travels. Its length does not matter, but zero turns the
+    /// sun off.
     pub direction: Vec3,
     /// The sun's colour.
     pub color: Color,
-    /// What reaches every surface, whichever way it faces.
+    /// The light that reaches every surface, whichever way it faces.
     pub ambient: Color,
 }
 

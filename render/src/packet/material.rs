@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{MeshId, TextureId};
 
-/// How a colour meets what is already drawn.
+/// How a colour is combined with what is already drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
@@ -23,14 +23,15 @@ pub enum Blend {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Filter {
-    /// A mix of the four around.
+    /// A weighted mix of the four nearest texels.
     #[default]
     Linear,
-    /// The closest, which keeps pixel art sharp.
+    /// The nearest texel, which keeps pixel art sharp.
     Nearest,
 }
 
-/// In the order of their codes. The default comes first, so that a default material is all zeros.
+/// The blend modes, indexed by their bits in `Material::state`. The default comes first, so that a
+/// default material is all zeros.
 const BLENDS: [Blend; 4] = [Blend::Alpha, Blend::Additive, Blend::Opaque, Blend::Cutout];
 const BLEND: u32 = 0b11;
 const NEAREST: u32 = 1 << 2;
@@ -44,9 +45,9 @@ const FLAGS: u32 = (1 << CLIP_SHIFT) - 1;
 #[derive(Clone, Copy, Default, Eq)]
 pub struct Material {
     pub(crate) texture: TextureId,
-    /// 0 for a sprite.
+    /// The mesh's number, or 0 for a sprite.
     pub(crate) mesh: u32,
-    /// The flags, and above them the clip.
+    /// The flags in the low bits, and the clip's id from `CLIP_SHIFT` up.
     state: u32,
 }
 
@@ -67,7 +68,8 @@ impl Material {
 
     /// A lit mesh that shows its anticlockwise faces, and over which the texture repeats.
     ///
-    /// It is tested against depth, and wins a tie. If opaque or cut out, it also writes depth.
+    /// It is depth-tested, and drawn where depths are equal. If opaque or cut out, it also writes
+    /// depth.
     #[inline]
     pub fn mesh(mesh: MeshId, texture: TextureId, blend: Blend, filter: Filter) -> Self {
         Self { mesh: mesh.bits(), ..Self::sprite(texture, blend, filter) }
@@ -94,8 +96,8 @@ impl Material {
         self.with(MIRRORED, mirrored)
     }
 
-    /// Confines it to an entry of [`View::clips`](crate::View::clips), from 1 to `1 << 24`, or with
-    /// 0 to none.
+    /// Clips drawing to the area in [`View::clips`](crate::View::clips) with this id, from 1 to `1
+    /// << 24`. With 0, nothing is clipped.
     #[inline]
     #[must_use]
     pub fn clipped(self, clip: u32) -> Self {
@@ -108,7 +110,7 @@ impl Material {
         self.mesh != 0
     }
 
-    /// How it meets what is already drawn.
+    /// The blend mode.
     #[inline]
     pub fn blend(self) -> Blend {
         BLENDS[(self.state & BLEND) as usize]
@@ -150,7 +152,8 @@ impl Material {
 }
 
 impl PartialEq for Material {
-    /// One branch and not three, since batching asks this for every instance drawn.
+    /// Compares with one branch instead of three, because batching calls it for every instance
+    /// drawn.
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         let texture = self.texture.bits() ^ other.texture.bits();

@@ -1,4 +1,12 @@
-//! All that submit needs to know of a frame.
+//! One frame as data: all that the renderer needs to draw it.
+//!
+//! This folder refers to assets by id, and never records a GPU command. Its only contact with a
+//! device is the mapped memory that an attached renderer lends it (`staging.rs`).
+//!
+//! The visit fills a [`Packet`] on many workers. Each worker copies the instances that changed into
+//! staging memory through a [`Writer`]. For each [`View`], a [`DrawList`] sorts the visible slots
+//! and joins neighbours of equal [`Material`] into draw calls. The renderer then reads the packet
+//! on one thread.
 
 pub(crate) mod buffer_id;
 pub(crate) mod draw_call;
@@ -22,19 +30,19 @@ pub use writer::Writer;
 
 /// One frame on its way to the GPU: the cameras, the changed instance data and the draw calls.
 ///
-/// Use one packet for all frames: [`begin`](Self::begin), [`write`](Self::write) what changed,
-/// [`DrawList::finish`](crate::DrawList::finish) for each view, submit. Until a renderer is
-/// attached it drops what is written, and still counts batches.
+/// Reuse one packet for all frames: [`begin`](Self::begin), [`write`](Self::write) what changed,
+/// [`DrawList::finish`] for each view, submit. Until a renderer is attached it drops what is
+/// written, but still counts draw calls.
 #[derive(Debug, Default)]
 pub struct Packet {
-    /// The cameras, drawn in this order, each with depth cleared anew. Keep them from frame to
+    /// The cameras, drawn in this order. Depth is cleared before each. Keep the views from frame to
     /// frame, since new ones allocate.
     pub views: Vec<View>,
     /// How many slots the GPU must hold. Growing keeps their contents.
     pub slots: u32,
-    /// What meshes are shaded by.
+    /// The light that shades meshes.
     pub light: Light,
-    /// Drawn last in each view that [shows them](View::shows_lines).
+    /// Debug lines, drawn last in each view that [shows them](View::shows_lines).
     pub lines: Vec<Line>,
     pub(crate) writers: Scratch<Writer>,
     #[cfg(feature = "gpu")]
@@ -43,11 +51,11 @@ pub struct Packet {
     /// them alive, so their type is left to the renderer.
     #[cfg(feature = "gpu")]
     pub(crate) buffers: Option<Box<dyn std::any::Any + Send + Sync>>,
-    /// The renderer is new, and has none of the data written so far.
+    /// Whether the renderer was just attached, and so has none of the data written before.
     pub(crate) is_newly_attached: bool,
-    /// A frame has begun and is not yet submitted.
+    /// Whether a frame has begun and is not yet submitted.
     pub(crate) awaits_submit: bool,
-    /// For each view index, the length of the draw order that the GPU has been sent, if any.
+    /// For each view, the length of the draw order that was sent to the GPU, if one was.
     pub(crate) order_lengths: Vec<Option<u32>>,
     pub(crate) uploaded_bytes: usize,
 }
@@ -102,7 +110,7 @@ impl Packet {
         work(&mut Writer::default());
     }
 
-    /// The number of batches in all views, each of which is one draw call.
+    /// The number of draw calls in all views.
     pub fn draw_calls(&self) -> usize {
         self.views.iter().map(|view| view.draw_calls.len()).sum()
     }
@@ -127,7 +135,8 @@ impl Packet {
         u32::MAX
     }
 
-    /// Makes a writer for each worker now, or the first frame in which all meet would allocate.
+    /// Makes a writer for each worker ahead of need. Otherwise the first frame in which all workers
+    /// write at the same time would allocate.
     pub(crate) fn reserve_writers(&mut self, count: usize) {
         let _writers = self.writers.reserve(count);
         #[cfg(feature = "gpu")]

@@ -20,7 +20,7 @@ pub(crate) trait BlockSource: Debug + Send + Sync {
     fn segment_slots(&self) -> u32;
 }
 
-/// One copy from a block into a target, in bytes.
+/// One copy from a block to a buffer. Offsets and the length are in bytes.
 #[derive(Debug)]
 struct StagedCopy {
     block: usize,
@@ -42,11 +42,12 @@ pub(crate) struct StagedWrites {
 }
 
 impl StagedWrites {
-    /// Gives the writer a pool, if it has none yet.
+    /// Sets the source of blocks, if there is none yet.
     pub(crate) fn connect(&mut self, pool: &Arc<dyn BlockSource>) {
         if self.pool.is_none() {
             self.pool = Some(pool.clone());
-            // A writer's share of a frame varies, and growing later would allocate mid-run.
+            // A writer's share of the work varies between frames. Reserving now keeps a steady
+            // frame from allocating.
             self.blocks.reserve(128);
             self.copies.reserve(1 << 14);
         }
@@ -59,7 +60,7 @@ impl StagedWrites {
             let view = match &mut self.view {
                 Some(view) => view,
                 None => {
-                    // The failure has been reported, and submit returns it.
+                    // The pool has reported the failure, and the next submit returns it.
                     let Some((block, view)) = pool.take() else { return };
                     self.blocks.push(block);
                     self.used = 0;
@@ -86,7 +87,8 @@ impl StagedWrites {
         }
     }
 
-    /// Forgets writes that were never submitted. Their blocks are still mapped, and so free.
+    /// Drops writes that were never submitted. Their blocks are still mapped, so they go straight
+    /// back to the pool.
     pub(crate) fn discard(&mut self) {
         self.view = None;
         self.copies.clear();
@@ -95,7 +97,7 @@ impl StagedWrites {
         }
     }
 
-    /// The byte just past the last one written to `buffer`.
+    /// The offset just past the last byte written to `buffer`.
     pub(crate) fn written_end(&self, buffer: BufferId) -> u64 {
         let copies = self.copies.iter().filter(|copy| copy.buffer == buffer);
         copies.map(|copy| copy.to + copy.len).max().unwrap_or(0)

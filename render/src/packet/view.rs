@@ -1,4 +1,4 @@
-//! One camera's share of a frame.
+//! What one camera draws in a frame.
 
 use glam::{Mat4, UVec2};
 
@@ -25,7 +25,7 @@ impl Area {
         self.size().min_element() == 0
     }
 
-    /// The part inside `outer`. Even if it is empty, its corners are in order and in `outer`.
+    /// The intersection with `outer`. Even an empty result has `min <= max` and lies in `outer`.
     pub(crate) fn within(self, outer: Self) -> Self {
         let min = self.min.max(outer.min).min(outer.max);
         Self { min, max: self.max.min(outer.max).max(min) }
@@ -39,9 +39,9 @@ pub struct View {
     pub view_projection: Mat4,
     /// The pixels that clip space is spread over.
     pub area: Area,
-    /// Blended over the area first. The default is transparent.
+    /// A colour blended over the area before anything is drawn. The default is transparent.
     pub background: Color,
-    /// The camera's order, by which a user's pass finds its place. It does not sort the views.
+    /// The camera's order, which `PassPlace::AfterCamera` refers to. It does not sort the views.
     pub order: i32,
     /// The areas that [`Material::clipped`](crate::Material::clipped) names, sorted by id. An id
     /// that is missing clips nothing.

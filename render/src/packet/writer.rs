@@ -1,4 +1,4 @@
-//! A worker's way into the GPU's buffers.
+//! How a worker sends instance data to the GPU.
 
 use bytemuck::Pod;
 use glam::Vec3;
@@ -8,8 +8,8 @@ use crate::{Look, Quad};
 
 /// Copies instance data straight into memory that the GPU reads. See [`Packet::write`].
 ///
-/// A write that continues the one before it joins it in a single GPU copy, so write a run of
-/// quads and then its looks, rather than taking turns.
+/// Consecutive writes to neighbouring slots of one buffer become a single GPU copy. So write a run
+/// of quads and then its looks, rather than alternating between them.
 ///
 /// [`Packet::write`]: crate::Packet::write
 #[derive(Debug, Default)]

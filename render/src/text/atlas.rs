@@ -1,12 +1,12 @@
 //! The pages that hold rasterised glyphs.
 //!
-//! Glyphs are never freed one by one, since any layout may still point at them. Instead the atlas
-//! is emptied between frames, once it is down to its last page. That page takes the rest of the
-//! frame's glyphs, so that text does not usually flicker.
+//! Glyphs are never freed one by one, since any layout may still point at them. Instead the whole
+//! atlas is emptied between frames, once its last page has come into use. That page has room for
+//! the rest of the frame's glyphs, so text does not usually flicker.
 //!
-//! If the atlas fills again at once, the text in use does not fit, and emptying alone would repeat
-//! for ever. So the largest raster size is halved; at the smallest, the atlas is emptied only
-//! rarely. An atlas that lasted well doubles the size again.
+//! If the atlas fills again at once, the text in use does not fit, and emptying would repeat for
+//! ever. So the largest raster size is halved. At the smallest size, the atlas is emptied only once
+//! in `LONG_LIFE` frames. An atlas that lasted longer than that doubles the size again.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -21,7 +21,7 @@ use crate::TextureId;
 pub(crate) const PAGE_SIDE: u32 = 1024;
 const MAX_PAGES: usize = 8;
 
-/// Clear texels on each side of a glyph, for filtering to fade into.
+/// Transparent texels on each side of a glyph, so that filtering never reads its neighbour.
 const PADDING: u32 = 1;
 const CLEAR: [u8; 4] = [255, 255, 255, 0];
 pub(super) const MAX_GLYPH_SIDE: u32 = PAGE_SIDE - 2 * PADDING;
@@ -30,19 +30,20 @@ pub(super) const MAX_GLYPH_SIDE: u32 = PAGE_SIDE - 2 * PADDING;
 const LARGEST_EM: u32 = 256;
 const MAX_HALVINGS: u32 = 4;
 
-/// In frames: an atlas that fills sooner is too small for the text in use.
+/// An atlas that fills within this many frames is too small for the text in use.
 const SHORT_LIFE: u32 = 8;
-/// In frames: an atlas that lasts this long has room to spare.
+/// An atlas that lasts this many frames has room to spare.
 const LONG_LIFE: u32 = 120;
 
 /// A rasterised glyph.
 pub(super) struct GlyphBitmap {
-    /// Rows from the top.
+    /// Row by row, from the top.
     pub(super) texels: Vec<[u8; 4]>,
     pub(super) size: UVec2,
     /// From the pen to the bottom left, in texels.
     pub(super) corner: Vec2,
-    /// How many times smaller it is than was asked for.
+    /// The factor that scales it up to the size asked for. It is 1 unless the glyph was too large
+    /// for a page.
     pub(super) stretch: f32,
     pub(super) colored: bool,
 }
@@ -75,7 +76,7 @@ impl AtlasPage {
         }
     }
 
-    /// Copies a picture in if there is room, and returns its padded region.
+    /// Copies a bitmap in if there is room, and returns its padded region.
     fn insert(&mut self, bitmap: &GlyphBitmap) -> Option<[u16; 4]> {
         let size = bitmap.size + 2 * PADDING;
         let start = self.space.allocate(size2(size.x as i32, size.y as i32))?.rectangle.min;
@@ -104,13 +105,15 @@ impl fmt::Debug for AtlasPage {
 #[derive(Debug, Default)]
 pub(super) struct Atlas {
     pub(super) pages: Vec<AtlasPage>,
-    /// `None` for a glyph with no ink.
+    /// Every glyph asked for since the atlas was emptied. One that draws nothing is `None`.
     glyphs: HashMap<CacheKey, Option<AtlasGlyph>>,
+    /// Whether the last page has come into use, so that the atlas is due to be emptied.
     on_last_page: bool,
-    /// A glyph found no room, so rasterising more would be wasted.
+    /// Whether a glyph has found no room. Rasterising more would then be wasted.
     full: bool,
-    /// Frames since it was emptied.
+    /// Frames since the atlas was emptied.
     age: u32,
+    /// How many times `LARGEST_EM` is halved at present.
     halvings: u32,
 }
 
@@ -120,7 +123,8 @@ impl Atlas {
         (LARGEST_EM >> self.halvings) as f32
     }
 
-    /// Finds a glyph, drawing it first if it is new. `None` if it has no ink or finds no room.
+    /// Finds a glyph, rasterising it first if it is new. Returns `None` if it is blank or finds no
+    /// room.
     pub(super) fn get_or_insert(
         &mut self,
         key: CacheKey,

@@ -14,7 +14,7 @@ pub struct FontId(u32);
 /// What shaping needs to know of a font. Lengths are in ems.
 #[derive(Debug)]
 pub(super) struct Face {
-    /// Selects this font.
+    /// The attributes that make the shaper choose this font.
     pub(super) attrs: AttrsList,
     /// From a line's top to its baseline.
     pub(super) baseline: f32,
@@ -43,8 +43,9 @@ impl Faces {
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Result<FontId, String> {
         check(bytes.as_ref())?;
-        // Faces differ in nothing but a number for a name. So an id picks exactly its own file, no
-        // platform's list of favourites matches, and fallbacks are tried in the order added.
+        // Every face is registered with the same style, and with its number as its family name. So
+        // an id selects exactly its own file, the shaper's per-platform lists of fallback families
+        // never match, and fallbacks are tried in the order added.
         let number = self.faces.len() as u32;
         let family = number.to_string();
         let id = self.system.db_mut().push_face_info(FaceInfo {
@@ -81,7 +82,7 @@ impl Faces {
     }
 }
 
-/// The shaper takes a damaged font without complaint and draws nothing, so look first.
+/// Refuses a damaged font, which the shaper would accept and then draw nothing with.
 fn check(bytes: &[u8]) -> Result<(), String> {
     let font = FontRef::from_index(bytes, 0)
         .map_err(|cause| format!("it is not a TrueType or OpenType font ({cause})"))?;

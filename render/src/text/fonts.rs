@@ -14,7 +14,7 @@ use crate::{Color, Error, FontId, Label, Look, Result, TextureId};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// Raster sizes are rounded to this part of a pixel, so that a slow zoom reuses its glyphs.
+/// Raster sizes are rounded to this fraction of a pixel, so that a slow zoom reuses its glyphs.
 const EM_STEP: f32 = 0.25;
 
 /// Up to this many pixels to an em, glyphs are also rasterised at quarter-pixel offsets, since
@@ -53,7 +53,7 @@ pub struct Glyph {
 /// ```
 #[derive(Default)]
 pub struct Fonts {
-    /// Made on first use, so that a program without text pays nothing.
+    /// The fonts are loaded on first use, so that a program without text pays nothing.
     faces: Option<Faces>,
     scaler: Option<SwashCache>,
     shaper: Shaper,
@@ -85,9 +85,9 @@ impl Fonts {
 
     /// Replaces `glyphs` with a label's, and returns its box's bottom left and top right.
     ///
-    /// All is in units from the label's anchor, with y up. Glyphs are rasterised at `scale` pixels
-    /// to a unit; they and the box start on whole pixels, unless they are stretched. A scale that
-    /// is not positive and finite counts as 1.
+    /// All lengths are in units from the label's anchor, with y up. Glyphs are rasterised at
+    /// `scale` pixels to a unit. They and the box start on whole pixels, unless the glyphs are
+    /// stretched. A scale that is not positive and finite counts as 1.
     #[doc(hidden)]
     pub fn lay_out(&mut self, label: &Label, scale: f32, glyphs: &mut Vec<Glyph>) -> (Vec2, Vec2) {
         let scale = if scale.is_finite() && scale > 0.0 { scale } else { 1.0 };
@@ -95,7 +95,8 @@ impl Fonts {
         let size = self.measure(label);
         let min = (-label.anchor * size * scale).round() / scale;
 
-        // From here on, lengths are in texels: pixels, unless the size is past what is rasterised.
+        // From here on, lengths are in texels of the atlas. A texel is a pixel, unless the label is
+        // larger or smaller than any size that is rasterised.
         let em = (label.size * scale).clamp(1.0, self.atlas.largest_em());
         let raster_em = (em / EM_STEP).round() * EM_STEP;
         let texel = label.size / em;
@@ -123,7 +124,8 @@ impl Fonts {
         (min, min + size)
     }
 
-    /// Rises when earlier layouts become void: a font was added, or the atlas was emptied.
+    /// A counter that rises when labels must be laid out again: a font was added, or the atlas was
+    /// emptied.
     #[doc(hidden)]
     pub fn generation(&self) -> u64 {
         self.generation
@@ -135,7 +137,8 @@ impl Fonts {
         self.generation += u64::from(self.atlas.end_frame());
     }
 
-    /// Page `n` is the texture `TextureId::glyph_page(n)`. Pages are never removed.
+    /// The atlas's pages. Page `n` is the texture `TextureId::glyph_page(n)`. Pages are never
+    /// removed.
     #[cfg(feature = "gpu")]
     pub(crate) fn pages(&mut self) -> &mut [super::AtlasPage] {
         &mut self.atlas.pages
@@ -159,7 +162,7 @@ impl fmt::Debug for Fonts {
 
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
-    // A pipe or a device might never end.
+    // Reading a pipe or a device might never end.
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a file"));
     }

@@ -1,4 +1,4 @@
-//! A piece of text and how to set it.
+//! A piece of text and its style.
 
 use glam::Vec2;
 
@@ -59,7 +59,7 @@ impl Label {
         }
     }
 
-    /// Other text in the same style.
+    /// A label with this style and the given text.
     pub fn with_text(&self, text: impl Into<String>) -> Self {
         Self { text: Self::new(text).text, ..*self }
     }
@@ -89,7 +89,7 @@ impl Label {
         Self { anchor, ..self }
     }
 
-    /// How the lines sit beside each other.
+    /// How the lines are aligned with each other.
     pub fn align(self, align: Align) -> Self {
         Self { align, ..self }
     }

@@ -1,4 +1,12 @@
-//! From a [`Label`] to sprites: shaped into lines, rasterised, and packed into an atlas.
+//! Text: turns a [`Label`] into one sprite for each glyph.
+//!
+//! This folder works in main memory only, with the fonts that were added to it. It never reads the
+//! system's fonts or locale, so a label is laid out alike on every machine.
+//!
+//! [`Fonts::lay_out`] runs the steps. `shaper.rs` chooses glyphs from the fonts in `faces.rs` and
+//! breaks lines. `raster.rs` draws each glyph that is new, and `atlas.rs` packs it into a page. The
+//! caller gets [`Glyph`]s that point into those pages, and the renderer uploads the rows that
+//! changed.
 
 mod atlas;
 mod faces;

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, uvec2, vec2};
 
 use super::atlas::{GlyphBitmap, MAX_GLYPH_SIDE};
 
-/// Rasterises a glyph, at a smaller size if it would not fit a page. `None` if it has no ink.
+/// Rasterises a glyph, at a smaller size if it would not fit a page. Returns `None` if it is blank.
 pub(super) fn rasterise(
     scaler: &mut SwashCache,
     system: &mut FontSystem,
@@ -14,7 +14,8 @@ pub(super) fn rasterise(
     let em = f32::from_bits(key.font_size_bits);
     for stretch in (0..10).map(|halvings| (1 << halvings) as f32) {
         let key = CacheKey { font_size_bits: (em / stretch).to_bits(), ..key };
-        // The outline first: a wild one would ask for gigabytes.
+        // The outline is measured before it is drawn, because a damaged one could need a bitmap of
+        // gigabytes.
         let outline = scaler.get_outline_commands_uncached(system, key);
         if outline.is_some_and(|outline| span(&outline) > MAX_GLYPH_SIDE as f32) {
             continue;
@@ -26,7 +27,8 @@ pub(super) fn rasterise(
         }
         let corner = vec2(image.placement.left as f32, image.placement.top as f32 - size.y as f32);
         let colored = image.content != SwashContent::Mask;
-        // Layers from a palette come out premultiplied, and embedded bitmaps do not.
+        // The rasteriser premultiplies the layers of a font with a palette, but not embedded
+        // bitmaps.
         let font = system.get_font(key.font_id, key.font_weight)?;
         let texels = straight_texels(&image, font.as_swash().color_palettes().next().is_some());
         let whole =

@@ -1,4 +1,5 @@
-//! Choosing and placing a label's glyphs. All is in ems, so lines break alike at every scale.
+//! Chooses and places a label's glyphs. Lengths are in ems, so that lines break alike at every
+//! scale.
 
 use cosmic_text::fontdb::ID;
 use cosmic_text::{Ellipsize, Hinting, LayoutLine, ShapeBuffer, ShapeLine, Shaping, Wrap};
@@ -9,10 +10,12 @@ use crate::{Align, Label};
 
 const SPACES_TO_A_TAB: u16 = 4;
 
-/// Lets a label fit the very width that it measured, despite rounding.
+/// Widens the wrap width a little, so that a label wrapped at its own measured width stays on one
+/// line despite rounding.
 const WRAP_SLACK: f32 = 1.0 + 1e-5;
 
-/// Holds all of Unicode's paragraph separators: the shaper panics on one between two directions.
+/// The characters that end a line. All of Unicode's paragraph separators must be here, because the
+/// shaper panics on one that stands between text of opposite directions.
 const LINE_ENDS: [char; 8] =
     ['\n', '\r', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'];
 
@@ -50,7 +53,8 @@ impl Shaper {
             }
             let shaped =
                 ShapeLine::new(system, text, &face.attrs, Shaping::Advanced, SPACES_TO_A_TAB);
-            // Right-to-left lines are placed from the given width, so a huge one loses precision.
+            // The width is only given if the text needs wrapping: right-to-left lines are placed
+            // from it, so a huge width would lose precision.
             self.break_lines(&shaped, None);
             if self.lines.iter().any(|line| line.w > wrap) {
                 self.break_lines(&shaped, Some(wrap));
@@ -75,7 +79,8 @@ impl Shaper {
         for glyph in &mut self.glyphs {
             glyph.pen.x += (size.x - glyph.line_width) * share;
         }
-        // A tab has no next stop in a font whose space has no width.
+        // In a font whose space has no width, a tab has no next stop, and the positions after it
+        // are not finite.
         self.glyphs.retain(|glyph| glyph.pen.is_finite());
         size
     }

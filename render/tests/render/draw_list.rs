@@ -9,7 +9,7 @@ fn batches_are_runs_of_one_material_at_any_worker_count() {
     for workers in [Workers::SERIAL, pool.workers()] {
         let (mut list, mut packet) = (DrawList::default(), Packet::default());
         packet.views.push(View::default());
-        // Runs that end within, at and beyond the chunks that workers batch.
+        // The runs of one material end within, at and beyond the chunks that workers batch.
         for run in [1, 1000, 8192, 20_000, COUNT] {
             let materials: Vec<_> =
                 (0..COUNT).map(|slot| two[(COUNT - 1 - slot) / run % 2]).collect();

@@ -53,7 +53,7 @@ fn pixels_must_match_a_possible_size() {
     assert!(matches!(Image::from_rgba(2, 2, vec![0; 15]), Err(Error::ImageBytes { .. })));
 }
 
-/// One row of two pixels, with the colours that are transparent and the palette if not empty.
+/// A PNG of one row of two pixels. An empty `transparent` or `palette` leaves that chunk out.
 fn png_row(color: ColorType, bits: u8, data: &[u8], transparent: &[u8], palette: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, 2, 1);
@@ -85,7 +85,7 @@ fn every_png_colour_type_and_depth_decodes() {
         check(Indexed, bits, data, &[9], [[1, 2, 3, 9], [4, 5, 6, 255]]);
     }
     for bits in [8, 16] {
-        // A byte twice is the same level in 16 bits.
+        // Repeating a byte gives the same level in 16 bits.
         let wide = |bytes: &[u8]| -> Vec<_> {
             bytes.iter().flat_map(|&byte| vec![byte; usize::from(bits / 8)]).collect()
         };

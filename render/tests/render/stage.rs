@@ -43,7 +43,7 @@ pub(crate) fn tinted(color: Color) -> Look {
     Look { color, region: [0; 4] }
 }
 
-/// Devices round the sRGB curve differently.
+/// Compares colours with some tolerance, because devices round the sRGB curve differently.
 #[track_caller]
 pub(crate) fn assert_near(found: [u8; 4], wanted: [u8; 4]) {
     assert!(

@@ -4,7 +4,8 @@ use epaint_default_fonts::{EGUI_ICONS, HACK_REGULAR};
 use frameweave_render::{Align, Color, FontId, Fonts, Glyph, Label};
 use glam::{Vec2, vec2};
 
-/// Large enough that a letter has the same region wherever it stands.
+/// A size so large that glyphs get no subpixel offsets, so a letter has the same region wherever it
+/// stands.
 fn label(text: &str) -> Label {
     Label::new(text).size(40.0).anchor(Vec2::ZERO)
 }

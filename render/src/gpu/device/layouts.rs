@@ -2,7 +2,7 @@
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-/// In the order of their group numbers.
+/// The layouts of bind groups 0, 1 and 2 in `bindings.wgsl`.
 #[derive(Debug)]
 pub(crate) struct Layouts {
     pub(crate) view: wgpu::BindGroupLayout,

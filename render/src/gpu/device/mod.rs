@@ -1,4 +1,7 @@
-//! Finding a device, and hearing of its failures.
+//! Opens a device, and collects its errors.
+//!
+//! It knows nothing of frames. wgpu reports most errors through callbacks, which store them here;
+//! the rest of the renderer calls [`Gpu::check`] to turn them into a `Result`.
 
 pub(crate) mod layouts;
 pub(crate) mod zones;
@@ -13,7 +16,7 @@ use wgpu::Backends;
 use self::zones::Zones;
 use crate::{Backend, Error, Image, Quad, Result};
 
-/// Some adapters claim far more than they could allocate.
+/// Our own limit on a buffer, because some adapters claim far more than they could allocate.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
 
 static DEVICES_OPENED: AtomicU64 = AtomicU64::new(0);
@@ -33,14 +36,15 @@ pub(crate) struct Gpu {
     pub(crate) queue: wgpu::Queue,
     pub(crate) backend: Backend,
     pub(crate) max_side: u32,
-    /// How many slots fit one buffer and one binding, in the widest table.
+    /// How many slots fit one buffer and one binding, going by the largest item, a `Quad`.
     pub(crate) segment_slots: u32,
-    /// Differs for each device that this process opens.
+    /// A number that differs for each device that this process opens.
     pub(crate) number: u64,
     errors: Arc<DeviceErrors>,
 }
 
-/// Tries `open` on each set of APIs that `backend` stands for. If all fail, the first error counts.
+/// Tries `open` on each set of APIs that `backend` stands for. If all fail, returns the first
+/// error.
 pub(crate) fn try_backends<T>(
     backend: Backend,
     open: impl Fn(wgpu::InstanceDescriptor) -> Result<T>,
@@ -106,10 +110,10 @@ impl Gpu {
 
         let errors = Arc::<DeviceErrors>::default();
         let (on_error, on_loss) = (errors.clone(), errors.clone());
-        // The default handler panics.
+        // wgpu's default error handler panics, so it is replaced.
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error.report(error)));
         device.set_device_lost_callback(move |_, message| {
-            // Only a device that was destroyed has no message.
+            // The message is empty only if the device was destroyed.
             let cause = if message.is_empty() { "destroyed" } else { &message };
             on_loss.lost.get_or_init(|| format!("it was lost ({cause})"));
         });
@@ -142,15 +146,18 @@ impl Gpu {
         cause.map_or(Ok(()), |cause| Err(Error::Device { cause }))
     }
 
-    /// Whether the device is gone for good. It costs a buffer, so ask only after an error.
+    /// Whether the device is lost for good. The test creates a buffer, so call it only after an
+    /// error.
     pub(crate) fn is_lost(&self) -> bool {
-        // wgpu tells of a destroyed device only once its queue is empty, but refuses work at once.
-        // Waiting for that would free the blocks that workers may be writing to.
+        // wgpu reports a destroyed device only once its queue is empty, but refuses new work at
+        // once, so a small buffer serves as a probe. Waiting for the queue instead would free the
+        // staging blocks that workers may be writing to.
         let probe = || self.buffer("probe", 8, wgpu::BufferUsages::MAP_WRITE);
         self.errors.lost.get().is_some() || probe().get_mapped_range_mut(..).is_err()
     }
 
-    /// Runs `calls`, and returns wgpu's refusal of them rather than keep it for a check.
+    /// Runs `calls` and returns their validation error, if any. That error does not reach
+    /// [`check`](Self::check).
     pub(crate) fn catch_validation_error(&self, calls: impl FnOnce()) -> Option<wgpu::Error> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         calls();
@@ -159,7 +166,7 @@ impl Gpu {
 
     /// Runs the callbacks of finished work, after waiting if `how` says so.
     pub(crate) fn poll(&self, how: wgpu::PollType) {
-        // wgpu panics if this is the call in which the driver admits a loss.
+        // wgpu panics if the driver first reports a lost device during this call.
         match contain_panic(|| self.device.poll(how)) {
             Ok(Ok(_)) => {}
             Ok(Err(error)) => self.report(error),
@@ -181,7 +188,7 @@ impl Gpu {
         })
     }
 
-    /// Binds `resources` in order, from 0.
+    /// Makes a bind group of `resources`, numbered in order from 0.
     pub(crate) fn bind<const N: usize>(
         &self,
         layout: &wgpu::BindGroupLayout,

@@ -1,4 +1,4 @@
-//! The target of one frame, drawn in as few render passes as it allows.
+//! One frame's target, and the render passes on it. Views share a render pass where they can.
 
 use frameweave_jobs::contain_panic;
 use glam::UVec2;
@@ -20,7 +20,7 @@ pub(super) struct Canvas<'a> {
     target: wgpu::TextureView,
     format: wgpu::TextureFormat,
     pub(super) whole: Area,
-    /// What the first render pass clears to, until it begins.
+    /// The colour that the first render pass will clear to. It is `None` once that pass has begun.
     clear: Option<Color>,
     open: Option<OpenRenderPass>,
     /// The first failure of a user's pass.
@@ -47,7 +47,8 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Blends `color` over `area` if that takes no draw, and tells whether it did.
+    /// Blends `color` over `area` if that needs no draw call: the colour is invisible, or can be
+    /// the clear colour. Returns whether it did.
     pub(super) fn try_fill_without_draw(&mut self, area: Area, color: Color) -> bool {
         if color.alpha() == 0.0 {
             return true;
@@ -59,7 +60,8 @@ impl<'a> Canvas<'a> {
         is_clear
     }
 
-    /// A render pass to draw in. Given `depth`, it is a new one, which clears that.
+    /// Returns the open render pass, beginning one if needed. With `depth`, it always begins a new
+    /// one, which clears that depth texture.
     pub(super) fn render_pass(&mut self, depth: Option<&wgpu::TextureView>) -> &mut OpenRenderPass {
         self.open.take_if(|_| depth.is_some());
         self.open.get_or_insert_with(|| {
@@ -91,7 +93,7 @@ impl<'a> Canvas<'a> {
         })
     }
 
-    /// Runs the passes of `place`, which may be after a view that left a depth.
+    /// Runs the users' passes of `place`. After a camera, `view` and `depth` are that camera's.
     pub(super) fn run_user_passes(
         &mut self,
         passes: &mut Passes,
@@ -117,7 +119,8 @@ impl<'a> Canvas<'a> {
         self.outcome
     }
 
-    /// Records and submits a user's pass on its own, so that its failure spoils nothing else.
+    /// Records and submits a user's pass in a command buffer of its own, so that its failure does
+    /// not affect the rest of the frame.
     fn run_isolated(
         &self,
         inserted: &mut InsertedPass,
@@ -148,7 +151,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Ends the render pass, after beginning one if the target is yet to be cleared.
+    /// Ends the open render pass. If the target is not cleared yet, an empty pass clears it first.
     fn end_render_pass(&mut self) {
         if self.clear.is_some() {
             self.render_pass(None);

@@ -14,7 +14,7 @@ use crate::gpu::upload::textures::GpuTextures;
 use crate::raw::{PassContext, PassPlace, Passes};
 use crate::{Packet, Result};
 
-/// All that drawing needs beside the packets.
+/// The GPU objects that all packets share: textures, meshes, pipelines and the depth texture.
 #[derive(Debug)]
 pub(crate) struct Painter {
     pub(crate) format: wgpu::TextureFormat,
@@ -22,7 +22,8 @@ pub(crate) struct Painter {
     pub(crate) textures: GpuTextures,
     pub(crate) meshes: GpuMeshes,
     pipelines: Pipelines,
-    /// With its size. Made for the first view that has meshes, and shared by all.
+    /// The depth texture and its size. It is made for the first view that has meshes, and shared by
+    /// all views.
     depth: Option<(UVec2, wgpu::TextureView)>,
 }
 
@@ -39,8 +40,8 @@ impl Painter {
         }
     }
 
-    /// Draws `packets` on `target`. What `encoder` then holds must be submitted even if this
-    /// returns an error, which is that of a user's pass.
+    /// Draws `packets` on `target`. An error comes only from a user's pass, and `encoder` must be
+    /// submitted all the same.
     pub(crate) fn paint(
         &mut self,
         gpu: &Gpu,
@@ -71,7 +72,7 @@ impl Painter {
         canvas.finish()
     }
 
-    /// Draws the view of `index`, and returns its depth if it has any.
+    /// Draws the packet's view of this index, and returns the depth texture if the view used it.
     fn paint_view(
         &mut self,
         gpu: &Gpu,

@@ -32,8 +32,8 @@ const LINES: Option<wgpu::VertexBufferLayout<'_>> = Some(wgpu::VertexBufferLayou
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm16x4],
 });
 
-/// Light adds up, while coverage builds as in alpha blending. So an opaque target stays opaque, and
-/// a glow on a transparent one is not invisible.
+/// Additive blending: colours are added, while alpha accumulates as in alpha blending. So an opaque
+/// target stays opaque, and a glow on a transparent target is still visible.
 const ADDITIVE: BlendState = BlendState {
     color: BlendComponent { dst_factor: wgpu::BlendFactor::One, ..BlendComponent::OVER },
     alpha: BlendComponent::OVER,
@@ -47,13 +47,14 @@ pub(super) enum DrawKind {
     Mesh { lit: bool, two_sided: bool, mirrored: bool },
 }
 
-/// All that tells one pipeline from another.
+/// Everything in which one pipeline differs from another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct PipelineKey {
     kind: DrawKind,
     blend: Blend,
     filter: Filter,
-    /// Whether the render pass has a depth texture, be it used or not.
+    /// Whether the render pass has a depth texture. A pipeline must declare it even if it does not
+    /// use it.
     has_depth: bool,
 }
 
@@ -78,10 +79,11 @@ pub(super) struct Pipelines {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     module: wgpu::ShaderModule,
-    /// For shapes that bind only the view, and for those that have slots and textures.
+    /// The layout for backgrounds and lines, which bind only the view.
     plain: wgpu::PipelineLayout,
+    /// The layout for sprites and meshes, which also bind instance data and a texture.
     instanced: wgpu::PipelineLayout,
-    /// Few enough to search.
+    /// The pipelines made so far. They are few, so a linear search is enough.
     cache: Vec<(PipelineKey, wgpu::RenderPipeline)>,
 }
 
@@ -177,7 +179,7 @@ fn primitive(kind: DrawKind) -> wgpu::PrimitiveState {
     let unculled = |topology| wgpu::PrimitiveState { topology, ..Default::default() };
     match kind {
         DrawKind::Line => unculled(PrimitiveTopology::LineList),
-        // A negative scale mirrors a sprite, and it must still show.
+        // Sprites are not culled, because one that a negative scale mirrors must still show.
         DrawKind::Background | DrawKind::Sprite => unculled(PrimitiveTopology::TriangleStrip),
         DrawKind::Mesh { two_sided, mirrored, .. } => wgpu::PrimitiveState {
             front_face: if mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },

@@ -40,7 +40,8 @@ impl<'a> DrawRecorder<'a> {
         self.pass.draw(0..4, 0..1);
     }
 
-    /// Records one instanced draw for each batch, or more where it spans buffers of `order`.
+    /// Records the view's draw calls. A call is split where it crosses from one segment of `order`
+    /// into the next.
     pub(super) fn instances(
         &mut self,
         view: &View,
@@ -53,7 +54,8 @@ impl<'a> DrawRecorder<'a> {
         for call in &view.draw_calls {
             let DrawState { material, segment } = call.state;
             let instances = replace(&mut start, call.end)..call.end;
-            // What is reserved, freed or not yet whole is left out.
+            // A call is skipped if its texture or mesh is only reserved, freed or not fully
+            // uploaded.
             let Some(texture) = textures.get(material.texture) else { continue };
             let Some(slots) = segments.get(segment as usize) else { continue };
             let mesh = meshes.get(material.mesh);

@@ -1,4 +1,4 @@
-//! What cannot be reached from outside: a device with low limits, and a picture taken mid-upload.
+//! Tests that need private access: a device with low limits, and a picture taken during an upload.
 
 use std::slice;
 
@@ -63,7 +63,7 @@ fn a_scene_of_many_segments_gives_the_same_picture_as_one() {
     let color = |index: u32| Color::hex(index << 16 | (255 - index));
     let pictures = [|limits| limits, lowered].map(|limits| {
         let ((mut renderer, mut packet), mut meshes) = (open(limits), Meshes::default());
-        // In the plane of y and z, so that it shows only if its z axis arrives.
+        // The mesh lies in the plane of y and z, so that it shows only if its z axis arrives.
         let corners = vec![Vec3::ZERO, Vec3::Y, Vec3::Z, Vec3::Y + Vec3::Z];
         let mesh = meshes.add(Geometry::new(corners, vec![0, 1, 2, 1, 2, 3]).unwrap());
         renderer.upload_meshes(&mut meshes).unwrap();
@@ -74,7 +74,7 @@ fn a_scene_of_many_segments_gives_the_same_picture_as_one() {
             let start = pixel_quad(index).origin + Vec3::new(0.4, 0.5, 0.0);
             Line::new(start, start + Vec3::X * 0.7, color(index))
         }));
-        // The tables grow twice, and must keep what they had.
+        // The buffers grow twice, and must keep their contents.
         let [_, _, picture] = [0..30, 30..SPRITES, SPRITES..SLOTS].map(|slots| {
             let quads: Vec<_> = slots.clone().map(pixel_quad).collect();
             let look = |slot| Look { color: color(slot), region: [0; 4] };

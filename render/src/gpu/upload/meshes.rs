@@ -28,7 +28,8 @@ pub(crate) struct GpuMesh {
 #[derive(Debug, Default)]
 pub(crate) struct GpuMeshes {
     meshes: BTreeMap<u32, GpuMesh>,
-    /// A store that lacks it is another store, or has served another renderer since.
+    /// A token shared with the store that these meshes came from. A store without it is a different
+    /// one, or has served another renderer since.
     renderer_token: Arc<()>,
 }
 
@@ -37,12 +38,12 @@ impl GpuMeshes {
         self.meshes.get(&number)
     }
 
-    /// Catches up with `store`. Every mesh is tried, and the first failure is returned.
+    /// Applies the store's changes. Every mesh is tried, and the first failure is returned.
     pub(crate) fn update(&mut self, gpu: &Gpu, store: &mut Meshes) -> Result<()> {
         if !store
             .renderer_token
             .as_ref()
-            .is_some_and(|renderer_token| Arc::ptr_eq(renderer_token, &self.renderer_token))
+            .is_some_and(|token| Arc::ptr_eq(token, &self.renderer_token))
         {
             *self = Self::default();
             store.renderer_token = Some(self.renderer_token.clone());
@@ -79,7 +80,8 @@ fn upload(gpu: &Gpu, id: u32, geometry: &Geometry) -> Result<GpuMesh> {
     let sequential: Vec<u32>;
     let indices = if normals.is_empty() {
         for triangle in indices.as_chunks::<3>().0 {
-            // In doubles, since the square of a very large or small triangle's area is no `f32`.
+            // The normal is computed in `f64`, because the squared area of a very large or small
+            // triangle is outside the range of `f32`.
             let [a, b, c] = triangle.map(|index| positions[index as usize].as_dvec3());
             let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
             vertices.extend(triangle.map(|index| vertex(index as usize, normal)));

@@ -8,7 +8,7 @@ use crate::gpu::device::layouts::Layouts;
 use crate::packet::buffer_id::BufferId;
 use crate::{Error, Look, Packet, Quad, Result};
 
-/// Gives `packet` room for this frame, recording the copies that keep what it had.
+/// Grows the packet's buffers to fit this frame, recording the copies that keep their contents.
 pub(crate) fn grow_buffers(
     packet: &mut Packet,
     gpu: &Gpu,
@@ -22,7 +22,8 @@ pub(crate) fn grow_buffers(
     let axes = written_end::<Vec3>(packet, BufferId::ZAxes);
     let quads = written_end::<Quad>(packet, BufferId::Quads);
     let written = written_end::<Look>(packet, BufferId::Looks).max(quads).max(axes);
-    // Such a write would otherwise land in spare capacity or fail obscurely.
+    // A write past the last slot is refused here. It would otherwise land in spare capacity, or
+    // fail with an obscure error from wgpu.
     if written > slots {
         return Err(Error::SlotOutOfRange { slot: written - 1, slots: packet.slots });
     }
@@ -35,16 +36,18 @@ pub(crate) fn grow_buffers(
     let views = buffers.views.len().max(packet.views.len()).max(packet.order_lengths.len());
     buffers.views.resize_with(views, || ViewBuffers::new(gpu, layouts));
     for (view, sent) in buffers.views.iter_mut().zip(&packet.order_lengths) {
-        // Room for every slot, so that it does not grow as more of them come into view.
+        // The order gets room for every slot, so that it need not grow as more of them come into
+        // view.
         view.order.grow(gpu, encoder, sent.map_or(0, |len| slots.max(len.into())));
     }
-    // Buffers that failed to allocate are dropped, and the next frame starts from nothing.
+    // If a buffer could not be allocated, all are dropped here, and the next frame makes new ones.
     gpu.check()?;
     packet.buffers = Some(buffers);
     Ok(())
 }
 
-/// Records the copies of all that `packet` has for the GPU, and moves their blocks to `sent`.
+/// Stages the packet's uniforms and lines, records the copies of all that is staged, and moves the
+/// staging blocks to `sent`.
 pub(crate) fn record_copies(
     packet: &mut Packet,
     encoder: &mut wgpu::CommandEncoder,
@@ -66,7 +69,7 @@ pub(crate) fn record_copies(
     }
 }
 
-/// The slot just past the last one written to `buffer`, a table of `T`, in this frame.
+/// The slot just past the last one written in this frame to `buffer`, whose items are `T`.
 fn written_end<T>(packet: &mut Packet, buffer: BufferId) -> u64 {
     let bytes =
         packet.writers.reserve(0).iter().map(|writer| writer.staged.written_end(buffer)).max();

@@ -11,7 +11,7 @@ use crate::gpu::device::layouts::Layouts;
 use crate::packet::buffer_id::BufferId;
 use crate::{Light, Line, Look, Quad, View};
 
-/// What the shaders know of a view. They mirror this layout.
+/// A view's uniforms. `View` in `bindings.wgsl` has the same layout.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Uniforms {
@@ -58,12 +58,12 @@ pub(crate) struct PacketBuffers {
     quads: SegmentedBuffer,
     looks: SegmentedBuffer,
     z_axes: SegmentedBuffer,
-    /// Whether a z axis was ever written. Until then their table does not grow.
+    /// Whether a z axis was ever written. Until then their buffer does not grow.
     pub(crate) has_z_axes: bool,
-    /// Binds those three, for each segment.
+    /// For each segment, a bind group of the quads, looks and z axes.
     pub(crate) segments: Vec<wgpu::BindGroup>,
     pub(crate) lines: SegmentedBuffer,
-    /// By view index.
+    /// The buffers of each view, by its index.
     pub(crate) views: Vec<ViewBuffers>,
 }
 
@@ -114,7 +114,8 @@ impl PacketBuffers {
 
     fn bind_segments(&mut self, gpu: &Gpu, layouts: &Layouts) {
         let bind = |index| {
-            // Only the z axes can run short, and then nothing in the segment reads them.
+            // The z axes may have fewer segments, if no mesh was written. Nothing reads them then,
+            // so their first segment fills the binding.
             let resources = [&self.quads, &self.looks, &self.z_axes].map(|buffer| {
                 buffer.segments.get(index).unwrap_or(&buffer.segments[0]).as_entire_binding()
             });

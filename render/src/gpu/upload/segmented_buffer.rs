@@ -1,4 +1,4 @@
-//! An array on the GPU that can outgrow a buffer.
+//! An array on the GPU that may be larger than the device's limit on a buffer.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use wgpu::BufferUsages;
 
 use crate::gpu::device::Gpu;
 
-/// Items of one type, cut into segments that each fit a buffer and a binding. All tables are cut at
-/// the same indices, and every segment but the last is full.
+/// Items of one type, cut into segments that each fit a buffer and a binding. All such arrays are
+/// cut at the same indices, and every segment but the last is full.
 #[derive(Debug)]
 pub(crate) struct SegmentedBuffer {
     label: &'static str,
@@ -19,7 +19,7 @@ pub(crate) struct SegmentedBuffer {
 }
 
 impl SegmentedBuffer {
-    /// A table with room for one item, since a binding cannot be empty.
+    /// Starts with room for one item, since a binding cannot be empty.
     pub(crate) fn new<T>(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
         let usage = usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let (item_bytes, segment_items) = (size_of::<T>() as u64, u64::from(gpu.segment_slots));
@@ -38,7 +38,8 @@ impl SegmentedBuffer {
         if count <= self.capacity {
             return false;
         }
-        // An eighth keeps growth amortised without doubling a large scene's memory.
+        // Growing by at least an eighth amortises the copies without doubling a large scene's
+        // memory.
         let capacity = count.max(self.capacity + self.capacity / 8);
         for (index, items) in split(self.capacity..capacity, self.segment_items) {
             let grown = gpu.buffer(self.label, items.end * self.item_bytes, self.usage);
@@ -54,7 +55,7 @@ impl SegmentedBuffer {
         true
     }
 
-    /// Records a copy from the offset `from` of `source` to the bytes `to` of the table.
+    /// Records a copy from the offset `from` of `source` to the bytes `to` of this array.
     pub(crate) fn copy(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -68,7 +69,8 @@ impl SegmentedBuffer {
         }
     }
 
-    /// Where those of `items` are that the table has room for: in which buffers, and where in each.
+    /// Splits `items` by segment, giving each buffer and the range of items in it. Items past the
+    /// capacity are left out.
     pub(crate) fn locate(
         &self,
         items: Range<u32>,
@@ -78,7 +80,8 @@ impl SegmentedBuffer {
     }
 }
 
-/// Cuts `range` at the multiples of `step`. Each part is counted from the start of its step.
+/// Cuts `range` at the multiples of `step`. Gives the index of each step that it touches, and the
+/// range relative to the start of that step.
 fn split(mut range: Range<u64>, step: u64) -> impl Iterator<Item = (usize, Range<u64>)> {
     std::iter::from_fn(move || {
         (!range.is_empty()).then(|| {

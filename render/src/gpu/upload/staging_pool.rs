@@ -1,7 +1,8 @@
 //! Mapped blocks that workers fill and the GPU copies from.
 //!
-//! A block goes round: free and mapped, filled by one writer, unmapped and submitted, mapped again
-//! once the GPU is done. The limit on frames in flight therefore bounds the number of blocks.
+//! Each block goes through a cycle: free and mapped, filled by one writer, unmapped and submitted,
+//! then mapped again once the GPU is done with it. The limit on frames in flight therefore bounds
+//! the number of blocks.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -10,7 +11,8 @@ use wgpu::BufferUsages;
 use crate::gpu::device::Gpu;
 use crate::packet::staging::{BLOCK_BYTES, BlockSource};
 
-/// A block unused for this many frames is freed, so that one busy frame is not paid for for ever.
+/// A block unused for this many frames is freed, so that the memory of one busy frame is not kept
+/// for ever.
 const IDLE_FRAMES: u64 = 60;
 
 /// The pool of free blocks.
@@ -22,7 +24,8 @@ pub(crate) struct StagingPool {
 
 #[derive(Debug)]
 struct FreeBlocks {
-    /// Each with the frame of its return. Taking from the top lets the surplus grow old.
+    /// The blocks, each with the frame in which it came back. They are used as a stack, so spare
+    /// blocks stay at the bottom until they are old enough to free.
     blocks: Vec<(wgpu::Buffer, u64)>,
     frame: u64,
 }
@@ -33,7 +36,7 @@ impl StagingPool {
         Arc::new(Self { gpu: gpu.clone(), free: Mutex::new(free) })
     }
 
-    /// Takes back each of a submitted frame's blocks when the GPU has read it.
+    /// Has each submitted block mapped again and returned to the pool once the GPU has read it.
     pub(crate) fn recall(self: &Arc<Self>, blocks: impl Iterator<Item = wgpu::Buffer>) {
         for block in blocks {
             let pool = Arc::downgrade(self);

@@ -13,10 +13,11 @@ use crate::packet::staging::{BLOCK_BYTES, BlockSource};
 use crate::text::{AtlasPage, PAGE_SIDE};
 use crate::{Error, Image, Result, TextureId, Textures};
 
-/// The clock is read after each slice of at most this many bytes.
+/// An image is uploaded in slices of at most this many bytes. The time budget is checked between
+/// them.
 const SLICE_BYTES: usize = 64 << 10;
 
-/// An image on its way into a texture that nothing draws yet.
+/// An image that is partly uploaded. Its texture is not drawn until it is complete.
 #[derive(Debug)]
 struct PartialUpload {
     id: TextureId,
@@ -28,10 +29,11 @@ struct PartialUpload {
 #[derive(Debug)]
 pub(crate) struct GpuTextures {
     layout: wgpu::BindGroupLayout,
-    /// One that clamps, for sprites, and one that repeats, for meshes.
+    /// A clamping sampler for sprites, and a repeating one for meshes.
     samplers: [wgpu::Sampler; 2],
     bindings: BTreeMap<TextureId, wgpu::BindGroup>,
-    /// A store that lacks it is another store, or has served another renderer since.
+    /// A token shared with the store that these textures came from. A store without it is a
+    /// different one, or has served another renderer since.
     renderer_token: Arc<()>,
     partial: Option<PartialUpload>,
     glyph_pages: Vec<wgpu::Texture>,
@@ -75,7 +77,7 @@ impl GpuTextures {
         (time, bytes): (Duration, usize),
     ) -> Result<usize> {
         let start = Instant::now();
-        // The rest of the time is for the slice under way and for submitting.
+        // A quarter of the budget is kept for finishing the last slice and for submitting.
         let time = time / 4 * 3;
         self.sync_with(textures);
         let (mut sent, mut is_budget_spent) = (0, false);
@@ -128,7 +130,8 @@ impl GpuTextures {
         gpu.check().map(|()| sent)
     }
 
-    /// Sends the rows of the glyph atlas that have changed, and all of any page that is new here.
+    /// Uploads the changed rows of the glyph atlas, and the whole of any page that this renderer
+    /// does not have yet.
     pub(crate) fn update_glyphs(&mut self, gpu: &Gpu, pages: &mut [AtlasPage]) {
         for (number, page) in pages.iter_mut().enumerate() {
             let mut rows = std::mem::take(&mut page.changed_rows);
@@ -159,7 +162,7 @@ impl GpuTextures {
         if !textures
             .renderer_token
             .as_ref()
-            .is_some_and(|renderer_token| Arc::ptr_eq(renderer_token, &self.renderer_token))
+            .is_some_and(|token| Arc::ptr_eq(token, &self.renderer_token))
         {
             textures.skip_uploads();
             textures.waiting.extend(textures.images.keys());
@@ -174,8 +177,9 @@ impl GpuTextures {
         self.partial.take_if(|partial| Some(partial.id) != textures.uploading);
     }
 
-    /// Starts an image if none is under way, and tells whether one now is. One that is replaced
-    /// meanwhile is still finished, or a texture replaced every frame would never show.
+    /// Starts the next waiting image unless an upload is under way, and returns whether one now is.
+    /// An image that is replaced during its upload is still finished, or a texture replaced in
+    /// every frame would never show.
     fn start_next(&mut self, gpu: &Gpu, textures: &mut Textures) -> Result<bool> {
         while self.partial.is_none() {
             textures.uploading = None;
@@ -186,7 +190,7 @@ impl GpuTextures {
                 return Err(Error::TextureTooLarge { width: size.x, height: size.y, limit });
             }
             let texture = new_texture(gpu, size);
-            // One that could not be allocated must never be bound.
+            // A texture that could not be allocated must never be bound.
             gpu.check()?;
             self.partial = Some(PartialUpload { id, image, texture, row: 0 });
             textures.uploading = Some(id);
@@ -194,6 +198,7 @@ impl GpuTextures {
         Ok(true)
     }
 
+    /// Makes `texture` the one that is drawn for `id`.
     fn bind(&mut self, gpu: &Gpu, id: TextureId, texture: &wgpu::Texture) {
         let view = texture.create_view(&Default::default());
         let [clamp, repeat] = self.samplers.each_ref().map(BindingResource::Sampler);

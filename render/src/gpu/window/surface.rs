@@ -10,14 +10,14 @@ use super::swap_chain::{Acquired, Recovery, SwapChain};
 use crate::gpu::device::Gpu;
 use crate::{Backend, Error, Result};
 
-/// What a surface is made from.
+/// A window, as far as wgpu needs one to make a surface.
 pub(crate) trait Window: wgpu::DisplayAndWindowHandle + Debug + Send + Sync {}
 
 impl<W: wgpu::DisplayAndWindowHandle + Debug + Send + Sync> Window for W {}
 
 #[derive(Debug)]
 pub(crate) struct Surface {
-    /// Drawn and not yet presented.
+    /// The frame that is acquired and not yet presented.
     frame: Option<wgpu::SurfaceTexture>,
     chain: WindowSwapChain,
     recovery: Recovery,
@@ -39,7 +39,8 @@ impl Surface {
         window: Arc<dyn Window>,
         backend: Backend,
     ) -> Result<(Gpu, Self)> {
-        // With no driver, it is already this step that fails.
+        // With no driver installed, this step already fails, so it is reported as a missing
+        // adapter.
         let surface = instance
             .create_surface(window.clone())
             .map_err(|error| Error::NoAdapter { backend, cause: error.to_string() })?;
@@ -82,7 +83,8 @@ impl Surface {
 
     pub(crate) fn set_vsync(&mut self, vsync: bool) {
         if vsync != self.has_vsync() {
-            // These two fall back to a mode that the surface has; any other could be refused.
+            // The two `Auto` modes fall back to one that the surface has; any other could be
+            // refused.
             self.chain.config.present_mode =
                 if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
             self.recovery.mark_outdated();
@@ -91,7 +93,8 @@ impl Surface {
 
     /// The texture for this frame, or `None` if the frame is to be skipped.
     pub(crate) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::Texture>> {
-        // Only one frame can be held, and none while configuring.
+        // Any earlier frame is presented first: only one can be held, and none while the surface is
+        // configured anew.
         self.present();
         self.frame = self.recovery.acquire(&mut self.chain, size)?;
         Ok(self.frame.as_ref().map(|frame| frame.texture.clone()))
@@ -117,8 +120,9 @@ impl Drop for Surface {
     }
 }
 
-/// A lost device neither presents nor discards a frame, and wgpu's Vulkan backend panics when a
-/// surface is dropped with one. Destroying its texture frees it, and is otherwise harmless.
+/// Presents or drops a frame through `how`, and then destroys its texture. A lost device neither
+/// presents nor discards a frame, and wgpu's Vulkan backend panics when a surface is dropped while
+/// one is held. Destroying the texture frees it, and is harmless otherwise.
 fn release_frame(frame: wgpu::SurfaceTexture, how: impl FnOnce(wgpu::SurfaceTexture)) {
     let texture = frame.texture.clone();
     how(frame);
@@ -159,7 +163,8 @@ impl SwapChain for WindowSwapChain {
             }
             CurrentSurfaceTexture::Outdated => Acquired::Outdated,
             CurrentSurfaceTexture::Lost => Acquired::Lost,
-            // With no error to show for it, this is a lost device, which configuring finds.
+            // A validation failure with no error reported means a lost device. It is treated as
+            // outdated, since configuring the surface then finds the loss.
             CurrentSurfaceTexture::Validation => self.gpu.check().map(|()| Acquired::Outdated)?,
         })
     }

@@ -1,4 +1,4 @@
-//! What to do when a window's surface gives no frame.
+//! Recovery for a window's surface that gives no frame.
 
 use glam::UVec2;
 
@@ -24,9 +24,9 @@ pub(super) trait SwapChain {
 
     /// Replaces the surface with one that is not configured.
     fn rebuild(&mut self) -> Result<()>;
-    /// Returns whether the surface took the size.
+    /// Configures the surface, and returns whether it accepted the size.
     fn configure(&mut self, size: UVec2) -> Result<bool>;
-    /// Only called while the surface is configured.
+    /// Asks for the next frame. It is only called while the surface is configured.
     fn next(&mut self) -> Result<Acquired<Self::Frame>>;
 }
 
@@ -35,9 +35,10 @@ pub(super) trait SwapChain {
 pub(super) struct Recovery {
     configured: Option<UVec2>,
     is_lost: bool,
-    /// Since the last frame.
+    /// The rebuilds since the last frame that was acquired.
     rebuilds: u32,
-    /// Configuring did not cure it, as in a window past the device's limit.
+    /// Whether the surface was still suboptimal after it was configured anew, as in a window larger
+    /// than the device's limit. It is then used as it is.
     stays_suboptimal: bool,
 }
 
@@ -56,7 +57,8 @@ impl Recovery {
         chain: &mut C,
         size: UVec2,
     ) -> Result<Option<C::Frame>> {
-        // One retry hides a repair. If the window is still changing, the next frame tries again.
+        // A second try lets a repaired surface give this frame. If the window is still changing,
+        // the next frame tries again.
         for _ in 0..2 {
             if self.is_lost {
                 self.rebuild(chain)?;

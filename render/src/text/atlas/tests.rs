@@ -16,7 +16,7 @@ fn add_square(atlas: &mut Atlas, glyph: u16, side: u32) -> Option<AtlasGlyph> {
     })
 }
 
-/// Asks for a page for each glyph, and counts those that got one.
+/// Adds glyphs that each fill a page, and returns how many found room.
 fn add_pages(atlas: &mut Atlas, count: u16) -> usize {
     (0..count).filter_map(|glyph| add_square(atlas, glyph, MAX_GLYPH_SIDE)).count()
 }

@@ -1,4 +1,4 @@
-//! What stands in for `tracy.rs` without the feature.
+//! The same calls as in `tracy.rs`, doing nothing, for builds without the `tracy` feature.
 
 use crate::gpu::device::Gpu;
 

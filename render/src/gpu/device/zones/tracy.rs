@@ -1,7 +1,8 @@
 //! A zone for each frame, with one inside for its copies and one for its drawing.
 //!
-//! Tracy hears of a zone as it is recorded, and gets its times once a later frame finds them read
-//! back. Only a viewer's first frame waits for the GPU, to line the two clocks up.
+//! A zone is sent to Tracy when it is recorded. Its times follow in a later frame, once the GPU's
+//! timestamps have been read back. Only the first frame with a viewer waits for the GPU, to align
+//! the two clocks.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -16,35 +17,40 @@ use crate::Backend;
 use crate::gpu::device::Gpu;
 
 const NEEDED: Features = Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
-/// At a frame's start, between its copies and its drawing, and at its end.
+/// A frame has three timestamps: at its start, between its copies and its drawing, and at its end.
 const TIMESTAMPS: u32 = 3;
-/// The stamp of each edge of a frame's zones, in the order in which Tracy hears of them.
+/// The timestamp for each edge (a beginning or an end) of a frame's zones, in the order in which
+/// the edges are sent to Tracy.
 const EDGE_TIMESTAMPS: [usize; 6] = [0, 0, 1, 1, 2, 2];
 
 #[derive(Default)]
 pub(crate) struct Zones {
-    /// Made for the first viewer, and `None` inside if that failed.
+    /// Tracy's context for this GPU, made when the first viewer connects. It is `Some(None)` if
+    /// that failed.
     context: Option<Option<GpuContext>>,
     recording: Option<Timestamps>,
-    /// Oldest first. The limit on frames in flight bounds their number.
+    /// Frames whose times are not yet sent, oldest first. The limit on frames in flight bounds
+    /// their number.
     submitted: VecDeque<Timestamps>,
     free: Vec<Timestamps>,
-    /// Tracy's ids for the next edge to be recorded and to be timed. They go round.
+    /// Tracy's ids for the next edge to be recorded, and for the next to get its time. They wrap
+    /// around.
     next_edge: u16,
     next_timed: u16,
 }
 
-/// One frame's timestamps, and their way back.
+/// One frame's timestamp queries, and the buffers that read them back.
 struct Timestamps {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
-    /// Set when the GPU is done with them, to whether they can be read.
+    /// Set when the GPU has finished the frame, to whether `readable` could be mapped.
     is_mapped: Arc<OnceLock<bool>>,
 }
 
 impl Zones {
-    /// What to ask of `adapter`. The noop backend claims every feature, and has no clock.
+    /// The features to request of `adapter`. The noop backend is asked for none: it claims every
+    /// feature, but has no clock.
     pub(crate) fn features(adapter: &wgpu::Adapter) -> Features {
         let is_real = adapter.get_info().backend != wgpu::Backend::Noop;
         if is_real && adapter.features().contains(NEEDED) { NEEDED } else { Features::empty() }
@@ -52,7 +58,8 @@ impl Zones {
 
     pub(crate) fn begin_frame(&mut self, gpu: &Gpu, encoder: &mut CommandEncoder) {
         if !is_watched() {
-            // The next viewer would get times for zones that it has not heard of.
+            // Pending times are dropped, or the next viewer would get times for zones that it never
+            // received.
             self.submitted.clear();
             self.next_timed = self.next_edge;
             return;
@@ -129,7 +136,7 @@ impl Timestamps {
         }
     }
 
-    /// Starts them on their way back, for when `encoder` has run.
+    /// Records the copy of the timestamps to `readable`, which is mapped once `encoder` has run.
     fn start_readback(&mut self, encoder: &mut CommandEncoder) {
         encoder.resolve_query_set(&self.queries, 0..TIMESTAMPS, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readable, 0, None);

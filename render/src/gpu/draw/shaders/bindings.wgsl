@@ -1,4 +1,5 @@
-// What every shape can read. The files of this folder are joined into one module.
+// The constants and bindings that all shaders share. The files of this folder are joined into one
+// module.
 
 override SEGMENT_SLOTS: u32;
 override OPAQUE: bool;
@@ -14,17 +15,17 @@ struct View {
     ambient: vec4<f32>,
 }
 
-// Scalars, since a vec3 would be padded to 16 bytes.
+// Three scalars, because a vec3 would be padded to 16 bytes.
 struct PackedVec3 { x: f32, y: f32, z: f32 }
 struct Quad { x: PackedVec3, y: PackedVec3, origin: PackedVec3 }
 
 @group(0) @binding(0) var<uniform> view: View;
-// One segment of each table.
+// Instance data, indexed by slot within the segment that is bound.
 @group(1) @binding(0) var<storage, read> quads: array<Quad>;
 // Pairs of u16: red and green, blue and alpha, left and top, width and height.
 @group(1) @binding(1) var<storage, read> looks: array<vec4<u32>>;
 @group(1) @binding(2) var<storage, read> z_axes: array<PackedVec3>;
-// Straight alpha.
+// The material's texture, with straight alpha.
 @group(2) @binding(0) var image: texture_2d<f32>;
 @group(2) @binding(1) var clamping: sampler;
 @group(2) @binding(2) var repeating: sampler;

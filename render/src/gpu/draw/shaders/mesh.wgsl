@@ -1,14 +1,16 @@
 // One instance is one mesh, whose matrix and colour are fetched by slot.
 
 struct MeshVaryings {
-    // Invariant, so that one surface drawn by two pipelines ties in depth.
+    // The position is invariant, so that a surface drawn by two pipelines gets the same depth in
+    // both.
     @builtin(position) @invariant position: vec4<f32>,
     @location(0) uv: vec2<f32>,
     @location(1) color: vec4<f32>,
     @location(2) normal: vec3<f32>,
 }
 
-// Scales by the largest component first, since the square of a length can leave the range of f32.
+// Divides by the largest component before normalising, because the squared length could leave the
+// range of f32.
 fn normalize_or_zero(direction: vec3<f32>) -> vec3<f32> {
     let largest = max(max(abs(direction.x), abs(direction.y)), abs(direction.z));
     return select(vec3(0.0), normalize(direction / largest), largest > 0.0);
@@ -28,7 +30,8 @@ fn mesh_vertex(
     let y = unpack_vec3(quad.y);
     let z = unpack_vec3(z_axes[index]);
     let world = mat3x3(x, y, z) * position + unpack_vec3(quad.origin);
-    // The inverse transpose but for a factor, of which only the sign matters.
+    // Normals are transformed by the cofactor matrix, which is the inverse transpose times the
+    // determinant. They are normalised afterwards, so only the determinant's sign must be undone.
     let cofactors = mat3x3(cross(y, z), cross(z, x), cross(x, y));
     let handedness = select(1.0, -1.0, dot(x, cofactors[0]) < 0.0);
     return MeshVaryings(

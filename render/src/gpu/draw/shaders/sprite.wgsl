@@ -22,7 +22,8 @@ fn sprite_vertex(@builtin(vertex_index) index: u32, @location(0) slot: u32) -> S
         view.view_projection * vec4(world, 1.0),
         (start + vec2(corner.x, 1.0 - corner.y) * extent) / size,
         premultiply(color_of(look)),
-        // The outermost texel centres, so that filtering never reads an atlas's next picture.
+        // The bounds are the region's outermost texel centres, so that filtering never reads a
+        // neighbouring picture of an atlas.
         vec4((start + 0.5) / size, (start + extent - 0.5) / size),
     );
 }
@@ -31,8 +32,9 @@ fn sprite_vertex(@builtin(vertex_index) index: u32, @location(0) slot: u32) -> S
 fn sprite_fragment(in: SpriteVaryings) -> @location(0) vec4<f32> {
     var uv = in.uv;
     if NEAREST {
-        // Half a pixel off the grid, every pixel lies between two texels. Leaning right and down,
-        // as the rasteriser's fill rule does, still shows each texel once.
+        // When a sprite is half a pixel off the grid, every pixel's centre lies on the border of
+        // two texels. Nudging the uv right and down, as the rasteriser's fill rule does, still
+        // shows each texel once.
         uv += (dpdx(uv) + dpdy(uv)) / 64.0;
     }
     uv = min(max(uv, in.bounds.xy), in.bounds.zw);

@@ -1,4 +1,5 @@
-// From a texture's straight alpha to the premultiplied colour that is blended.
+// Texture sampling. Textures have straight alpha, and these functions return the premultiplied
+// colour that blending needs.
 
 fn premultiply(color: vec4<f32>) -> vec4<f32> {
     if OPAQUE {
@@ -7,7 +8,7 @@ fn premultiply(color: vec4<f32>) -> vec4<f32> {
     return vec4(color.rgb * color.a, color.a);
 }
 
-// The texel that holds a point, which is given in texels.
+// Loads the texel that contains `point`, which is measured in texels.
 fn texel(point: vec2<f32>, repeats: bool) -> vec4<f32> {
     let size = vec2<f32>(textureDimensions(image));
     let centre = floor(point) + 0.5;
@@ -19,8 +20,9 @@ fn nearest(uv: vec2<f32>, repeats: bool) -> vec4<f32> {
     return texel(uv * vec2<f32>(textureDimensions(image)), repeats);
 }
 
-// A sampler mixes straight colours, so the colour of invisible texels would show as a fringe. Where
-// its result is neither solid nor empty, the four texels are mixed again, premultiplied.
+// Corrects a sampler's result. A sampler mixes straight colours, so the colour of invisible texels
+// would show as a fringe. Where the result is partly transparent, the four texels are loaded and
+// mixed again, premultiplied.
 fn without_fringe(sampled: vec4<f32>, uv: vec2<f32>, repeats: bool) -> vec4<f32> {
     if OPAQUE || sampled.a == 0.0 || sampled.a > 0.9999 {
         return premultiply(sampled);

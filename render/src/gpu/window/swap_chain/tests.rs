@@ -1,4 +1,4 @@
-//! The faults that no display gives on request.
+//! Recovery from failures that a real display cannot be made to give, tested on a scripted surface.
 
 use std::collections::VecDeque;
 use std::iter::repeat_with;
