@@ -1,4 +1,4 @@
-//! What can go wrong.
+//! The error type of every refused call and failed frame.
 
 use std::fmt;
 use std::panic::Location;
@@ -42,7 +42,7 @@ pub enum Error {
     /// The loop refused a job that a scene added.
     #[error("a scene's job `{job}` was dropped: {cause}")]
     SceneJob { job: String, cause: Box<Error> },
-    /// A node's id is no longer good, or not in this scene.
+    /// The node has been despawned, or is not in this scene.
     #[error("{node} has been despawned, or is in another scene than the top one")]
     StaleNode { node: NodeId },
     /// A node was to become its own ancestor.
@@ -56,7 +56,7 @@ pub enum Error {
         "{node} cannot keep its place: it or its new parent is scaled to nothing, or not finite"
     )]
     FlatTransform { node: NodeId },
-    /// A camera's id is no longer good, or not in this scene.
+    /// The camera has been removed, or is not in this scene.
     #[error("that camera has been removed, or never was in this scene")]
     StaleCamera,
     /// Instances were given to a plain node.
@@ -83,7 +83,7 @@ pub enum Error {
     /// A recording is missing, damaged, too new or not of this app.
     #[error("cannot replay `{}`: {cause}", path.display())]
     Replay { path: PathBuf, cause: String },
-    /// A replayed frame did not come to its recorded hash.
+    /// A replayed frame's hash differs from the recorded one.
     #[error(
         "the replay differs at frame {frame}: its hash is {replayed:016x}, not {recorded:016x}"
     )]
@@ -100,7 +100,7 @@ pub enum Error {
     /// A user's part of the state hash panicked.
     #[error("the code that hashes a resource or behaviour panicked: {message}")]
     HashCode { message: String },
-    /// A scene's builder or hook panicked, or a value as the scene dropped it.
+    /// A scene's builder or hook panicked, or one of its values panicked while being dropped.
     #[error("a scene's code panicked: {message}")]
     SceneCode { message: String },
     /// The closure that fills a new scene returned an error.
@@ -112,7 +112,7 @@ pub enum Error {
     /// Listeners keep answering events with more.
     #[error("one event led to over {limit} others; its listeners must stop sending")]
     EndlessEvents { limit: usize },
-    /// The environment's worker count is no good.
+    /// `FRAMEWEAVE_WORKERS` does not hold a valid number of workers.
     #[error("FRAMEWEAVE_WORKERS is {value:?}; it must be a number from 1 to {MAX_WORKERS}")]
     WorkersVariable { value: String },
     /// A [`Tuner`](crate::profile::Tuner) could not run its frames.
@@ -123,13 +123,14 @@ pub enum Error {
     NoRenderer,
 }
 
-/// The message, since this is what a `main` that returns the error prints.
+/// Prints the message, because a `main` that returns an error prints it with `Debug`.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
+/// Returns `value` if it lies from `least` to `most`, and otherwise an error that names `what`.
 pub(crate) fn within(what: &'static str, value: f64, least: f64, most: f64) -> Result<f64> {
     if (least..=most).contains(&value) {
         Ok(value)

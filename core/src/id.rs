@@ -1,8 +1,8 @@
-//! The names of scenes, nodes and callbacks.
+//! The ids of scenes, nodes and callbacks.
 
 use std::fmt;
 
-/// Never reused within an app.
+/// Names a scene. An app never uses the same id twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SceneId(pub(crate) u32);
 
@@ -22,6 +22,7 @@ impl NodeId {
         u64::from(self.generation) << 32 | u64::from(self.slot)
     }
 
+    /// An id that matches no node. A full scene returns it from `spawn`.
     pub(crate) const NEVER: Self = Self { slot: u32::MAX, generation: 0, scene: SceneId(0) };
 }
 
@@ -34,7 +35,7 @@ impl fmt::Display for NodeId {
 /// Names a timer or listener.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct CallbackId {
-    /// `None` for the app's own.
+    /// The scene that the callback ends with, or `None` if it belongs to the app.
     pub(crate) owner: Option<SceneId>,
     pub(crate) serial: u64,
 }

@@ -1,10 +1,10 @@
-//! The bounds that errors name.
+//! The engine's limits, kept here so that error messages can quote them.
 
 pub(crate) const MAX_NODES: usize = 1 << 24;
 pub(crate) const MAX_INSTANCES: usize = 1 << 24;
 
-/// The most that one timer fires in one frame.
+/// The most times that one timer fires in one frame.
 pub(crate) const MAX_FIRINGS: u32 = 10_000;
 
-/// The most events that one event may lead to.
+/// The most events that listeners may send, directly or not, in answer to one event.
 pub(crate) const MAX_NESTED_EVENTS: usize = 1_000_000;

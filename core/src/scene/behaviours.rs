@@ -1,7 +1,7 @@
 //! One column for each behaviour type, paged like the node columns.
 //!
-//! A chunk of behaviours then owns a contiguous run of its nodes' rows, and stays in slot order
-//! however nodes come and go.
+//! A run of behaviour pages then matches a run of node pages, so a chunk can own both. Behaviours
+//! also stay in slot order however nodes come and go.
 
 use std::any::{Any, TypeId};
 use std::panic::Location;
@@ -14,16 +14,18 @@ use frameweave_jobs::Job;
 use super::{PAGE, ones, page_and_bit};
 use crate::schedule::Resources;
 
+/// The behaviours of one type on one page of nodes.
 pub(crate) struct Page<B> {
+    /// One bit for each node that has the behaviour.
     pub(crate) nodes: u64,
-    /// Added during the running frame.
+    /// The nodes that got the behaviour during the running frame. It runs from the next one.
     pub(crate) newcomers: u64,
-    /// One for each bit of `nodes`, in order.
+    /// One behaviour for each set bit of `nodes`, in order.
     pub(crate) states: Vec<B>,
 }
 
 impl<B> Page<B> {
-    /// The slot of each of `states`, if this is page `number`.
+    /// The slot of each behaviour in `states`, given that this is page `number`.
     pub(crate) fn slots(&self, number: usize) -> impl Iterator<Item = u32> + use<B> {
         ones(self.nodes).map(move |offset| (number * PAGE + offset) as u32)
     }
@@ -33,6 +35,7 @@ impl<B> Page<B> {
     }
 }
 
+/// All behaviours of one type.
 pub(crate) struct Pages<B> {
     pub(crate) pages: Vec<Page<B>>,
     with_newcomers: Vec<usize>,
@@ -54,6 +57,7 @@ impl<B> Pages<B> {
     }
 }
 
+/// What the scene does to a `Pages` without knowing its behaviour type.
 trait AnyPages: Any + Send + Sync {
     fn remove(&mut self, slot: u32);
     fn start_newcomers(&mut self);
@@ -73,16 +77,18 @@ impl<B: Any + Send + Sync> AnyPages for Pages<B> {
     }
 }
 
-/// A bucket that has yet to get its place and name in the loop.
+/// The job that calls one method on all behaviours of one type, before the loop has given it a
+/// place and a name.
 pub(crate) struct Bucket {
     pub(crate) type_name: String,
     pub(crate) priority: i32,
-    /// Set once its method turns out to be the trait's empty default. Read between frames.
+    /// Set once the method turns out to be the trait's empty default, so that the job can be left
+    /// out. It is read between frames.
     pub(crate) is_empty_default: Arc<AtomicBool>,
     pub(crate) into_job: Box<MakeJob>,
 }
 
-/// Takes the name.
+/// Makes a bucket's job, given its name.
 type MakeJob = dyn FnOnce(&str) -> Job<Resources>;
 type MakeBuckets = fn() -> [Bucket; 3];
 /// Where a type was first given to a node, which is the place that Tracy shows for its buckets.
@@ -92,7 +98,7 @@ type Origin = &'static Location<'static>;
 #[derive(Default)]
 pub(crate) struct BehaviourStorage {
     columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
-    /// The buckets of types that the loop has yet to hear of.
+    /// The behaviour types that are new to this scene, and may have no jobs in the loop yet.
     pub(crate) unscheduled: Vec<(TypeId, MakeBuckets, Origin)>,
 }
 

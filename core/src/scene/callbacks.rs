@@ -1,4 +1,4 @@
-//! A scene's timers and listeners, which it stores without their types.
+//! Adding and removing a scene's timers and listeners.
 
 use std::any::TypeId;
 
@@ -61,11 +61,12 @@ impl Scene {
         self.app_state.events.push(event);
     }
 
-    /// `None` for another scene's.
+    /// The callbacks of `owner`, which is the app if `None`. Returns `None` if it is another scene.
     pub(crate) fn callbacks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Callbacks> {
         owner.is_none_or(|owner| owner == self.id()).then(|| self.callbacks_for(owner))
     }
 
+    /// As `callbacks_of`, for an `owner` that is known to be the app or this scene.
     pub(crate) fn callbacks_for(&mut self, owner: Option<SceneId>) -> &mut Callbacks {
         if owner.is_some() { &mut self.callbacks } else { &mut self.app_state.callbacks }
     }
@@ -99,7 +100,9 @@ impl Scene {
         Ok(ListenerId(CallbackId { owner, serial }))
     }
 
-    /// Checks a callback. Returns its owner, and whether the running graph allows for it.
+    /// Checks a new callback's parameters and node, and asks for any access that the compiled graph
+    /// does not grant to callbacks yet. Returns the callback's owner, and whether it can run
+    /// without a new graph.
     fn admit<P: Params>(
         &mut self,
         what: &str,

@@ -10,7 +10,8 @@ use glam::Vec2;
 use super::camera::{Camera, Rect, Viewport, to_area};
 use super::{NONE, Scene};
 
-/// A clip's number is its node's slot plus 1, and 0 is no clip.
+/// A scene's clip rectangles. A clip is known by a number: its node's slot plus 1, so that 0 can
+/// mean no clip.
 #[derive(Default)]
 pub(crate) struct Clips {
     pub(super) rects: BTreeMap<u32, Rect>,
@@ -26,7 +27,8 @@ impl Clips {
 }
 
 impl Scene {
-    /// Setting a clip marks its node's style as changed.
+    /// Finds each node's innermost clip. It follows the styles' dirty bits, which adding or
+    /// removing a clip sets.
     pub(super) fn propagate_clips(&mut self, workers: Workers<'_>) {
         let Clips { rects, innermost } = &mut self.clips;
         if rects.is_empty() && innermost.is_empty() {
@@ -41,7 +43,8 @@ impl Scene {
         });
     }
 
-    /// Lists each clip's pixels by number, cut down to those of the clips around it.
+    /// Fills `areas` with each clip's number and pixels, sorted by number. Each area is cut down to
+    /// those of the clips around it. `outer_first` is scratch space.
     pub(crate) fn clip_areas(
         &self,
         camera: &Camera,
@@ -86,6 +89,7 @@ impl Scene {
             })
     }
 
+    /// The number of the next clip further up from the clip `number`.
     fn clip_around(&self, number: u32) -> u32 {
         self.clips.number_for(self.hierarchy.parent(number - 1) as usize)
     }

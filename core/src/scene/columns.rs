@@ -13,7 +13,8 @@ use super::transform::Transform;
 use super::undrawn::Undrawn;
 
 node_columns! {
-    // field: name for users, value, the set that grants it, what a write means to the visit
+    // field: the type that names it, its value type, its set in `Columns`, its word in
+    // `PageChanges`
     transforms: Transform, Transform, TRANSFORM, moved;
     shapes: Shape, Shape, APPEARANCE, restyled;
     styles: Style, Style, APPEARANCE, restyled;
@@ -36,7 +37,7 @@ impl Columns {
     /// Every column.
     pub const ALL: Self = Self(u8::MAX);
 
-    /// The name by which the graph knows each set.
+    /// The access key of each set.
     const KEYS: [(Self, Key); 3] = [
         (Self::TRANSFORM, Key::named("transforms")),
         (Self::APPEARANCE, Key::named("appearance")),

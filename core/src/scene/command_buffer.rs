@@ -10,7 +10,7 @@ use frameweave_jobs::Turn;
 use super::Scene;
 use crate::events::{MixedQueue, TypedQueue};
 
-/// The changes of one closure type.
+/// A queue of changes that all have the same closure type, so that none needs a box.
 trait TypedCommandQueue: Any + Send {
     fn apply_next(&mut self, scene: &mut Scene);
 }
@@ -31,7 +31,8 @@ impl TypedQueue for dyn TypedCommandQueue {
 
 type Changes = MixedQueue<dyn TypedCommandQueue>;
 
-/// The queue of one job or chunk. It always serves the same one, so its size settles.
+/// The changes that one job or chunk has recorded. A buffer always serves the same job or chunk, so
+/// it soon stops growing.
 #[derive(Clone, Default)]
 pub struct CommandBuffer(Arc<Mutex<Changes>>);
 
@@ -41,7 +42,8 @@ impl CommandBuffer {
     }
 }
 
-/// What one call of a job or chunk added to its tray.
+/// The `count` changes that one call of a job or chunk added to its buffer. `turn` and `chunk` give
+/// their place in serial order.
 pub(crate) struct Segment {
     pub(crate) turn: Turn,
     pub(crate) chunk: usize,
@@ -49,7 +51,7 @@ pub(crate) struct Segment {
     pub(crate) count: usize,
 }
 
-/// The resource that jobs append their changes to.
+/// The resource that collects the segments of all jobs until they are applied.
 #[derive(Default)]
 pub(crate) struct PendingCommands(Mutex<Vec<Segment>>);
 
@@ -58,7 +60,7 @@ impl PendingCommands {
         lock(&self.0).push(segment);
     }
 
-    /// If a change panics, those after it stay for the next call.
+    /// Applies all changes in serial order. If one panics, those after it stay for the next call.
     pub(crate) fn apply(&mut self, scene: &mut Scene) {
         let segments = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         segments.sort_unstable_by_key(|segment| Reverse((segment.turn, segment.chunk)));
@@ -76,7 +78,7 @@ impl PendingCommands {
     }
 }
 
-/// A job's panic leaves the queues whole, so poison means nothing here.
+/// Locks `mutex` even if it is poisoned, since a panic never leaves a queue half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

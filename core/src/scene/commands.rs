@@ -111,7 +111,7 @@ impl Param for Commands<'_> {
 
     fn declare(needs: &mut Needs) {
         needs.access.append(Key::of::<PendingCommands>());
-        // Two in one job would share its turn, and so have no order between them.
+        // Two `Commands` in one job would have the same turn, so their changes would have no order.
         needs.unique = Some(Key::named("Commands"));
     }
 

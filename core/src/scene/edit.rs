@@ -142,7 +142,8 @@ impl NodeEdit<'_> {
         })
     }
 
-    /// Does nothing for a node that is despawned, or that a full scene refused.
+    /// Calls `change` with the node's slot, unless the node is despawned or a full scene refused
+    /// it.
     pub(crate) fn change(self, change: impl FnOnce(&mut Scene, u32)) -> Self {
         if let Ok(slot) = self.scene.slots.living(self.id) {
             change(self.scene, slot);

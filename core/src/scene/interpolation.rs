@@ -8,18 +8,21 @@ use frameweave_jobs::Workers;
 use super::transform::{Transform, WorldMatrix};
 use super::{PAGE, Scene, ones, page_and_bit};
 
-/// Each `u64` has a bit for each node of a page.
+/// The state of a scene's interpolation. In each `Vec<u64>`, a word has one bit for each node of a
+/// page.
 #[derive(Default)]
 pub(crate) struct Interpolation {
     in_use: bool,
-    /// How far between the steps the last frame drew.
+    /// How far the last frame was from one fixed step to the next, from 0 to 1.
     pub(crate) fraction: f32,
     wanted: Vec<u64>,
-    /// Those with a valid `previous`: not spawned or teleported since the last step began.
+    /// The nodes whose `previous` is valid, since they were not spawned or teleported after the
+    /// last step began.
     blended: Vec<u64>,
     previous: Vec<[Transform; PAGE]>,
     drawn: Vec<WorldMatrix>,
-    /// Those whose `drawn` is out of date, and then those that the visit has yet to hear of.
+    /// The nodes whose `drawn` is out of date. After `interpolate`, the nodes whose movement has
+    /// yet to be passed on to the visit.
     pub(crate) dirty: Vec<u64>,
 }
 
@@ -58,7 +61,7 @@ impl Interpolation {
 }
 
 impl Scene {
-    /// Where nodes are drawn.
+    /// The world matrices to draw with: the blended ones if the scene has them, else the true ones.
     pub(crate) fn drawn_worlds(&self) -> &[WorldMatrix] {
         let drawn = &self.interpolation.drawn;
         if drawn.len() == self.worlds.len() { drawn } else { &self.worlds }

@@ -10,17 +10,18 @@ use super::callbacks::Callbacks;
 use crate::events::{EventQueue, Pointers};
 use crate::schedule::{Entry, Job, OwnedResource, Phase};
 
-/// What belongs to the app, and so passes from each top scene to the next.
+/// State that belongs to the app. The top scene holds it, so that a `&mut Scene` can reach it, and
+/// passes it on at each scene switch.
 #[derive(Default)]
 pub(crate) struct AppState {
     pub(crate) callbacks: Callbacks,
     pub(crate) events: EventQueue,
     pub(crate) pointers: Pointers,
-    /// All that callbacks may touch in the compiled graph.
+    /// The access that the compiled graph grants to timers and listeners.
     pub(crate) allowed: Access,
 }
 
-/// What a scene has asked for, and gets at the start of the next frame.
+/// What a scene has asked for that needs a new graph. It gets it at the start of the next frame.
 #[derive(Default)]
 pub(crate) struct Requests {
     pub(crate) access: Option<Access>,
@@ -28,13 +29,14 @@ pub(crate) struct Requests {
     pub(crate) jobs: Vec<(Phase, Entry)>,
 }
 
-/// Behind a lock only so that the scene is `Sync`.
-type Transition = Mutex<Vec<Box<dyn FnMut(&mut Scene) + Send>>>;
+/// The hooks for entering or for exiting. The mutex is never locked; it only makes the scene
+/// `Sync`.
+type Hooks = Mutex<Vec<Box<dyn FnMut(&mut Scene) + Send>>>;
 
 #[derive(Default)]
 pub(super) struct Lifecycle {
-    on_enter: Transition,
-    on_exit: Transition,
+    on_enter: Hooks,
+    on_exit: Hooks,
     is_entered: bool,
 }
 
@@ -70,7 +72,8 @@ impl Scene {
             || !jobs.is_empty()
     }
 
-    /// Becomes the top scene. Events that it sent while it was being built are kept.
+    /// Makes this the top scene, by taking over the app's state. Events that it sent while it was
+    /// being built are kept.
     pub(crate) fn take_over(&mut self, mut app_state: AppState) {
         if app_state.events.is_empty() {
             let dispatch = app_state.events.dispatch;
@@ -82,21 +85,21 @@ impl Scene {
 
     pub(crate) fn enter(&mut self) {
         if !mem::replace(&mut self.lifecycle.is_entered, true) {
-            self.run_transition(|lifecycle| &mut lifecycle.on_enter);
+            self.run_hooks(|lifecycle| &mut lifecycle.on_enter);
         }
     }
 
     pub(crate) fn exit(&mut self) {
         if mem::take(&mut self.lifecycle.is_entered) {
-            self.run_transition(|lifecycle| &mut lifecycle.on_exit);
+            self.run_hooks(|lifecycle| &mut lifecycle.on_exit);
         }
     }
 
-    fn run_transition(&mut self, which: fn(&mut Lifecycle) -> &mut Transition) {
-        let mut closures = mem::take(unlocked(which(&mut self.lifecycle)));
-        closures.iter_mut().for_each(|work| work(self));
-        closures.append(unlocked(which(&mut self.lifecycle)));
-        *unlocked(which(&mut self.lifecycle)) = closures;
+    fn run_hooks(&mut self, which: fn(&mut Lifecycle) -> &mut Hooks) {
+        let mut hooks = mem::take(unlocked(which(&mut self.lifecycle)));
+        hooks.iter_mut().for_each(|work| work(self));
+        hooks.append(unlocked(which(&mut self.lifecycle)));
+        *unlocked(which(&mut self.lifecycle)) = hooks;
     }
 }
 

@@ -97,11 +97,13 @@ pub struct Scene {
     pub(crate) instance_sets: AtomicRefCell<BTreeMap<u32, InstanceSet>>,
     pub(crate) clips: Clips,
     pub(crate) behaviours: BehaviourStorage,
-    /// As of the last transform update, like `inherited`.
+    /// Each node's world matrix, as of the last transform update.
     pub(crate) worlds: Vec<WorldMatrix>,
+    /// Each node's style combined with its ancestors', as of the last transform update.
     pub(crate) inherited: Vec<Style>,
     pub(crate) interpolation: Interpolation,
-    /// In a cell, since the visit empties it and only reads the scene.
+    /// The changes since the last visit. It is in a cell because the visit empties it while it only
+    /// reads the scene.
     pub(crate) undrawn: AtomicRefCell<Undrawn>,
     pub(crate) callbacks: Callbacks,
     pub(crate) app_state: AppState,
@@ -110,7 +112,9 @@ pub struct Scene {
     lifecycle: Lifecycle,
     pub(crate) cameras: Cameras,
     light: Light,
+    /// Whether a frame is running. If so, despawned nodes stay readable until it ends.
     in_frame: bool,
+    /// Whether a spawn found the scene full. The frame's end reports that as an error.
     pub(crate) refused_a_node: bool,
 }
 
@@ -179,7 +183,8 @@ impl Scene {
                 self.callbacks.timers.cancel_all_on(slot);
             }
         }
-        // A listener that holds a press must still be there to hear of its cancelling.
+        // Between frames the nodes are freed at once, unless a listener has claimed a press. That
+        // listener may be on one of them, and must still hear that its press is cancelled.
         if !self.in_frame && !self.app_state.pointers.has_claims() {
             self.release();
         }
@@ -256,13 +261,14 @@ impl Scene {
         self.slots.scene
     }
 
-    /// Live and not paused.
+    /// Whether the node is live and not paused.
     pub(crate) fn is_active(&self, node: NodeId) -> bool {
         let (page, bit) = page_and_bit(node.slot);
         self.contains(node) && self.slots.paused[page] & bit == 0
     }
 
-    /// From the local transforms as they are now, not as of the last update.
+    /// Computes a node's world transform from the current local transforms. `worlds` is only as new
+    /// as the last transform update.
     fn current_world(&self, mut slot: u32) -> Affine3A {
         let (mut world, transforms) =
             (Affine3A::IDENTITY, &self.columns.transforms.borrow().values);
@@ -305,7 +311,8 @@ impl Scene {
     /// Frees the despawned nodes.
     pub(crate) fn release(&mut self) {
         while let Some(&slot) = self.slots.despawned.last() {
-            // Dropping a behaviour may panic. The slot is then still listed for the next call.
+            // Dropping a behaviour may panic, so the slot stays listed until that is done. The next
+            // call then finishes the work.
             self.behaviours.remove_all(slot);
             self.callbacks.listeners.remove_all_on(slot);
             self.slots.despawned.pop();

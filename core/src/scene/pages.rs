@@ -20,7 +20,8 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A value for each slot, with a bit that says it was written since the last transform update.
+/// One node column: a value for each slot, and a dirty bit that is set if the value was written
+/// since the last transform update.
 #[derive(Debug, Default)]
 pub struct ColumnData<T> {
     pub(crate) values: Vec<T>,

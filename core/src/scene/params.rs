@@ -73,7 +73,8 @@ impl WorldTransforms<'_> {
     }
 }
 
-/// Implements `Param` and `Debug` for a pair of the scene's slots and a borrow of one of its parts.
+/// Implements `Param` and `Debug` for a tuple struct that holds the scene's slots and a borrow of
+/// one part of the scene.
 macro_rules! scene_param {
     ($name:ident<$T:ident: $bound:ident>, |$needs:ident| $declare:expr, |$scene:ident| $borrow:expr) => {
         impl<$T: $bound> Param for $name<'_, $T> {

@@ -4,12 +4,13 @@ use super::pages::{PAGE, page_and_bit};
 use crate::error::{Error, Result};
 use crate::id::{NodeId, SceneId};
 
-/// A slot is live, then despawned but still readable, then free.
+/// Hands out the slots of a scene's nodes. A slot is live, then despawned but still readable until
+/// the frame ends, then free.
 #[derive(Debug, Default)]
 pub(crate) struct Slots {
     pub(super) scene: SceneId,
     generations: Vec<u32>,
-    /// A word for each page.
+    /// One bit for each slot, in a word for each page. `paused` has the same layout.
     pub(crate) live: Vec<u64>,
     pub(crate) paused: Vec<u64>,
     pub(super) live_count: usize,
@@ -74,6 +75,7 @@ impl Slots {
         })
     }
 
+    /// The slot of a node that has not been despawned.
     pub(crate) fn living(&self, node: NodeId) -> Result<u32> {
         let (page, bit) = page_and_bit(self.readable(node)?);
         if self.live[page] & bit != 0 { Ok(node.slot) } else { Err(Error::StaleNode { node }) }

@@ -1,4 +1,4 @@
-//! A full scene, made by taking its slots alone: real nodes would need gigabytes.
+//! Tests of a full scene. They only use up its slots, since real nodes would need gigabytes.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ fn a_full_scene_refuses_nodes_until_one_goes() -> Result<()> {
     app.set_serial();
     let parent = app.scene_mut().spawn().id();
     let child = app.scene_mut().spawn_under(parent)?.id();
-    // The passes would look for the columns of the slots that are only taken.
+    // These passes would read the columns of the used-up slots, which do not exist.
     for pass in ["transforms", "visit"] {
         app.get_mut::<Loop>()?.remove(&format!("PostLateUpdate/{pass}"))?;
     }

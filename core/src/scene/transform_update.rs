@@ -8,12 +8,12 @@ use super::transform::WorldMatrix;
 use crate::schedule::{Read, Write};
 use crate::time::Time;
 
-/// The job that ends a fixed step.
+/// The job that updates the world transforms at the end of each fixed step.
 pub(crate) fn update_transforms(mut scene: Write<Scene>, workers: Workers) {
     scene.update_transforms(workers);
 }
 
-/// The job that readies the scene for drawing.
+/// The job that updates the world transforms, and the interpolated ones, before drawing.
 pub(crate) fn update_drawn_transforms(mut scene: Write<Scene>, time: Read<Time>, workers: Workers) {
     scene.update_drawn_transforms(workers, time.step_fraction());
 }
@@ -26,14 +26,16 @@ impl Scene {
         self.columns.hand_over_changes(undrawn);
     }
 
-    /// Also places interpolated nodes, at `fraction` of the way from one fixed step to the next.
+    /// Updates the transforms, then places interpolated nodes at `fraction` of the way from one
+    /// fixed step to the next.
     pub(crate) fn update_drawn_transforms(&mut self, workers: Workers<'_>, fraction: f32) {
         self.update_transforms(workers);
         self.interpolate(workers, fraction);
         self.undrawn.get_mut().take_from(&mut self.interpolation.dirty, |page| &mut page.moved);
     }
 
-    /// Brings world matrices and inherited styles up to date, and leaves dirty all that changed.
+    /// Brings world matrices, inherited styles and clips up to date. Every node that changed,
+    /// descendants included, is left marked as dirty.
     fn propagate(&mut self, workers: Workers<'_>) {
         let (levels, parents) = self.hierarchy.levels();
         let ColumnData { values, dirty } = self.columns.transforms.get_mut();

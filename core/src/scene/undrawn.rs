@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-/// Each word has a bit for each node of one page.
+/// What has changed on one page. Each word has one bit for each node.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct PageChanges {
     pub(crate) moved: u64,
@@ -12,16 +12,19 @@ pub(crate) struct PageChanges {
     pub(crate) reordered: u64,
 }
 
-/// Each transform update adds to it, and the visit empties it.
+/// The changes that the visit has not seen yet. Each transform update adds to them, and the visit
+/// takes them.
 #[derive(Default)]
 pub(crate) struct Undrawn {
     pages: Vec<PageChanges>,
-    /// The pages that have any bit set, so that emptying a quiet scene costs nothing.
+    /// The pages that have any bit set. With this list, a scene where nothing changed is not
+    /// scanned.
     changed: Vec<u32>,
 }
 
 impl Undrawn {
-    /// The number of pages at the last transform update. Later ones are not ready to be drawn.
+    /// The number of pages at the last transform update. Pages added since are not ready to be
+    /// drawn.
     pub(crate) fn page_count(&self) -> usize {
         self.pages.len()
     }
@@ -35,7 +38,7 @@ impl Undrawn {
         self.changed.reserve(pages - self.changed.len());
     }
 
-    /// Moves the bits of `dirty` into the word that `word` picks of each page.
+    /// Clears a column's dirty bits, and adds them to the field of each page that `word` selects.
     #[inline]
     pub(super) fn take_from(
         &mut self,

@@ -1,4 +1,4 @@
-//! From a closure over typed parameters to a job of the graph.
+//! Turns a closure with typed parameters into a job of the graph.
 
 use frameweave_jobs::{BoxError, Condition, Outcome, Run};
 
@@ -7,7 +7,7 @@ use super::signature::{ConditionFn, JobFn, Params, needs_of};
 
 pub(crate) type GraphJob = frameweave_jobs::Job<Resources>;
 
-/// `work` as a closure that fetches its own parameters.
+/// Wraps `work` in a closure that fetches its parameters from the resources at each call.
 pub(crate) fn bind<P: Params, F: JobFn<P>>(
     mut work: F,
 ) -> impl FnMut(&Resources, &Run<'_>) -> Result<(), BoxError> + use<P, F> {
@@ -15,12 +15,13 @@ pub(crate) fn bind<P: Params, F: JobFn<P>>(
     move |from, run| P::fetch(&state, from, run, |items| work.call(items).into_result())?
 }
 
-/// A built-in job, which runs whether or not the app is playing.
+/// Makes a built-in job. Unlike a user's job, it runs even while the app is not playing.
 #[track_caller]
 pub(crate) fn job<P: Params>(name: &str, work: impl JobFn<P> + Send) -> GraphJob {
     GraphJob::new(name, bind(work)).touches(&needs_of::<P>().access)
 }
 
+/// Makes a group's condition, whose access is that of the parameters of `test`.
 #[track_caller]
 pub(crate) fn condition<P: Params>(mut test: impl ConditionFn<P>) -> Condition<Resources> {
     let state = P::State::default();

@@ -1,4 +1,4 @@
-//! Timers and listeners as the frame stores them.
+//! The type-erased closures of timers and listeners, and an index of them by node.
 
 use std::any::Any;
 use std::collections::BTreeSet;
@@ -11,7 +11,7 @@ use super::resources::Resources;
 
 type Closure = dyn FnMut(&dyn Any, &Resources, &Run<'_>) -> Result<(), BoxError> + Send;
 
-/// The serials of the timers or listeners on each node's slot.
+/// Finds the timers or listeners of a node. It holds pairs of a node's slot and a serial number.
 #[derive(Default)]
 pub(crate) struct ByNode(BTreeSet<(u32, u64)>);
 
@@ -30,13 +30,15 @@ impl ByNode {
 
     #[inline]
     pub(crate) fn first_on(&self, slot: u32) -> Option<u64> {
-        // Every despawned node asks, and in most scenes no node has any.
+        // Called for every despawned node. In most scenes no node has a callback, so skip the
+        // search.
         if self.0.is_empty() { None } else { self.on(slot).next() }
     }
 }
 
+/// The closure of a timer or listener, and the place in the user's code that added it.
 pub(crate) struct Callback {
-    /// Behind a lock only so that the scene is `Sync`.
+    /// The mutex is never locked. It only makes the closure, and so the scene, `Sync`.
     closure: Mutex<Box<Closure>>,
     pub(crate) location: &'static Location<'static>,
 }

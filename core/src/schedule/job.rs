@@ -19,10 +19,13 @@ pub struct Entry {
     pub(crate) checks: Checks,
 }
 
-/// What a part of the loop brings with it, to be checked when it is inserted.
+/// What the loop checks before it accepts a job or group.
 #[derive(Debug, Default)]
 pub(crate) struct Checks {
+    /// The resources that must exist.
     pub(crate) resources: Vec<Key>,
+    /// The first conflict among a closure's parameters. It is reported on insertion, because
+    /// `Job::new` cannot fail.
     pub(crate) fault: Option<Error>,
 }
 
@@ -43,7 +46,8 @@ impl Checks {
 #[derive(Default)]
 pub(crate) struct ActiveScene(pub(crate) SceneId);
 
-/// When a job runs. Set while it is being built, and only read after that.
+/// Decides whether a user's job runs in this frame. The job's closure shares it with the `Job`,
+/// whose builder methods set it; after that it is only read.
 #[derive(Debug, Default)]
 struct Gate {
     always: AtomicBool,

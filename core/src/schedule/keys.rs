@@ -1,4 +1,4 @@
-//! Keys of the graph that stand for no resource.
+//! Access keys that stand for something other than one resource.
 
 use std::marker::PhantomData;
 
@@ -9,15 +9,16 @@ pub(crate) const EVERYTHING: Key = Key::named("everything");
 /// The jobs that run timers and listeners write this.
 pub(crate) const CALLBACKS: Key = Key::named("callbacks");
 
-/// Exists for its name, which a graph shows on its edges.
+/// A marker type. Its name labels the graph's edges that `parts_of` causes.
 struct PartsOf<T>(PhantomData<T>);
 
-/// Stands for all those parts of the resource `T` that can be written while it is shared.
+/// The key for all parts of the resource `T` that a job can write through a shared borrow, such as
+/// the scene's columns.
 pub(super) fn parts_of<T: 'static>() -> Key {
     Key::of::<PartsOf<T>>()
 }
 
-/// A job that can do without a resource reads this key beside the resource's own.
+/// The key that marks `resource` as optional. A job that takes it in an `Option` reads both keys.
 pub(super) fn optional(resource: Key) -> Key {
     resource.numbered(0)
 }

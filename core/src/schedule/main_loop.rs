@@ -31,21 +31,26 @@ type PlanEntry = frameweave_jobs::Entry<Resources>;
 #[derive(Debug)]
 pub struct Loop {
     pub(crate) plan: Plan<Resources>,
-    /// The resources that exist. `None` in a loop that no app has run yet.
+    /// The resources that exist in the app. `None` until an app has run this loop, and no job is
+    /// refused for a missing resource until then.
     pub(crate) available: Option<HashSet<Key>>,
-    /// The keys, among all that jobs touch, that stand for a resource.
+    /// The access keys that stand for a resource. Jobs also touch keys that do not, such as
+    /// columns.
     resource_keys: HashSet<Key>,
+    /// The paths that each call of `add_unit` added, by the unit's name.
     units: HashMap<String, Vec<String>>,
+    /// Whether the graph must be compiled again before the next frame.
     pub(crate) is_edited: bool,
     landmarks: &'static Landmarks,
 }
 
-/// What a loop must know of the built-in jobs, by their paths.
+/// The paths of the built-in jobs that the loop treats specially.
 #[derive(Debug, Default)]
 pub(crate) struct Landmarks {
     /// The jobs that must stay in the loop, enabled.
     pub(crate) essential: Vec<String>,
-    /// The jobs that users' jobs of the same phase go before, because they must see their work.
+    /// For each phase, the first built-in job that must see the work of users' jobs. Those are
+    /// added before it.
     pub(crate) after_users: Vec<String>,
 }
 
@@ -78,13 +83,13 @@ impl Loop {
 
     /// Takes out the job or group at `path`.
     pub fn remove(&mut self, path: &str) -> Result<Entry> {
-        self.edit_at(path, |plan| plan.remove(path)).map(|old| self.hand_out(old))
+        self.edit_at(path, |plan| plan.remove(path)).map(|old| self.with_checks(old))
     }
 
     /// Puts `entry` in the place of the one at `path`, and returns that one.
     pub fn replace(&mut self, path: &str, entry: impl Into<Entry>) -> Result<Entry> {
         let entry = self.admit(entry.into())?;
-        self.edit_at(path, |plan| plan.replace(path, entry)).map(|old| self.hand_out(old))
+        self.edit_at(path, |plan| plan.replace(path, entry)).map(|old| self.with_checks(old))
     }
 
     /// Switches a job or group on or off. While off, it still orders the jobs around it.
@@ -100,7 +105,7 @@ impl Loop {
             !entry.is_group() && !other.contains(path) && !path.contains("/buckets/")
         };
         let dropped = self.plan.walk().filter(is_dropped).map(|(path, _)| path).collect();
-        self.attempt(|edited| {
+        self.edit_copy(|edited| {
             *edited = other;
             Ok(dropped)
         })
@@ -117,7 +122,7 @@ impl Loop {
             return Err(JobsError::DuplicatePath { path: name.to_owned() }.into());
         }
         let before: HashSet<_> = self.paths().collect();
-        self.attempt(|edited| {
+        self.edit_copy(|edited| {
             add(edited)?;
             let added = edited.paths().filter(|path| !before.contains(path)).collect();
             edited.units.insert(name.to_owned(), added);
@@ -147,20 +152,22 @@ impl Loop {
         self.landmarks.essential.iter().map(String::as_str)
     }
 
-    /// A plan undoes its own refused edits, so only one that may hit an essential job needs a copy.
+    /// Makes an edit at `path`. The plan undoes an edit that it refuses itself, so the loop is
+    /// copied only if the edit could stop an essential job.
     fn edit_at<T>(
         &mut self,
         path: &str,
         edit: impl FnOnce(&mut Plan<Resources>) -> Result<T, JobsError>,
     ) -> Result<T> {
         if self.essential().flat_map(with_its_groups).any(|essential| essential == path) {
-            return self.attempt(|edited| Ok(edit(&mut edited.plan)?));
+            return self.edit_copy(|edited| Ok(edit(&mut edited.plan)?));
         }
         Ok(edit(&mut self.plan).inspect(|_| self.is_edited = true)?)
     }
 
-    /// Edits a copy, and keeps it if the frame can still clean up after itself.
-    fn attempt<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Edits a copy of the loop. The copy replaces the loop only if the edit succeeds and every
+    /// essential job still runs.
+    fn edit_copy<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mut edited = self.clone();
         let result = edit(&mut edited)?;
         let is_enabled = |path| edited.plan.get(path).is_some_and(PlanEntry::is_enabled);
@@ -173,6 +180,7 @@ impl Loop {
         Ok(result)
     }
 
+    /// Checks a job or group that is about to be inserted, and unwraps it for the plan.
     pub(crate) fn admit(&mut self, Entry { entry, checks }: Entry) -> Result<PlanEntry> {
         checks.fault.map_or(Ok(()), Err)?;
         self.require(checks.resources.iter().copied())?;
@@ -181,11 +189,13 @@ impl Loop {
         Ok(entry)
     }
 
-    fn hand_out(&self, entry: PlanEntry) -> Entry {
+    /// Wraps a job or group that was taken out, so that it is checked again if it is put back.
+    fn with_checks(&self, entry: PlanEntry) -> Entry {
         let resources = entry.walk("").flat_map(|(_, entry)| self.resources_of(entry)).collect();
         Entry { entry, checks: Checks { resources, fault: None } }
     }
 
+    /// The resources that a job or condition cannot run without.
     fn resources_of(&self, entry: &PlanEntry) -> impl Iterator<Item = Key> {
         let keys = || entry.access().into_iter().flat_map(|access| access.keys());
         let is_optional = move |key| keys().any(|other| other == optional(key));
@@ -200,7 +210,8 @@ impl Loop {
     }
 }
 
-/// The top level, the phase of a job that stands right in one, and that job.
+/// For a job that stands directly in a phase: the paths of the top level, the phase and the job.
+/// Removing or disabling any of the three stops the job.
 fn with_its_groups(path: &str) -> [&str; 3] {
     ["", path.split_once('/').map_or(path, |(phase, _)| phase), path]
 }

@@ -1,6 +1,6 @@
 //! Which parts of a frame run.
 
-/// What the director has decided for one whole frame.
+/// Whether the app is playing and whether it is paused. The director sets it between frames.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FrameMode {
     pub(crate) playing: bool,

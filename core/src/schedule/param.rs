@@ -19,33 +19,35 @@ mod sealed {
     pub struct Needs {
         pub(crate) access: Access,
         pub(crate) resources: Vec<ResourceId>,
-        /// The key of a resource's parts, and the one part that is written. Errors name that part.
+        /// Set if one part of a resource is written: the key for all its parts, and the key of that
+        /// part. An error about the first names the second, which users know.
         pub(crate) written_part: Option<(Key, Key)>,
-        /// No two parameters of one closure may have the same value here.
+        /// Set by a kind of parameter that one closure may take only once.
         pub(crate) unique: Option<Key>,
     }
 
-    /// Where parameters come from.
+    /// What a parameter is fetched from.
     #[derive(Clone, Copy)]
     pub struct Source<'a> {
         pub(crate) resources: &'a Resources,
         pub(crate) run: &'a Run<'a>,
-        /// The resource that [`Param::whole`] names.
+        /// The borrowed resource that [`Param::whole`] asked for, if any.
         pub(crate) whole: Option<&'a dyn Any>,
     }
 
     /// A type that a job can ask for.
     pub trait Param {
-        /// Kept from call to call.
+        /// State that the job keeps for this parameter between calls.
         type State: Default + Send + 'static;
         type Item<'a>;
 
-        /// The resource that it borrows a part of. The caller keeps that resource borrowed.
+        /// The resource of which this parameter borrows only a part. The caller borrows that
+        /// resource for the length of the call, and passes it in [`Source`].
         fn whole() -> Option<ResourceId> {
             None
         }
 
-        /// Tells the graph what it touches.
+        /// Adds the parameter's access, and the resources that it requires, to `needs`.
         fn declare(needs: &mut Needs);
 
         fn fetch<'a>(state: &'a Self::State, source: Source<'a>) -> Result<Self::Item<'a>>;
@@ -78,17 +80,18 @@ impl Needs {
         self
     }
 
-    /// Borrows the resource `T`, but none of the parts that other jobs may write meanwhile.
+    /// Declares a shared borrow of the resource `T`. It does not cover the parts that other jobs
+    /// may write meanwhile.
     pub(crate) fn read<T: 'static>(&mut self) {
         let resource = ResourceId::of::<T>();
         self.access.read(resource.key);
         self.resources.push(resource);
     }
 
-    /// Writes one part of the resource `T`, beside jobs that use its other parts.
+    /// Declares a write to one part of the resource `T`. Jobs that use its other parts may overlap.
     ///
-    /// Such writers all append to the key of the parts. So they do not conflict with each other over
-    /// it, and do conflict with a [`Read`] of the whole, which reads that key.
+    /// Each such writer appends to the key for all the parts. Appends do not conflict with each
+    /// other, but do conflict with a [`Read`] of the whole resource, which reads that key.
     pub(crate) fn write_part<T: 'static>(&mut self, part: Key) {
         self.read::<T>();
         self.access.write(part).append(keys::parts_of::<T>());

@@ -11,11 +11,12 @@ use super::mode::FrameMode;
 use crate::error::{Error, Result};
 use crate::id::SceneId;
 
-/// Shared only while the host looks at it, and nothing is written then.
+/// A resource of any type. The `Arc` is cloned only while the host reads the resource between
+/// frames, when nothing can write it.
 pub(crate) type AnyValue = Arc<dyn Any + Send + Sync>;
 pub(crate) type AnyCell = AtomicRefCell<AnyValue>;
 
-/// A value, and the scene that it ends with, if any.
+/// A resource, and the scene that it ends with. The app's own resources have no owner.
 pub(crate) struct OwnedResource {
     id: ResourceId,
     owner: Option<SceneId>,
@@ -28,11 +29,14 @@ impl OwnedResource {
     }
 }
 
-/// The graph keeps conflicting borrows apart. The cells check that again, so that safety does not
-/// rest on the graph.
+/// All of an app's resources, by type.
+///
+/// The graph never runs jobs with conflicting borrows together. Each cell checks that again, so
+/// that memory safety does not depend on the graph being right.
 #[derive(Default)]
 pub struct Resources {
-    /// The app's value and then the scenes', bottom first. The last hides the others.
+    /// For each type, the app's value and then those of the scenes, from the bottom of the stack
+    /// up. Jobs see only the last one.
     values: HashMap<TypeId, Vec<OwnedResource>>,
     /// Changes only between frames, so any job may read it.
     pub(crate) mode: FrameMode,
@@ -81,12 +85,13 @@ impl Resources {
         value.ok_or_else(|| ResourceId::of::<T>().missing())
     }
 
-    /// One of the resources that every app starts with.
+    /// Borrows a resource that every app starts with, and that therefore cannot be missing.
     pub(crate) fn built_in<T: 'static>(&mut self) -> &mut T {
         self.get_mut().expect("the app's resources are never removed")
     }
 }
 
+/// A resource's type, and its access key.
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceId {
     type_id: TypeId,

@@ -100,8 +100,9 @@ mod sealed {
     }
 }
 
-// Of each pair of bounds on `F`, the first lets the compiler find the parameters and the second
-// frees their lifetime. The inner `pick` chooses the second.
+// Each impl bounds `F` twice. The first bound lets the compiler infer the parameter types, and the
+// second lets the closure be called with borrows of any lifetime. A direct call would be ambiguous,
+// so it goes through `pick`, which has only one bound.
 macro_rules! signatures {
     ($($P:ident $n:tt),*) => {
         impl<$($P: Param + 'static),*> Params for ($($P,)*) {

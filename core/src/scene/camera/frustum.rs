@@ -5,8 +5,9 @@ use glam::{Mat4, Vec3A, Vec4};
 /// A plane that everything is inside.
 const OPEN: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
 
-/// Four planes to a SIMD register: the sides, then near and far. Each is scaled so that a cube
-/// reaches exactly its half-width towards it.
+/// A view's planes, transposed so that four are tested at once. The first matrix holds the sides,
+/// and the second near and far. Each plane is scaled so that a cube's extent towards it is exactly
+/// the cube's half-width.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Frustum([Mat4; 2]);
 
@@ -16,7 +17,8 @@ impl Frustum {
 
     pub(crate) fn new(view_projection: Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| view_projection.row(row));
-        // An infinite far plane has no normal. Nor has any plane of a broken camera.
+        // An infinite far plane has no normal, nor has any plane of a degenerate camera. Such a
+        // plane passes everything or nothing, by the sign of its distance.
         let scaled = |plane: Vec4| {
             let scaled = plane / plane.truncate().abs().element_sum();
             if scaled.is_finite() { scaled } else { OPEN * if plane.w > 0.0 { 1.0 } else { -1.0 } }
@@ -33,7 +35,8 @@ impl Frustum {
         self.reach(cube).cmpge(Vec4::ZERO).all()
     }
 
-    /// Whether all of a box is in view. Each plane is tried at the corner that is worst for it.
+    /// Whether a box is wholly in view. Each plane is tested against the corner furthest outside
+    /// it.
     pub(crate) fn holds(&self, min: Vec3A, max: Vec3A) -> bool {
         self.0.iter().all(|planes| {
             let worst = |axis: Vec4, low: f32, high: f32| (axis * low).min(axis * high);
@@ -44,13 +47,13 @@ impl Frustum {
         })
     }
 
-    /// How far the planes must move before [`touches`](Self::touches) can change.
+    /// How far the planes must move before [`touches`](Self::touches) can change for this cube.
     #[inline]
     pub(crate) fn clearance(&self, cube: Vec4) -> f32 {
         self.reach(cube).min_element().abs()
     }
 
-    /// The most that a plane has moved since `earlier`, unless one has turned.
+    /// The furthest that any plane has moved since `earlier`, or `None` if one has turned.
     pub(crate) fn shift_since(&self, earlier: &Self) -> Option<f32> {
         let shift = |a: Mat4, b: Mat4| {
             let is_parallel = (a.x_axis, a.y_axis, a.z_axis) == (b.x_axis, b.y_axis, b.z_axis);
@@ -59,6 +62,7 @@ impl Frustum {
         Some(shift(self.0[0], earlier.0[0])?.max(shift(self.0[1], earlier.0[1])?))
     }
 
+    /// How far a cube reaches inside the planes. It is out of view if any lane is negative.
     #[inline]
     fn reach(&self, cube: Vec4) -> Vec4 {
         let distances = |planes: &Mat4| {

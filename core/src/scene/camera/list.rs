@@ -27,7 +27,7 @@ impl Default for Cameras {
 }
 
 impl Cameras {
-    /// Those that draw, each with a rank that is unique and rises in the order of drawing.
+    /// The enabled cameras, each with a unique key that sorts them into drawing order.
     pub(crate) fn enabled(&self) -> impl Iterator<Item = ((i32, u64), &Camera)> {
         let enabled = self.all.iter().filter(|(_, camera)| camera.enabled);
         enabled.map(|(serial, camera)| ((camera.order, *serial), camera))

@@ -55,7 +55,7 @@ pub struct Camera {
     /// A size in units to show in any viewport. It then draws to the largest part of its area
     /// that has this shape, and an orthographic camera at zoom 1 shows exactly this much.
     pub fit: Option<Vec2>,
-    /// The point of its area that it looks straight at, counted likewise.
+    /// The point of its area that it looks straight at, from (0, 0) at the bottom left to (1, 1).
     pub anchor: Vec2,
     /// Blended over its area before its nodes.
     pub background: Color,
@@ -153,13 +153,14 @@ impl Camera {
         (distance > 0.0).then(|| self.focus(viewport) + aside * Vec2::new(1.0, -1.0))
     }
 
-    /// How far ahead a point is.
+    /// How far ahead of the camera a point is.
     #[inline]
     pub(crate) fn depth_of(&self, point: Vec3) -> f32 {
         (point - self.position).dot(self.rotation * Vec3::NEG_Z)
     }
 
-    /// Depth runs from 1 at `near` to 0 at `far`, which spreads a float's precision evenly.
+    /// The matrix from world to clip space. Depth runs from 1 at `near` to 0 at `far`, which
+    /// spreads a float's precision evenly.
     pub(crate) fn view_projection(&self, viewport: &Viewport) -> Mat4 {
         let Self { near, far, .. } = *self;
         let scale = 2.0 * self.scale(viewport) / self.pixels(viewport).size().max(Vec2::ONE);
@@ -178,7 +179,7 @@ impl Camera {
             * Mat4::from_translation(-self.position)
     }
 
-    /// What it draws to, in whole pixels from the top left.
+    /// The rectangle that the camera draws to, in whole pixels from the top left.
     pub(crate) fn pixels(&self, viewport: &Viewport) -> Rect {
         let area = self.whole_area(viewport);
         let spare = self.fit.map_or(Vec2::ZERO, |fit| area.size() - fit * self.density(viewport));
@@ -186,7 +187,7 @@ impl Camera {
         Rect::new(area.min + bars, area.max - bars)
     }
 
-    /// Pixels to a unit, were it orthographic and at zoom 1.
+    /// The pixels per unit that the camera would have if it were orthographic and at zoom 1.
     pub(crate) fn density(&self, viewport: &Viewport) -> f32 {
         let room = self.whole_area(viewport).size().max(Vec2::ONE);
         self.fit.map_or(viewport.scale(), |fit| (room / fit).min_element())
@@ -213,13 +214,13 @@ impl Camera {
         cover
     }
 
-    /// The pixel that it looks straight at.
+    /// The pixel that the camera looks straight at.
     fn focus(&self, viewport: &Viewport) -> Vec2 {
         let pixels = self.pixels(viewport);
         pixels.min + pixels.size() * Vec2::new(self.anchor.x, 1.0 - self.anchor.y)
     }
 
-    /// Pixels to a unit; in a perspective, to one that is a unit ahead.
+    /// Pixels per unit. For a perspective camera, this is measured one unit ahead.
     fn scale(&self, viewport: &Viewport) -> f32 {
         self.zoom
             * match self.projection {
@@ -237,7 +238,7 @@ impl Default for Camera {
     }
 }
 
-/// A rectangle of whole pixels, as the renderer takes it.
+/// Converts a rectangle of whole pixels to the renderer's type.
 pub(crate) fn to_area(pixels: Rect) -> Area {
     Area { min: pixels.min.as_uvec2(), max: pixels.max.max(pixels.min).as_uvec2() }
 }

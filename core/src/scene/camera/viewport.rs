@@ -70,7 +70,8 @@ impl Rect {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
-    /// As [`contains`](Self::contains) for whole pixels, of which `max` is the first outside.
+    /// As [`contains`](Self::contains), but `max` is outside, as it is in a rectangle of whole
+    /// pixels.
     pub(crate) fn covers(self, pixel: Vec2) -> bool {
         pixel.cmpge(self.min).all() && pixel.cmplt(self.max).all()
     }

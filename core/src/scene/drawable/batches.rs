@@ -11,7 +11,7 @@ use crate::scene::drawable::{Instance, InstanceSet, Members};
 use crate::scene::{Scene, Slots};
 use crate::schedule::{Needs, Param, ResourceId, Source};
 
-/// The name by which the graph knows the instances of all batches.
+/// The access key for the instances of all batches.
 pub(crate) const BATCHES: Key = Key::named("batches");
 
 /// A job's exclusive borrow of the instances of all [batches](crate::NodeEdit::batch).

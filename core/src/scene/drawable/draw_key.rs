@@ -2,8 +2,8 @@
 
 use frameweave_jobs::SortKey;
 
-/// The parts of a camera's picture, in order. Each has 31 bits of the key to itself, so that a key
-/// has 33: three passes of the radix sort.
+/// The parts of a camera's picture, in drawing order. A key has 2 bits for the part and 31 for the
+/// order within it, and 33 bits take three passes of the radix sort.
 #[derive(Clone, Copy)]
 pub(crate) enum Queue {
     BelowZero,
@@ -19,7 +19,7 @@ impl Queue {
     }
 }
 
-/// The key of a node; for a mesh, with its `depth` ahead of the camera.
+/// The sort key of a node. For a transparent mesh, `depth` is its distance ahead of the camera.
 #[inline]
 pub(crate) fn draw_key(global_z: f32, depth: Option<f32>) -> SortKey {
     // Adding 0 turns -0 into 0, which it equals.

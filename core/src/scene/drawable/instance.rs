@@ -13,7 +13,7 @@ use crate::scene::transform::Transform;
 #[must_use]
 pub struct Instance {
     pub(super) position: Vec3,
-    /// Not a `Quat`, whose alignment would pad every instance.
+    /// The rotation is an array, because a `Quat`'s alignment would add padding to every instance.
     rotation: [f32; 4],
     pub(super) scale: Vec3,
     pub(crate) color: Color,

@@ -24,12 +24,12 @@ pub(crate) enum Members {
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     pub(crate) instances: Vec<Instance>,
-    spread: Spread,
+    bounds: Bounds,
 }
 
-/// The box of a batch's positions, and its largest scale.
+/// The bounding box of a batch's positions, and its largest scale.
 #[derive(Clone, Copy, Debug, Default)]
-struct Spread {
+struct Bounds {
     min: Vec3A,
     max: Vec3A,
     scale: Vec3A,
@@ -39,7 +39,7 @@ struct Spread {
 pub(crate) struct Text {
     pub(crate) label: Label,
     pub(crate) glyphs: Vec<Glyph>,
-    /// The text's box.
+    /// The lowest and highest corners of the text's box.
     pub(crate) extent: (Vec3, Vec3),
     /// The fonts' generation and the pixel density that `glyphs` are right for.
     laid_out_for: Option<(u64, f32)>,
@@ -54,20 +54,21 @@ impl Batch {
     ) {
         self.instances.resize(count, Instance::at(Vec3::ZERO));
         let fill = |first, chunk: &mut [Instance]| {
-            chunk.iter_mut().zip(first..).fold(Spread::NONE, |spread, (place, index)| {
+            chunk.iter_mut().zip(first..).fold(Bounds::NONE, |bounds, (place, index)| {
                 *place = instance(index);
-                spread.and(Spread::of(place))
+                bounds.and(Bounds::of(place))
             })
         };
-        let spread = workers.reduce(&mut self.instances[..], CHUNK, fill, Spread::and);
-        self.spread = spread.unwrap_or_default();
+        let bounds = workers.reduce(&mut self.instances[..], CHUNK, fill, Bounds::and);
+        self.bounds = bounds.unwrap_or_default();
     }
 }
 
-impl Spread {
+impl Bounds {
     const NONE: Self = Self { min: Vec3A::MAX, max: Vec3A::MIN, scale: Vec3A::ZERO };
 
-    /// An instance that is not finite is not drawn, and must not hide the others.
+    /// The bounds of one instance. One that is not finite is not drawn, and is left out so that it
+    /// cannot spoil the bounds of the others.
     #[inline]
     fn of(instance: &Instance) -> Self {
         let (at, scale) = (Vec3A::from(instance.position), Vec3A::from(instance.scale).abs());
@@ -86,14 +87,14 @@ impl Text {
         Self { label, glyphs: Vec::new(), extent: Default::default(), laid_out_for: None }
     }
 
-    /// The old glyphs stay until the next layout.
+    /// Replaces the label. The old glyphs stay until the next layout.
     pub(crate) fn set(&mut self, label: Label) {
         if label != self.label {
             (self.label, self.laid_out_for) = (label, None);
         }
     }
 
-    /// False if the last layout still holds.
+    /// Lays the text out if the label, the fonts or `scale` changed, and returns whether it did.
     pub(crate) fn lay_out(&mut self, fonts: &mut Fonts, scale: f32) -> bool {
         let wanted = Some((fonts.generation(), scale));
         let is_outdated = std::mem::replace(&mut self.laid_out_for, wanted) != wanted;
@@ -113,21 +114,23 @@ impl InstanceSet {
         }
     }
 
-    /// A cube around all members in the world, unless there is nothing to draw.
+    /// A bounding cube of all members in world space, or `None` if there is nothing to draw. `own`
+    /// is the node's shape.
     pub(crate) fn cube(&self, own: Shape, world: Affine3A) -> Option<Vec4> {
         let (min, max) = match &self.members {
-            Members::Batch(Batch { spread, .. }) => {
+            Members::Batch(Batch { bounds, .. }) => {
                 let (low, high) = own.extent()?;
-                let reach = low.abs().max(high.abs()).length() * spread.scale.max_element();
-                (Vec3::from(spread.min) - reach, Vec3::from(spread.max) + reach)
+                let reach = low.abs().max(high.abs()).length() * bounds.scale.max_element();
+                (Vec3::from(bounds.min) - reach, Vec3::from(bounds.max) + reach)
             }
-            // Ink may overhang the text's box.
+            // Glyphs may reach outside the text's box.
             Members::Text(text) => text.glyphs.iter().fold(text.extent, |(min, max), glyph| {
                 let corner = glyph.origin.extend(0.0);
                 (min.min(corner), max.max(corner + glyph.size.extend(0.0)))
             }),
         };
-        // One stray member can make it so large that rounding, or overflow, would lose the rest.
+        // One member far from the rest makes the cube huge. Halving before adding avoids overflow,
+        // and the margin keeps rounding from leaving the rest outside.
         let cube = (min * 0.5 + max * 0.5).extend((max * 0.5 - min * 0.5).max_element() * 1.001);
         let cube = Some(cube_around(world, cube)).filter(|cube| cube.is_finite());
         (self.len() > 0 && world.is_finite()).then(|| cube.unwrap_or(Vec4::W * f32::MAX))

@@ -40,7 +40,8 @@ impl Shape {
         Self::Sprite(Sprite::of_glyph(glyph))
     }
 
-    /// Its place as the GPU takes it, and a cube around it: a centre and a half-width.
+    /// The shape's quad in world space, as the GPU takes it, and its bounding cube as a centre and
+    /// a half-width.
     #[inline(always)]
     pub(crate) fn place(&self, world: Affine3A) -> (Quad, Vec4) {
         match self {
@@ -54,7 +55,7 @@ impl Shape {
         }
     }
 
-    /// Only a sprite has one.
+    /// The outline of a sprite, or `None` for any other shape.
     #[inline(always)]
     pub(crate) fn outline(&self) -> Option<Outline> {
         if let Self::Sprite(sprite) = self { Some(sprite.outline) } else { None }
@@ -69,7 +70,8 @@ impl Shape {
         }
     }
 
-    /// `world` is asked only for a mesh, which may be mirrored.
+    /// The material to draw with. `world` is called only for a mesh, to find whether it is
+    /// mirrored.
     #[inline]
     pub(crate) fn material(&self, tint: Color, world: impl FnOnce() -> Affine3A) -> Material {
         match self {
@@ -79,7 +81,7 @@ impl Shape {
         }
     }
 
-    /// The corners of a box around it, in its node's space.
+    /// The corners of the shape's bounding box, in its node's space.
     pub(crate) fn extent(&self) -> Option<(Vec3, Vec3)> {
         match self {
             Self::Sprite(sprite) => {
@@ -93,7 +95,7 @@ impl Shape {
     }
 }
 
-/// An upright cube that holds `cube` once that is transformed.
+/// An axis-aligned cube that holds `cube` after `world` has transformed it.
 #[inline]
 fn cube_around(world: Affine3A, cube: Vec4) -> Vec4 {
     let axes = world.matrix3;

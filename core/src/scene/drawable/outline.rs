@@ -12,7 +12,7 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// Its corners in the world, and its centre.
+    /// The rectangle in world space, and its centre.
     #[inline(always)]
     pub(crate) fn quad(self, world: Affine3A) -> (Quad, Vec3A) {
         let (x, y) = (world.matrix3.x_axis * self.size.x, world.matrix3.y_axis * self.size.y);
@@ -20,7 +20,7 @@ impl Outline {
         (Quad { x: x.into(), y: y.into(), origin: origin.into() }, origin + (x + y) * 0.5)
     }
 
-    /// Its corners in the world, and a cube around them.
+    /// The rectangle in world space, and its bounding cube as a centre and a half-width.
     #[inline(always)]
     pub(crate) fn place(self, world: Affine3A) -> (Quad, Vec4) {
         let (quad, centre) = self.quad(world);

@@ -24,7 +24,7 @@ use crate::scene::camera::Rect;
 #[must_use]
 pub struct Sprite {
     pub(super) texture: TextureId,
-    /// Flipping is worked into it, so that drawing need not look at `flipped`.
+    /// The size and anchor with any flip already applied, so that drawing need not read `flipped`.
     pub(super) outline: Outline,
     flipped: BVec2,
     pub(super) color: Color,
@@ -97,7 +97,7 @@ impl Sprite {
         Self { filter, ..self }
     }
 
-    /// With its bottom left on the node.
+    /// The sprite that draws a glyph, anchored at its bottom left.
     #[inline]
     pub(super) fn of_glyph(glyph: &Glyph) -> Self {
         let (color, region) = (glyph.look.color, glyph.look.region);

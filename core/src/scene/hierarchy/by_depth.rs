@@ -17,25 +17,25 @@ const PAGES_PER_CHUNK: usize = 32;
 struct LevelPage {
     page: usize,
     nodes: u64,
-    /// Those that the running pass has recomputed.
+    /// Which of `nodes` the running pass has recomputed.
     recomputed: u64,
 }
 
 /// Invariant: a slot's bit is set on level `depths[slot]` alone, and on none if that is `NONE`.
 /// A level is sorted by page, and has each page at most once.
 #[derive(Debug, Default)]
-pub(in crate::scene) struct ByDepth {
+pub(crate) struct ByDepth {
     levels: Vec<Vec<LevelPage>>,
     depths: Vec<u32>,
 }
 
 impl ByDepth {
-    pub(in crate::scene) fn depth(&self, slot: u32) -> u32 {
+    pub(super) fn depth(&self, slot: u32) -> u32 {
         self.depths[slot as usize]
     }
 
-    /// Moves a node to another level, or with `NONE` out of all.
-    pub(in crate::scene) fn set_depth(&mut self, slot: u32, depth: u32) {
+    /// Moves a node to the level `depth`. With `NONE`, it takes the node out of every level.
+    pub(super) fn set_depth(&mut self, slot: u32, depth: u32) {
         self.depths.resize(self.depths.len().max(slot as usize + 1), NONE);
         let (page, bit) = page_and_bit(slot);
         let old = std::mem::replace(&mut self.depths[slot as usize], depth);
@@ -59,7 +59,7 @@ impl ByDepth {
 
     /// Sets `values[slot]` to `derive(slot, parent's value)` for each dirty node and each
     /// descendant of one, parents first, and marks those descendants dirty too.
-    pub(in crate::scene) fn propagate<T: Copy + Send + Sync>(
+    pub(crate) fn propagate<T: Copy + Send + Sync>(
         &mut self,
         workers: Workers<'_>,
         parents: &[u32],
@@ -76,7 +76,8 @@ impl ByDepth {
         let mut above_changed = false;
         for (level, depth) in self.levels.iter_mut().zip(0..) {
             workers.for_each(&mut level[..], PAGES_PER_CHUNK, |_, chunk| {
-                // Copies, which stay in registers across the writes through `rows`.
+                // These local copies stay in registers. Captured values would be loaded again after
+                // each write through `rows`.
                 let (rows, parents, depths, depth, derive) = (rows, parents, depths, depth, derive);
                 let (mut last_parent, mut parent) = (NONE, None);
                 for LevelPage { page, nodes, recomputed } in chunk {

@@ -7,16 +7,17 @@ use std::iter::successors;
 
 use frameweave_jobs::Random;
 
-pub(in crate::scene) const NONE: u32 = u32::MAX;
-pub(in crate::scene) const EARLIER: usize = 0;
-pub(in crate::scene) const LATER: usize = 1;
+pub(crate) const NONE: u32 = u32::MAX;
+pub(super) const EARLIER: usize = 0;
+pub(super) const LATER: usize = 1;
 
 #[derive(Clone, Copy, Debug)]
 struct Links {
     /// The root of the treap of this node's children.
     children: u32,
-    /// This node's place in the treap of its siblings.
+    /// This node's parent in the treap of its siblings.
     up: u32,
+    /// This node's two subtrees in that treap, indexed by `EARLIER` and `LATER`.
     down: [u32; 2],
     local_z: i32,
 }
@@ -24,10 +25,11 @@ struct Links {
 const UNLINKED: Links = Links { children: NONE, up: NONE, down: [NONE; 2], local_z: 0 };
 
 #[derive(Debug)]
-pub(in crate::scene) struct Children {
+pub(crate) struct Children {
     links: Vec<Links>,
-    /// `NONE` at the top level.
-    pub(in crate::scene) parents: Vec<u32>,
+    /// Each node's parent, or `NONE` for a node at the top level.
+    pub(super) parents: Vec<u32>,
+    /// The root of the treap of the nodes at the top level.
     top_level: u32,
 }
 
@@ -39,19 +41,19 @@ impl Default for Children {
 
 impl Children {
     /// Makes `slot` a node with no relatives.
-    pub(in crate::scene) fn reset(&mut self, slot: u32) {
+    pub(super) fn reset(&mut self, slot: u32) {
         let count = self.links.len().max(slot as usize + 1);
         self.links.resize(count, UNLINKED);
         self.parents.resize(count, NONE);
         *self.at(slot) = UNLINKED;
     }
 
-    pub(in crate::scene) fn local_z(&self, slot: u32) -> i32 {
+    pub(crate) fn local_z(&self, slot: u32) -> i32 {
         self.get(slot).local_z
     }
 
     /// Adds `slot` after all children of `parent` whose z is not higher.
-    pub(in crate::scene) fn link(&mut self, slot: u32, parent: u32, local_z: i32) {
+    pub(super) fn link(&mut self, slot: u32, parent: u32, local_z: i32) {
         self.parents[slot as usize] = parent;
         let (mut up, mut side, mut next) = (NONE, EARLIER, *self.root(parent));
         while next != NONE {
@@ -65,19 +67,19 @@ impl Children {
         }
     }
 
-    pub(in crate::scene) fn unlink(&mut self, slot: u32) {
+    pub(super) fn unlink(&mut self, slot: u32) {
         let below = |children: &Self| children.get(slot).down.into_iter().filter(|&s| s != NONE);
-        while let Some(heir) = below(self).max_by_key(|&slot| priority(slot)) {
-            self.rotate_up(heir);
+        while let Some(successor) = below(self).max_by_key(|&slot| priority(slot)) {
+            self.rotate_up(successor);
         }
         *self.link_to(slot) = NONE;
     }
 
     /// The sibling just before or just after `slot`.
-    pub(in crate::scene) fn neighbour(&self, mut slot: u32, side: usize) -> Option<u32> {
+    pub(super) fn neighbour(&self, mut slot: u32, side: usize) -> Option<u32> {
         self.outermost(self.get(slot).down[side], 1 - side).or_else(|| {
             loop {
-                let up = some(self.get(slot).up)?;
+                let up = link_target(self.get(slot).up)?;
                 if self.get(up).down[side] != slot {
                     return Some(up);
                 }
@@ -86,14 +88,14 @@ impl Children {
         })
     }
 
-    /// In order. `NONE` stands for the top level.
-    pub(in crate::scene) fn of(&self, parent: u32) -> impl Iterator<Item = u32> {
+    /// The children of `parent`, in order. With `NONE`, the nodes at the top level.
+    pub(crate) fn of(&self, parent: u32) -> impl Iterator<Item = u32> {
         let root = if parent == NONE { self.top_level } else { self.get(parent).children };
         std::iter::successors(self.outermost(root, EARLIER), |&slot| self.neighbour(slot, LATER))
     }
 
-    /// The first or last node to be drawn of the subtree of `slot`.
-    pub(in crate::scene) fn subtree_end(&self, mut slot: u32, side: usize) -> u32 {
+    /// The node that is drawn first (`EARLIER`) or last (`LATER`) in the subtree of `slot`.
+    pub(super) fn subtree_end(&self, mut slot: u32, side: usize) -> u32 {
         let is_on_side = |&child: &u32| self.is_behind(child) == (side == EARLIER);
         while let Some(child) = self.outermost(self.get(slot).children, side).filter(is_on_side) {
             slot = child;
@@ -101,22 +103,25 @@ impl Children {
         slot
     }
 
-    /// Whether it is drawn before its parent.
-    pub(in crate::scene) fn is_behind(&self, slot: u32) -> bool {
+    /// Whether the node is drawn before its parent.
+    pub(super) fn is_behind(&self, slot: u32) -> bool {
         self.local_z(slot) < 0
     }
 
-    /// Whether `slot` is `root` or below it, in time for its depth or the subtree, whichever is less.
-    pub(in crate::scene) fn is_within(&self, slot: u32, root: u32) -> bool {
+    /// Whether `slot` is `root` or one of its descendants.
+    ///
+    /// A descendant is fewer levels below `root` than the subtree has nodes. So the walk up from
+    /// `slot` goes in step with a walk over that subtree, and stops with the shorter one.
+    pub(super) fn is_within(&self, slot: u32, root: u32) -> bool {
         self.ancestry(slot).zip(self.parents_first(root)).any(|(ancestor, _)| ancestor == root)
     }
 
-    pub(in crate::scene) fn top_level(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn top_level(&self) -> impl Iterator<Item = u32> {
         successors(self.outermost(self.top_level, EARLIER), |&slot| self.neighbour(slot, LATER))
     }
 
     /// The subtree of `root`, each node before its descendants.
-    pub(in crate::scene) fn parents_first(&self, root: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn parents_first(&self, root: u32) -> impl Iterator<Item = u32> {
         successors(Some(root), move |&slot| {
             let mut finished = self.ancestry(slot).take_while(|&slot| slot != root);
             let child = self.outermost(self.get(slot).children, EARLIER);
@@ -125,7 +130,7 @@ impl Children {
     }
 
     /// The subtree of `root` in tree order.
-    pub(in crate::scene) fn in_order(&self, root: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn in_order(&self, root: u32) -> impl Iterator<Item = u32> {
         let start = |slot| self.subtree_end(slot, EARLIER);
         let after_subtree = move |slot| {
             let is_behind = self.is_behind(slot);
@@ -140,17 +145,20 @@ impl Children {
 
     /// `slot`, its parent, and so on.
     fn ancestry(&self, slot: u32) -> impl Iterator<Item = u32> {
-        successors(some(slot), |&slot| some(self.parents[slot as usize]))
+        successors(link_target(slot), |&slot| link_target(self.parents[slot as usize]))
     }
 
+    /// The first child that is drawn after its parent, which is the first with a z of 0 or more.
     fn first_child_in_front(&self, slot: u32) -> Option<u32> {
-        let nearer = |&child: &u32| some(self.get(child).down[usize::from(self.is_behind(child))]);
-        let search = successors(some(self.get(slot).children), nearer);
+        let nearer =
+            |&child: &u32| link_target(self.get(child).down[usize::from(self.is_behind(child))]);
+        let search = successors(link_target(self.get(slot).children), nearer);
         search.filter(|&child| !self.is_behind(child)).last()
     }
 
+    /// The first (`EARLIER`) or last (`LATER`) node of the treap at `root`.
     fn outermost(&self, root: u32, side: usize) -> Option<u32> {
-        successors(some(root), |&slot| some(self.get(slot).down[side])).last()
+        successors(link_target(root), |&slot| link_target(self.get(slot).down[side])).last()
     }
 
     fn rotate_up(&mut self, slot: u32) {
@@ -189,10 +197,12 @@ impl Children {
     }
 }
 
-fn some(slot: u32) -> Option<u32> {
+/// Turns a link into an `Option`, with `None` for `NONE`.
+fn link_target(slot: u32) -> Option<u32> {
     (slot != NONE).then_some(slot)
 }
 
+/// A node's priority in its treap. It is a hash of the slot, so it needs no storage.
 fn priority(slot: u32) -> u64 {
     Random::new(0, slot.into()).bits()
 }

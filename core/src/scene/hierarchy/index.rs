@@ -1,20 +1,21 @@
-//! What the frame's passes read in place of the tree: its nodes in order, and by depth.
+//! An index of the hierarchy: all nodes in tree order, and by depth. The frame's passes read it, so
+//! that they never walk the links.
 
 use super::by_depth::ByDepth;
 use super::children::{Children, EARLIER, LATER, NONE};
 use super::tree_order::{Gap, TreeOrder};
 
 #[derive(Debug)]
-pub(in crate::scene) struct HierarchyIndex {
-    pub(in crate::scene) levels: ByDepth,
-    pub(in crate::scene) order: TreeOrder,
-    /// The nodes that edits have walked or moved since the last transform update.
-    pub(in crate::scene) upkeep: usize,
+pub(super) struct HierarchyIndex {
+    pub(super) levels: ByDepth,
+    pub(super) order: TreeOrder,
+    /// How many nodes the edits since the last transform update have walked or moved.
+    pub(super) upkeep: usize,
 }
 
 impl HierarchyIndex {
-    /// Its order counts its versions from `version`.
-    pub(in crate::scene) fn of(children: &Children, version: u64) -> Self {
+    /// Builds the index from the links. The tree order's version starts at `version`.
+    pub(super) fn of(children: &Children, version: u64) -> Self {
         let (mut order, mut gap) = (TreeOrder::new(version), Gap::FIRST);
         let mut depths = vec![NONE; children.parents.len()];
         for root in children.top_level() {
@@ -24,38 +25,34 @@ impl HierarchyIndex {
                 depths[slot] = depths[children.parents[slot] as usize] + 1;
             }
         }
-        // By slot, so that each level gets its pages in order.
+        // Going by slot appends each level's pages in order, so that none has to be shifted.
         let mut levels = ByDepth::default();
         (0..).zip(depths).for_each(|(slot, depth)| levels.set_depth(slot, depth));
         Self { levels, order, upkeep: 0 }
     }
 
     /// The subtree of `slot` in tree order.
-    pub(in crate::scene) fn subtree(
-        &self,
-        children: &Children,
-        slot: u32,
-    ) -> impl Iterator<Item = u32> {
+    pub(super) fn subtree(&self, children: &Children, slot: u32) -> impl Iterator<Item = u32> {
         self.order.range(children.subtree_end(slot, EARLIER), children.subtree_end(slot, LATER))
     }
 
-    /// Follows the linking of a new node.
-    pub(in crate::scene) fn add(&mut self, children: &Children, slot: u32) {
+    /// Adds a node that has just been linked.
+    pub(super) fn add(&mut self, children: &Children, slot: u32) {
         let depth = self.depth_under(children.parents[slot as usize]);
         let gap = self.gap_for(children, slot, depth);
         self.order.insert(gap, slot);
         self.levels.set_depth(slot, depth);
     }
 
-    pub(in crate::scene) fn remove(&mut self, subtree: &[u32]) {
+    pub(super) fn remove(&mut self, subtree: &[u32]) {
         for &slot in subtree {
             self.order.remove(slot);
             self.levels.set_depth(slot, NONE);
         }
     }
 
-    /// Follows the relinking of `slot`, whose `subtree` is given in tree order.
-    pub(in crate::scene) fn relocate(&mut self, children: &Children, slot: u32, subtree: &[u32]) {
+    /// Moves the subtree of `slot`, which has just been relinked. `subtree` lists it in tree order.
+    pub(super) fn relocate(&mut self, children: &Children, slot: u32, subtree: &[u32]) {
         subtree.iter().for_each(|&moved| self.order.remove(moved));
         let old_depth = self.levels.depth(slot);
         let new_depth = self.depth_under(children.parents[slot as usize]);
@@ -72,7 +69,8 @@ impl HierarchyIndex {
         if parent == NONE { 0 } else { self.levels.depth(parent) + 1 }
     }
 
-    /// Where a freshly linked node goes: children below z 0, their parent, the other children.
+    /// Finds the place in the tree order for a node that has just been linked. That order is: the
+    /// children with a negative z, their parent, then its other children.
     fn gap_for(&mut self, children: &Children, slot: u32, depth: u32) -> Gap {
         let Self { levels, order, upkeep } = self;
         let (parent, is_behind) = (children.parents[slot as usize], children.is_behind(slot));

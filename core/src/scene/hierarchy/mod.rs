@@ -1,9 +1,9 @@
-//! The hierarchy: its links, and a layout that follows them.
+//! The hierarchy: the links between nodes, and an index of them for the frame's passes.
 //!
-//! Keeping up the layout costs an edit time for the subtree that it moves. Once that adds up to
-//! more than a new layout would cost, the old one is dropped and the next reader makes another. So
-//! the edits between two transform updates cost a few passes over the scene at most, even if each
-//! one moves all of it.
+//! Each edit updates the index, which takes time in proportion to the subtree that it moves. Once
+//! that adds up to more than a rebuild would cost, the index is dropped, and the next reader builds
+//! a new one. So all edits between two transform updates cost at most a few passes over the scene,
+//! even if each one moves every node.
 
 mod by_depth;
 pub(super) mod children;
@@ -17,17 +17,18 @@ use children::Children;
 use index::HierarchyIndex;
 use tree_order::TreeOrder;
 
-/// A new layout allocates, which is not worth it to save less upkeep than this.
+/// The index is never dropped for less upkeep than this, because rebuilding it allocates.
 const LEAST_UPKEEP_TO_DROP: usize = 1 << 16;
 
 #[derive(Debug)]
 pub(crate) struct Hierarchy {
-    pub(in crate::scene) children: Children,
+    pub(super) children: Children,
     index: OnceLock<HierarchyIndex>,
     len: usize,
-    /// Above every version of the dropped layouts' orders.
+    /// The version that a rebuilt tree order starts at. It is above all earlier ones, so that the
+    /// visit notices the change.
     next_version: u64,
-    /// The nodes being moved, in tree order.
+    /// Scratch space for the nodes that an edit moves or removes, in tree order.
     subtree: Vec<u32>,
 }
 
@@ -40,7 +41,7 @@ impl Default for Hierarchy {
 }
 
 impl Hierarchy {
-    pub(in crate::scene) fn add(&mut self, slot: u32, parent: u32) {
+    pub(super) fn add(&mut self, slot: u32, parent: u32) {
         self.len += 1;
         self.children.reset(slot);
         self.children.link(slot, parent, 0);
@@ -51,7 +52,7 @@ impl Hierarchy {
     }
 
     /// Takes out a node and its descendants, and returns them.
-    pub(in crate::scene) fn remove(&mut self, slot: u32) -> &[u32] {
+    pub(super) fn remove(&mut self, slot: u32) -> &[u32] {
         if !self.collect_subtree(slot) {
             self.subtree.extend(self.children.in_order(slot));
         }
@@ -64,8 +65,9 @@ impl Hierarchy {
         &self.subtree
     }
 
-    /// Moves a node, which arrives anew among its siblings. False if that would make a cycle.
-    pub(in crate::scene) fn relink(&mut self, slot: u32, parent: u32, local_z: i32) -> bool {
+    /// Gives a node a new parent or local z. It goes after the siblings that already have that z.
+    /// Returns false, and changes nothing, if that would make a cycle.
+    pub(super) fn relink(&mut self, slot: u32, parent: u32, local_z: i32) -> bool {
         if (parent, local_z) == (self.parent(slot), self.children.local_z(slot)) {
             return true;
         }
@@ -82,11 +84,11 @@ impl Hierarchy {
         true
     }
 
-    pub(in crate::scene) fn parent(&self, slot: u32) -> u32 {
+    pub(super) fn parent(&self, slot: u32) -> u32 {
         self.children.parents[slot as usize]
     }
 
-    pub(in crate::scene) fn depth(&self, slot: u32) -> u32 {
+    pub(super) fn depth(&self, slot: u32) -> u32 {
         self.index().levels.depth(slot)
     }
 
@@ -95,13 +97,14 @@ impl Hierarchy {
         &self.index().order
     }
 
-    /// Readies [`TreeOrder::rank`], until the next edit.
+    /// Numbers the blocks, so that [`TreeOrder::rank`] can be called until the next edit.
     pub(crate) fn rank_blocks(&mut self) {
         self.index_mut().0.order.rank_blocks();
     }
 
-    /// The levels and each node's parent, for a pass over the scene.
-    pub(in crate::scene) fn levels(&mut self) -> (&mut ByDepth, &[u32]) {
+    /// The nodes by depth and each node's parent, for a pass over the scene. The count of upkeep
+    /// starts again from here.
+    pub(super) fn levels(&mut self) -> (&mut ByDepth, &[u32]) {
         let (index, children) = self.index_mut();
         index.upkeep = 0;
         (&mut index.levels, &children.parents)
@@ -117,7 +120,7 @@ impl Hierarchy {
         (self.index.get_mut().expect("the index was just made"), &self.children)
     }
 
-    /// Fills `subtree`, or with no layout leaves it empty and returns false.
+    /// Fills `subtree` from the index. If the index is dropped, leaves it empty and returns false.
     fn collect_subtree(&mut self, slot: u32) -> bool {
         self.subtree.clear();
         let Some(index) = self.index.get_mut() else { return false };
@@ -127,7 +130,7 @@ impl Hierarchy {
     }
 
     fn drop_index_if_costly(&mut self) {
-        // A new one walks the nodes twice, and skims all slots.
+        // This is the cost of a rebuild, which walks the nodes twice and skims all slots.
         let most = LEAST_UPKEEP_TO_DROP.max(2 * self.len + self.children.parents.len() / 8);
         if let Some(index) = self.index.get().filter(|index| index.upkeep > most) {
             self.next_version = index.order.version + 1;

@@ -28,23 +28,23 @@ pub(crate) struct TreeOrder {
     block_of: Vec<u32>,
     /// Rises with every edit.
     pub(crate) version: u64,
-    /// A number for each block that rises along the list. Empty once a block has been added.
+    /// Each block's position in the list. Adding a block empties this, until `rank_blocks` runs.
     ranks: Vec<u32>,
 }
 
 /// A gap between two nodes of the order.
 #[derive(Clone, Copy)]
-pub(in crate::scene) struct Gap {
+pub(super) struct Gap {
     block: u32,
     offset: usize,
 }
 
 impl Gap {
-    pub(in crate::scene) const FIRST: Self = Self { block: 0, offset: 0 };
+    pub(super) const FIRST: Self = Self { block: 0, offset: 0 };
 }
 
 impl TreeOrder {
-    pub(in crate::scene) fn new(version: u64) -> Self {
+    pub(super) fn new(version: u64) -> Self {
         let (free, block_of, ranks) = Default::default();
         Self { blocks: vec![Block::EMPTY], free, block_of, version, ranks }
     }
@@ -70,7 +70,7 @@ impl TreeOrder {
         self.block_of[slot as usize]
     }
 
-    /// Readies [`rank`](Self::rank), until the next edit.
+    /// Numbers the blocks, so that [`rank`](Self::rank) can be called until the next edit.
     pub(crate) fn rank_blocks(&mut self) {
         if self.ranks.is_empty() {
             let mut ranks = std::mem::take(&mut self.ranks);
@@ -80,34 +80,35 @@ impl TreeOrder {
         }
     }
 
-    /// A value that compares as the tree order does.
+    /// A key that sorts nodes into tree order.
     pub(crate) fn rank(&self, slot: u32) -> (u32, usize) {
         let Gap { block, offset } = self.before(slot);
         (self.ranks[block as usize], offset)
     }
 
-    pub(in crate::scene) fn before(&self, slot: u32) -> Gap {
+    pub(super) fn before(&self, slot: u32) -> Gap {
         let block = self.block_of[slot as usize];
         let offset = self.slots(block).iter().rposition(|&other| other == slot);
         Gap { block, offset: offset.expect("a live node is in its block") }
     }
 
-    pub(in crate::scene) fn after(&self, slot: u32) -> Gap {
+    pub(super) fn after(&self, slot: u32) -> Gap {
         let gap = self.before(slot);
         Gap { offset: gap.offset + 1, ..gap }
     }
 
     /// The nodes from `first` to `last`, both included.
-    pub(in crate::scene) fn range(&self, first: u32, last: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn range(&self, first: u32, last: u32) -> impl Iterator<Item = u32> {
         let Gap { block, offset } = self.before(first);
         let onward = self.blocks_from(block).flat_map(|block| self.slots(block)).skip(offset);
         onward.copied().take_while(move |&slot| slot != last).chain([last])
     }
 
-    /// Returns the gap after the new node.
-    pub(in crate::scene) fn insert(&mut self, mut gap: Gap, slot: u32) -> Gap {
+    /// Inserts a node at `gap`, and returns the gap after it.
+    pub(super) fn insert(&mut self, mut gap: Gap, slot: u32) -> Gap {
         if self.at(gap.block).len == BLOCK {
-            // Appending leaves the old block full; anything else leaves room in both.
+            // A full block is split. An append leaves it full, since more appends are likely to
+            // follow. Any other insertion halves it, which leaves room in both.
             let keep = if gap.offset == BLOCK { BLOCK } else { BLOCK / 2 };
             let new = self.add_block_after(gap.block);
             self.move_tail(gap.block, keep, new);
@@ -125,7 +126,7 @@ impl TreeOrder {
         Gap { offset: gap.offset + 1, ..gap }
     }
 
-    pub(in crate::scene) fn remove(&mut self, slot: u32) {
+    pub(super) fn remove(&mut self, slot: u32) {
         let gap = self.before(slot);
         let block = self.at(gap.block);
         block.slots.copy_within(gap.offset + 1..block.len, gap.offset);
