@@ -121,6 +121,10 @@ pub enum Error {
     /// A screenshot was asked of an app that draws nothing.
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
     NoRenderer,
+    /// A value panicked as the engine dropped it, or a [`Clock`](crate::Clock) or
+    /// [`Behaviour::reads`](crate::Behaviour::reads) panicked. The rest of the frame ran.
+    #[error("{code} panicked: {message}")]
+    UserCode { code: String, message: String },
 }
 
 /// Prints the message, because a `main` that returns an error prints it with `Debug`.

@@ -5,6 +5,7 @@
 use std::any::{Any, type_name};
 use std::fmt;
 
+use frameweave_jobs::contain_panic;
 use glam::{Mat4, UVec2};
 #[doc(no_inline)]
 pub use wgpu;
@@ -72,7 +73,8 @@ pub struct Passes(pub(crate) Vec<InsertedPass>);
 impl Passes {
     /// Adds a pass, dropping any other of its type.
     pub fn insert<P: Pass>(&mut self, place: PassPlace, pass: P) {
-        self.remove::<P>();
+        // The old pass drops last, so that a panic in its `Drop` does not lose the new one.
+        let _old = self.remove::<P>();
         self.0.push(InsertedPass { place, name: type_name::<P>(), pass: Box::new(pass) });
     }
 
@@ -85,6 +87,17 @@ impl Passes {
     pub fn remove<P: Pass>(&mut self) -> Option<P> {
         let index = self.0.iter().position(|inserted| (&*inserted.pass as &dyn Any).is::<P>())?;
         (self.0.remove(index).pass as Box<dyn Any>).downcast().ok().map(|pass| *pass)
+    }
+}
+
+/// Drops the passes one by one, since a second panic during the first would abort the process.
+impl Drop for Passes {
+    fn drop(&mut self) {
+        for InsertedPass { name, pass, .. } in self.0.drain(..) {
+            if let Err(message) = contain_panic(|| drop(pass)) {
+                log::error!("dropping the pass `{name}` panicked: {message}");
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, contain_panic, profile};
+use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, profile};
 
 use super::compiler::{Compiler, FrameExtent};
 use super::loops::closing_loop;
@@ -13,7 +13,7 @@ use super::replay::InputSource;
 use crate::draw::Stats;
 use crate::error::{Error, Result};
 use crate::scene::{Scene, Stack};
-use crate::schedule::{FrameMode, Loop, Resources, list_resources};
+use crate::schedule::{FrameMode, Loop, PanicWatch, Resources, list_resources};
 use crate::time::{Pacer, Time};
 use crate::update::{Closing, Director, Remote, Status};
 use crate::{WindowSettings, draw, events, input, scene, schedule, time, update};
@@ -35,6 +35,8 @@ pub(crate) struct Engine {
     pub(crate) input_source: InputSource,
     /// Makes the graph in place of the compiler, for a tool that adds jobs of its own.
     pub(crate) make_graph: Option<Box<MakeGraph>>,
+    /// A panic that was contained between frames or around the graph. It fails the next frame to end.
+    pub(super) contained_panic: Option<Error>,
     compiler: Compiler,
     graph: Graph<Resources>,
     remote: Remote,
@@ -63,12 +65,31 @@ impl Engine {
             jitter: None,
             input_source: InputSource::Live,
             make_graph: None,
+            contained_panic: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             remote,
             was_paused: false,
             has_ended: false,
         }
+    }
+
+    /// Runs `work`, which may drop users' values, and keeps any panic that is contained meanwhile.
+    pub(crate) fn watched<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut watch = PanicWatch::begin();
+        let value = work(self);
+        self.contained_panic = self.contained_panic.take().or(watch.end());
+        value
+    }
+
+    /// Runs a frame or a fixed step, and fails it if a panic was contained in it or before it.
+    pub(crate) fn checked(
+        &mut self,
+        run: impl FnOnce(&mut Self) -> Result<Status>,
+    ) -> Result<Status> {
+        let status = self.watched(run);
+        let panic = self.contained_panic.take().or(self.resources.job_panics.take());
+        status.and_then(|status| panic.map_or(Ok(status), Err))
     }
 
     /// Runs one frame. With no `delta`, it first waits for the frame limit and reads the clock.
@@ -156,8 +177,7 @@ impl Engine {
             self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
         }
         // Enters the first scene. Later ones are entered by the scene switch.
-        let scene = self.resources.built_in::<Scene>();
-        contain_panic(|| scene.enter()).map_err(|message| Error::SceneCode { message })?;
+        self.resources.built_in::<Scene>().enter()?;
         self.next_graph(extent)?;
         self.resources.built_in::<Scene>().begin_frame();
         self.resources.mode = mode;

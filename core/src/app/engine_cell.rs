@@ -2,14 +2,14 @@
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use frameweave_jobs::Timing;
 
 use super::engine::Engine;
 use super::hash::state_hash;
 use crate::error::{Error, Result};
-use crate::schedule::{AnyValue, ResourceId};
+use crate::schedule::{AnyValue, PanicWatch, ResourceId};
 
 /// Resources are written only through `enter`, which fails during a frame and while a
 /// [`ResourceRef`] lives.
@@ -63,5 +63,43 @@ impl<T: 'static> Deref for ResourceRef<'_, T> {
 
     fn deref(&self) -> &T {
         self.value.downcast_ref().expect("a resource is kept under its own type")
+    }
+}
+
+/// An exclusive borrow of a resource. If a value that the engine drops meanwhile panics, the app's
+/// next frame fails.
+pub(crate) struct ResourceMut<'a, T> {
+    value: RefMut<'a, T>,
+    watch: PanicWatch,
+    contained_panic: RefMut<'a, Option<Error>>,
+}
+
+impl<'a, T: 'static> ResourceMut<'a, T> {
+    /// The resource must exist.
+    pub(crate) fn new(engine: RefMut<'a, Engine>) -> Self {
+        let (value, contained_panic) = RefMut::map_split(engine, |engine| {
+            (engine.resources.built_in(), &mut engine.contained_panic)
+        });
+        Self { value, watch: PanicWatch::begin(), contained_panic }
+    }
+}
+
+impl<T> Deref for ResourceMut<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> DerefMut for ResourceMut<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.value
+    }
+}
+
+impl<T> Drop for ResourceMut<'_, T> {
+    fn drop(&mut self) {
+        *self.contained_panic = self.contained_panic.take().or(self.watch.end());
     }
 }

@@ -45,7 +45,7 @@ use crate::update::{Director, Remote, Status};
 pub(crate) use compiler::{FrameExtent, compile};
 use engine::Engine;
 pub(crate) use engine::{Threads, core_count};
-use engine_cell::EngineCell;
+use engine_cell::{EngineCell, ResourceMut};
 pub use hash::StateHasher;
 pub(crate) use hash::{HashPart, parts};
 pub use replay::Recording;
@@ -109,7 +109,7 @@ impl App {
     fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
         #[cfg(feature = "overlay")]
         self.update_layer()?;
-        self.cell.enter()?.frame(delta)
+        self.cell.enter()?.checked(|engine| engine.frame(delta))
     }
 
     /// Runs exactly `count` fixed steps, with no clock, cap, updates, scene switches or drawing.
@@ -119,7 +119,7 @@ impl App {
         let mut engine = self.cell.enter()?;
         engine.input_source.require_live()?;
         for _ in 0..count {
-            if engine.fixed_step()? == Status::Ended {
+            if engine.checked(Engine::fixed_step)? == Status::Ended {
                 return Ok(Status::Ended);
             }
         }
@@ -149,15 +149,16 @@ impl App {
     pub fn scene_mut(&mut self) -> impl DerefMut<Target = Scene> {
         let mut engine = self.engine();
         engine.input_source.bypass("a change to the scene between frames");
-        RefMut::map(engine, |engine| engine.resources.built_in())
+        ResourceMut::new(engine)
     }
 
     /// Adds a resource, in place of any of that type.
     pub fn insert<T: Send + Sync + 'static>(&mut self, resource: T) {
-        let Engine { resources, input_source, .. } = &mut *self.engine();
-        input_source.bypass("a resource inserted between frames");
-        resources.insert(resource);
-        list_resources(resources);
+        self.engine().watched(|Engine { resources, input_source, .. }| {
+            input_source.bypass("a resource inserted between frames");
+            resources.insert(resource);
+            list_resources(resources);
+        });
     }
 
     /// A resource.
@@ -172,7 +173,7 @@ impl App {
         if !HARMLESS_TO_REPLAYS.contains(&TypeId::of::<T>()) {
             engine.input_source.bypass("a change to a resource between frames");
         }
-        Ok(RefMut::map(engine, |engine| engine.resources.built_in()))
+        Ok(ResourceMut::new(engine))
     }
 
     /// Adds a job after the phase's earlier ones. Its resources must exist already.
@@ -219,7 +220,9 @@ impl App {
 
     /// The next frame's job graph in Graphviz's DOT language, each edge labelled with its cause.
     pub fn graph_dot(&mut self) -> Result<String> {
-        Ok(self.cell.enter()?.next_graph(FrameExtent::WholeFrame)?.to_dot())
+        self.cell
+            .enter()?
+            .watched(|engine| Ok(engine.next_graph(FrameExtent::WholeFrame)?.to_dot()))
     }
 
     /// Queues input for the next frame, as the window does. A replay ignores it.

@@ -14,7 +14,7 @@ impl App {
 
     /// Replaces the system's clock. The next delta is 0.
     pub fn set_clock(&mut self, clock: impl Clock + 'static) {
-        self.engine().pacer.set_clock(Box::new(clock));
+        self.engine().watched(|engine| engine.pacer.set_clock(Box::new(clock)));
     }
 
     /// Makes [`tick`](Self::tick) sleep so as to run at most `fps` frames a second.

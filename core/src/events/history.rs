@@ -2,12 +2,20 @@
 
 use std::any::Any;
 
+use crate::schedule::discard;
+
 pub(crate) struct TypedHistory<E> {
     pub(crate) events: Vec<E>,
     /// How many events of this type have been dropped, which is the number of `events[0]`.
     pub(crate) dropped: u64,
     /// How many events were here at the last call of `age`. The next call drops them.
     old: usize,
+}
+
+impl<E> Drop for TypedHistory<E> {
+    fn drop(&mut self) {
+        self.events.drain(..).for_each(discard);
+    }
 }
 
 trait AnyHistory: Any + Send + Sync {
@@ -17,7 +25,7 @@ trait AnyHistory: Any + Send + Sync {
 impl<E: Send + Sync + 'static> AnyHistory for TypedHistory<E> {
     fn age(&mut self) {
         self.dropped += self.old as u64;
-        self.events.drain(..self.old);
+        self.events.drain(..self.old).for_each(discard);
         self.old = self.events.len();
     }
 }

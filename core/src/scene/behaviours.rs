@@ -12,7 +12,7 @@ use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Job;
 
 use super::{PAGE, ones, page_and_bit};
-use crate::schedule::Resources;
+use crate::schedule::{Resources, discard};
 
 /// The behaviours of one type on one page of nodes.
 pub(crate) struct Page<B> {
@@ -32,6 +32,12 @@ impl<B> Page<B> {
 
     fn index_of(&self, bit: u64) -> usize {
         (self.nodes & (bit - 1)).count_ones() as usize
+    }
+}
+
+impl<B> Drop for Page<B> {
+    fn drop(&mut self) {
+        self.states.drain(..).for_each(discard);
     }
 }
 
@@ -68,7 +74,7 @@ impl<B: Any + Send + Sync> AnyPages for Pages<B> {
         let (page, bit) = page_and_bit(slot);
         if let Some(page) = self.pages.get_mut(page).filter(|page| page.nodes & bit != 0) {
             page.nodes &= !bit;
-            page.states.remove(page.index_of(bit));
+            discard(page.states.remove(page.index_of(bit)));
         }
     }
 
@@ -130,7 +136,7 @@ impl BehaviourStorage {
             page.nodes |= bit;
             page.states.insert(index, behaviour);
         } else {
-            page.states[index] = behaviour;
+            discard(std::mem::replace(&mut page.states[index], behaviour));
         }
     }
 

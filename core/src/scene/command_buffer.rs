@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use frameweave_jobs::Turn;
+use frameweave_jobs::{Turn, contain_panic};
 
 use super::Scene;
 use crate::events::{MixedQueue, TypedQueue};
@@ -60,8 +60,18 @@ impl PendingCommands {
         lock(&self.0).push(segment);
     }
 
-    /// Applies all changes in serial order. If one panics, those after it stay for the next call.
-    pub(crate) fn apply(&mut self, scene: &mut Scene) {
+    /// Applies all changes in serial order, whether or not earlier ones panic. The error is the
+    /// message of the first panic.
+    pub(crate) fn apply(&mut self, scene: &mut Scene) -> Result<(), String> {
+        let mut outcome = Ok(());
+        while let Err(message) = contain_panic(|| self.apply_rest(scene)) {
+            outcome = outcome.and(Err(message));
+        }
+        outcome
+    }
+
+    /// If a change panics, those after it stay for the next call.
+    fn apply_rest(&mut self, scene: &mut Scene) {
         let segments = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         segments.sort_unstable_by_key(|segment| Reverse((segment.turn, segment.chunk)));
         while let Some(Segment { buffer, count, .. }) = segments.last_mut() {

@@ -3,12 +3,13 @@
 use std::mem;
 use std::sync::{Mutex, PoisonError};
 
-use frameweave_jobs::Access;
+use frameweave_jobs::{Access, contain_panic};
 
 use super::Scene;
 use super::callbacks::Callbacks;
+use crate::error::{Error, Result};
 use crate::events::{EventQueue, Pointers};
-use crate::schedule::{Entry, Job, OwnedResource, Phase};
+use crate::schedule::{Contained, Entry, Job, OwnedResource, Phase};
 
 /// State that belongs to the app. The top scene holds it, so that a `&mut Scene` can reach it, and
 /// passes it on at each scene switch.
@@ -31,7 +32,8 @@ pub(crate) struct Requests {
 
 /// The hooks for entering or for exiting. The mutex is never locked; it only makes the scene
 /// `Sync`.
-type Hooks = Mutex<Vec<Box<dyn FnMut(&mut Scene) + Send>>>;
+type Hooks = Mutex<Vec<Contained<Hook>>>;
+type Hook = Box<dyn FnMut(&mut Scene) + Send>;
 
 #[derive(Default)]
 pub(super) struct Lifecycle {
@@ -55,12 +57,12 @@ impl Scene {
 
     /// Calls `work` whenever this scene becomes the top one.
     pub fn on_enter(&mut self, work: impl FnMut(&mut Scene) + Send + 'static) {
-        unlocked(&mut self.lifecycle.on_enter).push(Box::new(work));
+        unlocked(&mut self.lifecycle.on_enter).push(Contained::new(Box::new(work)));
     }
 
     /// Calls `work` whenever this scene stops being the top one: covered, popped or ended.
     pub fn on_exit(&mut self, work: impl FnMut(&mut Scene) + Send + 'static) {
-        unlocked(&mut self.lifecycle.on_exit).push(Box::new(work));
+        unlocked(&mut self.lifecycle.on_exit).push(Contained::new(Box::new(work)));
     }
 
     /// Whether the compiled graph lacks something that the scene now needs.
@@ -83,23 +85,24 @@ impl Scene {
         (self.app_state, self.in_frame) = (app_state, true);
     }
 
-    pub(crate) fn enter(&mut self) {
-        if !mem::replace(&mut self.lifecycle.is_entered, true) {
-            self.run_hooks(|lifecycle| &mut lifecycle.on_enter);
-        }
+    pub(crate) fn enter(&mut self) -> Result<()> {
+        let was_entered = mem::replace(&mut self.lifecycle.is_entered, true);
+        if was_entered { Ok(()) } else { self.run_hooks(|lifecycle| &mut lifecycle.on_enter) }
     }
 
-    pub(crate) fn exit(&mut self) {
-        if mem::take(&mut self.lifecycle.is_entered) {
-            self.run_hooks(|lifecycle| &mut lifecycle.on_exit);
-        }
+    pub(crate) fn exit(&mut self) -> Result<()> {
+        let was_entered = mem::take(&mut self.lifecycle.is_entered);
+        if was_entered { self.run_hooks(|lifecycle| &mut lifecycle.on_exit) } else { Ok(()) }
     }
 
-    fn run_hooks(&mut self, which: fn(&mut Lifecycle) -> &mut Hooks) {
+    /// Runs every hook, whether or not earlier ones panic. The error is the first panic.
+    fn run_hooks(&mut self, which: fn(&mut Lifecycle) -> &mut Hooks) -> Result<()> {
         let mut hooks = mem::take(unlocked(which(&mut self.lifecycle)));
-        hooks.iter_mut().for_each(|work| work(self));
+        let outcomes = hooks.iter_mut().map(|hook| contain_panic(|| hook(self)));
+        let outcome = outcomes.fold(Ok(()), Result::and);
         hooks.append(unlocked(which(&mut self.lifecycle)));
         *unlocked(which(&mut self.lifecycle)) = hooks;
+        outcome.map_err(|message| Error::SceneCode { message })
     }
 }
 

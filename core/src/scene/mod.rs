@@ -310,12 +310,9 @@ impl Scene {
 
     /// Frees the despawned nodes.
     pub(crate) fn release(&mut self) {
-        while let Some(&slot) = self.slots.despawned.last() {
-            // Dropping a behaviour may panic, so the slot stays listed until that is done. The next
-            // call then finishes the work.
+        while let Some(slot) = self.slots.despawned.pop() {
             self.behaviours.remove_all(slot);
             self.callbacks.listeners.remove_all_on(slot);
-            self.slots.despawned.pop();
             self.slots.free(slot);
         }
     }

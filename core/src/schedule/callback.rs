@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use frameweave_jobs::{BoxError, Run};
 
+use super::contain::contain;
 use super::resources::Resources;
 
 type Closure = dyn FnMut(&dyn Any, &Resources, &Run<'_>) -> Result<(), BoxError> + Send;
@@ -56,5 +57,14 @@ impl Callback {
         run: &Run<'_>,
     ) -> Result<(), BoxError> {
         self.closure.get_mut().unwrap_or_else(PoisonError::into_inner)(event, from, run)
+    }
+}
+
+impl Drop for Callback {
+    fn drop(&mut self) {
+        let closure = self.closure.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // The stand-in captures nothing, so its box does not allocate.
+        let closure = std::mem::replace(closure, Box::new(|_, _, _| Ok(())));
+        contain(format_args!("dropping the closure added at {}", self.location), || drop(closure));
     }
 }

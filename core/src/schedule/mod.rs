@@ -13,6 +13,7 @@ mod bind;
 mod callback;
 #[cfg(doctest)]
 mod compile_fail;
+mod contain;
 mod job;
 pub(crate) mod keys;
 mod main_loop;
@@ -24,6 +25,7 @@ mod signature;
 
 pub(crate) use bind::{GraphJob, bind, condition, job};
 pub(crate) use callback::{ByNode, Callback};
+pub(crate) use contain::{Contained, PanicWatch, contain, discard};
 pub(crate) use job::ActiveScene;
 pub use job::{Entry, Group, Job};
 pub use main_loop::Loop;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use atomic_refcell::{AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Key;
 
+use super::contain::{JobPanics, contain};
 use super::mode::FrameMode;
 use crate::error::{Error, Result};
 use crate::id::SceneId;
@@ -29,6 +30,13 @@ impl OwnedResource {
     }
 }
 
+impl Drop for OwnedResource {
+    fn drop(&mut self) {
+        let value = std::mem::replace(self.cell.get_mut(), Arc::new(()));
+        contain(format_args!("dropping the resource `{}`", self.id.key), || drop(value));
+    }
+}
+
 /// All of an app's resources, by type.
 ///
 /// The graph never runs jobs with conflicting borrows together. Each cell checks that again, so
@@ -40,6 +48,7 @@ pub struct Resources {
     values: HashMap<TypeId, Vec<OwnedResource>>,
     /// Changes only between frames, so any job may read it.
     pub(crate) mode: FrameMode,
+    pub(crate) job_panics: JobPanics,
 }
 
 impl Resources {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::limiter::Limiter;
 use crate::error::{Result, within};
+use crate::schedule::{Contained, contain};
 
 const STOPPED_POLL: Duration = Duration::from_millis(10);
 
@@ -27,7 +28,7 @@ impl Clock for Instant {
 }
 
 pub(crate) struct Pacer {
-    clock: Box<dyn Clock>,
+    clock: Contained<Box<dyn Clock>>,
     limiter: Limiter,
     pub(crate) limit: Option<Duration>,
     /// The display's refresh period, to which deltas are snapped.
@@ -42,7 +43,7 @@ pub(crate) struct Pacer {
 impl Pacer {
     pub(crate) fn new() -> Self {
         Self {
-            clock: Box::new(Instant::now()),
+            clock: Contained::new(Box::new(Instant::now())),
             limiter: Limiter::default(),
             limit: None,
             refresh: None,
@@ -53,7 +54,7 @@ impl Pacer {
     }
 
     pub(crate) fn set_clock(&mut self, clock: Box<dyn Clock>) {
-        (self.clock, self.limiter) = (clock, Limiter::default());
+        (self.clock, self.limiter) = (Contained::new(clock), Limiter::default());
         self.reset();
     }
 
@@ -70,23 +71,29 @@ impl Pacer {
 
     /// Waits, so that polling a stopped app does not spin.
     pub(crate) fn idle(&mut self) {
-        self.clock.sleep_until(self.clock.now() + STOPPED_POLL);
+        self.with_clock(|clock| clock.sleep_until(clock.now().saturating_add(STOPPED_POLL)));
     }
 
     /// How long until the next frame is due.
     pub(crate) fn wait(&self) -> Duration {
-        self.limiter.due(self.period()).saturating_sub(self.clock.now())
+        let due = self.limiter.due(self.period());
+        self.with_clock(|clock| due.saturating_sub(clock.now())).unwrap_or_default()
     }
 
     /// Waits for the limiter, then returns the time since the last frame started.
     pub(crate) fn next_delta(&mut self) -> Duration {
         if !self.wait().is_zero() {
-            self.clock.sleep_until(self.limiter.due(self.period()));
+            self.with_clock(|clock| clock.sleep_until(self.limiter.due(self.period())));
         }
-        let now = self.clock.now();
+        // If the clock panics, the next delta covers this frame's time too.
+        let Some(now) = self.with_clock(|clock| clock.now()) else { return Duration::ZERO };
         self.limiter.start_frame(now, self.period());
         let last = self.last_start.replace(now);
         self.snap(now.saturating_sub(last.unwrap_or(now)))
+    }
+
+    fn with_clock<T>(&self, work: impl FnOnce(&dyn Clock) -> T) -> Option<T> {
+        contain("the clock", || work(&**self.clock))
     }
 
     fn period(&self) -> Duration {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use frameweave_jobs::{BoxError, Outcome};
 
 use crate::scene::Scene;
-use crate::schedule::FrameMode;
+use crate::schedule::{Contained, FrameMode};
 
 type Build = Box<dyn FnOnce(&mut Scene) -> Result<(), BoxError> + Send>;
 
@@ -22,7 +22,9 @@ impl PendingScene {
         build: impl FnOnce(&mut Scene) -> O + Send + 'static,
         is_transparent: bool,
     ) -> Self {
-        Self { build: Mutex::new(Box::new(|scene| build(scene).into_result())), is_transparent }
+        let build = Contained::new(build);
+        let build = Box::new(|scene: &mut Scene| build.into_inner()(scene).into_result());
+        Self { build: Mutex::new(build), is_transparent }
     }
 }
 

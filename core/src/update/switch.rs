@@ -30,7 +30,7 @@ pub(crate) fn exit_scene(name: &str) -> GraphJob {
 fn exit(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let from = dispatch.from;
     dispatch.cancel_claims(|claim| claim.is_scenes_own())?;
-    dispatch.contain(|| Write::<Scene>::from(from).map(|mut scene| scene.exit()));
+    dispatch.contain(|| Write::<Scene>::from(from)?.exit());
     dispatch.flush()
 }
 
@@ -56,10 +56,6 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     covered.push(mem::replace(&mut *top, Scene::new(SceneId::default())));
     for scene in covered.drain(kept..).rev() {
         ended.push(scene.id());
-        dispatch.contain(|| {
-            drop(scene);
-            Ok(())
-        });
     }
 
     // Popping the last scene leaves an empty one, so that `App::scene` always has one to return.
@@ -86,10 +82,7 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
         scene.update_drawn_transforms(dispatch.run.workers(), scene.interpolation.fraction);
         dispatch.contain(|| scene.end_frame());
     }
-    dispatch.contain(|| {
-        top.enter();
-        Ok(())
-    });
+    dispatch.contain(|| top.enter());
     drop((top, stack));
     dispatch.flush()
 }

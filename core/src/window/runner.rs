@@ -119,7 +119,7 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
         if status != Status::Ended {
             (self.after_frame)(self.app, now.elapsed());
         }
-        let due = Instant::now() + self.app.engine().pacer.wait();
+        let due = Instant::now() + self.app.engine().watched(|engine| engine.pacer.wait());
         self.due = Some(due);
         event_loop.set_control_flow(ControlFlow::WaitUntil(due));
         Ok(status)

@@ -33,6 +33,7 @@ mod overlap;
 #[cfg(feature = "overlay")]
 mod overlay;
 mod pacing;
+mod panics;
 #[cfg(feature = "gpu")]
 mod passes;
 mod picking;

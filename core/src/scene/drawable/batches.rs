@@ -39,7 +39,7 @@ pub struct Batches<'a> {
 
 impl Batches<'_> {
     /// Replaces a batch's instances with `count` new ones, made in parallel from their indices.
-    /// They stay until it is filled again.
+    /// They stay until it is filled again. If `instance` panics, the batch is left empty.
     pub fn fill(
         &mut self,
         node: NodeId,

@@ -52,15 +52,18 @@ impl Batch {
         count: usize,
         instance: impl Fn(usize) -> Instance + Sync,
     ) {
-        self.instances.resize(count, Instance::at(Vec3::ZERO));
+        // If `instance` panics, this leaves the batch empty. Which instances had been made by then
+        // would depend on the workers.
+        let mut instances = std::mem::take(&mut self.instances);
+        instances.resize(count, Instance::at(Vec3::ZERO));
         let fill = |first, chunk: &mut [Instance]| {
             chunk.iter_mut().zip(first..).fold(Bounds::NONE, |bounds, (place, index)| {
                 *place = instance(index);
                 bounds.and(Bounds::of(place))
             })
         };
-        let bounds = workers.reduce(&mut self.instances[..], CHUNK, fill, Bounds::and);
-        self.bounds = bounds.unwrap_or_default();
+        let bounds = workers.reduce(&mut instances[..], CHUNK, fill, Bounds::and);
+        *self = Self { instances, bounds: bounds.unwrap_or_default() };
     }
 }
 

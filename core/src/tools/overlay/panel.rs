@@ -3,6 +3,7 @@
 use egui::{Context, Id, Ui, Window};
 use frameweave_jobs::contain_panic;
 
+use crate::schedule::Contained;
 use crate::{App, Result};
 
 type Show = Box<dyn FnMut(&mut Ui, &App) -> Result<()>>;
@@ -12,12 +13,16 @@ pub(super) struct Panel {
     id: Id,
     title: String,
     /// The user's closure, or the panic message once it has panicked.
-    show: Result<Show, String>,
+    show: Result<Contained<Show>, String>,
 }
 
 impl Panel {
     pub(super) fn new(index: usize, title: &str, show: Show) -> Self {
-        Self { id: Id::unique(("frameweave panel", index)), title: title.into(), show: Ok(show) }
+        Self {
+            id: Id::unique(("frameweave panel", index)),
+            title: title.into(),
+            show: Ok(Contained::new(show)),
+        }
     }
 
     pub(super) fn show(&mut self, context: &Context, app: &App) {

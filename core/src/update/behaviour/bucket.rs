@@ -12,8 +12,10 @@ use super::frame::{Borrowed, Method};
 use super::{Behaviour, Frame, NodeMut, Reads};
 use crate::error::Result;
 use crate::input::Input;
-use crate::scene::{Bucket, ColumnPages, CommandBuffer, Commands, PAGE, Page, Pages, Scene, ones};
-use crate::schedule::{GraphJob, Needs, Param, Read, ResourceId, Resources};
+use crate::scene::{
+    Bucket, ColumnPages, CommandBuffer, Commands, PAGE, Page, Pages, Scene, Slots, ones,
+};
+use crate::schedule::{GraphJob, Needs, Param, Read, ResourceId, Resources, contain};
 use crate::time::Time;
 
 /// A bucket is cut into about this many chunks even when it is small, since each of its behaviours
@@ -37,9 +39,7 @@ fn bucket<B: Behaviour>(
     method_kind: Method,
     method: impl Fn(&mut B, &mut NodeMut<'_>, &Frame<'_>) + Send + Sync + 'static,
 ) -> Bucket {
-    let mut reads = Reads(Needs::of_any_job());
-    B::reads(&mut reads);
-    let Reads(mut needs) = reads;
+    let mut needs = reads_of::<B>();
     let declared = needs.resources.clone();
     needs.read::<Time>();
     needs.read::<Input>();
@@ -58,6 +58,15 @@ fn bucket<B: Behaviour>(
         is_empty_default,
         into_job: Box::new(move |name| GraphJob::new(name, work).touches(&needs.access)),
     }
+}
+
+/// What [`Behaviour::reads`] declares. A bucket keeps its access for good, so after a panic the type
+/// is asked once more. If that panics too, it gets what it had declared by then.
+fn reads_of<B: Behaviour>() -> Needs {
+    let mut reads = Reads(Needs::of_any_job());
+    let mut ask = || contain(format_args!("`{}::reads`", Key::of::<B>()), || B::reads(&mut reads));
+    ask().or_else(ask);
+    reads.0
 }
 
 struct Runner {
@@ -82,7 +91,20 @@ impl Runner {
         let (time, input) = (&*Read::<Time>::from(from)?, &*Read::<Input>::from(from)?);
         let Some(mut column) = scene.behaviours.borrow_mut::<B>() else { return Ok(()) };
         let declared = self.declared.iter().map(|&id| Ok(from.cell(id)?.borrow()));
-        let declared = &declared.collect::<Result<SmallVec<[Borrowed<'_>; 16]>>>()?[..];
+        let with_new = method_kind == Method::FixedUpdate;
+        let declared = match declared.collect::<Result<SmallVec<[Borrowed<'_>; 16]>>>() {
+            Ok(declared) => declared,
+            // A missing resource is an error only while there is a behaviour to run.
+            Err(error) => {
+                let is_due = |(number, page)| due_on(page, number, &scene.slots, with_new) != 0;
+                return if column.pages.iter().enumerate().any(is_due) {
+                    Err(error)
+                } else {
+                    Ok(())
+                };
+            }
+        };
+        let declared = &declared[..];
 
         let count = column.pages.len();
         let mut columns = scene.columns.borrow_mut(B::TOUCHES);
@@ -94,7 +116,7 @@ impl Runner {
             let commands = Commands::for_chunk(&self.buffers[first / chunk_len], from, run, first)?;
             let (bucket, is_empty_default) = ((TypeId::of::<B>(), method_kind), Cell::new(false));
             let frame = Frame { time, input, scene, declared, commands, bucket, is_empty_default };
-            chunk.run(first, &frame, method_kind == Method::FixedUpdate, method);
+            chunk.run(first, &frame, with_new, method);
             Ok(frame.is_empty_default.get())
         };
         let either = |a: Result<bool>, b: Result<bool>| Ok(a? | b?);
@@ -103,6 +125,13 @@ impl Runner {
         }
         Ok(())
     }
+}
+
+/// The nodes of page `number` whose behaviour is to run.
+#[inline]
+fn due_on<B>(page: &Page<B>, number: usize, slots: &Slots, with_new: bool) -> u64 {
+    let started = if with_new { page.nodes } else { page.nodes & !page.newcomers };
+    started & slots.live[number] & !slots.paused[number]
 }
 
 /// Consecutive pages of behaviours, with the same pages of their nodes' columns.
@@ -118,9 +147,7 @@ where
     fn run(mut self, first: usize, frame: &Frame<'_>, with_new: bool, method: &impl MethodFn<B>) {
         let slots = &frame.scene.slots;
         for (index, page) in self.pages.iter_mut().enumerate().filter(|(_, page)| page.nodes != 0) {
-            let due = slots.live[first + index]
-                & !slots.paused[first + index]
-                & if with_new { !0 } else { !page.newcomers };
+            let due = due_on(page, first + index, slots, with_new);
             let first_slot = (first + index) * PAGE;
             let mut node = NodeMut {
                 id: slots.id(first_slot as u32),

@@ -19,7 +19,7 @@ use crate::events::{
 use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_NESTED_EVENTS;
 use crate::scene::{PendingCommands, Scene};
-use crate::schedule::{Callback, GraphJob, Needs, Resources, Write, keys};
+use crate::schedule::{Callback, GraphJob, Needs, Resources, Write, discard, keys};
 pub(crate) use input::{send_input_events, sync_input};
 use picking::{DrawOrder, draw_order};
 pub(crate) use timers::fire_timers;
@@ -46,6 +46,8 @@ pub(crate) struct Dispatch<'a> {
     buffers: &'a mut Buffers,
     /// The first error of a callback. The other callbacks still run, and the job fails at its end.
     failure: Option<Error>,
+    /// The message of the first command that panicked. The job panics with it at its end.
+    command_panic: Option<String>,
 }
 
 /// Makes a job that may run callbacks. When the loop is compiled, everything that the callbacks
@@ -56,10 +58,15 @@ pub(crate) fn dispatcher(
     work: impl Fn(&mut Dispatch<'_>) -> Result<()> + Send + 'static,
 ) -> GraphJob {
     let mut buffers = Buffers::default();
-    GraphJob::new(name, move |from, run| {
-        let mut dispatch = Dispatch { from, run, buffers: &mut buffers, failure: None };
-        work(&mut dispatch)?;
-        dispatch.failure.map_or(Ok(()), Err)
+    GraphJob::new(name, move |from: &Resources, run| {
+        let buffers = &mut buffers;
+        let mut dispatch = Dispatch { from, run, buffers, failure: None, command_panic: None };
+        let outcome = from.job_panics.watch(run, || work(&mut dispatch));
+        if let Some(message) = dispatch.command_panic {
+            discard(dispatch.failure);
+            std::panic::resume_unwind(Box::new(message));
+        }
+        outcome.and(dispatch.failure.map_or(Ok(()), Err))
     })
     .touches(&Needs::of_any_job().access)
     .writes(Key::of::<Scene>())
@@ -199,7 +206,7 @@ impl<'a> Dispatch<'a> {
         if let Err(cause) =
             outcome.unwrap_or_else(|message| Err(format!("panicked: {message}").into()))
         {
-            self.failure.get_or_insert(Error::Callback { added_at: callback.location, cause });
+            self.fail(Error::Callback { added_at: callback.location, cause });
         }
     }
 
@@ -207,11 +214,16 @@ impl<'a> Dispatch<'a> {
     pub(crate) fn contain(&mut self, work: impl FnOnce() -> Result<()>) {
         let outcome =
             contain_panic(work).unwrap_or_else(|message| Err(Error::SceneCode { message }));
-        self.failure = self.failure.take().or(outcome.err());
+        outcome.unwrap_or_else(|error| self.fail(error));
+    }
+
+    fn fail(&mut self, error: Error) {
+        if self.failure.is_none() { self.failure = Some(error) } else { discard(error) }
     }
 
     fn apply_commands(&mut self) -> Result<()> {
-        Write::<PendingCommands>::from(self.from)?.apply(&mut *self.scene()?);
+        let applied = Write::<PendingCommands>::from(self.from)?.apply(&mut *self.scene()?);
+        self.command_panic = self.command_panic.take().or(applied.err());
         Ok(())
     }
 

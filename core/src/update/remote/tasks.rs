@@ -11,7 +11,7 @@ use frameweave_render::{Image, TextureId, Textures};
 
 use crate::error::Result;
 use crate::scene::Commands;
-use crate::schedule::{Callback, FinishFn, Params, Write};
+use crate::schedule::{Callback, Contained, FinishFn, Params, Write};
 use crate::update::remote::Remote;
 use crate::update::remote::mailbox::Mail;
 use crate::update::remote::task::Task;
@@ -72,12 +72,14 @@ impl Tasks {
         let task = Task { number, cancelled: Arc::default(), app_dropped };
         let (handle, remote, location) =
             (task.clone(), self.remote.clone(), std::panic::Location::caller());
+        let (work, finish) = (Contained::new(work), Contained::new(finish));
         self.queue(Box::new(move || {
             if task.is_cancelled() {
                 return;
             }
             let sender = task.clone();
-            let mut result_and_finish = Some((contain_panic(|| work(&task)), finish));
+            let result = contain_panic(|| Contained::new(work.into_inner()(&task)));
+            let mut result_and_finish = Some((result, finish));
             let mut callback = Callback::new(Box::new(move |_, from, run| {
                 let Some((result, finish)) =
                     result_and_finish.take().filter(|_| !task.is_cancelled())
@@ -86,7 +88,7 @@ impl Tasks {
                 };
                 let result = result.map_err(|message| format!("its task panicked: {message}"))?;
                 P::fetch(&P::State::default(), from, run, |items| {
-                    finish.call(result, items).into_result()
+                    finish.into_inner().call(result.into_inner(), items).into_result()
                 })?
             }));
             callback.location = location;
@@ -119,8 +121,7 @@ impl Tasks {
                 let thread = thread::Builder::new().name("background".into()).spawn(move || {
                     profile::name_thread("background");
                     for work in receiver {
-                        // What a task captured may panic as it drops.
-                        contain_panic(work).unwrap_or(());
+                        work();
                         remote.mailbox().end_task();
                     }
                 });
