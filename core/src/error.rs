@@ -43,7 +43,9 @@ pub enum Error {
     #[error("a scene's job `{job}` was dropped: {cause}")]
     SceneJob { job: String, cause: Box<Error> },
     /// The node has been despawned, or is not in this scene.
-    #[error("{node} has been despawned, or is in another scene than the top one")]
+    #[error(
+        "{node} has been despawned, or is in another scene than the top one, or in another app"
+    )]
     StaleNode { node: NodeId },
     /// A node was to become its own ancestor.
     #[error("{node} cannot go under {parent}, which is itself or one of its descendants")]
@@ -121,6 +123,12 @@ pub enum Error {
     /// A screenshot was asked of an app that draws nothing.
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
     NoRenderer,
+    /// A behaviour asked the scene for a local transform while its own bucket could be writing it.
+    #[error(
+        "`Scene::transform` cannot be read by a behaviour whose `TOUCHES` has `Columns::TRANSFORM`; \
+         leave that out, or use `NodeMut::transform` for its own node and `Frame::world` for others"
+    )]
+    TransformsInUse,
     /// A value panicked as the engine dropped it, or a [`Clock`](crate::Clock) or
     /// [`Behaviour::reads`](crate::Behaviour::reads) panicked. The rest of the frame ran.
     #[error("{code} panicked: {message}")]

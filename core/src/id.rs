@@ -1,18 +1,82 @@
 //! The ids of scenes, nodes and callbacks.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::num::NonZero;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Marks an id with the app that made it, so that another app can refuse the id.
+///
+/// All tags compare equal and hash to nothing. Two apps that are built alike thus have equal ids,
+/// and no result depends on how many apps the process has made. Only lookups tell tags apart.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(crate) struct AppTag(NonZero<u32>);
+
+impl AppTag {
+    /// The tag of an id that names nothing.
+    const NONE: Self = Self(NonZero::<u32>::MAX);
+
+    /// A tag that comes again only after four billion more apps.
+    pub(crate) fn new() -> Self {
+        // `Relaxed`, as the count guards no data.
+        static APPS: AtomicU32 = AtomicU32::new(1);
+        NonZero::new(APPS.fetch_add(1, Relaxed)).map_or_else(Self::new, Self)
+    }
+
+    #[inline]
+    pub(crate) fn is(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Default for AppTag {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl PartialEq for AppTag {
+    #[inline]
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl PartialOrd for AppTag {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for AppTag {
+    #[inline]
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl Hash for AppTag {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
 
 /// Names a scene. An app never uses the same id twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SceneId(pub(crate) u32);
 
 /// Names one node. Once that node is freed, the id never names another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// Only its own app accepts it, though it equals the id of the same node in an app built alike.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
     pub(crate) slot: u32,
     pub(crate) generation: u32,
     pub(crate) scene: SceneId,
+    pub(crate) app: AppTag,
 }
+
+const _: () = assert!(size_of::<Option<NodeId>>() == 16);
 
 impl NodeId {
     /// A number that no other node of its scene has had, such as for its own
@@ -23,8 +87,11 @@ impl NodeId {
     }
 
     /// An id that matches no node. A full scene returns it from `spawn`.
-    pub(crate) const NEVER: Self = Self { slot: u32::MAX, generation: 0, scene: SceneId(0) };
+    pub(crate) const NEVER: Self =
+        Self { slot: u32::MAX, generation: 0, scene: SceneId(0), app: AppTag::NONE };
 }
+
+debug_without_app!(NodeId { slot, generation, scene });
 
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,9 +100,25 @@ impl fmt::Display for NodeId {
 }
 
 /// Names a timer or listener.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct CallbackId {
     /// The scene that the callback ends with, or `None` if it belongs to the app.
     pub(crate) owner: Option<SceneId>,
     pub(crate) serial: u64,
+    pub(crate) app: AppTag,
 }
+
+debug_without_app!(CallbackId { owner, serial });
+
+/// Implements `Debug` for an id, as `derive` would but for its [`AppTag`].
+macro_rules! debug_without_app {
+    ($id:ident { $($field:ident),* }) => {
+        impl std::fmt::Debug for $id {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($id))$(.field(stringify!($field), &self.$field))*.finish()
+            }
+        }
+    };
+}
+
+pub(crate) use debug_without_app;

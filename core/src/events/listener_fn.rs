@@ -8,6 +8,12 @@ use crate::schedule::{Param, Params, for_each_arity};
 use sealed::Listen;
 
 /// Like a [`JobFn`](crate::JobFn), with an `&Event<E>` before its parameters.
+#[diagnostic::on_unimplemented(
+    message = "this closure does not take the parameters that a frame can give",
+    label = "one of its parameters is of another type",
+    note = "after `&Event<E>`, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "`JobFn` lists them all"
+)]
 pub trait ListenerFn<E, P: Params>: Listen<E, P, Output: Outcome> + Send {}
 
 impl<E, P: Params, F: Listen<E, P, Output: Outcome> + Send> ListenerFn<E, P> for F {}
@@ -15,11 +21,6 @@ impl<E, P: Params, F: Listen<E, P, Output: Outcome> + Send> ListenerFn<E, P> for
 mod sealed {
     use super::{Event, Params};
 
-    #[diagnostic::on_unimplemented(
-        message = "this closure does not take the parameters that a frame can give",
-        note = "after `&Event<E>`, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
-        note = "`JobFn` lists them all"
-    )]
     pub trait Listen<E, P: Params>: 'static {
         type Output;
         fn call(&mut self, event: &Event<E>, items: P::Items<'_>) -> Self::Output;

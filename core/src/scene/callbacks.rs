@@ -44,16 +44,14 @@ impl Scene {
 
     /// Ends a timer of this scene or of the app. False if there was none to end.
     pub fn cancel_timer(&mut self, timer: TimerId) -> bool {
-        let TimerId(timer) = timer;
-        self.callbacks_of(timer.owner)
-            .is_some_and(|callbacks| callbacks.timers.cancel(timer.serial))
+        let TimerId(CallbackId { owner, serial, app }) = timer;
+        app.is(self.app()) && self.callbacks_of(owner).is_some_and(|it| it.timers.cancel(serial))
     }
 
     /// Silences a listener of this scene or of the app at once. False if there was none.
     pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
-        let ListenerId(listener) = listener;
-        self.callbacks_of(listener.owner)
-            .is_some_and(|callbacks| callbacks.listeners.remove(listener.serial))
+        let ListenerId(CallbackId { owner, serial, app }) = listener;
+        app.is(self.app()) && self.callbacks_of(owner).is_some_and(|it| it.listeners.remove(serial))
     }
 
     /// Sends an event. It is delivered when changes are next applied.
@@ -83,7 +81,7 @@ impl Scene {
         let timers = &mut self.callbacks_for(owner).timers;
         let serial = timers.add(timer, timer_callback(work));
         paused.into_iter().for_each(|node| timers.set_paused(node.slot, true));
-        Ok(TimerId(CallbackId { owner, serial }))
+        Ok(TimerId(CallbackId { owner, serial, app: self.app() }))
     }
 
     #[track_caller]
@@ -97,7 +95,7 @@ impl Scene {
         let added_in = is_allowed.then_some(self.app_state.events.dispatch);
         let (event, callback) = (TypeId::of::<Event<E>>(), listener_callback(work));
         let serial = self.callbacks_for(owner).listeners.add(event, priority, added_in, callback);
-        Ok(ListenerId(CallbackId { owner, serial }))
+        Ok(ListenerId(CallbackId { owner, serial, app: self.app() }))
     }
 
     /// Checks a new callback's parameters and node, and asks for any access that the compiled graph

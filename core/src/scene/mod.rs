@@ -39,7 +39,7 @@ use frameweave_render::Light;
 use glam::Affine3A;
 
 use crate::error::{Error, Result};
-use crate::id::{NodeId, SceneId};
+use crate::id::{AppTag, NodeId, SceneId};
 use crate::limits;
 use crate::schedule::Resources;
 
@@ -125,9 +125,9 @@ impl Scene {
     /// The most instances and glyphs that a scene holds in all.
     pub const MAX_INSTANCES: usize = limits::MAX_INSTANCES;
 
-    pub(crate) fn new(id: SceneId) -> Self {
+    pub(crate) fn new(id: SceneId, app: AppTag) -> Self {
         let mut slots = Slots::default();
-        slots.scene = id;
+        (slots.scene, slots.app) = (id, app);
         Self {
             slots,
             hierarchy: Default::default(),
@@ -247,8 +247,12 @@ impl Scene {
     }
 
     /// A node's place under its parent.
+    ///
+    /// A behaviour that reads the scene is refused this if its [`TOUCHES`](crate::Behaviour::TOUCHES)
+    /// has the transforms, since other chunks of its bucket may be writing them.
     pub fn transform(&self, node: NodeId) -> Result<Transform> {
-        Ok(self.columns.transforms.borrow().values[self.slots.readable(node)? as usize])
+        let transforms = self.columns.transforms.try_borrow().or(Err(Error::TransformsInUse))?;
+        Ok(transforms.values[self.slots.readable(node)? as usize])
     }
 
     /// A node's place in the world, as of the last transform update.
@@ -259,6 +263,10 @@ impl Scene {
 
     pub(crate) fn id(&self) -> SceneId {
         self.slots.scene
+    }
+
+    pub(crate) fn app(&self) -> AppTag {
+        self.slots.app
     }
 
     /// Whether the node is live and not paused.
@@ -325,7 +333,7 @@ impl fmt::Debug for Scene {
 }
 
 pub(crate) fn install(resources: &mut Resources) {
-    resources.insert(Scene::new(SceneId::default()));
+    resources.insert(Scene::new(SceneId::default(), AppTag::new()));
     resources.insert(Stack::default());
     resources.insert(PendingCommands::default());
     resources.insert(Viewport::default());

@@ -2,13 +2,14 @@
 
 use super::pages::{PAGE, page_and_bit};
 use crate::error::{Error, Result};
-use crate::id::{NodeId, SceneId};
+use crate::id::{AppTag, NodeId, SceneId};
 
 /// Hands out the slots of a scene's nodes. A slot is live, then despawned but still readable until
 /// the frame ends, then free.
 #[derive(Debug, Default)]
 pub(crate) struct Slots {
     pub(super) scene: SceneId,
+    pub(super) app: AppTag,
     generations: Vec<u32>,
     /// One bit for each slot, in a word for each page. `paused` has the same layout.
     pub(crate) live: Vec<u64>,
@@ -52,13 +53,15 @@ impl Slots {
 
     #[inline]
     pub(crate) fn id(&self, slot: u32) -> NodeId {
-        NodeId { slot, generation: self.generations[slot as usize], scene: self.scene }
+        let generation = self.generations[slot as usize];
+        NodeId { slot, generation, scene: self.scene, app: self.app }
     }
 
     /// The slot of a live node, or of one despawned in this frame.
     #[inline]
     pub(crate) fn readable(&self, node: NodeId) -> Result<u32> {
         let is_current = node.scene == self.scene
+            && node.app.is(self.app)
             && self.generations.get(node.slot as usize) == Some(&node.generation);
         if is_current { Ok(node.slot) } else { Err(Error::StaleNode { node }) }
     }

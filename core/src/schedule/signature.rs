@@ -31,18 +31,42 @@ use sealed::{Call, CallOnce, Finish};
 /// })?;
 /// # Ok::<(), Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "this closure does not take the parameters that a frame can give",
+    label = "one of its parameters is of another type",
+    note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "`JobFn` lists them all"
+)]
 pub trait JobFn<P: Params>: Call<P, Output: Outcome> {}
 impl<P: Params, F: Call<P, Output: Outcome>> JobFn<P> for F {}
 
 /// Like a [`JobFn`], but it returns a `bool`.
+#[diagnostic::on_unimplemented(
+    message = "this closure does not take the parameters that a frame can give",
+    label = "one of its parameters is of another type",
+    note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "`JobFn` lists them all"
+)]
 pub trait ConditionFn<P: Params>: Call<P, Output = bool> + Send {}
 impl<P: Params, F: Call<P, Output = bool> + Send> ConditionFn<P> for F {}
 
 /// Like a [`JobFn`], but called once.
+#[diagnostic::on_unimplemented(
+    message = "this closure does not take the parameters that a frame can give",
+    label = "one of its parameters is of another type",
+    note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "`JobFn` lists them all"
+)]
 pub trait PostFn<P: Params>: CallOnce<P, Output: Outcome> + Send {}
 impl<P: Params, F: CallOnce<P, Output: Outcome> + Send> PostFn<P> for F {}
 
 /// Like a [`PostFn`], with a task's result before its parameters.
+#[diagnostic::on_unimplemented(
+    message = "this closure does not take the parameters that a frame can give",
+    label = "one of its parameters is of another type",
+    note = "after the result, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "`JobFn` lists them all"
+)]
 pub trait FinishFn<T, P: Params>: Finish<T, P, Output: Outcome> + Send {}
 impl<T, P: Params, F: Finish<T, P, Output: Outcome> + Send> FinishFn<T, P> for F {}
 
@@ -69,31 +93,16 @@ mod sealed {
         ) -> Result<R>;
     }
 
-    #[diagnostic::on_unimplemented(
-        message = "this closure does not take the parameters that a frame can give",
-        note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
-        note = "`JobFn` lists them all"
-    )]
     pub trait Call<P: Params>: 'static {
         type Output;
         fn call(&mut self, items: P::Items<'_>) -> Self::Output;
     }
 
-    #[diagnostic::on_unimplemented(
-        message = "this closure does not take the parameters that a frame can give",
-        note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
-        note = "`JobFn` lists them all"
-    )]
     pub trait CallOnce<P: Params>: 'static {
         type Output;
         fn call(self, items: P::Items<'_>) -> Self::Output;
     }
 
-    #[diagnostic::on_unimplemented(
-        message = "this closure does not take the parameters that a frame can give",
-        note = "after the result, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
-        note = "`JobFn` lists them all"
-    )]
     pub trait Finish<T, P: Params>: 'static {
         type Output;
         fn call(self, result: T, items: P::Items<'_>) -> Self::Output;

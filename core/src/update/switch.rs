@@ -53,7 +53,8 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let (mut top, mut stack) = (Write::<Scene>::from(from)?, Write::<Stack>::from(from)?);
     let Stack { covered, last_id, ended } = &mut *stack;
     let app_state = mem::take(&mut top.app_state);
-    covered.push(mem::replace(&mut *top, Scene::new(SceneId::default())));
+    let app = top.app();
+    covered.push(mem::replace(&mut *top, Scene::new(SceneId::default(), app)));
     for scene in covered.drain(kept..).rev() {
         ended.push(scene.id());
     }
@@ -62,7 +63,7 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let empty_scene = (kept == 0 && pending_scenes.is_empty()).then_some(None);
     for pending in pending_scenes.into_iter().map(Some).chain(empty_scene) {
         last_id.0 += 1;
-        let mut scene = Scene::new(*last_id);
+        let mut scene = Scene::new(*last_id, app);
         if let Some(PendingScene { build, is_transparent }) = pending {
             scene.is_transparent = is_transparent;
             if is_transparent {

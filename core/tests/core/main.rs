@@ -27,6 +27,7 @@ mod limits;
 mod loop_edits;
 #[cfg(feature = "gpu")]
 mod meshes;
+mod misuse;
 mod model;
 mod nodes;
 mod overlap;

@@ -156,7 +156,8 @@ where
             };
             for (offset, state) in ones(page.nodes).zip(&mut page.states) {
                 if due >> offset & 1 == 1 {
-                    node.id = slots.id((first_slot + offset) as u32);
+                    let id = slots.id((first_slot + offset) as u32);
+                    (node.id.slot, node.id.generation) = (id.slot, id.generation);
                     method(state, &mut node, frame);
                 }
             }

@@ -181,7 +181,7 @@ impl<'a> Dispatch<'a> {
         event: &mut dyn AnyEvent,
         even_if_inactive: bool,
     ) -> Result<()> {
-        let CallbackId { owner, serial } = listener.0;
+        let CallbackId { owner, serial, .. } = listener.0;
         let mut scene = self.scene()?;
         let node = scene.listener_priority(listener).and_then(Priority::node);
         let is_due = even_if_inactive || node.is_none_or(|node| scene.is_active(node));
@@ -266,7 +266,7 @@ fn order_listeners(
                 }
                 Priority::Node(_) => continue,
             };
-            order.push((rank, CallbackId { owner, serial }));
+            order.push((rank, CallbackId { owner, serial, app: scene.app() }));
         }
     }
     order.sort_unstable();

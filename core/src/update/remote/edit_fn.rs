@@ -6,15 +6,16 @@ use crate::schedule::{Param, Params, for_each_arity};
 use sealed::Apply;
 
 /// Like a [`JobFn`](crate::JobFn), with an edit before its parameters.
+#[diagnostic::on_unimplemented(
+    message = "this closure does not take the parameters that a frame can give",
+    label = "one of its parameters is of another type",
+    note = "after the edit, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "`JobFn` lists them all"
+)]
 pub trait EditFn<T, P: Params>: Apply<T, P, Output: Outcome> + Send {}
 impl<T, P: Params, F: Apply<T, P, Output: Outcome> + Send> EditFn<T, P> for F {}
 
 mod sealed {
-    #[diagnostic::on_unimplemented(
-        message = "this closure does not take the parameters that a frame can give",
-        note = "after the edit, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
-        note = "`JobFn` lists them all"
-    )]
     pub trait Apply<T, P: super::Params>: 'static {
         type Output;
         fn call(&mut self, edit: T, items: P::Items<'_>) -> Self::Output;
