@@ -137,9 +137,7 @@ impl NodeEdit<'_> {
     /// Orders it among its siblings; below 0 is behind its parent. With a new value, it goes after
     /// the siblings that already have that value.
     pub fn local_z(self, z: i32) -> Self {
-        self.change(|scene, slot| {
-            scene.hierarchy.relink(slot, scene.hierarchy.parent(slot), z);
-        })
+        self.change(|scene, slot| scene.hierarchy.set_local_z(slot, z))
     }
 
     /// Calls `change` with the node's slot, unless the node is despawned or a full scene refused

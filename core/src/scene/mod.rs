@@ -195,7 +195,7 @@ impl Scene {
     pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) -> Result<()> {
         let slot = self.slots.living(node)?;
         let parent_slot = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
-        if !self.hierarchy.relink(slot, parent_slot, self.hierarchy.children.local_z(slot)) {
+        if !self.hierarchy.set_parent(slot, parent_slot) {
             return Err(Error::ParentCycle { node, parent: self.slots.id(parent_slot) });
         }
         self.columns.transforms.get_mut().edit(slot);
@@ -228,7 +228,7 @@ impl Scene {
     /// A node's children, or with `None` the nodes at the top level, by local z and then arrival.
     pub fn children(&self, parent: Option<NodeId>) -> Result<impl Iterator<Item = NodeId>> {
         let parent = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
-        Ok(self.hierarchy.children.of(parent).map(|slot| self.slots.id(slot)))
+        Ok(self.hierarchy.children().of(parent).map(|slot| self.slots.id(slot)))
     }
 
     /// Whether the node exists and has not been despawned.

@@ -169,3 +169,55 @@ fn many_timers_and_listeners_on_one_node_are_ended_one_by_one() -> Result<()> {
     assert_calls(&mut app, 0..0);
     Ok(())
 }
+
+/// The reference is the rule itself: siblings go by z, and then by when they last got a new one.
+#[test]
+fn many_new_local_z_values_at_once_give_the_order_of_one_at_a_time() -> Result<()> {
+    const CHILDREN: usize = 6_000;
+    let (mut app, mut random) = (app(), Random::new(1, 0));
+    let mut scene = app.scene_mut();
+    let parents = [(); 2].map(|()| scene.spawn().sprite(square()).id());
+    // Each child, with its parent's number, its z and its arrival.
+    let mut children: Vec<_> = (0..CHILDREN)
+        .map(|it| {
+            (scene.spawn_under(parents[it % 2]).unwrap().sprite(square()).id(), it % 2, 0, it)
+        })
+        .collect();
+    drop(scene);
+    for round in 0..6 {
+        let mut scene = app.scene_mut();
+        for edit in 0..2 * CHILDREN {
+            let (index, z) = (random.below(children.len()), random.below(7) as i32 - 3);
+            let (child, parent, old_z, arrival) = &mut children[index];
+            let now = CHILDREN * (1 + 2 * round) + edit;
+            scene.edit(*child)?.local_z(z);
+            if std::mem::replace(old_z, z) != z {
+                *arrival = now;
+            }
+            // Some rounds read or make other edits among the new values.
+            match (round % 3, edit % 3_000) {
+                (1, 0) => assert_eq!(scene.parent(*child)?, Some(parents[*parent])),
+                (2, 0) => scene.despawn(children.swap_remove(index).0)?,
+                (2, 1_500) => {
+                    (*parent, *arrival) = (1 - *parent, now);
+                    scene.set_parent(*child, Some(parents[*parent]))?;
+                }
+                _ => {}
+            }
+        }
+        children.sort_by_key(|&(_, parent, z, arrival)| (parent, z, arrival));
+        let of = |parent, is_behind| {
+            let picked =
+                children.iter().filter(move |it| it.1 == parent && (it.2 < 0) == is_behind);
+            picked.map(|it| it.0)
+        };
+        if round >= 3 {
+            assert!(scene.children(Some(parents[0]))?.eq(of(0, true).chain(of(0, false))));
+        }
+        drop(scene);
+        run(&mut app, 1);
+        let subtree = |it: usize| of(it, true).chain([parents[it]]).chain(of(it, false));
+        assert!(app.draw_order().into_iter().eq(subtree(0).chain(subtree(1))));
+    }
+    Ok(())
+}

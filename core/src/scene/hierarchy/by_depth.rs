@@ -12,6 +12,9 @@ use crate::scene::pages::{PAGE, ones, page_and_bit};
 
 const PAGES_PER_CHUNK: usize = 32;
 
+/// Shifting this many of a level's pages costs about as much as moving one node in the index.
+const SHIFTS_PER_NODE: usize = 64;
+
 /// The nodes that one page has on one level.
 #[derive(Debug)]
 struct LevelPage {
@@ -35,26 +38,30 @@ impl ByDepth {
     }
 
     /// Moves a node to the level `depth`. With `NONE`, it takes the node out of every level.
-    pub(super) fn set_depth(&mut self, slot: u32, depth: u32) {
+    ///
+    /// A page that is new to a level shifts the later ones. Returns what that cost, in nodes moved.
+    pub(super) fn set_depth(&mut self, slot: u32, depth: u32) -> usize {
         self.depths.resize(self.depths.len().max(slot as usize + 1), NONE);
         let (page, bit) = page_and_bit(slot);
+        let place_in = |level: &[LevelPage]| level.partition_point(|other| other.page < page);
         let old = std::mem::replace(&mut self.depths[slot as usize], depth);
         if old != NONE {
-            self.level_page(old, page).nodes &= !bit;
+            let level = &mut self.levels[old as usize];
+            let index = place_in(level);
+            level[index].nodes &= !bit;
         }
-        if depth != NONE {
-            self.level_page(depth, page).nodes |= bit;
+        if depth == NONE {
+            return 0;
         }
-    }
-
-    fn level_page(&mut self, depth: u32, page: usize) -> &mut LevelPage {
         self.levels.resize_with(self.levels.len().max(depth as usize + 1), Vec::new);
         let level = &mut self.levels[depth as usize];
-        let index = level.partition_point(|level_page| level_page.page < page);
-        if level.get(index).is_none_or(|level_page| level_page.page != page) {
-            level.insert(index, LevelPage { page, nodes: 0, recomputed: 0 });
+        let index = place_in(level);
+        if let Some(level_page) = level.get_mut(index).filter(|other| other.page == page) {
+            level_page.nodes |= bit;
+            return 0;
         }
-        &mut level[index]
+        level.insert(index, LevelPage { page, nodes: bit, recomputed: 0 });
+        (level.len() - index) / SHIFTS_PER_NODE
     }
 
     /// Sets `values[slot]` to `derive(slot, parent's value)` for each dirty node and each
@@ -75,6 +82,10 @@ impl ByDepth {
         let rows = Rows(values.as_mut_ptr());
         let mut above_changed = false;
         for (level, depth) in self.levels.iter_mut().zip(0..) {
+            // Levels are kept when their nodes go, but none below an empty one has any.
+            if level.iter().all(|level_page| level_page.nodes == 0) {
+                break;
+            }
             workers.for_each(&mut level[..], PAGES_PER_CHUNK, |_, chunk| {
                 // These local copies stay in registers. Captured values would be loaded again after
                 // each write through `rows`.

@@ -52,18 +52,47 @@ impl Children {
         self.get(slot).local_z
     }
 
-    /// Adds `slot` after all children of `parent` whose z is not higher.
-    pub(super) fn link(&mut self, slot: u32, parent: u32, local_z: i32) {
+    /// Adds `slot` after all children of `parent` whose z is not higher. Returns the number of
+    /// siblings that it searched.
+    pub(super) fn link(&mut self, slot: u32, parent: u32, local_z: i32) -> usize {
         self.parents[slot as usize] = parent;
+        let mut steps = 0;
         let (mut up, mut side, mut next) = (NONE, EARLIER, *self.root(parent));
         while next != NONE {
             (up, side) = (next, usize::from(local_z >= self.local_z(next)));
             next = self.get(up).down[side];
+            steps += 1;
         }
         *self.at(slot) = Links { up, down: [NONE; 2], local_z, ..self.get(slot) };
         *if up == NONE { self.root(parent) } else { &mut self.at(up).down[side] } = slot;
         while self.get(slot).up != NONE && priority(slot) > priority(self.get(slot).up) {
             self.rotate_up(slot);
+        }
+        steps
+    }
+
+    /// Changes a node's z without moving it. Until its siblings are [relinked](Self::relink_all),
+    /// they can be listed but not edited.
+    pub(super) fn set_local_z_in_place(&mut self, slot: u32, local_z: i32) {
+        self.at(slot).local_z = local_z;
+    }
+
+    /// Builds the treap of `parent` anew from all its children in order, in linear time.
+    pub(super) fn relink_all(&mut self, parent: u32, sorted: impl Iterator<Item = u32>) {
+        let mut last = NONE;
+        for slot in sorted {
+            // Each node is the latest so far. It climbs the treap's later edge to where its
+            // priority fits, and takes what it has passed as its earlier subtree.
+            let (mut up, mut passed) = (last, NONE);
+            while up != NONE && priority(up) < priority(slot) {
+                (up, passed) = (self.get(up).up, up);
+            }
+            *self.at(slot) = Links { up, down: [passed, NONE], ..self.get(slot) };
+            *if up == NONE { self.root(parent) } else { &mut self.at(up).down[LATER] } = slot;
+            if passed != NONE {
+                self.at(passed).up = slot;
+            }
+            last = slot;
         }
     }
 

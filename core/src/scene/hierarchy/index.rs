@@ -16,10 +16,8 @@ pub(super) struct HierarchyIndex {
 impl HierarchyIndex {
     /// Builds the index from the links. The tree order's version starts at `version`.
     pub(super) fn of(children: &Children, version: u64) -> Self {
-        let (mut order, mut gap) = (TreeOrder::new(version), Gap::FIRST);
         let mut depths = vec![NONE; children.parents.len()];
         for root in children.top_level() {
-            children.in_order(root).for_each(|slot| gap = order.insert(gap, slot));
             depths[root as usize] = 0;
             for slot in children.parents_first(root).skip(1).map(|slot| slot as usize) {
                 depths[slot] = depths[children.parents[slot] as usize] + 1;
@@ -27,8 +25,17 @@ impl HierarchyIndex {
         }
         // Going by slot appends each level's pages in order, so that none has to be shifted.
         let mut levels = ByDepth::default();
-        (0..).zip(depths).for_each(|(slot, depth)| levels.set_depth(slot, depth));
-        Self { levels, order, upkeep: 0 }
+        (0..).zip(depths).for_each(|(slot, depth)| _ = levels.set_depth(slot, depth));
+        let mut index = Self { levels, order: TreeOrder::new(version), upkeep: 0 };
+        index.list_order(children);
+        index
+    }
+
+    /// Lists the tree order anew from the links.
+    pub(super) fn list_order(&mut self, children: &Children) {
+        self.order.clear();
+        let slots = children.top_level().flat_map(|root| children.in_order(root));
+        slots.fold(Gap::FIRST, |gap, slot| self.order.insert(gap, slot));
     }
 
     /// The subtree of `slot` in tree order.
@@ -41,7 +48,7 @@ impl HierarchyIndex {
         let depth = self.depth_under(children.parents[slot as usize]);
         let gap = self.gap_for(children, slot, depth);
         self.order.insert(gap, slot);
-        self.levels.set_depth(slot, depth);
+        self.upkeep += self.levels.set_depth(slot, depth);
     }
 
     pub(super) fn remove(&mut self, subtree: &[u32]) {
@@ -60,7 +67,8 @@ impl HierarchyIndex {
         for &moved in subtree {
             gap = self.order.insert(gap, moved);
             if old_depth != new_depth {
-                self.levels.set_depth(moved, self.levels.depth(moved) - old_depth + new_depth);
+                let depth = self.levels.depth(moved) - old_depth + new_depth;
+                self.upkeep += self.levels.set_depth(moved, depth);
             }
         }
     }

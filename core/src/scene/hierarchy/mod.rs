@@ -1,140 +1,113 @@
-//! The hierarchy: the links between nodes, and an index of them for the frame's passes.
+//! The hierarchy: which node is whose child, and in what order.
 //!
-//! Each edit updates the index, which takes time in proportion to the subtree that it moves. Once
-//! that adds up to more than a rebuild would cost, the index is dropped, and the next reader builds
-//! a new one. So all edits between two transform updates cost at most a few passes over the scene,
-//! even if each one moves every node.
+//! `children.rs` holds the links. `index.rs` lists the nodes in `tree_order.rs` for the visit, and
+//! `by_depth.rs` for the transform update. `tree.rs` keeps the index in step with the links.
+//! `reorders.rs` sorts many new local z values in at once, and this file sees to it that no reader
+//! finds them unsorted.
 
 mod by_depth;
 pub(super) mod children;
 mod index;
+mod reorders;
+mod tree;
 pub(super) mod tree_order;
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use by_depth::ByDepth;
 use children::Children;
-use index::HierarchyIndex;
+use tree::Tree;
 use tree_order::TreeOrder;
 
-/// The index is never dropped for less upkeep than this, because rebuilding it allocates.
-const LEAST_UPKEEP_TO_DROP: usize = 1 << 16;
+const IN_ONE_FIELD: &str = "the tree is in one of the two fields";
 
+/// The tree is in exactly one of the fields. The first reader sorts an unsorted tree and moves it
+/// over, which it can do through a shared borrow and with no allocation.
 #[derive(Debug)]
 pub(crate) struct Hierarchy {
-    pub(super) children: Children,
-    index: OnceLock<HierarchyIndex>,
-    len: usize,
-    /// The version that a rebuilt tree order starts at. It is above all earlier ones, so that the
-    /// visit notices the change.
-    next_version: u64,
-    /// Scratch space for the nodes that an edit moves or removes, in tree order.
-    subtree: Vec<u32>,
+    sorted: OnceLock<Tree>,
+    unsorted: Mutex<Option<Tree>>,
 }
 
 impl Default for Hierarchy {
     fn default() -> Self {
-        let children = Children::default();
-        let index = HierarchyIndex::of(&children, 0).into();
-        Self { children, index, len: 0, next_version: 0, subtree: Vec::new() }
+        Self { sorted: Tree::default().into(), unsorted: Mutex::new(None) }
     }
 }
 
 impl Hierarchy {
     pub(super) fn add(&mut self, slot: u32, parent: u32) {
-        self.len += 1;
-        self.children.reset(slot);
-        self.children.link(slot, parent, 0);
-        if let Some(index) = self.index.get_mut() {
-            index.add(&self.children, slot);
-        }
-        self.drop_index_if_costly();
+        self.tree_mut().add(slot, parent);
     }
 
     /// Takes out a node and its descendants, and returns them.
     pub(super) fn remove(&mut self, slot: u32) -> &[u32] {
-        if !self.collect_subtree(slot) {
-            self.subtree.extend(self.children.in_order(slot));
-        }
-        self.len -= self.subtree.len();
-        self.drop_index_if_costly();
-        self.children.unlink(slot);
-        if let Some(index) = self.index.get_mut() {
-            index.remove(&self.subtree);
-        }
-        &self.subtree
+        self.tree_mut().remove(slot)
     }
 
-    /// Gives a node a new parent or local z. It goes after the siblings that already have that z.
-    /// Returns false, and changes nothing, if that would make a cycle.
-    pub(super) fn relink(&mut self, slot: u32, parent: u32, local_z: i32) -> bool {
-        if (parent, local_z) == (self.parent(slot), self.children.local_z(slot)) {
-            return true;
-        }
-        if parent != self.parent(slot) && self.children.is_within(parent, slot) {
-            return false;
-        }
-        self.collect_subtree(slot);
-        self.drop_index_if_costly();
-        self.children.unlink(slot);
-        self.children.link(slot, parent, local_z);
-        if let Some(index) = self.index.get_mut() {
-            index.relocate(&self.children, slot, &self.subtree);
-        }
-        true
+    /// Moves a node under `parent`, after the siblings that have its z. Returns false, and changes
+    /// nothing, if that would make a cycle.
+    pub(super) fn set_parent(&mut self, slot: u32, parent: u32) -> bool {
+        let tree = self.tree_mut();
+        tree.relink(slot, parent, tree.children.local_z(slot))
     }
 
-    pub(super) fn parent(&self, slot: u32) -> u32 {
-        self.children.parents[slot as usize]
+    /// With a new z, the node goes after the siblings that already have that z.
+    pub(super) fn set_local_z(&mut self, slot: u32, local_z: i32) {
+        let unsorted = self.unsorted.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if self.sorted.get().is_some_and(Tree::defers_reorders) {
+            *unsorted = self.sorted.take();
+        }
+        match unsorted {
+            Some(tree) => tree.defer_reorder(slot, local_z),
+            None => {
+                let tree = self.tree_mut();
+                tree.relink(slot, tree.parent(slot), local_z);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn children(&self) -> &Children {
+        &self.tree().children
+    }
+
+    pub(crate) fn parent(&self, slot: u32) -> u32 {
+        self.tree().parent(slot)
     }
 
     pub(super) fn depth(&self, slot: u32) -> u32 {
-        self.index().levels.depth(slot)
+        self.tree().depth(slot)
     }
 
     #[inline]
     pub(crate) fn order(&self) -> &TreeOrder {
-        &self.index().order
+        self.tree().order()
     }
 
     /// Numbers the blocks, so that [`TreeOrder::rank`] can be called until the next edit.
     pub(crate) fn rank_blocks(&mut self) {
-        self.index_mut().0.order.rank_blocks();
+        self.tree_mut().rank_blocks();
     }
 
-    /// The nodes by depth and each node's parent, for a pass over the scene. The count of upkeep
-    /// starts again from here.
+    /// The nodes by depth and each node's parent, for a pass over the scene.
     pub(super) fn levels(&mut self) -> (&mut ByDepth, &[u32]) {
-        let (index, children) = self.index_mut();
-        index.upkeep = 0;
-        (&mut index.levels, &children.parents)
+        self.tree_mut().levels()
     }
 
     #[inline]
-    fn index(&self) -> &HierarchyIndex {
-        self.index.get_or_init(|| HierarchyIndex::of(&self.children, self.next_version))
+    fn tree(&self) -> &Tree {
+        self.sorted.get_or_init(|| {
+            let unsorted = self.unsorted.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let mut tree = unsorted.expect(IN_ONE_FIELD);
+            tree.sort_deferred();
+            tree
+        })
     }
 
-    fn index_mut(&mut self) -> (&mut HierarchyIndex, &Children) {
-        self.index();
-        (self.index.get_mut().expect("the index was just made"), &self.children)
-    }
-
-    /// Fills `subtree` from the index. If the index is dropped, leaves it empty and returns false.
-    fn collect_subtree(&mut self, slot: u32) -> bool {
-        self.subtree.clear();
-        let Some(index) = self.index.get_mut() else { return false };
-        self.subtree.extend(index.subtree(&self.children, slot));
-        index.upkeep += self.subtree.len();
-        true
-    }
-
-    fn drop_index_if_costly(&mut self) {
-        // This is the cost of a rebuild, which walks the nodes twice and skims all slots.
-        let most = LEAST_UPKEEP_TO_DROP.max(2 * self.len + self.children.parents.len() / 8);
-        if let Some(index) = self.index.get().filter(|index| index.upkeep > most) {
-            self.next_version = index.order.version + 1;
-            self.index.take();
-        }
+    #[inline]
+    fn tree_mut(&mut self) -> &mut Tree {
+        self.tree();
+        self.sorted.get_mut().expect(IN_ONE_FIELD)
     }
 }

@@ -49,6 +49,15 @@ impl TreeOrder {
         Self { blocks: vec![Block::EMPTY], free, block_of, version, ranks }
     }
 
+    /// Takes out all nodes, and keeps the memory.
+    pub(super) fn clear(&mut self) {
+        self.blocks.clear();
+        self.blocks.push(Block::EMPTY);
+        self.free.clear();
+        self.ranks.clear();
+        self.version += 1;
+    }
+
     /// The numbers of the blocks, in order.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = u32> {
         self.blocks_from(0)

@@ -1,0 +1,76 @@
+//! Giving many nodes a new local z at once, as a game does that sorts its sprites by height.
+//!
+//! Moving one node searches its siblings, and among many of them each step of that search misses
+//! the cache. Once the searches since the last transform update have cost about as much as a pass
+//! over the scene, further moves are only noted. Their siblings are then sorted once.
+
+use std::mem::take;
+
+use super::children::Children;
+use crate::limits::MAX_NODES;
+
+/// Fewer steps of searching than this are never worth a sort.
+const LEAST_STEPS_TO_DEFER: usize = 1 << 14;
+
+#[derive(Debug, Default)]
+pub(super) struct Reorders {
+    /// The steps that searches have taken since the last sort or transform update.
+    steps: usize,
+    /// The sorts since the last transform update. Each doubles the steps that the next must wait
+    /// for, so that code which reads the order between its edits does not sort again and again.
+    sorts: u32,
+    /// The nodes that have a new z and are still in their old place, each once.
+    deferred: Vec<u32>,
+    /// By slot: 0, or for a deferred node a number that rises with each move.
+    arrivals: Vec<u64>,
+    last_arrival: u64,
+    /// Scratch space for one parent's children, each with its z and its arrival.
+    siblings: Vec<(i32, u64, u32)>,
+}
+
+impl Reorders {
+    pub(super) fn count_search(&mut self, steps: usize) {
+        self.steps += steps;
+    }
+
+    pub(super) fn restart_count(&mut self) {
+        (self.steps, self.sorts) = (0, 0);
+    }
+
+    pub(super) fn are_worth_deferring(&self, nodes: usize) -> bool {
+        self.steps.unbounded_shr(self.sorts) > nodes.max(LEAST_STEPS_TO_DEFER)
+    }
+
+    pub(super) fn defer(&mut self, children: &mut Children, slot: u32, local_z: i32) {
+        children.set_local_z_in_place(slot, local_z);
+        self.arrivals.resize(children.parents.len(), 0);
+        self.last_arrival += 1;
+        if std::mem::replace(&mut self.arrivals[slot as usize], self.last_arrival) == 0 {
+            self.deferred.push(slot);
+        }
+    }
+
+    /// Moves the deferred nodes to where moving each at once would have left them. Returns whether
+    /// there were any.
+    pub(super) fn sort(&mut self, children: &mut Children) -> bool {
+        let had_any = !self.deferred.is_empty();
+        (self.steps, self.sorts) = (0, self.sorts + 1);
+        for slot in self.deferred.drain(..) {
+            // Sorting one parent's children clears the arrivals of them all.
+            if self.arrivals[slot as usize] == 0 {
+                continue;
+            }
+            let parent = children.parents[slot as usize];
+            self.siblings.extend(children.of(parent).zip(0..).map(|(sibling, place)| {
+                let arrival = match take(&mut self.arrivals[sibling as usize]) {
+                    0 => place,
+                    arrival => MAX_NODES as u64 + arrival,
+                };
+                (children.local_z(sibling), arrival, sibling)
+            }));
+            self.siblings.sort_unstable_by_key(|&(local_z, arrival, _)| (local_z, arrival));
+            children.relink_all(parent, self.siblings.drain(..).map(|(.., sibling)| sibling));
+        }
+        had_any
+    }
+}
