@@ -146,6 +146,26 @@ fn allocations(mut app: App, workers: usize, nodes: u64, jobs: usize) -> [usize;
     allocations
 }
 
+/// The allocations of a host that re-sorts 10,000 nodes by local z, makes an edit of the loop that
+/// changes nothing, and runs a fixed step and a frame. The count is of `FRAMES` rounds of that.
+fn allocations_of_a_busy_host() -> usize {
+    let mut app = App::new();
+    app.set_serial();
+    let nodes: Vec<_> = (0..10_000).map(|_| app.scene_mut().spawn().id()).collect();
+    let mut round = |number: usize| {
+        let (before, mut random) = (ALLOCATIONS.load(Relaxed), Random::new(number as u64 % 2, 0));
+        for &node in &nodes {
+            app.scene_mut().edit(node).unwrap().local_z(random.below(1 << 30) as i32);
+        }
+        app.get_mut::<Loop>().unwrap().set_enabled("Update/timers", true).unwrap();
+        app.run_fixed_steps(1).unwrap();
+        app.step(Duration::from_millis(20)).unwrap();
+        ALLOCATIONS.load(Relaxed) - before
+    };
+    let _warm_up: [_; 4] = std::array::from_fn(&mut round);
+    (0..FRAMES).map(round).sum()
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
     let scenes = [(100, 1), (20_000, 1), (100, 200)];
@@ -153,6 +173,7 @@ fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
         let counts = allocations(App::new(), 0, nodes, jobs);
         assert_eq!(counts, [0; FRAMES], "{nodes} nodes, {jobs} jobs");
     }
+    assert_eq!(allocations_of_a_busy_host(), 0);
     // rayon allocates a few times to hand a frame to its pool, and now and then for its queue.
     const RAYONS: usize = 4;
     for (nodes, jobs) in scenes {

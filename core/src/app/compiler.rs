@@ -10,14 +10,13 @@ use super::loops::runs_with_fixed_steps;
 use crate::error::{Error, Result};
 use crate::id::SceneId;
 use crate::scene::{Scene, Stack};
-use crate::schedule::{Loop, Phase, Resources, Write, keys, list_resources};
+use crate::schedule::{Loop, Phase, Read, Resources, Version, Write, keys, list_resources};
 
 use crate::update::Scheduler;
 
 /// How much of the loop a graph runs.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FrameExtent {
-    #[default]
     WholeFrame,
     FixedStep,
 }
@@ -34,16 +33,13 @@ pub(crate) struct Compiler {
     scheduler: Scheduler,
     /// By scene, and then by path.
     scene_groups: BTreeMap<SceneId, BTreeMap<String, SceneGroup>>,
-    extent: FrameExtent,
+    /// The version of the loop that the graphs are made from.
+    version: Version,
 }
 
 impl Compiler {
-    /// Returns a new graph if the last one no longer fits.
-    pub(crate) fn prepare(
-        &mut self,
-        resources: &mut Resources,
-        extent: FrameExtent,
-    ) -> Result<Option<Graph<Resources>>> {
+    /// Brings the loop up to date. Returns whether it differs from the one last compiled.
+    pub(crate) fn prepare(&mut self, resources: &mut Resources) -> Result<bool> {
         self.end_scenes(resources)?;
         let arriving = mem::take(&mut resources.built_in::<Scene>().requests.resources);
         if !arriving.is_empty() {
@@ -53,6 +49,7 @@ impl Compiler {
 
         let (scene, main_loop) =
             (&mut *Write::<Scene>::from(resources)?, &mut *Write::<Loop>::from(resources)?);
+        main_loop.compare_with(&self.version);
         if let Some(access) = scene.requests.access.take()
             && !scene.app_state.allowed.covers(&access)
         {
@@ -63,9 +60,11 @@ impl Compiler {
         self.restore_scene_groups(main_loop);
         self.add_scene_jobs(scene, main_loop)?;
 
-        let is_outdated = mem::take(&mut main_loop.is_edited)
-            | (mem::replace(&mut self.extent, extent) != extent);
-        is_outdated.then(|| compile(&main_loop.plan, &scene.app_state.allowed, extent)).transpose()
+        let is_outdated = main_loop.is_edited;
+        if is_outdated {
+            self.version = main_loop.new_version();
+        }
+        Ok(is_outdated)
     }
 
     fn end_scenes(&mut self, resources: &mut Resources) -> Result<()> {
@@ -126,10 +125,17 @@ fn add_to_group(
     job: crate::Entry,
 ) -> Result<()> {
     let entry = main_loop.admit(job)?;
+    main_loop.is_edited = true;
     if !main_loop.contains(path) {
         main_loop.plan.insert(main_loop.place_for(phase), Group::new(name))?;
     }
     Ok(main_loop.plan.insert(Place::End(path), entry)?)
+}
+
+/// Makes the graph of the app's loop.
+pub(super) fn compile_loop(from: &Resources, extent: FrameExtent) -> Result<Graph<Resources>> {
+    let (main_loop, scene) = (Read::<Loop>::from(from)?, Read::<Scene>::from(from)?);
+    compile(&main_loop.plan, &scene.app_state.allowed, extent)
 }
 
 /// Makes the graph of `plan`. The jobs that run timers and listeners get the access `callbacks`.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, profile};
 
-use super::compiler::{Compiler, FrameExtent};
+use super::compiler::{Compiler, FrameExtent, compile_loop};
 use super::loops::closing_loop;
 use super::observe;
 use super::replay::InputSource;
@@ -39,6 +39,10 @@ pub(crate) struct Engine {
     pub(super) contained_panic: Option<Error>,
     compiler: Compiler,
     graph: Graph<Resources>,
+    /// What `graph` was compiled for, or `None` if the loop has changed since.
+    extent: Option<FrameExtent>,
+    /// The graph for the other extent, so that a host can mix frames and fixed steps with no compile.
+    other_graph: Option<Graph<Resources>>,
     remote: Remote,
     was_paused: bool,
     has_ended: bool,
@@ -68,6 +72,8 @@ impl Engine {
             contained_panic: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
+            extent: None,
+            other_graph: None,
             remote,
             was_paused: false,
             has_ended: false,
@@ -163,11 +169,15 @@ impl Engine {
 
     /// The graph that the next frame would run.
     pub(crate) fn next_graph(&mut self, extent: FrameExtent) -> Result<&Graph<Resources>> {
-        if let Some(graph) = self.compiler.prepare(&mut self.resources, extent)? {
-            self.graph = match &self.make_graph {
-                Some(make) => make(&self.resources, extent)?,
-                None => graph,
-            };
+        if self.compiler.prepare(&mut self.resources)? {
+            (self.extent, self.other_graph) = (None, None);
+        }
+        if self.extent != Some(extent) {
+            let make = self.make_graph.as_deref().unwrap_or(&compile_loop);
+            let graph =
+                self.other_graph.take().map_or_else(|| make(&self.resources, extent), Ok)?;
+            let last = std::mem::replace(&mut self.graph, graph);
+            self.other_graph = self.extent.replace(extent).and(Some(last));
         }
         Ok(&self.graph)
     }

@@ -4,6 +4,7 @@
 //! also stay in slot order however nodes come and go.
 
 use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
 use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -103,7 +104,10 @@ type Origin = &'static Location<'static>;
 /// All of a scene's behaviours.
 #[derive(Default)]
 pub(crate) struct BehaviourStorage {
+    /// In the order in which the types were first used.
     columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
+    /// Each type's place in `columns`.
+    places: BTreeMap<TypeId, usize>,
     /// The behaviour types that are new to this scene, and may have no jobs in the loop yet.
     pub(crate) unscheduled: Vec<(TypeId, MakeBuckets, Origin)>,
 }
@@ -118,6 +122,7 @@ impl BehaviourStorage {
     ) {
         if self.cell::<B>().is_none() {
             let empty = Pages::<B> { pages: Vec::new(), with_newcomers: Vec::new() };
+            self.places.insert(TypeId::of::<B>(), self.columns.len());
             self.columns.push((TypeId::of::<B>(), AtomicRefCell::new(Box::new(empty))));
             self.unscheduled.push((TypeId::of::<B>(), buckets, origin));
         }
@@ -157,7 +162,7 @@ impl BehaviourStorage {
     }
 
     pub(crate) fn get_mut<B: Any + Send + Sync>(&mut self) -> Option<&mut Pages<B>> {
-        let (_, pages) = self.columns.iter_mut().find(|(id, _)| *id == TypeId::of::<B>())?;
+        let (_, pages) = &mut self.columns[*self.places.get(&TypeId::of::<B>())?];
         (&mut **pages.get_mut() as &mut dyn Any).downcast_mut()
     }
 
@@ -172,6 +177,6 @@ impl BehaviourStorage {
     }
 
     fn cell<B: Any + Send + Sync>(&self) -> Option<&AtomicRefCell<Box<dyn AnyPages>>> {
-        self.columns.iter().find(|(id, _)| *id == TypeId::of::<B>()).map(|(_, pages)| pages)
+        self.places.get(&TypeId::of::<B>()).map(|&place| &self.columns[place].1)
     }
 }

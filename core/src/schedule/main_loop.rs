@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
 
@@ -18,7 +19,8 @@ type PlanEntry = frameweave_jobs::Entry<Resources>;
 ///
 /// A path is names joined by `/`, such as `Update/timers`. An edit reads back at once and runs from
 /// the next frame. A refused edit leaves the loop as it was. The jobs of behaviours and scenes are
-/// put back if they go missing, so disable those rather than remove them.
+/// put back if they go missing, so disable those rather than remove them. A clone shares the
+/// jobs' closures.
 ///
 /// ```
 /// # use frameweave::prelude::*;
@@ -28,7 +30,7 @@ type PlanEntry = frameweave_jobs::Entry<Resources>;
 /// assert!(main_loop.contains("Initialization/poll network"));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     pub(crate) plan: Plan<Resources>,
     /// The resources that exist in the app. `None` until an app has run this loop, and no job is
@@ -39,10 +41,19 @@ pub struct Loop {
     resource_keys: HashSet<Key>,
     /// The paths that each call of `add_unit` added, by the unit's name.
     units: HashMap<String, Vec<String>>,
-    /// Whether the graph must be compiled again before the next frame.
+    /// The last compiled version of the loop. A clone keeps it, so an app can tell whether a loop
+    /// that was assigned to it is the one that it has compiled.
+    version: Version,
+    /// Whether the loop differs from that version, other than by `toggled`.
     pub(crate) is_edited: bool,
+    /// The paths that have been switched on or off since that version, and not back.
+    toggled: HashSet<String>,
     landmarks: &'static Landmarks,
 }
+
+/// Names one compiled state of a loop. Only its own clones are the same version.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Version(Arc<()>);
 
 /// The paths of the built-in jobs that the loop treats specially.
 #[derive(Debug, Default)]
@@ -56,8 +67,17 @@ pub(crate) struct Landmarks {
 
 impl Loop {
     pub(crate) fn new(plan: Plan<Resources>, landmarks: &'static Landmarks) -> Self {
-        let (resource_keys, units) = Default::default();
-        Self { plan, available: None, resource_keys, units, is_edited: true, landmarks }
+        let (resource_keys, units, version, toggled) = Default::default();
+        Self {
+            plan,
+            available: None,
+            resource_keys,
+            units,
+            version,
+            is_edited: true,
+            toggled,
+            landmarks,
+        }
     }
 
     /// Whether there is a job or group at `path`.
@@ -78,7 +98,9 @@ impl Loop {
     /// Adds a job or group. Its resources must exist already.
     pub fn insert(&mut self, place: Place<'_>, entry: impl Into<Entry>) -> Result<()> {
         let entry = self.admit(entry.into())?;
-        Ok(self.plan.insert(place, entry)?)
+        self.plan.insert(place, entry)?;
+        self.is_edited = true;
+        Ok(())
     }
 
     /// Takes out the job or group at `path`.
@@ -94,7 +116,17 @@ impl Loop {
 
     /// Switches a job or group on or off. While off, it still orders the jobs around it.
     pub fn set_enabled(&mut self, path: &str, enabled: bool) -> Result<()> {
-        self.edit_at(path, |plan| plan.set_enabled(path, enabled))
+        if self.plan.get(path).is_some_and(|entry| entry.is_enabled() == enabled) {
+            return Ok(());
+        }
+        if let Some(essential) = self.essential_within(path) {
+            return Err(Error::EssentialJob { path: essential });
+        }
+        self.plan.set_enabled(path, enabled)?;
+        if !self.toggled.remove(path) {
+            self.toggled.insert(path.to_owned());
+        }
+        Ok(())
     }
 
     /// Becomes `other`, and returns the paths of the jobs that this drops.
@@ -134,10 +166,21 @@ impl Loop {
     pub fn remove_unit(&mut self, name: &str) -> Result<()> {
         let unknown = || JobsError::UnknownPath { path: name.to_owned() };
         let paths = self.units.get(name).ok_or_else(unknown)?;
-        self.plan.remove_all(paths.iter().map(String::as_str))?;
+        self.is_edited |= !self.plan.remove_all(paths.iter().map(String::as_str))?.is_empty();
         self.units.remove(name);
-        self.is_edited = true;
         Ok(())
+    }
+
+    /// Sets `is_edited` if the loop differs in any way from the version `compiled`.
+    pub(crate) fn compare_with(&mut self, compiled: &Version) {
+        self.is_edited |= !self.toggled.is_empty() || !Arc::ptr_eq(&self.version.0, &compiled.0);
+    }
+
+    /// Makes the loop as it stands a new version.
+    pub(crate) fn new_version(&mut self) -> Version {
+        (self.version, self.is_edited) = Default::default();
+        self.toggled.clear();
+        self.version.clone()
     }
 
     /// Where the next job that a user adds to `phase` goes.
@@ -152,6 +195,11 @@ impl Loop {
         self.landmarks.essential.iter().map(String::as_str)
     }
 
+    /// The first essential job that is at `path`, or in the group there.
+    fn essential_within(&self, path: &str) -> Option<&'static str> {
+        self.essential().find(|essential| with_its_groups(essential).contains(&path))
+    }
+
     /// Makes an edit at `path`. The plan undoes an edit that it refuses itself, so the loop is
     /// copied only if the edit could stop an essential job.
     fn edit_at<T>(
@@ -159,10 +207,12 @@ impl Loop {
         path: &str,
         edit: impl FnOnce(&mut Plan<Resources>) -> Result<T, JobsError>,
     ) -> Result<T> {
-        if self.essential().flat_map(with_its_groups).any(|essential| essential == path) {
-            return self.edit_copy(|edited| Ok(edit(&mut edited.plan)?));
-        }
-        Ok(edit(&mut self.plan).inspect(|_| self.is_edited = true)?)
+        let outcome = match self.essential_within(path) {
+            Some(_) => self.edit_copy(|edited| Ok(edit(&mut edited.plan)?))?,
+            None => edit(&mut self.plan)?,
+        };
+        self.is_edited = true;
+        Ok(outcome)
     }
 
     /// Edits a copy of the loop. The copy replaces the loop only if the edit succeeds and every
@@ -176,7 +226,7 @@ impl Loop {
                 return Err(Error::EssentialJob { path });
             }
         }
-        *self = Self { is_edited: true, ..edited };
+        *self = edited;
         Ok(result)
     }
 
@@ -185,7 +235,6 @@ impl Loop {
         checks.fault.map_or(Ok(()), Err)?;
         self.require(checks.resources.iter().copied())?;
         self.resource_keys.extend(checks.resources);
-        self.is_edited = true;
         Ok(entry)
     }
 
@@ -214,20 +263,6 @@ impl Loop {
 /// Removing or disabling any of the three stops the job.
 fn with_its_groups(path: &str) -> [&str; 3] {
     ["", path.split_once('/').map_or(path, |(phase, _)| phase), path]
-}
-
-/// A copy shares its jobs' closures. It counts as edited, so that assigning it takes effect.
-impl Clone for Loop {
-    fn clone(&self) -> Self {
-        Self {
-            plan: self.plan.clone(),
-            available: self.available.clone(),
-            resource_keys: self.resource_keys.clone(),
-            units: self.units.clone(),
-            is_edited: true,
-            landmarks: self.landmarks,
-        }
-    }
 }
 
 impl fmt::Display for Loop {

@@ -29,7 +29,7 @@ pub(crate) use contain::{Contained, PanicWatch, contain, discard};
 pub(crate) use job::ActiveScene;
 pub use job::{Entry, Group, Job};
 pub use main_loop::Loop;
-pub(crate) use main_loop::{Landmarks, list_resources};
+pub(crate) use main_loop::{Landmarks, Version, list_resources};
 pub(crate) use mode::FrameMode;
 pub(crate) use param::{Needs, Param, Source};
 pub use param::{Read, Write};

@@ -79,7 +79,8 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     Write::<ActiveScene>::from(from)?.0 = top.id();
 
     // Updates the covered scenes' transforms a last time. No job will, and they may still be drawn.
-    for scene in covered {
+    // The scenes further down had theirs when they were covered.
+    for scene in covered.iter_mut().skip(kept.saturating_sub(1)) {
         scene.update_drawn_transforms(dispatch.run.workers(), scene.interpolation.fraction);
         dispatch.contain(|| scene.end_frame());
     }

@@ -240,3 +240,52 @@ fn an_endless_condition_hits_the_stated_limit() {
         assert_eq!(trace(&mut app).len(), 10_000);
     }
 }
+
+/// Whether `change` makes the app compile its loop. A new graph has no timings yet.
+fn compiles(app: &mut App, change: impl FnOnce(&mut Loop)) -> bool {
+    run(app, 1);
+    change(&mut app.get_mut::<Loop>().unwrap());
+    app.graph_dot().unwrap();
+    let mut calls = 0;
+    app.timings(|timing| calls += timing.calls);
+    calls == 0
+}
+
+#[test]
+fn only_an_edit_that_changes_the_loop_compiles_it() {
+    let idle_edits: [fn(&mut Loop); 8] = [
+        |l| l.set_enabled("Update/a", true).unwrap(),
+        |l| l.set_enabled("PostLateUpdate", true).unwrap(),
+        |l| l.set_enabled("Update/a", false).and(l.set_enabled("Update/a", true)).unwrap(),
+        |l| assert!(l.add(Phase::Update, note("a")).is_err()),
+        |l| assert!(l.replace("Update/nothing", note("b")).is_err()),
+        |l| l.add_unit("empty", |_| Ok(())).and(l.remove_unit("empty")).unwrap(),
+        |l| assert!(l.set(l.clone()).unwrap().is_empty()),
+        |l| *l = l.clone(),
+    ];
+    let mut app = apps().next().unwrap();
+    edit(&mut app, |l| l.add(Phase::Update, note("a")));
+    for (number, idle_edit) in idle_edits.into_iter().enumerate() {
+        assert!(!compiles(&mut app, idle_edit), "edit {number}");
+    }
+    let earlier = app.get::<Loop>().unwrap().clone();
+    assert!(compiles(&mut app, |l| l.set_enabled("Update/a", false).unwrap()));
+    assert!(compiles(&mut app, |l| *l = earlier));
+    trace(&mut app);
+    assert_eq!(trace(&mut app), "a");
+}
+
+#[test]
+fn an_edit_reaches_both_frames_and_fixed_steps() {
+    for mut app in apps() {
+        for name in ["a", "b"] {
+            edit(&mut app, |l| l.add(Phase::FixedUpdate, note(name)));
+            app.run_fixed_steps(1).unwrap();
+            run(&mut app, 1);
+        }
+        edit(&mut app, |l| l.set_enabled("FixedUpdate/a", false));
+        run(&mut app, 1);
+        app.run_fixed_steps(1).unwrap();
+        assert_eq!(trace(&mut app), ["a", "a", "ab", "ab", "b", "b", "b"].concat());
+    }
+}
