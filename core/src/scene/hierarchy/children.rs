@@ -123,6 +123,10 @@ impl Children {
         std::iter::successors(self.outermost(root, EARLIER), |&slot| self.neighbour(slot, LATER))
     }
 
+    pub(super) fn has_any(&self, parent: u32) -> bool {
+        self.get(parent).children != NONE
+    }
+
     /// The node that is drawn first (`EARLIER`) or last (`LATER`) in the subtree of `slot`.
     pub(super) fn subtree_end(&self, mut slot: u32, side: usize) -> u32 {
         let is_on_side = |&child: &u32| self.is_behind(child) == (side == EARLIER);

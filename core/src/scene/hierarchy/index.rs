@@ -26,16 +26,9 @@ impl HierarchyIndex {
         // Going by slot appends each level's pages in order, so that none has to be shifted.
         let mut levels = ByDepth::default();
         (0..).zip(depths).for_each(|(slot, depth)| _ = levels.set_depth(slot, depth));
-        let mut index = Self { levels, order: TreeOrder::new(version), upkeep: 0 };
-        index.list_order(children);
-        index
-    }
-
-    /// Lists the tree order anew from the links.
-    pub(super) fn list_order(&mut self, children: &Children) {
-        self.order.clear();
-        let slots = children.top_level().flat_map(|root| children.in_order(root));
-        slots.fold(Gap::FIRST, |gap, slot| self.order.insert(gap, slot));
+        let mut order = TreeOrder::new(version);
+        order.refill(children.top_level().flat_map(|root| children.in_order(root)));
+        Self { levels, order, upkeep: 0 }
     }
 
     /// The subtree of `slot` in tree order.

@@ -5,8 +5,9 @@
 //! over the scene, further moves are only noted. Their siblings are then sorted once.
 
 use std::mem::take;
+use std::ops::Range;
 
-use super::children::Children;
+use super::children::{Children, NONE};
 use crate::limits::MAX_NODES;
 
 /// Fewer steps of searching than this are never worth a sort.
@@ -24,8 +25,12 @@ pub(super) struct Reorders {
     /// By slot: 0, or for a deferred node a number that rises with each move.
     arrivals: Vec<u64>,
     last_arrival: u64,
-    /// Scratch space for one parent's children, each with its z and its arrival.
+    /// The children that the last sort has put in order, each after its z and its arrival.
     siblings: Vec<(i32, u64, u32)>,
+    /// Each parent of those, with its part of `siblings`. Sorted by parent.
+    parents: Vec<(u32, Range<usize>)>,
+    /// What `walk` has yet to list, last first: nodes, each with whether its subtree is meant.
+    stack: Vec<(u32, bool)>,
 }
 
 impl Reorders {
@@ -53,14 +58,15 @@ impl Reorders {
     /// Moves the deferred nodes to where moving each at once would have left them. Returns whether
     /// there were any.
     pub(super) fn sort(&mut self, children: &mut Children) -> bool {
-        let had_any = !self.deferred.is_empty();
+        self.siblings.clear();
+        self.parents.clear();
         (self.steps, self.sorts) = (0, self.sorts + 1);
         for slot in self.deferred.drain(..) {
             // Sorting one parent's children clears the arrivals of them all.
             if self.arrivals[slot as usize] == 0 {
                 continue;
             }
-            let parent = children.parents[slot as usize];
+            let (parent, start) = (children.parents[slot as usize], self.siblings.len());
             self.siblings.extend(children.of(parent).zip(0..).map(|(sibling, place)| {
                 let arrival = match take(&mut self.arrivals[sibling as usize]) {
                     0 => place,
@@ -68,9 +74,44 @@ impl Reorders {
                 };
                 (children.local_z(sibling), arrival, sibling)
             }));
-            self.siblings.sort_unstable_by_key(|&(local_z, arrival, _)| (local_z, arrival));
-            children.relink_all(parent, self.siblings.drain(..).map(|(.., sibling)| sibling));
+            let siblings = &mut self.siblings[start..];
+            siblings.sort_unstable_by_key(|&(local_z, arrival, _)| (local_z, arrival));
+            children.relink_all(parent, siblings.iter().map(|&(.., sibling)| sibling));
+            self.parents.push((parent, start..self.siblings.len()));
         }
-        had_any
+        self.parents.sort_unstable_by_key(|(parent, _)| *parent);
+        !self.parents.is_empty()
+    }
+
+    /// All nodes in tree order, straight after a sort. It reads the sorted siblings from their list,
+    /// because each step through their treap would wait for memory.
+    pub(super) fn walk(&mut self, children: &Children) -> impl Iterator<Item = u32> {
+        self.push_children(children, NONE);
+        std::iter::from_fn(move || {
+            loop {
+                match self.stack.pop()? {
+                    (slot, true) if children.has_any(slot) => self.push_children(children, slot),
+                    (slot, _) => return Some(slot),
+                }
+            }
+        })
+    }
+
+    /// Pushes the subtrees of the children of `parent`, and the parent in its place among them.
+    fn push_children(&mut self, children: &Children, parent: u32) {
+        let Self { siblings, parents, stack, .. } = self;
+        let start = stack.len();
+        match parents.binary_search_by_key(&parent, |(parent, _)| *parent) {
+            Ok(index) => {
+                let sorted = &siblings[parents[index].1.clone()];
+                stack.extend(sorted.iter().map(|&(.., child)| (child, true)));
+            }
+            Err(_) => stack.extend(children.of(parent).map(|child| (child, true))),
+        }
+        if parent != NONE {
+            let behind = stack[start..].partition_point(|&(child, _)| children.is_behind(child));
+            stack.insert(start + behind, (parent, false));
+        }
+        stack[start..].reverse();
     }
 }

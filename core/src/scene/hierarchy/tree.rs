@@ -98,7 +98,7 @@ impl Tree {
         if self.reorders.sort(&mut self.children)
             && let Some(index) = self.index.get_mut()
         {
-            index.list_order(&self.children);
+            index.order.refill(self.reorders.walk(&self.children));
         }
     }
 

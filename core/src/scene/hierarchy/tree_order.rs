@@ -49,13 +49,14 @@ impl TreeOrder {
         Self { blocks: vec![Block::EMPTY], free, block_of, version, ranks }
     }
 
-    /// Takes out all nodes, and keeps the memory.
-    pub(super) fn clear(&mut self) {
+    /// Replaces all nodes with `slots`, and keeps the memory.
+    pub(super) fn refill(&mut self, slots: impl Iterator<Item = u32>) {
         self.blocks.clear();
         self.blocks.push(Block::EMPTY);
         self.free.clear();
         self.ranks.clear();
         self.version += 1;
+        slots.fold(Gap::FIRST, |gap, slot| self.insert(gap, slot));
     }
 
     /// The numbers of the blocks, in order.
