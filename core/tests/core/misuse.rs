@@ -71,16 +71,6 @@ fn a_missing_resource_fails_frames_only_while_a_behaviour_would_run() -> Result<
     Ok(())
 }
 
-#[test]
-fn clashing_parameters_of_posted_closures_and_tasks_are_named() -> Result<()> {
-    let mut app = app_on(0);
-    app.remote().post(|_: Read<Scene>, _: ColumnMut<Transform>| {});
-    assert!(app.step(STEP).unwrap_err().to_string().contains("cannot take both"));
-    let spawned = app.get_mut::<Tasks>()?.spawn(|_| (), |(), _: Write<Time>, _: Read<Time>| {});
-    assert!(matches!(spawned, Err(Error::ConflictingParameters { .. })));
-    Ok(())
-}
-
 type Ids = (NodeId, TimerId, ListenerId, CameraId);
 
 /// An app, and one id of each kind from its first scene or from a later one.

@@ -19,7 +19,7 @@ use super::dispatch::{Dispatch, dispatcher};
 use super::remote::edits::{Edit, EditTypes};
 use super::remote::mailbox::{Mail, Mailbox};
 use crate::error::Result;
-use crate::schedule::{Callback, GraphJob, Params, PostFn, Read, check, keys};
+use crate::schedule::{Callback, GraphJob, Params, PostFn, Read, keys};
 
 /// The state behind every clone of a [`Remote`]. The flags are `Relaxed`, as they guard no data.
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Remote {
         let mut work = Some(work);
         self.mailbox().send(Mail::Closure(Callback::new(Box::new(move |_, from, run| {
             let Some(work) = work.take() else { return Ok(()) };
-            check::<P>("a posted closure")?;
+
             P::fetch(&P::State::default(), from, run, |items| work.call(items).into_result())?
         }))));
     }

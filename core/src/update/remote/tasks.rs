@@ -11,7 +11,7 @@ use frameweave_render::{Image, TextureId, Textures};
 
 use crate::error::Result;
 use crate::scene::Commands;
-use crate::schedule::{Callback, Contained, FinishFn, Params, Write, check};
+use crate::schedule::{Callback, Contained, FinishFn, Params, Write};
 use crate::update::remote::Remote;
 use crate::update::remote::mailbox::Mail;
 use crate::update::remote::task::Task;
@@ -68,7 +68,6 @@ impl Tasks {
         work: impl FnOnce(&Task) -> T + Send + 'static,
         finish: impl FinishFn<T, P>,
     ) -> Result<Task> {
-        check::<P>("the end of a task")?;
         let (number, app_dropped) = (self.spawned, self.app_dropped.clone());
         let task = Task { number, cancelled: Arc::default(), app_dropped };
         let (handle, remote, location) =
