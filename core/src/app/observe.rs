@@ -14,9 +14,9 @@ pub(crate) fn run_observed(
     workers: Workers<'_>,
     resources: &mut Resources,
 ) -> Result<(), Error> {
-    graph.set_detail(resources.get_mut::<Timeline>().map_or(Detail::Calls, |it| it.detail()));
+    graph.set_detail(resources.find_mut::<Timeline>().map_or(Detail::Calls, |it| it.detail()));
     let result = graph.run(workers, resources);
-    if let Ok(timeline) = resources.get_mut() {
+    if let Some(timeline) = resources.find_mut() {
         graph.read_timeline(timeline);
     }
     result

@@ -89,9 +89,13 @@ impl Resources {
     }
 
     pub(crate) fn get_mut<T: 'static>(&mut self) -> Result<&mut T> {
+        self.find_mut().ok_or_else(|| ResourceId::of::<T>().missing())
+    }
+
+    /// As `get_mut`, for a resource that is often missing. It makes no error, which would allocate.
+    pub(crate) fn find_mut<T: 'static>(&mut self) -> Option<&mut T> {
         let value = self.values.get_mut(&TypeId::of::<T>()).and_then(|all| all.last_mut());
-        let value = value.and_then(|value| Arc::get_mut(value.cell.get_mut())?.downcast_mut());
-        value.ok_or_else(|| ResourceId::of::<T>().missing())
+        value.and_then(|value| Arc::get_mut(value.cell.get_mut())?.downcast_mut())
     }
 
     /// Borrows a resource that every app starts with, and that therefore cannot be missing.
