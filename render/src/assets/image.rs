@@ -7,8 +7,12 @@ use std::path::Path;
 use frameweave_jobs::{BoxError, contain_panic};
 use glam::UVec2;
 use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+use image::metadata::Orientation;
+use image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
+};
 
+use super::jpeg::Jpeg;
 use crate::{Error, Result};
 
 /// Rows of sRGB pixels with straight alpha, the top row first.
@@ -32,7 +36,8 @@ impl Image {
         Ok(Self { size: UVec2::new(width, height), bytes })
     }
 
-    /// Reads a PNG or JPEG file, whatever its extension, and applies its EXIF orientation.
+    /// Reads a PNG or JPEG file, whatever its extension, and applies its EXIF orientation. A file
+    /// that is cut short is an error. Colour profiles are ignored: the pixels are taken as sRGB.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         read(path).map_err(|cause| Error::OpenImage { path: path.into(), cause: cause.to_string() })
@@ -40,8 +45,12 @@ impl Image {
 
     /// As [`open`](Self::open), from the contents of a file.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        decode(ImageReader::new(Cursor::new(bytes)))
-            .map_err(|cause| Error::DecodeImage { cause: cause.to_string() })
+        decode_bytes(bytes, Exif::Apply)
+    }
+
+    /// As [`decode`](Self::decode), but ignores any EXIF orientation, as glTF asks.
+    pub fn decode_as_stored(bytes: &[u8]) -> Result<Self> {
+        decode_bytes(bytes, Exif::Ignore)
     }
 
     /// Writes a PNG file.
@@ -87,31 +96,56 @@ fn check_size(width: u32, height: u32) -> Result<()> {
     if fits { Ok(()) } else { Err(Error::ImageSize { width, height }) }
 }
 
+/// What to do with a file's EXIF orientation.
+#[derive(Clone, Copy, PartialEq)]
+enum Exif {
+    Apply,
+    Ignore,
+}
+
 fn read(path: &Path) -> Result<Image, BoxError> {
     // Opening a pipe could wait for ever.
     if !path.metadata()?.is_file() {
         return Err("it is not a file".into());
     }
-    decode(ImageReader::open(path)?)
+    decode(ImageReader::open(path)?, Exif::Apply)
 }
 
-fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<Image, BoxError> {
+fn decode_bytes(bytes: &[u8], exif: Exif) -> Result<Image> {
+    decode(ImageReader::new(Cursor::new(bytes)), exif)
+        .map_err(|cause| Error::DecodeImage { cause: cause.to_string() })
+}
+
+fn decode(reader: ImageReader<impl BufRead + Seek>, exif: Exif) -> Result<Image, BoxError> {
     let reader = reader.with_guessed_format()?;
-    if !reader.format().is_some_and(|format| format.reading_enabled()) {
-        return Err("it is neither PNG nor JPEG".into());
-    }
     // A decoder may panic on a damaged file, and that must not end the app.
-    contain_panic(|| upright(reader.into_decoder()?))?
+    let (mut image, orientation) = contain_panic(|| match reader.format() {
+        Some(ImageFormat::Jpeg) => decode_jpeg(reader.into_inner()),
+        Some(format) if format.reading_enabled() => decode_with(reader.into_decoder()?),
+        _ => Err("it is neither PNG nor JPEG".into()),
+    })??;
+    if exif == Exif::Apply {
+        image.apply_orientation(orientation);
+    }
+    Ok(Image::from_rgba(image.width(), image.height(), image.into_rgba8().into_raw())?)
 }
 
-/// Decodes the pixels and applies the orientation. `ImageReader::decode` is not used, because its
-/// memory limit would refuse the largest 16-bit image that we allow.
-fn upright(mut decoder: impl ImageDecoder) -> Result<Image, BoxError> {
+/// `ImageReader::decode` is not used, because its memory limit would refuse the largest 16-bit
+/// image that we allow.
+fn decode_with(mut decoder: impl ImageDecoder) -> Result<(DynamicImage, Orientation), BoxError> {
     // The size is checked from the header, before any memory is spent on pixels.
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    Ok(Image::from_rgba(image.width(), image.height(), image.into_rgba8().into_raw())?)
+    Ok((DynamicImage::from_decoder(decoder)?, orientation))
+}
+
+fn decode_jpeg(mut file: impl BufRead) -> Result<(DynamicImage, Orientation), BoxError> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    let jpeg = Jpeg::read_headers(&bytes)?;
+    let (width, height) = jpeg.size();
+    check_size(width, height)?;
+    let orientation = jpeg.orientation();
+    Ok((jpeg.decode()?.into(), orientation))
 }

@@ -11,6 +11,7 @@
 pub(crate) mod color;
 mod geometry;
 mod image;
+mod jpeg;
 mod meshes;
 mod textures;
 

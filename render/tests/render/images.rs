@@ -1,3 +1,5 @@
+use std::io::Cursor;
+
 use frameweave_render::{Error, Image};
 use image::{ImageFormat, Rgb, RgbImage};
 use png::ColorType;
@@ -125,4 +127,112 @@ fn every_kind_of_jpeg_decodes() {
 fn bytes_that_are_no_image_are_an_error() {
     let message = Image::decode(b"no picture here").unwrap_err().to_string();
     assert!(message.contains("neither PNG nor JPEG"), "{message}");
+}
+
+const JPEGS: [&[u8]; 4] = [
+    include_bytes!("images/baseline.jpg"),
+    include_bytes!("images/progressive.jpg"),
+    include_bytes!("images/cmyk.jpg"),
+    include_bytes!("images/grey.jpg"),
+];
+const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+
+/// A baseline JPEG with enough detail that most of its bytes are pixel data.
+fn busy_jpeg() -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    RgbImage::from_fn(40, 24, |x, y| Rgb([x * y * 7, x * 50, y * 90].map(|level| level as u8)))
+        .write_to(&mut file, ImageFormat::Jpeg)
+        .unwrap();
+    file.into_inner()
+}
+
+/// Where the last marker of this code starts.
+fn last_marker(jpeg: &[u8], code: u8) -> usize {
+    jpeg.windows(2).rposition(|pair| pair == [0xff, code]).unwrap()
+}
+
+/// Where the pixel data of the last scan starts.
+fn last_scan(jpeg: &[u8]) -> usize {
+    let marker = last_marker(jpeg, 0xda);
+    marker + 2 + usize::from(jpeg[marker + 3])
+}
+
+/// Adds an EXIF segment as a camera does: an orientation, and then a thumbnail that is a JPEG too.
+fn with_exif(jpeg: &[u8], orientation: u8) -> Vec<u8> {
+    let entry = [0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation, 0, 0];
+    let exif = [&b"Exif\0\0MM\0*\0\0\0\x08\0\x01"[..], &entry, &[0; 4], JPEGS[3]].concat();
+    let length = (exif.len() as u16 + 2).to_be_bytes();
+    [&jpeg[..2], &[0xff, 0xe1], &length, &exif, &jpeg[2..]].concat()
+}
+
+#[test]
+fn an_exif_orientation_is_applied_unless_the_image_is_wanted_as_stored() {
+    let stored = Image::decode(JPEGS[0]).unwrap();
+    // Orientation 6 asks for a quarter turn clockwise.
+    let file = with_exif(JPEGS[0], 6);
+    assert_eq!(Image::decode_as_stored(&file).unwrap(), stored);
+    let turned = Image::decode(&file).unwrap();
+    assert_eq!(turned.size().to_array(), [16, 32]);
+    assert!((0..32).all(|x| turned.pixel(15, x) == stored.pixel(x, 0)));
+}
+
+#[test]
+fn a_jpeg_cut_anywhere_is_an_error() {
+    for whole in JPEGS.map(Vec::from).into_iter().chain([busy_jpeg(), with_exif(JPEGS[1], 1)]) {
+        for length in 3..whole.len() {
+            let message = Image::decode(&whole[..length]).unwrap_err().to_string();
+            assert!(message.contains("cut short"), "{length} of {}: {message}", whole.len());
+        }
+        // A download that stopped in a file of its final size leaves zeros.
+        let mut padded = whole[..last_scan(&whole)].to_vec();
+        padded.resize(whole.len(), 0);
+        assert!(Image::decode(&padded).is_err());
+    }
+}
+
+#[test]
+fn a_jpeg_that_lacks_pixel_data_is_an_error_even_with_its_end_marker() {
+    let whole = busy_jpeg();
+    for length in last_scan(&whole)..whole.len() - 8 {
+        let file = [&whole[..length], &END_OF_IMAGE].concat();
+        assert!(Image::decode(&file).is_err(), "{length} of {}", whole.len());
+    }
+    // A progressive file refines the picture in several scans. Here the last is always lost.
+    let whole = JPEGS[1];
+    for length in 2..=last_marker(whole, 0xda) {
+        let file = [&whole[..length], &END_OF_IMAGE].concat();
+        assert!(Image::decode(&file).is_err(), "{length} of {}", whole.len());
+    }
+}
+
+#[test]
+fn a_jpeg_with_overwritten_pixel_data_is_an_error() {
+    let mut file = busy_jpeg();
+    let middle = last_marker(&file, 0xda).midpoint(file.len());
+    // No Huffman code is all ones.
+    file[middle..middle + 16].copy_from_slice(&[0xff, 0].repeat(8));
+    let message = Image::decode(&file).unwrap_err().to_string();
+    assert!(message.contains("damaged"), "{message}");
+}
+
+#[test]
+fn what_programs_add_to_a_whole_jpeg_changes_nothing() {
+    for whole in JPEGS {
+        let (tables, end) = (last_marker(whole, 0xdb), whole.len() - 2);
+        let insert = |at: usize, bytes: &[u8]| [&whole[..at], bytes, &whole[at..]].concat();
+        for (what, file) in [
+            ("a thumbnail", with_exif(whole, 1)),
+            ("zeros at the end", [whole, &[0; 100]].concat()),
+            ("a second picture, cut", [whole, &JPEGS[0][..200]].concat()),
+            ("a comment", insert(2, b"\xff\xfe\0\x06\xff\xd9hi")),
+            ("stray bytes between headers", insert(tables, &[7; 9])),
+            ("fill bytes", insert(end, &[0xff; 3])),
+            ("stray bytes before the end", insert(end, &[0; 40])),
+        ] {
+            let image = Image::decode(&file).unwrap_or_else(|error| panic!("{what}: {error}"));
+            assert_eq!(image, Image::decode(whole).unwrap(), "{what}");
+        }
+        let reference = image::load_from_memory(whole).unwrap().into_rgba8();
+        assert_eq!(Image::decode(whole).unwrap().bytes(), reference.as_raw());
+    }
 }
