@@ -50,7 +50,7 @@ mod text;
 pub use assets::{Color, Geometry, Image, MeshId, Meshes, TextureId, Textures};
 pub use backend::Backend;
 pub use error::{Error, Result};
-pub use packet::{Blend, Filter, Light};
+pub use packet::{Blend, Filter, Light, Wrap};
 pub use text::{Align, FontId, Fonts, Label};
 
 // Hidden from users: what `frameweave` needs to build packets and submit them.

@@ -25,6 +25,10 @@ impl std::hash::Hash for MeshId {
 }
 
 impl MeshId {
+    /// How many bits a mesh's number takes. A material keeps its wrap modes in the rest of a `u32`.
+    pub(crate) const BITS: u32 = 28;
+    pub(crate) const MAX_NUMBER: u32 = (1 << Self::BITS) - 1;
+
     /// The id as a number, counting up from 1 in the order added.
     #[inline]
     #[doc(hidden)]
@@ -68,13 +72,18 @@ impl Meshes {
         let (min, max) = geometry.positions.iter().fold((Vec3::MAX, Vec3::MIN), widen);
         // The corners are halved before they are added, so that the sum cannot overflow.
         let centre = min / 2.0 + max / 2.0;
-        self.last += 1;
+        // After the highest number they start from 1 again, passing over the meshes that remain.
+        self.last = self.last % MeshId::MAX_NUMBER + 1;
+        while self.geometries.contains_key(&self.last) {
+            self.last = self.last % MeshId::MAX_NUMBER + 1;
+        }
         self.geometries.insert(self.last, geometry);
         self.changed.extend(self.renderer_token.is_some().then_some(self.last));
         MeshId { number: self.last, centre, reach: (max - centre).max(centre - min).max_element() }
     }
 
-    /// Frees a mesh at the end of the frame. Its id is never used again.
+    /// Frees a mesh at the end of the frame. Its id is not used again before 268,435,455 meshes
+    /// have been added to the store.
     pub fn release(&mut self, id: MeshId) -> Result<()> {
         if !self.geometries.contains_key(&id.number) {
             return Err(Error::NoMesh { id: id.number });
@@ -90,5 +99,21 @@ impl Meshes {
             self.geometries.remove(&number);
             self.changed.extend(self.renderer_token.is_some().then_some(number));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_start_again_after_the_highest_and_spare_the_meshes_that_remain() {
+        let mut meshes = Meshes::default();
+        let [_, freed, _] = [(); 3].map(|()| meshes.add(Geometry::square()));
+        meshes.release(freed).unwrap();
+        meshes.end_frame();
+        meshes.last = MeshId::MAX_NUMBER - 1;
+        let numbers = [(); 3].map(|()| meshes.add(Geometry::square()).bits());
+        assert_eq!(numbers, [MeshId::MAX_NUMBER, 2, 4]);
     }
 }

@@ -30,6 +30,24 @@ pub enum Filter {
     Nearest,
 }
 
+/// What a mesh shows of its texture where a texture coordinate is outside `0..1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// The texture repeats.
+    #[default]
+    Repeat,
+    /// The texels at its edge continue outwards.
+    Clamp,
+    /// It repeats, with every other copy mirrored.
+    Mirror,
+}
+
+/// The wrap modes, indexed by their discriminants. `mesh.wgsl` uses the same numbers.
+const WRAPS: [Wrap; 3] = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
+/// Where the two bits of each axis's wrap mode are in `Material::mesh`.
+const WRAP_SHIFTS: [u32; 2] = [MeshId::BITS, MeshId::BITS + 2];
+
 /// The blend modes, indexed by their bits in `Material::state`. The default comes first, so that a
 /// default material is all zeros.
 const BLENDS: [Blend; 4] = [Blend::Alpha, Blend::Additive, Blend::Opaque, Blend::Cutout];
@@ -45,8 +63,8 @@ const FLAGS: u32 = (1 << CLIP_SHIFT) - 1;
 #[derive(Clone, Copy, Default, Eq)]
 pub struct Material {
     pub(crate) texture: TextureId,
-    /// The mesh's number, or 0 for a sprite.
-    pub(crate) mesh: u32,
+    /// The mesh's number in the low bits, and its wrap modes above. It is 0 for a sprite.
+    mesh: u32,
     /// The flags in the low bits, and the clip's id from `CLIP_SHIFT` up.
     state: u32,
 }
@@ -73,6 +91,14 @@ impl Material {
     #[inline]
     pub fn mesh(mesh: MeshId, texture: TextureId, blend: Blend, filter: Filter) -> Self {
         Self { mesh: mesh.bits(), ..Self::sprite(texture, blend, filter) }
+    }
+
+    /// How a mesh's texture wraps along u and along v. It does not change a sprite.
+    #[inline]
+    #[must_use]
+    pub fn wrapped(self, [u, v]: [Wrap; 2]) -> Self {
+        let bits = (u as u32) << WRAP_SHIFTS[0] | (v as u32) << WRAP_SHIFTS[1];
+        if self.is_mesh() { Self { mesh: self.mesh_number() | bits, ..self } } else { self }
     }
 
     /// Whether a mesh ignores the light.
@@ -130,6 +156,16 @@ impl Material {
         Self { state: self.state & !flag | if on { flag } else { 0 }, ..self }
     }
 
+    /// The [`MeshId::bits`] of its mesh, or 0 for a sprite.
+    #[inline]
+    pub(crate) fn mesh_number(self) -> u32 {
+        self.mesh & MeshId::MAX_NUMBER
+    }
+
+    pub(crate) fn wrap(self) -> [Wrap; 2] {
+        WRAP_SHIFTS.map(|shift| WRAPS[(self.mesh >> shift & 0b11) as usize])
+    }
+
     pub(crate) fn filter(self) -> Filter {
         if self.state & NEAREST == 0 { Filter::Linear } else { Filter::Nearest }
     }
@@ -165,7 +201,8 @@ impl fmt::Debug for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Material")
             .field("texture", &self.texture)
-            .field("mesh", &self.mesh)
+            .field("mesh", &self.mesh_number())
+            .field("wrap", &self.wrap())
             .field("blend", &self.blend())
             .field("filter", &self.filter())
             .field("unlit", &self.is_unlit())

@@ -24,7 +24,7 @@ use frameweave_jobs::Scratch;
 pub use draw_list::DrawList;
 pub use instance::{Line, Look, Quad};
 pub use light::Light;
-pub use material::{Blend, Filter, Material};
+pub use material::{Blend, Filter, Material, Wrap};
 pub use view::{Area, View};
 pub use writer::Writer;
 

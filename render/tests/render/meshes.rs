@@ -1,6 +1,6 @@
 use frameweave_render::{
     Backend, Blend, Color, Error, Filter, Geometry, Light, Material, MeshId, Meshes, Quad,
-    TextureId,
+    TextureId, Wrap,
 };
 use glam::{Mat3, Vec2, Vec3};
 
@@ -127,6 +127,52 @@ fn a_texture_is_upright_repeats_and_takes_the_vertex_colours() {
         for (index, wanted) in (0..).zip([RED, GREEN, BLACK, [255, 255, 0, 255]]) {
             assert_near(image.pixel(2 + index % 2, 2 + index / 2), wanted);
             assert_near(image.pixel(14 + index % 2, 12 + index / 2), wanted);
+        }
+    }
+}
+
+/// The texel that a wrap mode shows at `index` of a texture two texels long.
+fn wrapped(index: i32, wrap: Wrap) -> usize {
+    match wrap {
+        Wrap::Clamp => index.clamp(0, 1) as usize,
+        Wrap::Mirror => [0, 1, 1, 0][index.rem_euclid(4) as usize],
+        _ => index.rem_euclid(2) as usize,
+    }
+}
+
+#[test]
+fn each_axis_of_a_texture_repeats_clamps_or_mirrors() {
+    let mut stage = Stage::new(Backend::Auto);
+    // Red rises with u and green with v. The second texture takes the path for partial alpha.
+    let textures = [255, 128].map(|alpha| {
+        let texels = [[0, 0], [255, 0], [0, 255], [255, 255]].map(|[r, g]| [r, g, 0, alpha]);
+        (stage.texture(2, &texels), f32::from(alpha) / 255.0)
+    });
+    // Each texel covers two pixels each way, and the texture starts at the middle of the view.
+    let corners = [(-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5), (0.5, 0.5)].map(Vec2::from);
+    let geometry = Geometry::new(corners.map(|at| at.extend(0.0)).into(), vec![0, 1, 2, 0, 2, 3])
+        .and_then(|it| it.with_uvs(corners.map(|at| Vec2::new(at.x, -at.y) * 4.0).into()));
+    let mesh = stage.meshes.add(geometry.unwrap());
+    let (repeat, clamp, mirror) = (Wrap::Repeat, Wrap::Clamp, Wrap::Mirror);
+    for [u, v] in [[repeat, clamp], [clamp, mirror], [mirror, repeat]] {
+        for filter in [Filter::Nearest, Filter::Linear] {
+            let level = |pixel: u32, wrap| {
+                let texels = (pixel as f32 - 9.5) / 2.0;
+                let at = |texels: f32| wrapped(texels.floor() as i32, wrap) as f32;
+                let weight = (texels - 0.5).rem_euclid(1.0);
+                let mixed = at(texels - 0.5) * (1.0 - weight) + at(texels + 0.5) * weight;
+                if filter == Filter::Nearest { at(texels) } else { mixed }
+            };
+            for (texture, alpha) in textures {
+                let material = Material::mesh(mesh, texture, Blend::Alpha, filter).unlit(true);
+                put(&mut stage, 0, Mat3::IDENTITY, 0.0, Color::WHITE, material.wrapped([u, v]));
+                stage.order(&[0]);
+                let image = stage.shoot();
+                for (x, y) in (2..18).flat_map(|x| (2..18).map(move |y| (x, y))) {
+                    let wanted = [level(x, u) * alpha, level(y, v) * alpha, 0.0, 1.0];
+                    assert_near(image.pixel(x, y), Color::from_linear(wanted).to_srgb8());
+                }
+            }
         }
     }
 }

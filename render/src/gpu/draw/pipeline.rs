@@ -6,7 +6,7 @@ use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
 use crate::gpu::upload::meshes::Vertex;
 use crate::raw::PassContext;
-use crate::{Blend, Filter, Line, Material};
+use crate::{Blend, Filter, Line, Material, Wrap};
 
 const SHADERS: &str = concat!(
     include_str!("shaders/bindings.wgsl"),
@@ -44,7 +44,7 @@ pub(super) enum DrawKind {
     Background,
     Line,
     Sprite,
-    Mesh { lit: bool, two_sided: bool, mirrored: bool },
+    Mesh { lit: bool, two_sided: bool, mirrored: bool, wrap: [Wrap; 2] },
 }
 
 /// Everything in which one pipeline differs from another.
@@ -68,6 +68,7 @@ impl PipelineKey {
             lit: !material.is_unlit(),
             two_sided: material.is_two_sided(),
             mirrored: material.is_mirrored(),
+            wrap: material.wrap(),
         };
         let kind = if material.is_mesh() { mesh } else { DrawKind::Sprite };
         Self { kind, blend: material.blend(), filter: material.filter(), has_depth }
@@ -141,12 +142,15 @@ impl Pipelines {
             stencil: Default::default(),
             bias: Default::default(),
         });
+        let wrap = if let DrawKind::Mesh { wrap, .. } = kind { wrap } else { Default::default() };
         let constants = [
             ("SEGMENT_SLOTS", f64::from(self.gpu.segment_slots)),
             ("OPAQUE", f64::from(blend == Blend::Opaque)),
             ("CUTOUT", f64::from(blend == Blend::Cutout)),
             ("NEAREST", f64::from(filter == Filter::Nearest)),
             ("LIT", f64::from(matches!(kind, DrawKind::Mesh { lit: true, .. }))),
+            ("WRAP_U", f64::from(wrap[0] as u32)),
+            ("WRAP_V", f64::from(wrap[1] as u32)),
         ];
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };

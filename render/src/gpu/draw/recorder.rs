@@ -58,7 +58,7 @@ impl<'a> DrawRecorder<'a> {
             // uploaded.
             let Some(texture) = textures.get(material.texture) else { continue };
             let Some(slots) = segments.get(segment as usize) else { continue };
-            let mesh = meshes.get(material.mesh);
+            let mesh = meshes.get(material.mesh_number());
             let scissor = self.clip(view, material.clip());
             if mesh.is_some() != material.is_mesh() || scissor.is_empty() {
                 continue;
@@ -70,7 +70,7 @@ impl<'a> DrawRecorder<'a> {
             }
             self.pass.set_bind_group(2, texture, &[]);
             if let Some(mesh) = mesh
-                && replace(&mut bound_mesh, material.mesh) != material.mesh
+                && replace(&mut bound_mesh, material.mesh_number()) != material.mesh_number()
             {
                 self.pass.set_vertex_buffer(1, mesh.vertices.slice(..));
                 self.pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -6,6 +6,8 @@ override OPAQUE: bool;
 override CUTOUT: bool;
 override NEAREST: bool;
 override LIT: bool;
+override WRAP_U: u32;
+override WRAP_V: u32;
 
 struct View {
     view_projection: mat4x4<f32>,

@@ -42,13 +42,33 @@ fn mesh_vertex(
     );
 }
 
+// The values of WRAP_U and WRAP_V that need work. With any other, the sampler repeats the texture.
+const WRAP_CLAMP = 1u;
+const WRAP_MIRROR = 2u;
+
+// Applies a wrap mode to one coordinate of a texture that is `texels` long. Clamping and mirroring
+// both stop at the outermost texel centres, so that the repeating sampler never mixes in the
+// opposite edge.
+fn wrap(coordinate: f32, mode: u32, texels: u32) -> f32 {
+    let margin = 0.5 / f32(texels);
+    if mode == WRAP_CLAMP {
+        return clamp(coordinate, margin, 1.0 - margin);
+    }
+    if mode == WRAP_MIRROR {
+        return clamp(abs(coordinate - 2.0 * round(coordinate / 2.0)), margin, 1.0 - margin);
+    }
+    return coordinate;
+}
+
 @fragment
 fn mesh_fragment(in: MeshVaryings, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
+    let size = textureDimensions(image);
+    let uv = vec2(wrap(in.uv.x, WRAP_U, size.x), wrap(in.uv.y, WRAP_V, size.y));
     var color = premultiply(in.color);
     if NEAREST {
-        color *= nearest(in.uv, true);
+        color *= nearest(uv, true);
     } else {
-        color *= without_fringe(textureSample(image, repeating, in.uv), in.uv, true);
+        color *= without_fringe(textureSample(image, repeating, uv), uv, true);
     }
     if LIT {
         let normal = normalize_or_zero(select(-in.normal, in.normal, front));
