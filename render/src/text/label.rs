@@ -94,8 +94,9 @@ impl Label {
         Self { align, ..self }
     }
 
-    /// Breaks lines wider than `width` units: between words, or else inside one. A line keeps one
-    /// glyph however small the width. NaN and infinity do not wrap.
+    /// Breaks lines wider than `width` units: between words, or else inside one. White space at
+    /// such a break takes no room on either line. A line keeps one glyph however small the width.
+    /// NaN and infinity do not wrap.
     pub fn wrap(self, width: f32) -> Self {
         Self { wrap: if width.is_nan() { f32::INFINITY } else { width.max(0.0) }, ..self }
     }

@@ -2,7 +2,9 @@
 //! scale.
 
 use cosmic_text::fontdb::ID;
-use cosmic_text::{Ellipsize, Hinting, LayoutLine, ShapeBuffer, ShapeLine, Shaping, Wrap};
+use cosmic_text::{
+    Ellipsize, Hinting, LayoutGlyph, LayoutLine, ShapeBuffer, ShapeLine, Shaping, Wrap,
+};
 use glam::{Vec2, vec2};
 
 use super::faces::Faces;
@@ -51,15 +53,21 @@ impl Shaper {
                 size.y += face.line_height;
                 continue;
             }
-            let shaped =
+            let mut shaped =
                 ShapeLine::new(system, text, &face.attrs, Shaping::Advanced, SPACES_TO_A_TAB);
             // The width is only given if the text needs wrapping: right-to-left lines are placed
             // from it, so a huge width would lose precision.
             self.break_lines(&shaped, None);
             if self.lines.iter().any(|line| line.w > wrap) {
+                join_blanks(&mut shaped);
                 self.break_lines(&shaped, Some(wrap));
+                trim_breaks(&mut self.lines, text, shaped.rtl, wrap);
             }
-            for line in self.lines.iter().filter(|line| !line.glyphs.is_empty()) {
+            self.lines.retain(|line| !line.glyphs.is_empty());
+            if self.lines.is_empty() {
+                size.y += face.line_height;
+            }
+            for line in &self.lines {
                 let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
                 let start = vec2(-left, -size.y - face.baseline);
                 self.glyphs.extend(line.glyphs.iter().map(|glyph| ShapedGlyph {
@@ -97,5 +105,53 @@ impl Shaper {
             None,
             Hinting::Disabled,
         );
+    }
+}
+
+/// Makes each run of white space one word. The line breaker drops a single blank word at a break,
+/// and would carry the rest of a run over to the next line.
+fn join_blanks(paragraph: &mut ShapeLine) {
+    for span in &mut paragraph.spans {
+        span.words.dedup_by(|next, kept| {
+            let is_run = kept.blank && next.blank;
+            if is_run {
+                kept.glyphs.append(&mut next.glyphs);
+            }
+            is_run
+        });
+    }
+}
+
+/// Removes the white space on both sides of each break in a wrapped paragraph. The line breaker
+/// leaves some where the direction changes, and beside a word that it splits.
+///
+/// The paragraph's indent stays, and so does white space at its end if that fits in `width`.
+fn trim_breaks(lines: &mut [LayoutLine], text: &str, is_right_to_left: bool, width: f32) {
+    let is_visible = |glyph: &&LayoutGlyph| {
+        text.get(glyph.start..glyph.end).is_none_or(|cluster| !cluster.trim().is_empty())
+    };
+    let last = lines.len().saturating_sub(1);
+    for (number, line) in lines.iter_mut().enumerate() {
+        // The range of the text to keep. With mixed directions, its ends may be anywhere on the line.
+        let visible = line.glyphs.iter().filter(is_visible);
+        let start = visible.clone().map(|glyph| glyph.start).min();
+        let Some((start, end)) = start.zip(visible.map(|glyph| glyph.end).max()) else {
+            line.glyphs.clear();
+            continue;
+        };
+        let start = if number == 0 { 0 } else { start };
+        let end = if number == last && line.w <= width { text.len() } else { end };
+
+        // Glyphs are listed in the paragraph's direction, and each closes the gaps before it.
+        let (count, mut gap) = (line.glyphs.len(), 0.0);
+        line.glyphs.retain_mut(|glyph| {
+            let is_kept = start <= glyph.start && glyph.end <= end;
+            glyph.x += if is_right_to_left { gap } else { -gap };
+            gap += if is_kept { 0.0 } else { glyph.w };
+            is_kept
+        });
+        if line.glyphs.len() < count {
+            line.w = line.glyphs.iter().map(|glyph| glyph.w).sum();
+        }
     }
 }

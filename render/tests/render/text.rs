@@ -80,6 +80,51 @@ fn short_lines_are_aligned_with_the_longest() {
     }
 }
 
+/// Checks that `text`, wrapped at `cells` characters, is laid out as `lines` is without wrapping.
+#[track_caller]
+fn assert_wraps_as(text: &str, cells: f32, lines: &str) {
+    let (mut fonts, font) = monospaced();
+    let width = fonts.measure(&label("x").font(font)).x * cells;
+    for align in [Align::Left, Align::Center, Align::Right] {
+        let wrapped = label(text).font(font).align(align).wrap(width);
+        let broken = label(lines).font(font).align(align);
+        let [found, wanted] = [wrapped, broken].map(|label| {
+            let corners = glyphs(&mut fonts, &label).into_iter().map(|glyph| glyph.origin);
+            corners.chain([fonts.measure(&label)]).collect::<Vec<_>>()
+        });
+        // A glyph that lies midway between two pixels may be rounded to either.
+        let is_near = found.iter().zip(&wanted).all(|(a, b)| a.abs_diff_eq(*b, 1.01));
+        assert!(is_near && found.len() == wanted.len(), "{text:?}, {align:?}: {found:?}");
+    }
+}
+
+#[test]
+fn white_space_at_a_wrap_takes_no_room() {
+    for gap in
+        [" ", "  ", "            ", "\t", " \t\t", "\u{2003}\u{2003}", "\u{3000} ", "\u{a0} "]
+    {
+        assert_wraps_as(&format!("abc{gap}de fg"), 5.5, "abc\nde fg");
+        assert_wraps_as(&format!("abcde{gap}fg"), 5.5, "abcde\nfg");
+        assert_wraps_as(&format!("ab{gap}cdefghi"), 5.5, "ab\ncdefg\nhi");
+        assert_wraps_as(&format!("a{gap}b"), 0.0, "a\nb");
+    }
+}
+
+#[test]
+fn white_space_at_a_wrap_takes_no_room_in_either_direction() {
+    assert_wraps_as("\u{202e}abc  defgh", 5.5, "\u{202e}abc\n\u{202e}defgh");
+    assert_wraps_as("\u{200f}abc  defgh", 5.5, "\u{200f}abc\n\u{200f}defgh");
+    assert_wraps_as("ab\u{202e}c\u{202c}  \u{202e}defgh", 5.5, "abc\n\u{202e}defgh");
+}
+
+#[test]
+fn wrapping_keeps_an_indent_and_inner_spaces_and_adds_no_blank_line() {
+    assert_wraps_as("  a  b cdefgh", 6.5, "  a  b\ncdefgh");
+    assert_wraps_as("abcde f ", 5.5, "abcde\nf ");
+    assert_wraps_as("abc            \nd", 5.5, "abc\nd");
+    assert_wraps_as("a\n            \nb", 5.5, "a\n\nb");
+}
+
 #[test]
 fn tabs_stop_every_four_spaces() {
     let (mut fonts, font) = monospaced();
