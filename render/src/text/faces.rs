@@ -3,8 +3,14 @@
 use std::sync::Arc;
 
 use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source};
-use cosmic_text::skrifa::raw::{FontRef, ReadError, TableProvider};
-use cosmic_text::{Attrs, AttrsList, Family, FontSystem, Stretch, Style, Weight};
+use cosmic_text::{
+    Attrs, AttrsList, CacheKey, CacheKeyFlags, Family, FontSystem, Stretch, Style, SwashCache,
+    Weight,
+};
+use frameweave_jobs::contain_panic;
+
+use super::raster::rasterise;
+use super::validate::{check_glyphs, check_tables};
 
 /// Names a font in [`Fonts`](crate::Fonts). The default is the built-in font, which also stands
 /// in for an id that the store does not have.
@@ -42,7 +48,8 @@ impl Faces {
         &mut self,
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Result<FontId, String> {
-        check(bytes.as_ref())?;
+        let bytes = Arc::new(bytes);
+        let tables = check_tables((*bytes).as_ref())?;
         // Every face is registered with the same style, and with its number as its family name. So
         // an id selects exactly its own file, the shaper's per-platform lists of fallback families
         // never match, and fallbacks are tried in the order added.
@@ -50,7 +57,7 @@ impl Faces {
         let family = number.to_string();
         let id = self.system.db_mut().push_face_info(FaceInfo {
             id: ID::dummy(),
-            source: Source::Binary(Arc::new(bytes)),
+            source: Source::Binary(bytes.clone()),
             index: 0,
             families: vec![(family.clone(), Language::English_UnitedStates)],
             post_script_name: family.clone(),
@@ -59,10 +66,16 @@ impl Faces {
             stretch: Stretch::Normal,
             monospaced: false,
         });
-        let Some(font) = self.system.get_font(id, Weight::NORMAL) else {
-            self.system.db_mut().remove_face(id);
-            return Err("its tables cannot be used for shaping".to_owned());
-        };
+        // The font libraries may panic on a damaged file, and that must not end the app.
+        let font = contain_panic(|| {
+            let font = self.system.get_font(id, Weight::NORMAL);
+            let font = font.ok_or("its tables cannot be used for shaping")?;
+            let scaler = &mut SwashCache::new();
+            check_glyphs(&tables, |glyph| draws(scaler, &mut self.system, id, glyph))?;
+            Ok(font)
+        })
+        .unwrap_or_else(|panic| Err(format!("it is damaged ({panic})")))
+        .inspect_err(|_| self.system.db_mut().remove_face(id))?;
         let metrics = font.metrics();
         let em = f32::from(metrics.units_per_em);
         self.faces.push(Face {
@@ -82,19 +95,9 @@ impl Faces {
     }
 }
 
-/// Refuses a damaged font, which the shaper would accept and then draw nothing with.
-fn check(bytes: &[u8]) -> Result<(), String> {
-    let font = FontRef::from_index(bytes, 0)
-        .map_err(|cause| format!("it is not a TrueType or OpenType font ({cause})"))?;
-    for table in font.table_directory().table_records() {
-        if u64::from(table.offset()) + u64::from(table.length()) > bytes.len() as u64 {
-            return Err(format!("it is cut short: the table {} runs past its end", table.tag()));
-        }
-    }
-    let broken = |cause: ReadError| format!("a table that it needs is unreadable ({cause})");
-    font.cmap().and(font.hmtx()).map_err(broken)?;
-    match font.head().map_err(broken)?.units_per_em() {
-        16..=16_384 => Ok(()),
-        units => Err(format!("it has {units} units to the em, but must have 16 to 16384")),
-    }
+/// Whether a glyph shows at an ordinary size.
+fn draws(scaler: &mut SwashCache, system: &mut FontSystem, font: ID, glyph: u16) -> bool {
+    let flags = CacheKeyFlags::empty();
+    let (key, ..) = CacheKey::new(font, glyph, 32.0, (0.0, 0.0), Weight::NORMAL, flags);
+    rasterise(scaler, system, key).is_some()
 }

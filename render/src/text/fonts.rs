@@ -37,9 +37,9 @@ pub struct Glyph {
 /// Fonts, and an atlas of the glyphs in use.
 ///
 /// The default font is Ubuntu Light, which is built in, under the Ubuntu Font Licence 1.0. It
-/// covers Latin, Greek and Cyrillic. A character that a label's font lacks comes from the first
-/// font that has it, in the order added, or else shows as the font's sign for a missing one.
-/// The system's fonts and locale play no part.
+/// covers Greek, Cyrillic and the Latin of European languages, but not Vietnamese. A character that
+/// a label's font lacks comes from the first font that has it, in the order added, or else shows as
+/// the font's sign for a missing one. The system's fonts and locale play no part.
 ///
 /// The atlas has at most 8 pages of 4 MB. Glyphs are rasterised at up to 256 pixels to the em and
 /// stretched beyond that. If the text in use does not fit, that limit falls, to 16 at the least.
@@ -62,8 +62,12 @@ pub struct Fonts {
 }
 
 impl Fonts {
-    /// Adds a TrueType or OpenType font, or the first of a collection.
-    /// A variable font is used at its regular weight.
+    /// Adds a TrueType or OpenType font, or the first of a collection. A variable font is used at
+    /// its regular weight.
+    ///
+    /// Outlines, COLRv0 layers and PNG bitmaps are drawn. A font that would draw nothing, or whose
+    /// characters are mostly in another format (COLRv1, SVG, monochrome bitmaps), is refused with
+    /// the reason.
     pub fn add(&mut self, bytes: Vec<u8>) -> Result<FontId> {
         self.load(bytes).map_err(|cause| Error::ReadFont { cause })
     }

@@ -14,6 +14,7 @@ mod fonts;
 mod label;
 mod raster;
 mod shaper;
+mod validate;
 
 #[cfg(feature = "gpu")]
 pub(crate) use atlas::{AtlasPage, PAGE_SIDE};

@@ -2,6 +2,7 @@
 
 mod colors;
 mod draw_list;
+mod font_formats;
 mod images;
 #[cfg(feature = "gpu")]
 mod meshes;
