@@ -13,6 +13,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `backend`, `error` | The choice of graphics API, and the errors |
+//! | `math` | Arithmetic that gives the same bits on every platform |
 //! | `assets` | Colours, images, geometry, and the stores of textures and meshes |
 //! | `packet` | One frame as data: instances, materials, views and draw calls |
 //! | `text` | Fonts, the layout of labels, and the glyph atlas |
@@ -42,6 +43,7 @@ mod backend;
 mod error;
 #[cfg(feature = "gpu")]
 mod gpu;
+pub mod math;
 mod packet;
 #[cfg(feature = "gpu")]
 pub mod raw;

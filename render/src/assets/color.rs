@@ -1,8 +1,11 @@
 //! Colours, and the sRGB curve.
 
 use std::ops::Mul;
+use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
+
+use crate::math::powf;
 
 const FULL: u16 = u16::MAX;
 
@@ -46,8 +49,12 @@ impl Color {
 
     /// An opaque colour from `0xRRGGBB`.
     pub fn hex(rgb: u32) -> Self {
-        let [_, red, green, blue] = rgb.to_be_bytes().map(from_byte);
-        Self::rgb(red, green, blue)
+        /// The channel for each byte. Programs call this for every spawn, and a power is slow.
+        static CHANNELS: LazyLock<[u16; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|byte| quantize(to_linear(from_byte(byte as u8))))
+        });
+        let [_, red, green, blue] = rgb.to_be_bytes().map(|byte| CHANNELS[usize::from(byte)]);
+        Self([red, green, blue, FULL])
     }
 
     /// An opaque colour from a hue in turns (0 and 1 are red), a saturation and a value.
@@ -119,9 +126,9 @@ pub(crate) fn to_byte(value: f32) -> u8 {
 }
 
 pub(crate) fn to_linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+    if srgb <= 0.04045 { srgb / 12.92 } else { powf((srgb + 0.055) / 1.055, 2.4) }
 }
 
 pub(crate) fn to_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * powf(linear, 1.0 / 2.4) - 0.055 }
 }

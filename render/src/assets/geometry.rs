@@ -5,6 +5,7 @@ use std::fmt;
 
 use glam::{Vec2, Vec3};
 
+use crate::math::sin_cos;
 use crate::{Color, Error, Result};
 
 /// The triangles of a mesh. A triangle's front is the side from which it winds anticlockwise.
@@ -73,7 +74,7 @@ impl Geometry {
     pub fn sphere() -> Self {
         let mut sphere = Self::bare(Vec::new(), Vec::new());
         sphere.add_grid(32, 16, |uv| {
-            let ((east, back), (radius, y)) = ((uv.x * TAU).sin_cos(), (uv.y * PI).sin_cos());
+            let ((east, back), (radius, y)) = (sin_cos(uv.x * TAU), sin_cos(uv.y * PI));
             let normal = Vec3::new(-east * radius, y, -back * radius);
             (normal / 2.0, normal)
         });

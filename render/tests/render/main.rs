@@ -4,6 +4,7 @@ mod colors;
 mod draw_list;
 mod font_formats;
 mod images;
+mod math;
 #[cfg(feature = "gpu")]
 mod meshes;
 #[cfg(feature = "gpu")]
