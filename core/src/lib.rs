@@ -52,7 +52,7 @@ pub use frameweave_render::Error as RenderError;
 pub use frameweave_render::raw;
 pub use frameweave_render::{
     Align, Backend, Blend, Color, Filter, FontId, Fonts, Geometry, Image, Label, Light, MeshId,
-    Meshes, TextureId, Textures,
+    Meshes, TextureId, Textures, Wrap,
 };
 pub use glam;
 #[doc(no_inline)]
@@ -95,6 +95,6 @@ pub mod prelude {
         PointerId, PointerPhase, Priority, Projection, Quat, Random, Ray, Read, Reads, Recording,
         Rect, Remote, Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status, Style, Task,
         Tasks, TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2,
-        Vec2, Vec3, Viewport, WindowSettings, Workers, WorldTransforms, Write,
+        Vec2, Vec3, Viewport, WindowSettings, Workers, WorldTransforms, Wrap, Write,
     };
 }

@@ -89,3 +89,21 @@ fn fading_meshes_blend_from_far_to_near() {
     app.scene_mut().edit(green).unwrap().tint(Color::WHITE);
     shows(&mut app, &[(0, 0, GREEN)]);
 }
+
+#[test]
+fn meshes_of_one_texture_wrap_it_each_in_their_own_way() -> Result<()> {
+    let mut app = offscreen(2);
+    // The strip shows u from 0 to 2, in four cells of 8 pixels.
+    let corners = [(-0.5, 0.125), (-0.5, -0.125), (0.5, -0.125), (0.5, 0.125)].map(Vec2::from);
+    let strip = Geometry::new(corners.map(|at| at.extend(0.0)).into(), vec![0, 1, 2, 0, 2, 3])?
+        .with_uvs(corners.map(|at| Vec2::new(at.x * 2.0 + 1.0, 0.5)).into())?;
+    let strip = Mesh::new(geometry(&mut app, strip)).unlit(true).filter(Filter::Nearest);
+    let strip = strip.texture(texture(&mut app, 2, &[RED, GREEN]));
+    add(&mut app, strip, placed(0.0, 16.0, 0.0, 32.0));
+    add(&mut app, strip.wrap(Wrap::Clamp, Wrap::Repeat), placed(0.0, 0.0, 0.0, 32.0));
+    add(&mut app, strip.wrap(Wrap::Mirror, Wrap::Clamp), placed(0.0, -16.0, 0.0, 32.0));
+    for (y, third, fourth) in [(16, RED, GREEN), (0, GREEN, GREEN), (-16, GREEN, RED)] {
+        shows(&mut app, &[(-12, y, RED), (-4, y, GREEN), (4, y, third), (12, y, fourth)]);
+    }
+    Ok(())
+}

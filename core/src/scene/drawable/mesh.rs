@@ -1,6 +1,6 @@
 //! Triangles with a colour or texture.
 
-use frameweave_render::{Blend, Color, Filter, Material, MeshId, TextureId};
+use frameweave_render::{Blend, Color, Filter, Material, MeshId, TextureId, Wrap};
 
 /// Geometry from [`Meshes`](crate::Meshes), with a surface. It is lit, and tested for depth.
 ///
@@ -18,7 +18,7 @@ pub struct Mesh {
     texture: TextureId,
     pub(super) color: Color,
     blend: Blend,
-    filter: Filter,
+    sampler: Sampler,
     unlit: bool,
     two_sided: bool,
 }
@@ -31,7 +31,7 @@ impl Mesh {
             texture: TextureId::WHITE,
             color: Color::WHITE,
             blend: Blend::Opaque,
-            filter: Filter::Linear,
+            sampler: Sampler::new(Filter::Linear, [Wrap::Repeat; 2]),
             unlit: false,
             two_sided: false,
         }
@@ -42,7 +42,7 @@ impl Mesh {
         Self { color, ..self }
     }
 
-    /// Its texture, which repeats.
+    /// Its texture, which repeats unless [`wrap`](Self::wrap) says otherwise.
     pub fn texture(self, texture: TextureId) -> Self {
         Self { texture, ..self }
     }
@@ -55,7 +55,13 @@ impl Mesh {
 
     /// How its texture is read between texels. The default is [`Filter::Linear`].
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { sampler: Sampler::new(filter, self.sampler.wrap()), ..self }
+    }
+
+    /// What shows where a texture coordinate is outside `0..1`, along u and along v. The default is
+    /// [`Wrap::Repeat`].
+    pub fn wrap(self, u: Wrap, v: Wrap) -> Self {
+        Self { sampler: Sampler::new(self.sampler.filter(), [u, v]), ..self }
     }
 
     /// Whether it ignores the scene's light.
@@ -72,8 +78,35 @@ impl Mesh {
     pub(super) fn material(&self, tint: Color) -> Material {
         let fades = self.blend == Blend::Opaque && (self.color * tint).alpha() < 1.0;
         let blend = if fades { Blend::Alpha } else { self.blend };
-        Material::mesh(self.geometry, self.texture, blend, self.filter)
+        Material::mesh(self.geometry, self.texture, blend, self.sampler.filter())
+            .wrapped(self.sampler.wrap())
             .unlit(self.unlit)
             .two_sided(self.two_sided)
+    }
+}
+
+/// A filter and two wrap modes in one byte. With three, a `Mesh` would leave no room for the tag of
+/// `Shape`, and every node would grow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Sampler(u8);
+
+impl Sampler {
+    #[inline]
+    fn new(filter: Filter, [u, v]: [Wrap; 2]) -> Self {
+        Self(u as u8 | (v as u8) << 2 | u8::from(filter == Filter::Nearest) << 4)
+    }
+
+    #[inline]
+    fn filter(self) -> Filter {
+        if self.0 >> 4 == 0 { Filter::Linear } else { Filter::Nearest }
+    }
+
+    #[inline]
+    fn wrap(self) -> [Wrap; 2] {
+        [self.0 & 0b11, self.0 >> 2 & 0b11].map(|bits| match bits {
+            _ if bits == Wrap::Clamp as u8 => Wrap::Clamp,
+            _ if bits == Wrap::Mirror as u8 => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        })
     }
 }
