@@ -23,6 +23,8 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod app;
 mod draw;
 mod error;
@@ -48,6 +50,7 @@ pub use events::{
 pub use frameweave_jobs::{Bins, MAX_WORKERS, Place, Random, Scratch, Sorter, Timing, Workers};
 pub use frameweave_jobs::{BoxError, Error as JobsError, Outcome, SortKey, Split};
 pub use frameweave_render::Error as RenderError;
+pub use frameweave_render::math;
 #[cfg(feature = "gpu")]
 pub use frameweave_render::raw;
 pub use frameweave_render::{

@@ -35,7 +35,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use atomic_refcell::AtomicRefCell;
-use frameweave_render::Light;
+use frameweave_render::{Light, math};
 use glam::Affine3A;
 
 use crate::error::{Error, Result};
@@ -209,11 +209,13 @@ impl Scene {
         let slot = self.slots.living(node)?;
         let parent_slot = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
         let (under, world) = (self.current_world(parent_slot), self.current_world(slot));
-        let local = Some(under).filter(|under| under.matrix3.determinant().is_normal());
-        let local = local.map(|under| under.inverse() * world).filter(Affine3A::is_finite);
-        let local = local.filter(|local| local.matrix3.determinant() != 0.0);
-        let (scale, rotation, translation) =
-            local.ok_or(Error::FlatTransform { node })?.to_scale_rotation_translation();
+        let local = Some(under).filter(|under| math::affine_determinant(*under).is_normal());
+        let local =
+            local.map(|under| math::affine_inverse(under) * world).filter(Affine3A::is_finite);
+        let local = local.filter(|local| math::affine_determinant(*local) != 0.0);
+        let parts = local.map(math::affine_to_scale_rotation_translation);
+        let parts = parts.filter(|(scale, rotation, _)| scale.is_finite() && rotation.is_finite());
+        let (scale, rotation, translation) = parts.ok_or(Error::FlatTransform { node })?;
         self.set_parent(node, parent)?;
         *self.columns.transforms.get_mut().edit(slot) = Transform { translation, rotation, scale };
         Ok(())

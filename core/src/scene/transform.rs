@@ -1,16 +1,15 @@
 //! Where a node is, relative to its parent and to the world.
 
+use frameweave_render::math;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
-
-/// Up to this, the first term that `sin_cos` leaves out is below half an `f32`'s last bit.
-const SMALL_ANGLE: f32 = 0.2;
 
 /// A node's place under its parent: world = parent's world × translation × rotation × scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     /// Right-handed, with y up.
     pub translation: Vec3,
-    /// Of unit length.
+    /// Of unit length. Multiplying it in every frame lets the length drift, which changes the drawn
+    /// size. [`rotate`](Self::rotate) and its like keep it.
     pub rotation: Quat,
     /// Along the node's own axes.
     pub scale: Vec3,
@@ -21,13 +20,37 @@ impl Transform {
     pub const IDENTITY: Self =
         Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
 
+    /// Turns by a rotation about the parent's axes: `turn * rotation`, kept at unit length.
+    #[inline]
+    pub fn rotate(&mut self, turn: Quat) {
+        self.rotation = math::quat_normalize(math::quat_mul(turn, self.rotation));
+    }
+
+    /// Turns by a rotation about the node's own axes: `rotation * turn`, kept at unit length.
+    #[inline]
+    pub fn rotate_local(&mut self, turn: Quat) {
+        self.rotation = math::quat_normalize(math::quat_mul(self.rotation, turn));
+    }
+
+    /// Turns anticlockwise about the parent's x axis.
+    #[inline]
+    pub fn rotate_x(&mut self, radians: f32) {
+        self.rotate(math::quat_from_rotation_x(radians));
+    }
+
+    /// Turns anticlockwise about the parent's y axis.
+    #[inline]
+    pub fn rotate_y(&mut self, radians: f32) {
+        self.rotate(math::quat_from_rotation_y(radians));
+    }
+
     /// Turns anticlockwise about the parent's z axis.
     #[inline]
     pub fn rotate_z(&mut self, radians: f32) {
-        let ((sin, cos), old) = (sin_cos(radians / 2.0), Vec4::from(self.rotation));
+        let ((sin, cos), old) = (math::sin_cos(radians / 2.0), Vec4::from(self.rotation));
         // One Newton step towards unit length, or a node that spins for hours would grow. Taken
         // before the turn, it need not wait for the sine.
-        let old = old * (1.5 - 0.5 * old.dot_into_vec(old));
+        let old = old * (1.5 - 0.5 * math::vec4_dot(old, old));
         // The product of quaternions, less the terms that are 0.
         let turned = old * cos + old.yxwz() * Vec4::new(-1.0, 1.0, 1.0, -1.0) * sin;
         self.rotation = Quat::from_vec4(turned);
@@ -36,7 +59,7 @@ impl Transform {
     pub(crate) fn blend(self, to: Self, fraction: f32) -> Self {
         Self {
             translation: self.translation.lerp(to.translation, fraction),
-            rotation: self.rotation.lerp(to.rotation, fraction),
+            rotation: math::quat_lerp(self.rotation, to.rotation, fraction),
             scale: self.scale.lerp(to.scale, fraction),
         }
     }
@@ -74,17 +97,6 @@ impl Transform {
         );
         Affine3A { matrix3, translation: self.translation.into() }
     }
-}
-
-/// A frame's turn is nearly always small, and there a short series is as exact as an `f32`.
-#[inline(always)]
-fn sin_cos(angle: f32) -> (f32, f32) {
-    if angle.abs() > SMALL_ANGLE {
-        return angle.sin_cos();
-    }
-    let square = angle * angle;
-    let sin = angle + angle * square * (square * (1.0 / 120.0) - 1.0 / 6.0);
-    (sin, 1.0 + square * (square * (1.0 / 24.0 - square * (1.0 / 720.0)) - 0.5))
 }
 
 impl Default for Transform {

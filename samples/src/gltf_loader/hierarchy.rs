@@ -7,10 +7,11 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use frameweave::glam::{Mat3, Mat4, Vec4};
-use frameweave::{Quat, Transform, Vec3};
+use frameweave::{Quat, Transform, Vec3, math};
 use gltf::json::{Index, Mesh, Node, Root};
 
 use super::source::{Budget, lookup};
+use super::track::unit_rotation;
 use super::{Ignored, LoadResult, Part, Track};
 
 const MAX_PARTS: u64 = 1 << 22;
@@ -94,10 +95,10 @@ fn transform(node: &Node, ignored: &Ignored) -> Transform {
     if let Some(matrix) = &node.matrix {
         return decompose(Mat4::from_cols_array(matrix), ignored);
     }
-    let rotation = Vec4::from(node.rotation.unwrap_or_default().0).normalize_or(Vec4::W);
+    let rotation = Vec4::from(node.rotation.unwrap_or_default().0);
     Transform {
         translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
-        rotation: Quat::from_vec4(rotation),
+        rotation: unit_rotation(rotation),
         scale: node.scale.map_or(Vec3::ONE, Vec3::from),
     }
 }
@@ -119,6 +120,7 @@ fn decompose(matrix: Mat4, ignored: &Ignored) -> Transform {
     if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {
         (axes[0], scale.x) = (-axes[0], -scale.x);
     }
-    let rotation = Quat::from_mat3(&Mat3::from_cols(axes[0], axes[1], axes[2])).normalize();
+    let rotation =
+        math::quat_normalize(Quat::from_mat3(&Mat3::from_cols(axes[0], axes[1], axes[2])));
     Transform { translation: matrix.w_axis.truncate(), rotation, scale }
 }

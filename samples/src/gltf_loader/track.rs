@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use frameweave::glam::Vec4;
-use frameweave::{Quat, Transform};
+use frameweave::{Quat, Transform, math};
 use gltf::json::animation::Interpolation;
 
 use super::accessors::Floats;
@@ -34,7 +34,7 @@ impl Track {
         let value = self.at(if period > 0.0 { (seconds % period) as f32 } else { 0.0 });
         match self.property {
             Property::Translation => transform.translation = value.truncate(),
-            Property::Rotation => transform.rotation = Quat::from_vec4(value.normalize_or(Vec4::W)),
+            Property::Rotation => transform.rotation = unit_rotation(value),
             Property::Scale => transform.scale = value.truncate(),
         }
     }
@@ -53,7 +53,7 @@ impl Track {
         match self.interpolation {
             Interpolation::Step => from,
             Interpolation::Linear if self.property == Property::Rotation => {
-                Quat::from_vec4(from).slerp(Quat::from_vec4(to), t).into()
+                math::quat_slerp(Quat::from_vec4(from), Quat::from_vec4(to), t).into()
             }
             Interpolation::Linear => from.lerp(to, t),
             Interpolation::CubicSpline => {
@@ -62,4 +62,10 @@ impl Track {
             }
         }
     }
+}
+
+/// Scales a file's quaternion to unit length. One that has no length does not turn.
+pub(super) fn unit_rotation(value: Vec4) -> Quat {
+    let scale = math::vec4_length(value).recip();
+    if scale.is_finite() && scale > 0.0 { Quat::from_vec4(value * scale) } else { Quat::IDENTITY }
 }

@@ -3,7 +3,9 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use frameweave::{App, Color, Image, Random, Result, Sprite, TextureId, Textures, UVec2, Vec2};
+use frameweave::{
+    App, Color, Image, Random, Result, Sprite, TextureId, Textures, UVec2, Vec2, math,
+};
 
 use crate::gltf_loader::Model;
 
@@ -58,5 +60,5 @@ pub(crate) fn point(random: &mut Random, reach: Vec2) -> Vec2 {
 
 /// A uniformly random unit vector.
 pub(crate) fn direction(random: &mut Random) -> Vec2 {
-    Vec2::from_angle(random.range(0.0..TAU))
+    math::vec2_from_angle(random.range(0.0..TAU))
 }

@@ -5,7 +5,7 @@ pub(super) mod list;
 mod mask;
 mod viewport;
 
-use frameweave_render::{Area, Color};
+use frameweave_render::{Area, Color, math};
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 pub(crate) use frustum::Frustum;
@@ -133,8 +133,8 @@ impl Camera {
             Projection::Perspective(_) => (aside.extend(-1.0) * self.near, aside.extend(-1.0)),
         };
         Ray {
-            origin: self.position + self.rotation * origin,
-            direction: self.rotation * direction.normalize(),
+            origin: self.position + math::quat_mul_vec3(self.rotation, origin),
+            direction: math::quat_mul_vec3(self.rotation, direction.normalize()),
         }
     }
 
@@ -147,7 +147,7 @@ impl Camera {
 
     /// The pixel that shows a point, unless the point is behind a perspective camera.
     pub fn world_to_screen(&self, point: Vec3, viewport: &Viewport) -> Option<Vec2> {
-        let seen = self.rotation.inverse() * (point - self.position);
+        let seen = math::quat_mul_vec3(self.rotation.inverse(), point - self.position);
         let distance = if self.projection == Projection::Orthographic { 1.0 } else { -seen.z };
         let aside = seen.truncate() * self.scale(viewport) / distance;
         (distance > 0.0).then(|| self.focus(viewport) + aside * Vec2::new(1.0, -1.0))
@@ -156,7 +156,7 @@ impl Camera {
     /// How far ahead of the camera a point is.
     #[inline]
     pub(crate) fn depth_of(&self, point: Vec3) -> f32 {
-        (point - self.position).dot(self.rotation * Vec3::NEG_Z)
+        (point - self.position).dot(math::quat_mul_vec3(self.rotation, Vec3::NEG_Z))
     }
 
     /// The matrix from world to clip space. Depth runs from 1 at `near` to 0 at `far`, which
@@ -226,7 +226,7 @@ impl Camera {
             * match self.projection {
                 Projection::Orthographic => self.density(viewport),
                 Projection::Perspective(radians) => {
-                    self.pixels(viewport).size().y.max(1.0) / 2.0 / (radians / 2.0).tan()
+                    self.pixels(viewport).size().y.max(1.0) / 2.0 / math::tan(radians / 2.0)
                 }
             }
     }

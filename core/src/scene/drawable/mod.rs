@@ -8,7 +8,7 @@ mod mesh;
 mod outline;
 mod sprite;
 
-use frameweave_render::{Color, Glyph, Look, Material, Quad};
+use frameweave_render::{Color, Glyph, Look, Material, Quad, math};
 use glam::{Affine3A, Vec3, Vec4};
 
 pub use instance::Instance;
@@ -76,7 +76,9 @@ impl Shape {
     pub(crate) fn material(&self, tint: Color, world: impl FnOnce() -> Affine3A) -> Material {
         match self {
             Self::Sprite(sprite) => Material::sprite(sprite.texture, sprite.blend, sprite.filter),
-            Self::Mesh(mesh) => mesh.material(tint).mirrored(world().matrix3.determinant() < 0.0),
+            Self::Mesh(mesh) => {
+                mesh.material(tint).mirrored(math::affine_determinant(world()) < 0.0)
+            }
             Self::Empty => Material::default(),
         }
     }

@@ -74,7 +74,8 @@ impl TimelineView {
         let (mut start, mut span) = (self.view.min, self.view.span());
         if let Some(at) = response.hover_pos() {
             let scrolled = ui.input_mut(|input| take(&mut input.smooth_scroll_delta.y));
-            let zoomed = (span * (-scrolled / 150.0).exp()).clamp(1.0 / MAX_ZOOM, 1.0);
+            let zoomed =
+                (span * frameweave_render::math::exp(-scrolled / 150.0)).clamp(1.0 / MAX_ZOOM, 1.0);
             start += (span - zoomed) * (at.x - plot.left()) / plot.width();
             span = zoomed;
         }

@@ -1,7 +1,7 @@
 //! A behaviour's own node.
 
 use frameweave_render::Color;
-use glam::Vec2;
+use glam::{Quat, Vec2};
 
 use crate::id::NodeId;
 use crate::scene::{ColumnPage, Commands, Mesh, PAGE, PageMut, Shape, Sprite, Transform};
@@ -57,7 +57,31 @@ impl NodeMut<'_> {
         self.commands.defer(move |scene| scene.interpolation.snap(slot));
     }
 
-    /// Turns it anticlockwise.
+    /// See [`Transform::rotate`].
+    #[inline]
+    pub fn rotate(&mut self, turn: Quat) {
+        self.transform_mut().rotate(turn);
+    }
+
+    /// See [`Transform::rotate_local`].
+    #[inline]
+    pub fn rotate_local(&mut self, turn: Quat) {
+        self.transform_mut().rotate_local(turn);
+    }
+
+    /// See [`Transform::rotate_x`].
+    #[inline]
+    pub fn rotate_x(&mut self, radians: f32) {
+        self.transform_mut().rotate_x(radians);
+    }
+
+    /// See [`Transform::rotate_y`].
+    #[inline]
+    pub fn rotate_y(&mut self, radians: f32) {
+        self.transform_mut().rotate_y(radians);
+    }
+
+    /// Turns it anticlockwise. See [`Transform::rotate_z`].
     #[inline]
     pub fn rotate_z(&mut self, radians: f32) {
         self.transform_mut().rotate_z(radians);

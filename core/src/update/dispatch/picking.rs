@@ -1,6 +1,7 @@
 //! Which nodes are under a pointer, and which of them is on top.
 
 use frameweave_jobs::SortKey;
+use frameweave_render::math;
 use glam::{Affine3A, Mat2, Vec2, Vec3};
 
 use crate::id::NodeId;
@@ -61,7 +62,7 @@ fn distance(ray: Ray, world: Affine3A, (min, max): (Vec3, Vec3)) -> Option<f32> 
         let is_inside = Rect::new(min.truncate(), max.truncate()).contains(point);
         return (is_inside && along >= 0.0).then_some(along);
     }
-    let inverse = world.matrix3.inverse();
+    let inverse = math::affine_inverse(world).matrix3;
     let (origin, direction) = (inverse * offset, inverse * ray.direction);
     let (a, b) = ((min - origin) / direction, (max - origin) / direction);
     let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());

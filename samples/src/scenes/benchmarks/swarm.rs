@@ -1,5 +1,6 @@
 //! The flat scenes: `swarm`, `ysort`, `still` and `map`.
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use crate::scenes::setup::{HALF_VIEW, Setup, direction, point};
@@ -61,7 +62,7 @@ pub(crate) fn map(app: &mut App, setup: &mut Setup) -> Result<()> {
     layers::<{ MAP_VIEWS as u8 }>(app, setup, 1000)?;
     app.add_job(Phase::PreLateUpdate, "pan", |time: Read<Time>, mut scene: Write<Scene>| {
         // The camera follows an ellipse that keeps the whole view inside the map.
-        let along = Vec2::from_angle(time.elapsed().as_secs_f32() * 0.1);
+        let along = math::vec2_from_angle(time.elapsed().as_secs_f32() * 0.1);
         scene.camera_mut().position = (along * HALF_VIEW * (MAP_VIEWS - 2.0)).extend(0.0);
     })
 }

@@ -1,5 +1,6 @@
 //! A camera that circles a point, by itself or under the mouse.
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 pub(crate) const CONTROLS: &str =
@@ -48,11 +49,11 @@ impl Orbit {
 
     /// The camera's rotation about the vertical axis.
     pub(crate) fn heading(&self) -> Quat {
-        Quat::from_rotation_y(self.yaw)
+        math::quat_from_rotation_y(self.yaw)
     }
 
     fn rotation(&self) -> Quat {
-        self.heading() * Quat::from_rotation_x(-self.pitch)
+        math::quat_mul(self.heading(), math::quat_from_rotation_x(-self.pitch))
     }
 }
 
@@ -69,11 +70,11 @@ fn control(
         orbit.pitch = (orbit.pitch + drag.y * DRAG).clamp(-1.5, 1.5);
     } else if input.held(Button::Right) {
         let aside = Vec3::new(-drag.x, drag.y, 0.0) * 2.0 * orbit.radius / orbit.zoom;
-        orbit.target = orbit.target + orbit.rotation() * aside;
+        orbit.target = orbit.target + math::quat_mul_vec3(orbit.rotation(), aside);
     } else if orbit.drifts {
         orbit.yaw = (orbit.yaw + DRIFT * time.delta()) % std::f32::consts::TAU;
     }
-    orbit.zoom = (orbit.zoom * 1.15_f32.powf(input.wheel().y)).clamp(0.05, 1000.0);
+    orbit.zoom = (orbit.zoom * math::powf(1.15, input.wheel().y)).clamp(0.05, 1000.0);
     orbit.drifts ^= input.just_pressed(Key::Space);
     if input.just_pressed(Key::Escape) {
         director.end();
@@ -84,10 +85,10 @@ fn control(
 /// sphere.
 fn aim_camera(orbit: Read<Orbit>, viewport: Read<Viewport>, mut scene: Write<Scene>) {
     let size = viewport.size().max(Vec2::ONE);
-    let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * size.min_element() / size.y).atan();
-    let distance = orbit.radius / half_angle.sin() / orbit.zoom;
+    let half_angle = math::atan(math::tan(FIELD_OF_VIEW / 2.0) * size.min_element() / size.y);
+    let distance = orbit.radius / math::sin(half_angle) / orbit.zoom;
     let camera = scene.camera_mut();
     camera.rotation = orbit.rotation();
-    camera.position = orbit.target + camera.rotation * Vec3::Z * distance;
+    camera.position = orbit.target + math::quat_mul_vec3(camera.rotation, Vec3::Z) * distance;
     (camera.near, camera.far) = (distance / 1000.0, distance + orbit.radius * 100.0);
 }

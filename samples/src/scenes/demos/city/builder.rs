@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use super::minimap::{self, Pin};
@@ -60,8 +61,8 @@ impl<'a> Builder<'a> {
             self.add(None, Vec3::ZERO, Vec3::ONE)?.behaviour(Turn::about(Vec3::Y, speed)).id();
         let blocks = (TAU * (radius - BLOCK / 2.0) / BLOCK).max(1.0) as usize;
         for index in 0..blocks {
-            let rotation = Quat::from_rotation_y(TAU * index as f32 / blocks as f32);
-            let translation = rotation * Vec3::Z * radius;
+            let rotation = math::quat_from_rotation_y(TAU * index as f32 / blocks as f32);
+            let translation = math::quat_mul_vec3(rotation, Vec3::Z) * radius;
             let place = Transform { translation, rotation, scale: Vec3::ONE };
             let block = self.add(Some(ring), Vec3::ZERO, Vec3::ONE)?.transform(place).id();
             self.block(block, 1.0 + 7.0 / (1.0 + (number * number) as f32 / 12.0))?;
@@ -87,7 +88,7 @@ impl<'a> Builder<'a> {
     /// tower add up.
     fn tower(&mut self, block: NodeId, lot: Vec3, tallest: f32) -> Option<()> {
         let (width, height) = (self.random.range(4.8..7.0), self.random.range(3.5..7.0));
-        let sections = 1 + (self.random.unit().powi(2) * (tallest + 0.6)) as usize;
+        let sections = 1 + (math::powi(self.random.unit(), 2) * (tallest + 0.6)) as usize;
         let is_glass = self.random.below(6) == 0;
         let wall = Color::hex(WALLS[self.random.below(WALLS.len())]);
         let glass = self.kit.cube.color(Color::hex(0x7fe0f0).with_alpha(0.55));
@@ -114,8 +115,9 @@ impl<'a> Builder<'a> {
             self.cuboid(block, lot + Vec3::new(0.0, height, 0.4), Vec3::splat(0.6), 0xff5544)?;
         let hub = hub.behaviour(spin).id();
         for blade in [0.0, 1.0, 2.0] {
-            let rotation = Quat::from_rotation_z(blade * TAU / 3.0);
-            let (translation, scale) = (rotation * Vec3::Y * 3.0, Vec3::new(0.8, 6.0, 0.2));
+            let rotation = math::quat_from_rotation_z(blade * TAU / 3.0);
+            let (translation, scale) =
+                (math::quat_mul_vec3(rotation, Vec3::Y) * 3.0, Vec3::new(0.8, 6.0, 0.2));
             let blade = self.cuboid(hub, translation, scale, 0xffffff)?;
             blade.transform(Transform { translation, rotation, scale });
         }

@@ -1,5 +1,6 @@
 //! How the parts of the city move.
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 /// Turns a node about one of its own axes.
@@ -21,9 +22,8 @@ impl Behaviour for Turn {
 
     #[inline]
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
-        let turn = Quat::from_axis_angle(self.axis, self.speed * frame.time().delta());
-        let rotation = &mut node.transform_mut().rotation;
-        *rotation = (*rotation * turn).normalize();
+        let turn = math::quat_from_axis_angle(self.axis, self.speed * frame.time().delta());
+        node.rotate_local(turn);
     }
 }
 
@@ -51,11 +51,11 @@ impl Behaviour for Drive {
         self.lap = (self.lap + Self::LAPS_A_SECOND * frame.time().delta()).fract();
         // The street is the rounded square x⁸ + z⁸ = reach⁸. `across` is its gradient, which is
         // perpendicular to the street.
-        let out = Vec2::from_angle(self.lap * std::f32::consts::TAU);
+        let out = math::vec2_from_angle(self.lap * std::f32::consts::TAU);
         let across = out * (out * out) * (out * out) * (out * out);
         let place = out * self.reach / across.dot(out).sqrt().sqrt().sqrt();
         let transform = node.transform_mut();
         (transform.translation.x, transform.translation.z) = place.into();
-        transform.rotation = Quat::from_rotation_y(-across.to_angle());
+        transform.rotation = math::quat_from_rotation_y(-math::vec2_to_angle(across));
     }
 }

@@ -3,6 +3,7 @@
 mod sky;
 mod star;
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use crate::scenes::setup::Setup;
@@ -32,7 +33,7 @@ pub(crate) fn galaxy(app: &mut App, setup: &mut Setup) -> Result<()> {
     let glow = setup.texture(app, SIDE, |x, y| {
         let from_centre = (UVec2::new(x, y).as_vec2() + 0.5) * (2.0 / SIDE as f32) - 1.0;
         let squared = from_centre.length_squared().min(1.0);
-        let alpha = (-5.0 * squared).exp() * (1.0 - squared);
+        let alpha = math::exp(-5.0 * squared) * (1.0 - squared);
         [255, 255, 255, (alpha * 255.0).round() as u8]
     })?;
     let sprite = |side| Sprite::new(glow, Vec2::splat(side));

@@ -1,5 +1,6 @@
 //! What all the stars share, and how the mouse and keys change it.
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use crate::scenes::setup::HALF_VIEW;
@@ -35,8 +36,8 @@ pub(super) struct Sky {
 
 impl Default for Sky {
     fn default() -> Self {
-        let (roll, tilt) = (Vec2::from_angle(0.28), 0.6_f32);
-        let squash = tilt.sin();
+        let (roll, tilt) = (math::vec2_from_angle(0.28), 0.6);
+        let squash = math::sin(tilt);
         Self { roll, tilt, squash, zoom: 1.0, palette: 0, repaint: false, cursor: None, sun: None }
     }
 }
@@ -61,10 +62,11 @@ pub(super) fn control(
     let turn = |less: Key, more: Key| {
         (f32::from(input.held(more)) - f32::from(input.held(less))) * time.delta()
     };
-    sky.roll = sky.roll.rotate(Vec2::from_angle(turn(Key::ArrowRight, Key::ArrowLeft))).normalize();
+    sky.roll =
+        sky.roll.rotate(math::vec2_from_angle(turn(Key::ArrowRight, Key::ArrowLeft))).normalize();
     sky.tilt = (sky.tilt + turn(Key::ArrowDown, Key::ArrowUp)).clamp(0.08, 1.57);
-    sky.squash = sky.tilt.sin();
-    sky.zoom = (sky.zoom * 1.1_f32.powf(input.wheel().y)).clamp(0.3, 8.0);
+    sky.squash = math::sin(sky.tilt);
+    sky.zoom = (sky.zoom * math::powf(1.1, input.wheel().y)).clamp(0.3, 8.0);
 
     sky.repaint = input.just_pressed(Key::Space);
     sky.palette = (sky.palette + usize::from(sky.repaint)) % PALETTES.len();

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use super::sky::{Palette, Sky};
@@ -45,7 +46,7 @@ impl Star {
     pub(super) fn new(index: usize, count: usize, random: &mut Random) -> (Self, f32) {
         let haze = MAX_HAZE.min(count / 8);
         let white = Hue::Disc(random.range(0.1..0.8));
-        let faint = random.unit().powi(3);
+        let faint = math::powi(random.unit(), 3);
         let (star, hue, alpha, side) = match index * 12 / haze.max(1) {
             0 => (Self::in_disc(random, 120.0), Hue::Disc(0.0), 0.06, 190.0),
             1..12 => (Self::in_arm(random, 14.0, 0.0), Hue::Disc(0.0), 0.12, 85.0),
@@ -63,31 +64,31 @@ impl Star {
         };
         // Haze fades towards the rim, where its sprites are too sparse to merge and would show as
         // separate discs.
-        let fade = if index < haze { 1.0 + (star.radius / 300.0).powi(4) } else { 1.0 };
+        let fade = if index < haze { 1.0 + math::powi(star.radius / 300.0, 4) } else { 1.0 };
         (Self { hue, alpha: alpha / fade, ..star }, side)
     }
 
     fn at(point: Vec2, speed: f32, height: f32) -> Self {
-        let (radius, angle) = (point.length(), point.to_angle());
+        let (radius, angle) = (point.length(), math::vec2_to_angle(point));
         let (offset, drift) = (Vec2::ZERO, Vec2::ZERO);
         Self { radius, angle, speed, height, hue: Hue::Dust, alpha: 0.0, offset, drift }
     }
 
     /// A star near a logarithmic spiral that has two strong arms, and two weak ones between them.
     fn in_arm(random: &mut Random, width: f32, lead: f32) -> Self {
-        let along = (random.unit() - random.unit()).abs().powf(0.8);
+        let along = math::powf((random.unit() - random.unit()).abs(), 0.8);
         let radius = 50.0 + along * RADIUS;
         let arm = [0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 0.5, 1.5][random.below(8)] * PI;
-        let ripple = (radius * 0.035 + arm * 3.0).sin() * 0.05;
-        let spine = Vec2::from_angle(arm + lead + ripple + 2.7 * radius.ln()) * radius;
+        let ripple = math::sin(radius * 0.035 + arm * 3.0) * 0.05;
+        let spine = math::vec2_from_angle(arm + lead + ripple + 2.7 * math::ln(radius)) * radius;
         let scatter = Vec2::new(bell(random), bell(random)) * width * (0.45 + along);
         Self::at(spine + scatter, ARM_SPEED, bell(random) * 2.0)
     }
 
     /// A star in a round cloud that is densest, thickest and fastest at the centre.
     fn in_disc(random: &mut Random, width: f32) -> Self {
-        let radius = -0.6 * width * ((1.0 - random.unit()) * (1.0 - random.unit())).ln();
-        let point = Vec2::from_angle(random.range(0.0..TAU)) * radius;
+        let radius = -0.6 * width * math::ln((1.0 - random.unit()) * (1.0 - random.unit()));
+        let point = math::vec2_from_angle(random.range(0.0..TAU)) * radius;
         Self::at(point, -30.0 / (radius + 40.0), bell(random) * 900.0 / (radius + 70.0))
     }
 
@@ -122,11 +123,11 @@ impl Behaviour for Star {
         // A longer step would make the spring unstable.
         let (sky, delta) = (frame.get::<Sky>(), frame.time().delta().min(0.1));
         self.angle = (self.angle + self.speed * delta) % TAU;
-        let home = sky.project(Vec2::from_angle(self.angle) * self.radius, self.height);
+        let home = sky.project(math::vec2_from_angle(self.angle) * self.radius, self.height);
 
         let towards = |target: Option<Vec2>, reach: f32| {
             let gap = target.map_or(Vec2::ZERO, |target| target - home - self.offset);
-            gap / (1.0 + gap.length_squared() / (reach * reach)).powi(2)
+            gap / math::powi(1.0 + gap.length_squared() / (reach * reach), 2)
         };
         let (stir, pull) = (towards(sky.cursor, 60.0), towards(sky.sun, 150.0));
         let force = (stir.perp() - stir) * 12.0 + pull * 14.0 + pull.perp() * 4.0;

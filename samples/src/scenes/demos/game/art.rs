@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use crate::scenes::setup::Setup;
@@ -30,7 +31,7 @@ impl Art {
         let enemies = [outline(&star(3, 0.28))?, outline(&star(4, 0.36))?, outline(&star(6, 0.5))?];
         let glow = setup.texture(app, 64, |x, y| {
             let fade = (1.0 - texel_centre(x, y, 64).length()).max(0.0);
-            Color::WHITE.with_alpha(fade.powi(3)).to_srgb8()
+            Color::WHITE.with_alpha(math::powi(fade, 3)).to_srgb8()
         })?;
         let orbs = setup.texture(app, 2 * ORB, |x, y| {
             let color = COLORS[(x / ORB + y / ORB * 2) as usize];
@@ -64,7 +65,7 @@ fn texel_centre(x: u32, y: u32, side: u32) -> Vec2 {
 fn star(points: u8, waist: f32) -> Vec<Vec2> {
     let corner = |index| {
         let reach = if index % 2 == 0 { 0.8 } else { waist };
-        Vec2::from_angle(f32::from(index) * PI / f32::from(points)) * reach
+        math::vec2_from_angle(f32::from(index) * PI / f32::from(points)) * reach
     };
     (0..2 * points).map(corner).collect()
 }
@@ -85,7 +86,7 @@ fn distance(corners: &[Vec2], point: Vec2) -> f32 {
 /// outside.
 fn neon(distance: f32) -> [u8; 4] {
     let line = ((0.055 - distance.abs()) / 0.03).clamp(0.0, 1.0);
-    let halo = 0.3 * (1.0 - distance.abs() / 0.19).max(0.0).powi(2);
+    let halo = 0.3 * math::powi((1.0 - distance.abs() / 0.19).max(0.0), 2);
     let light = line.max(halo);
     let (grey, alpha) = if distance < 0.0 { (light.max(0.08), 1.0) } else { (1.0, light) };
     Color::from_linear([grey, grey, grey, alpha]).to_srgb8()
@@ -95,7 +96,7 @@ fn neon(distance: f32) -> [u8; 4] {
 /// colour the core too, so each colour is painted.
 fn orb(color: u32, radius: f32) -> [u8; 4] {
     let white = ((0.34 - radius) / 0.18).clamp(0.0, 1.0);
-    let alpha = ((1.0 - radius) / 0.62).clamp(0.0, 1.0).powi(4);
+    let alpha = math::powi(((1.0 - radius) / 0.62).clamp(0.0, 1.0), 4);
     let [red, green, blue, _] = Color::hex(color).to_srgb8().map(|byte| f32::from(byte) / 255.0);
     let Vec3 { x, y, z } = Vec3::new(red, green, blue).lerp(Vec3::ONE, white);
     Color::rgba(x, y, z, alpha).to_srgb8()

@@ -1,5 +1,6 @@
 //! Every bullet in flight, in one vector.
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use super::art::orb_at;
@@ -76,7 +77,7 @@ pub(super) fn show(scene: &mut Scene, orbs: Sprite) {
             match side {
                 Side::Enemy => orb,
                 Side::Player => orb
-                    .rotation(Quat::from_rotation_z(velocity.to_angle()))
+                    .rotation(math::quat_from_rotation_z(math::vec2_to_angle(velocity)))
                     .scale(Vec3::new(1.7, 0.5, 1.0)),
             }
         })

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use super::art::COLORS;
@@ -31,9 +32,9 @@ pub(super) struct Enemy {
 
 impl Enemy {
     fn position(&self) -> Vec2 {
-        let drop = HALF_VIEW.y * (-2.5 * self.age).exp();
+        let drop = HALF_VIEW.y * math::exp(-2.5 * self.age);
         let angle = self.age * self.sway;
-        self.post + Vec2::new(70.0 * angle.sin(), 18.0 * (2.0 * angle).sin() + drop)
+        self.post + Vec2::new(70.0 * math::sin(angle), 18.0 * math::sin(2.0 * angle) + drop)
     }
 
     /// A ring of bullets, one of which flies along `aim`. The enemy's colour decides the ring's
@@ -43,8 +44,8 @@ impl Enemy {
         let petals = [0.0, 3.0, 6.0][usize::from(color) - 1];
         (0..count).map(move |index| {
             let angle = TAU * index as f32 / count as f32;
-            let speed = 110.0 + 22.0 * (angle * petals).cos();
-            let velocity = aim.rotate(Vec2::from_angle(angle)) * speed;
+            let speed = 110.0 + 22.0 * math::cos(angle * petals);
+            let velocity = aim.rotate(math::vec2_from_angle(angle)) * speed;
             Bullet { position, velocity, side: Side::Enemy, color }
         })
     }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use super::Kit;
@@ -34,7 +35,7 @@ pub(super) fn sky(scene: &mut Scene, kit: Kit) {
     }
     let mut random = Random::new(kit.seed, 0);
     for _ in 0..160 {
-        let near = random.unit().powi(2);
+        let near = math::powi(random.unit(), 2);
         let color = Color::hex(0xb8c8ff).with_alpha(0.25 + 0.5 * near);
         let star = scene.spawn().at(point(&mut random, HALF_VIEW));
         star.sprite(kit.art.glow(5.0 + 4.0 * near).color(color))
@@ -82,7 +83,8 @@ pub(super) fn wheel(scene: &mut Scene, art: Art) {
             let (arm, out) =
                 (index % ARMS, ((index / ARMS) as f32 / PER_ARM as f32 + flow).fract());
             let angle = TAU * (arm as f32 / ARMS as f32 - flow / 3.0) + 1.6 * out;
-            let position = Vec2::from_angle(angle) * Vec2::new(1.5, 1.0) * (230.0 + 340.0 * out);
+            let position =
+                math::vec2_from_angle(angle) * Vec2::new(1.5, 1.0) * (230.0 + 340.0 * out);
             orb_at(position, (arm % 4) as u8).scale(Vec3::splat((3.0 * out).min(0.7 + out)))
         })
     };

@@ -1,5 +1,6 @@
 //! The player's ship.
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use super::art::{Art, COLORS};
@@ -49,8 +50,8 @@ impl Behaviour for Ship {
             input.held(Key::Space) || input.just_pressed(Key::Space) || input.held(Button::Left);
         self.reload -= delta;
         node.set_position(self.position);
-        let bank = Quat::from_rotation_z(-0.25 * step.x / (SPEED * delta));
-        node.transform_mut().rotation = node.transform().rotation.lerp(bank, 0.25);
+        let bank = math::quat_from_rotation_z(-0.25 * step.x / (SPEED * delta));
+        node.transform_mut().rotation = math::quat_lerp(node.transform().rotation, bank, 0.25);
 
         if self.grace > 0.0 {
             self.grace -= delta;
@@ -89,7 +90,7 @@ pub(super) fn fire(
         bullets.fire((0..count).map(|index| {
             let aside = index as f32 - (count - 1) as f32 / 2.0;
             let position = ship.position + Vec2::new(4.0 * aside, 22.0 - 2.0 * aside.abs());
-            let velocity = Vec2::from_angle(-0.05 * aside).perp() * SHOT_SPEED;
+            let velocity = math::vec2_from_angle(-0.05 * aside).perp() * SHOT_SPEED;
             Bullet { position, velocity, side: Side::Player, color: 0 }
         }));
     }

@@ -9,6 +9,7 @@ mod stirring;
 
 use std::f32::consts::TAU;
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use crate::scenes::setup::{Setup, point};
@@ -50,7 +51,7 @@ impl Particle {
     fn new(random: &mut Random, field: Vec2) -> Self {
         let share = Vec2::new(random.unit(), random.unit());
         let bands = (field.y / 32.0).ceil() * 4.0;
-        let band = (share.y * bands + (share.x * 2.0 * TAU).sin() / 2.0 + 4.0) as usize;
+        let band = (share.y * bands + math::sin(share.x * 2.0 * TAU) / 2.0 + 4.0) as usize;
         Self { position: share * field, velocity: Vec2::ZERO, liquid: [0, 1, 0, 2][band % 4] }
     }
 

@@ -1,5 +1,6 @@
 //! What keeps the liquids moving: three wandering whirls, and the mouse.
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use super::{FASTEST, LONGEST_STEP};
@@ -57,7 +58,8 @@ pub(super) fn control(
     let Stirring { field, whirls, cursor } = &mut *stirring;
     let seconds = time.elapsed().as_secs_f32();
     for (whirl, (x, turn)) in whirls.iter_mut().zip([(0.22, 1.0), (0.5, -1.0), (0.78, 1.0)]) {
-        let wander = Vec2::from_angle(seconds * (0.2 + 0.2 * x) + 11.0 * x) * Vec2::new(0.03, 0.17);
+        let wander =
+            math::vec2_from_angle(seconds * (0.2 + 0.2 * x) + 11.0 * x) * Vec2::new(0.03, 0.17);
         *whirl =
             ((Vec2::new(x, 0.5) + wander) * *field, turn * (0.45 * field.y).min(FASTEST / 2.0));
     }

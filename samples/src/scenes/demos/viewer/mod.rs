@@ -4,6 +4,7 @@ mod orrery;
 
 use std::sync::Arc;
 
+use frameweave::math;
 use frameweave::prelude::*;
 
 use crate::gltf_loader::{Model, Track};
@@ -73,6 +74,6 @@ fn add_meshes(app: &mut App, model: &Model) -> Result<Vec<Mesh>> {
 }
 
 fn light_from_behind_the_camera(mut scene: Write<Scene>) {
-    let direction = scene.camera().rotation * Vec3::new(0.5, -0.7, -1.0);
+    let direction = math::quat_mul_vec3(scene.camera().rotation, Vec3::new(0.5, -0.7, -1.0));
     *scene.light_mut() = Light::new(direction, Color::hex(0xe6e6e6), Color::hex(0x808080));
 }

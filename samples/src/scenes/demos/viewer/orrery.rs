@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
+use frameweave::math;
 use frameweave::prelude::*;
 use gltf::json::animation::Interpolation;
 
@@ -70,7 +71,7 @@ impl Model {
     fn pivot(&mut self, parent: Option<usize>, at: Vec3, period: f32) -> Option<usize> {
         let shares = [0.0, 0.25, 0.5, 0.75, 1.0];
         let turns =
-            shares.map(|share| Quat::from_rotation_y(share * TAU + period * 2.0).to_array());
+            shares.map(|share| math::quat_from_rotation_y(share * TAU + period * 2.0).to_array());
         let track = Track {
             property: Property::Rotation,
             interpolation: Interpolation::Linear,
