@@ -40,7 +40,7 @@ mod update;
 #[cfg(feature = "window")]
 mod window;
 
-pub use app::{App, AppHandle, Cursor, Recording, StateHasher, WindowSettings};
+pub use app::{App, AppHandle, Cursor, Recording, WindowSettings};
 pub use draw::{DebugLines, Stats};
 pub use error::{Error, Result};
 pub use events::{
@@ -64,8 +64,8 @@ pub use id::NodeId;
 pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
 pub use scene::{
     Batches, Camera, CameraId, Column, ColumnMut, Columns, Commands, GlobalZ, Instance, Mask, Mesh,
-    NodeColumn, NodeEdit, Projection, Ray, Rect, Scene, Shape, Sprite, Style, Transform, Viewport,
-    WorldTransforms,
+    NodeColumn, NodeEdit, Projection, Ray, Rect, Scene, Shape, Sprite, StateHasher, Style,
+    Transform, Viewport, WorldTransforms,
 };
 pub use schedule::{
     ConditionFn, Entry, FinishFn, Group, Job, JobFn, Loop, Params, Phase, PostFn, Read, Write,

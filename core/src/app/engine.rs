@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, profile};
 
 use super::compiler::{Compiler, FrameExtent, compile_loop};
+use super::hash::UserParts;
 use super::loops::closing_loop;
 use super::observe;
 use super::replay::InputSource;
@@ -25,6 +26,15 @@ pub(crate) enum Threads {
     Unchosen,
     Serial,
     Pool(Pool),
+}
+
+impl Threads {
+    pub(crate) fn workers(&self) -> Workers<'_> {
+        match self {
+            Self::Pool(pool) => pool.workers(),
+            Self::Unchosen | Self::Serial => Workers::SERIAL,
+        }
+    }
 }
 
 pub(crate) struct Engine {
@@ -60,6 +70,7 @@ impl Engine {
         update::install(&mut resources);
         draw::install(&mut resources);
         resources.insert(WindowSettings::default());
+        resources.insert(UserParts::default());
         let remote = resources.built_in::<Remote>().clone();
         list_resources(&mut resources);
         Self {
@@ -132,7 +143,8 @@ impl Engine {
         let result = self.run(mode, FrameExtent::WholeFrame);
         self.resources.built_in::<Stats>().frame_time = start.elapsed();
         observe::mark_frame(&self.graph, &mut self.resources);
-        result.and(self.input_source.end_frame(&mut self.resources)).map(|()| Status::Running)
+        let checked = self.input_source.end_frame(&self.resources, self.threads.workers());
+        result.and(checked).map(|()| Status::Running)
     }
 
     /// Resizes an offscreen target to the recorded viewport. A window keeps its own size.
@@ -192,10 +204,7 @@ impl Engine {
         self.resources.built_in::<Scene>().begin_frame();
         self.resources.mode = mode;
 
-        let workers = match &self.threads {
-            Threads::Pool(pool) => pool.workers(),
-            Threads::Unchosen | Threads::Serial => Workers::SERIAL,
-        };
+        let workers = self.threads.workers();
         self.graph.set_jitter(self.jitter);
         Ok(observe::run_observed(&mut self.graph, workers, &mut self.resources)?)
     }

@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 use frameweave_jobs::Timing;
 
 use super::engine::Engine;
-use super::hash::state_hash;
+use super::hash::{HashKind, hash_of};
 use crate::error::{Error, Result};
 use crate::schedule::{AnyValue, PanicWatch, ResourceId};
 
@@ -36,8 +36,9 @@ impl EngineCell {
         self.shared()?.worker_count()
     }
 
-    pub(crate) fn state_hash(&self) -> Result<u64> {
-        state_hash(&self.shared()?.resources)
+    pub(crate) fn hash(&self, kind: HashKind) -> Result<u64> {
+        let engine = self.shared()?;
+        hash_of(kind, &engine.resources, engine.threads.workers())
     }
 
     pub(crate) fn timings(&self, each: impl FnMut(Timing<'_>)) -> Result<()> {
@@ -45,7 +46,7 @@ impl EngineCell {
         Ok(())
     }
 
-    fn shared(&self) -> Result<Ref<'_, Engine>> {
+    pub(super) fn shared(&self) -> Result<Ref<'_, Engine>> {
         self.0.try_borrow().map_err(|_| Error::Reentrant)
     }
 }

@@ -46,7 +46,7 @@ pub(crate) use compiler::{FrameExtent, compile};
 use engine::Engine;
 pub(crate) use engine::{Threads, core_count};
 use engine_cell::{EngineCell, ResourceMut};
-pub use hash::StateHasher;
+
 pub(crate) use hash::{HashPart, parts};
 pub use replay::Recording;
 pub use window_settings::{Cursor, WindowSettings};
@@ -271,13 +271,6 @@ impl App {
     /// Calls `each` with every job's timing in the last frame, in serial order.
     pub fn timings(&self, each: impl FnMut(Timing<'_>)) {
         self.cell.timings(each).expect(BETWEEN_FRAMES);
-    }
-
-    /// A hash of the live nodes, their world transforms, colours, instances and text, the last
-    /// draw order, and what [`hash_resource`](Self::hash_resource) and
-    /// [`hash_behaviour`](Self::hash_behaviour) have added.
-    pub fn state_hash(&self) -> u64 {
-        self.cell.state_hash().expect(BETWEEN_FRAMES)
     }
 
     /// The top scene's nodes as the last frame drew them, camera by camera and from back to front,

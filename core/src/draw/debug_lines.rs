@@ -5,6 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use frameweave_render::{Color, Line};
 use glam::Vec3;
 
+use crate::scene::StateHasher;
+
 /// The resource through which any job draws lines in the world, one pixel wide, over all else.
 ///
 /// It takes only a [`Read`](crate::Read), so jobs that add lines overlap, and so may the chunks of
@@ -29,6 +31,12 @@ impl DebugLines {
     pub(crate) fn move_to(&mut self, drawn: &mut Vec<Line>) {
         drawn.append(self.0.get_mut().unwrap_or_else(PoisonError::into_inner));
         drawn.sort_unstable_by(|a, b| bytemuck::bytes_of(a).cmp(bytemuck::bytes_of(b)));
+    }
+
+    /// The lines that wait for the next visit.
+    pub(crate) fn hash_waiting(&self) -> u64 {
+        let lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        StateHasher::digest_unordered(lines.iter().map(bytemuck::bytes_of))
     }
 }
 

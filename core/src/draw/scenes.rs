@@ -36,6 +36,11 @@ impl Default for Packets {
 }
 
 impl Visits {
+    /// The visit of the scene that was on top when the last frame was drawn.
+    pub(crate) fn top(&self) -> &Visit {
+        &self.0[self.0.len() - 1].1
+    }
+
     /// `None` for a scene that has arrived since the last visit.
     pub(crate) fn of(&self, scene: SceneId) -> Option<&Visit> {
         // Ids rise towards the top of the stack.

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
 
 use crate::id::{CallbackId, NodeId};
 use crate::schedule::{ByNode, Callback};
@@ -64,6 +65,14 @@ pub(crate) struct Listeners {
 }
 
 impl Listeners {
+    /// Each listener with its priority, in no order.
+    pub(crate) fn states(&self) -> impl Iterator<Item = impl Hash> {
+        self.all.iter().map(|(serial, listener)| match listener.priority {
+            Priority::Fixed(priority) => (serial, priority, None),
+            Priority::Node(node) => (serial, 0, Some(node)),
+        })
+    }
+
     /// `added_in` is `None` for a listener that must wait for the next frame.
     pub(crate) fn add(
         &mut self,

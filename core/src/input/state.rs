@@ -1,5 +1,6 @@
 //! The input that a frame sees.
 
+use std::hash::Hash;
 use std::mem::{swap, take};
 
 use glam::Vec2;
@@ -171,6 +172,19 @@ impl Input {
     /// Makes the accessors report the frame's changes again.
     pub(crate) fn end_fixed_steps(&mut self) {
         self.step_changes = None;
+    }
+
+    /// What the next frame and the next fixed step will see, unless more input comes.
+    pub(crate) fn state(&self) -> impl Hash {
+        let bits = |point: Vec2| point.to_array().map(f32::to_bits);
+        let changes = [self.next_changes, self.unstepped_changes]
+            .map(|it| (it.pressed, it.released, bits(it.motion), bits(it.wheel)));
+        let mut touches = [None; MAX_TOUCHES];
+        for (place, touch) in touches.iter_mut().zip(&self.next_touches) {
+            *place = Some((touch.id, bits(touch.position)));
+        }
+        let text = [&self.next_events.text, &self.unstepped_events.text];
+        (self.next_levels.held, self.next_levels.cursor.map(bits), changes, touches, text)
     }
 
     fn changes(&self) -> &Changes {

@@ -13,7 +13,7 @@ use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Job;
 
 use super::{PAGE, ones, page_and_bit};
-use crate::schedule::{Resources, discard};
+use crate::schedule::{Resources, StateType, discard};
 
 /// The behaviours of one type on one page of nodes.
 pub(crate) struct Page<B> {
@@ -66,11 +66,21 @@ impl<B> Pages<B> {
 
 /// What the scene does to a `Pages` without knowing its behaviour type.
 trait AnyPages: Any + Send + Sync {
+    fn nodes_in(&self, page: usize) -> u64;
+    fn state_type(&self) -> StateType;
     fn remove(&mut self, slot: u32);
     fn start_newcomers(&mut self);
 }
 
 impl<B: Any + Send + Sync> AnyPages for Pages<B> {
+    fn nodes_in(&self, page: usize) -> u64 {
+        self.pages.get(page).map_or(0, |page| page.nodes)
+    }
+
+    fn state_type(&self) -> StateType {
+        StateType::of::<B>()
+    }
+
     fn remove(&mut self, slot: u32) {
         let (page, bit) = page_and_bit(slot);
         if let Some(page) = self.pages.get_mut(page).filter(|page| page.nodes & bit != 0) {
@@ -159,6 +169,21 @@ impl BehaviourStorage {
 
     pub(crate) fn has_unscheduled(&self) -> bool {
         !self.unscheduled.is_empty()
+    }
+
+    /// Adds up `of_type` for each type. It is given a way to ask which nodes of a page have that type.
+    pub(super) fn sum_over_types(
+        &self,
+        of_type: impl Fn(&(dyn Fn(usize) -> u64 + Sync)) -> u64,
+    ) -> u64 {
+        self.columns.iter().fold(0, |sum, (_, pages)| {
+            let pages = &**pages.borrow();
+            sum.wrapping_add(of_type(&|page| pages.nodes_in(page)))
+        })
+    }
+
+    pub(crate) fn types(&self) -> impl Iterator<Item = StateType> {
+        self.columns.iter().map(|(_, pages)| pages.borrow().state_type())
     }
 
     pub(crate) fn get_mut<B: Any + Send + Sync>(&mut self) -> Option<&mut Pages<B>> {

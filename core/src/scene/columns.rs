@@ -1,12 +1,15 @@
 //! The columns that every node has. To add one, give it a row in the table below.
 //!
-//! Storage, spawning, the job parameters, the buckets' view of a page and the visit's change bits
-//! all follow from that row. Setters for it go in `edit.rs` and on `NodeMut`.
+//! Storage, spawning, the job parameters, the buckets' view of a page, the visit's change bits and
+//! the hash all follow from that row. Its value implements `Words`, and its setters go in `edit.rs`
+//! and on `NodeMut`.
 
 use atomic_refcell::{AtomicRefCell, AtomicRefMut};
-use frameweave_jobs::Key;
+use frameweave_jobs::{Key, Workers};
 
 use super::drawable::Shape;
+use super::hash::sum_pages;
+use super::hash::words::hash_page;
 use super::pages::{ColumnData, PageMut, PagesMut};
 use super::style::Style;
 use super::transform::Transform;
@@ -100,6 +103,15 @@ macro_rules! node_columns {
             /// Clears the dirty bits, and keeps them in `undrawn` for the visit.
             pub(super) fn hand_over_changes(&mut self, undrawn: &mut Undrawn) {
                 $(undrawn.take_from(&mut self.$field.get_mut().dirty, |page| &mut page.$change);)*
+            }
+
+            pub(super) fn hash(&self, wanted: Columns, live: &[u64], workers: Workers<'_>) -> u64 {
+                $(let $field = wanted.contains(Columns::$set).then(|| self.$field.borrow());)*
+                $(let $field = $field.as_deref().map(|column| &column.values[..]);)*
+                sum_pages(workers, live.len(), |page| {
+                    let hashes = [$($field.map(|values| hash_page(values, page, live[page]))),*];
+                    hashes.into_iter().flatten().fold(0, u64::wrapping_add)
+                })
             }
 
             pub(crate) fn borrow_mut(&self, wanted: Columns) -> BorrowedColumns<'_> {

@@ -5,6 +5,8 @@
 
 use frameweave_jobs::Workers;
 
+use super::hash::sum_pages;
+use super::hash::words::{hash_page, hash_rows};
 use super::transform::{Transform, WorldMatrix};
 use super::{PAGE, Scene, ones, page_and_bit};
 
@@ -65,6 +67,17 @@ impl Scene {
     pub(crate) fn drawn_worlds(&self) -> &[WorldMatrix] {
         let drawn = &self.interpolation.drawn;
         if drawn.len() == self.worlds.len() { drawn } else { &self.worlds }
+    }
+
+    /// Which nodes are interpolated, and from where.
+    pub(crate) fn hash_interpolation(&self, workers: Workers<'_>) -> u64 {
+        let Interpolation { wanted, blended, previous, fraction, .. } = &self.interpolation;
+        sum_pages(workers, wanted.len(), |page| {
+            let live = self.slots.live[page];
+            let from = hash_page(previous.as_flattened(), page, blended[page] & live);
+            let fraction = if blended[page] & live == 0 { 0 } else { fraction.to_bits() };
+            from.wrapping_add(hash_rows(page, wanted[page] & live, |_| fraction))
+        })
     }
 
     pub(crate) fn remember_transforms(&mut self, workers: Workers<'_>) {

@@ -20,6 +20,15 @@ pub(crate) struct Slots {
 }
 
 impl Slots {
+    pub(super) fn generations_of(&self, page: usize) -> &[u32] {
+        &self.generations[page * PAGE..self.generations.len().min((page + 1) * PAGE)]
+    }
+
+    /// The slots that the next spawns take, last first.
+    pub(super) fn free_list(&self) -> &[u32] {
+        &self.free
+    }
+
     pub(super) fn allocate(&mut self, limit: usize) -> Option<u32> {
         let slot = self.free.pop().or_else(|| {
             let slot = Some(self.generations.len()).filter(|&slot| slot < limit)?;

@@ -3,6 +3,7 @@
 use frameweave_render::Color;
 
 use super::camera::Mask;
+use crate::scene::hash::words::{Words, color_words};
 
 /// The part of a node's look that its descendants inherit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,5 +42,16 @@ impl Style {
 impl Default for Style {
     fn default() -> Self {
         Self { tint: Color::WHITE, visible: true, mask: None }
+    }
+}
+
+impl Words for Style {
+    type Row = [u32; 3];
+
+    #[inline]
+    fn words(&self) -> Self::Row {
+        let Self { tint, visible, mask } = *self;
+        let [red_green, blue_alpha] = color_words(tint);
+        [red_green, blue_alpha, u32::from(visible) << 16 | u32::from(mask.map_or(0, Mask::bits))]
     }
 }

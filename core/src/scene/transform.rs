@@ -3,6 +3,8 @@
 use frameweave_render::math;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
+use crate::scene::hash::words::{Words, float_bits};
+
 /// A node's place under its parent: world = parent's world × translation × rotation × scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
@@ -99,6 +101,16 @@ impl Transform {
     }
 }
 
+impl Words for Transform {
+    type Row = [u32; 10];
+
+    #[inline]
+    fn words(&self) -> Self::Row {
+        let Self { translation: t, rotation: r, scale: s } = *self;
+        [t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z].map(float_bits)
+    }
+}
+
 impl Default for Transform {
     fn default() -> Self {
         Self::IDENTITY
@@ -135,6 +147,15 @@ impl WorldMatrix {
     pub(crate) fn is_finite(self) -> bool {
         let [x, y, z] = self.0;
         (x + y + z).is_finite()
+    }
+}
+
+impl Words for WorldMatrix {
+    type Row = [u32; 12];
+
+    #[inline]
+    fn words(&self) -> Self::Row {
+        self.unpack().to_cols_array().map(float_bits)
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) use mode::FrameMode;
 pub(crate) use param::{Needs, Param, Source};
 pub use param::{Read, Write};
 pub use phase::Phase;
-pub(crate) use resources::{AnyValue, OwnedResource, ResourceId, Resources};
+pub(crate) use resources::{AnyValue, OwnedResource, ResourceId, Resources, StateType};
 pub use signature::{ConditionFn, FinishFn, JobFn, Params, PostFn};
 pub(crate) use signature::{check, for_each_arity, needs_of};
 

@@ -20,13 +20,19 @@ pub(crate) type AnyCell = AtomicRefCell<AnyValue>;
 /// A resource, and the scene that it ends with. The app's own resources have no owner.
 pub(crate) struct OwnedResource {
     id: ResourceId,
+    state_type: StateType,
     owner: Option<SceneId>,
     cell: AnyCell,
 }
 
 impl OwnedResource {
     pub(crate) fn new<T: Send + Sync + 'static>(value: T, owner: Option<SceneId>) -> Self {
-        Self { id: ResourceId::of::<T>(), owner, cell: AtomicRefCell::new(Arc::new(value)) }
+        Self {
+            id: ResourceId::of::<T>(),
+            state_type: StateType::of::<T>(),
+            owner,
+            cell: AtomicRefCell::new(Arc::new(value)),
+        }
     }
 }
 
@@ -70,6 +76,17 @@ impl Resources {
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
         self.values.values().filter_map(|all| Some(all.last()?.id.key))
+    }
+
+    pub(crate) fn types(&self) -> impl Iterator<Item = StateType> {
+        self.values.values().filter_map(|all| Some(all.last()?.state_type))
+    }
+
+    /// Calls `each` with every value of type `T`: the app's, and then the scenes' from the bottom up.
+    pub(crate) fn for_each_of<T: 'static>(&self, mut each: impl FnMut(&T)) {
+        for value in self.values.get(&TypeId::of::<T>()).into_iter().flatten() {
+            value.cell.borrow().downcast_ref().into_iter().for_each(&mut each);
+        }
     }
 
     pub(crate) fn contains<T: 'static>(&self) -> bool {
@@ -118,5 +135,21 @@ impl ResourceId {
 
     pub(crate) fn missing(self) -> Error {
         Error::MissingResource { resource: self.key.to_string() }
+    }
+}
+
+/// A type of resource or behaviour.
+#[derive(Clone, Copy)]
+pub(crate) struct StateType {
+    pub(crate) key: Key,
+    /// Whether it is a user's type that holds any data.
+    pub(crate) has_users_state: bool,
+}
+
+impl StateType {
+    pub(crate) fn of<T: 'static>() -> Self {
+        let home = std::any::type_name::<T>().split("::").next();
+        let is_ours = matches!(home, Some("frameweave" | "frameweave_jobs" | "frameweave_render"));
+        Self { key: Key::of::<T>(), has_users_state: !is_ours && size_of::<T>() > 0 }
     }
 }

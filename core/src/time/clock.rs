@@ -1,5 +1,6 @@
 //! Game time, in whole nanoseconds.
 
+use std::hash::Hash;
 use std::time::Duration;
 
 use crate::error::{Result, within};
@@ -133,6 +134,19 @@ impl Time {
         let seconds = within("the cap on a delta", seconds, 0.0, MAX_SECONDS)?;
         self.settings.max_delta = Duration::from_secs_f64(seconds);
         Ok(())
+    }
+
+    /// What later fixed steps depend on: the time of the last step, and the length of the next.
+    pub(crate) fn step_state(&self) -> impl Hash {
+        (self.fixed_elapsed, self.settings.fixed_step)
+    }
+
+    /// The settings, and the time carried towards the next step in whole microseconds, which is as
+    /// closely as steps are timed.
+    pub(crate) fn frame_state(&self) -> impl Hash {
+        let Settings { scale, fixed_step, max_delta } = self.settings;
+        let carried = (self.accumulator.max(ROUNDING) + ROUNDING / 2).as_micros();
+        (scale.to_bits(), fixed_step, max_delta, carried)
     }
 
     pub(crate) fn set_next_delta(&mut self, delta: Duration) {

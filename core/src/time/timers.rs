@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
+use std::hash::Hash;
 use std::mem;
 use std::time::Duration;
 
@@ -96,6 +97,17 @@ pub(crate) struct Timers {
 }
 
 impl Timers {
+    /// Each timer with the time that it has left, in no order.
+    pub(crate) fn states(&self) -> impl Iterator<Item = impl Hash> {
+        self.running.iter().map(|(serial, Running { timer, state, .. })| {
+            let left = match *state {
+                TimerState::Starting(left) | TimerState::Paused(left) => left,
+                TimerState::Due(due) => due.saturating_sub(self.now),
+            };
+            (serial, timer.interval, timer.times, timer.node, left)
+        })
+    }
+
     pub(crate) fn add(&mut self, timer: Timer, callback: Callback) -> u64 {
         self.last_serial += 1;
         let serial = self.last_serial;

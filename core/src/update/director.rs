@@ -1,6 +1,7 @@
 //! Whether the app runs, and which scene.
 
 use std::fmt;
+use std::hash::Hash;
 use std::sync::Mutex;
 
 use frameweave_jobs::{BoxError, Outcome};
@@ -61,6 +62,13 @@ pub struct Director {
 }
 
 impl Director {
+    /// The switches, and the requests that have yet to take effect.
+    pub(crate) fn state(&self) -> impl Hash {
+        let Self { playing, paused, single_step, stopped, closing, kept, pending_scenes } = self;
+        let ends = closing.as_ref().map(|closing| matches!(closing, Closing::End));
+        (playing, paused, single_step, stopped, ends, kept, pending_scenes.len())
+    }
+
     pub(crate) fn new() -> Self {
         let (paused, single_step, stopped) = Default::default();
         Self {

@@ -1,10 +1,14 @@
 //! The meshes that instances can show.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use bytemuck::cast_slice;
 use glam::Vec3;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::digests::Digests;
 use crate::{Error, Geometry, Result};
 
 /// Names a mesh in [`Meshes`]. It carries the mesh's bounds, so that culling needs no lookup.
@@ -18,8 +22,8 @@ pub struct MeshId {
 // Equality is total although the bounds are floats, because positions are never NaN.
 impl Eq for MeshId {}
 
-impl std::hash::Hash for MeshId {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+impl Hash for MeshId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
         self.number.hash(state);
     }
 }
@@ -56,6 +60,7 @@ impl MeshId {
 pub struct Meshes {
     pub(crate) geometries: BTreeMap<u32, Geometry>,
     /// The number of the mesh added last.
+    digests: Digests,
     last: u32,
     released: Vec<u32>,
     /// Meshes added or freed that the renderer has not seen, oldest first.
@@ -97,9 +102,31 @@ impl Meshes {
     pub fn end_frame(&mut self) {
         for number in self.released.drain(..) {
             self.geometries.remove(&number);
+            self.digests.forget(number);
             self.changed.extend(self.renderer_token.is_some().then_some(number));
         }
     }
+
+    /// Hashes the ids and the geometry.
+    #[doc(hidden)]
+    pub fn hash_contents(&self, hasher: &mut impl Hasher) {
+        self.last.hash(hasher);
+        for (&number, geometry) in &self.geometries {
+            (number, self.digests.get(number, || digest(geometry))).hash(hasher);
+        }
+    }
+}
+
+fn digest(Geometry { positions, indices, normals, uvs, colors }: &Geometry) -> u64 {
+    [
+        cast_slice(positions),
+        cast_slice(indices),
+        cast_slice(normals),
+        cast_slice(uvs),
+        cast_slice(colors),
+    ]
+    .into_iter()
+    .fold(0, |seed, bytes| xxh3_64_with_seed(bytes, seed))
 }
 
 #[cfg(test)]

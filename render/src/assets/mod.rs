@@ -9,6 +9,7 @@
 //! device can be given all of it again.
 
 pub(crate) mod color;
+mod digests;
 mod geometry;
 mod image;
 mod jpeg;

@@ -1,11 +1,14 @@
 //! The store of images that sprites and meshes can show.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::UVec2;
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::digests::Digests;
 use crate::{Error, Image, Result};
 
 /// Names an image in [`Textures`]. The default is [`WHITE`](Self::WHITE).
@@ -35,6 +38,7 @@ pub struct Textures {
     /// An image is `None` while its id is only reserved.
     pub(crate) images: BTreeMap<TextureId, Option<Arc<Image>>>,
     /// The number of the id given out last.
+    digests: Digests,
     last: u32,
     released: Vec<TextureId>,
     /// Textures added or replaced that the renderer has not begun to upload, oldest first.
@@ -55,6 +59,7 @@ impl Default for Textures {
     fn default() -> Self {
         Self {
             images: BTreeMap::new(),
+            digests: Digests::default(),
             last: 0,
             released: Vec::new(),
             waiting: VecDeque::new(),
@@ -86,6 +91,7 @@ impl Textures {
     /// Changes a texture's image. The old one shows until the new one is wholly uploaded.
     pub fn replace(&mut self, id: TextureId, image: Image) -> Result<()> {
         *self.image_mut(id)? = Some(Arc::new(image));
+        self.digests.forget(id.0);
         if !self.waiting.contains(&id) {
             self.waiting.push_back(id);
         }
@@ -107,6 +113,7 @@ impl Textures {
         }
         for id in self.released.drain(..) {
             self.images.remove(&id);
+            self.digests.forget(id.0);
             self.uploading.take_if(|uploading| *uploading == id);
             if self.renderer_token.is_some() {
                 self.freed.push(id);
@@ -148,6 +155,17 @@ impl Textures {
             return Some(UVec2::ONE);
         }
         self.images.get(&id)?.as_deref().map(Image::size)
+    }
+
+    /// Hashes the ids and the images. How far the uploads have got is left out, since that depends on
+    /// the device and on measured time.
+    #[doc(hidden)]
+    pub fn hash_contents(&self, hasher: &mut impl Hasher) {
+        self.last.hash(hasher);
+        for (id, image) in &self.images {
+            let digest = |image: &Image| self.digests.get(id.0, || xxh3_64(image.bytes()));
+            (id, image.as_deref().map(|image| (image.size().x, digest(image)))).hash(hasher);
+        }
     }
 
     fn image_mut(&mut self, id: TextureId) -> Result<&mut Option<Arc<Image>>> {

@@ -5,6 +5,7 @@ use std::{fmt, fs, io};
 
 use cosmic_text::{CacheKey, CacheKeyFlags, SwashCache, Weight};
 use glam::{Vec2, vec2};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::atlas::Atlas;
 use super::faces::Faces;
@@ -59,6 +60,8 @@ pub struct Fonts {
     shaper: Shaper,
     atlas: Atlas,
     generation: u64,
+    /// A hash of the font files that have been added.
+    digest: u64,
 }
 
 impl Fonts {
@@ -148,9 +151,17 @@ impl Fonts {
         &mut self.atlas.pages
     }
 
+    /// Hashes the fonts that have been added.
+    #[doc(hidden)]
+    pub fn hash_contents(&self, hasher: &mut impl std::hash::Hasher) {
+        hasher.write_u64(self.digest);
+    }
+
     fn load(&mut self, bytes: Vec<u8>) -> Result<FontId, String> {
+        let digest = xxh3_64_with_seed(&bytes, self.digest);
         let id = self.faces.get_or_insert_default().add(bytes)?;
         self.generation += 1;
+        self.digest = digest;
         Ok(id)
     }
 }

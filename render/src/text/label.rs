@@ -1,5 +1,7 @@
 //! A piece of text and its style.
 
+use std::hash::{Hash, Hasher};
+
 use glam::Vec2;
 
 use crate::{Color, FontId};
@@ -104,5 +106,13 @@ impl Label {
     /// The text.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Hashes the text and its style. No number in it is a NaN.
+    #[doc(hidden)]
+    pub fn hash_contents(&self, hasher: &mut impl Hasher) {
+        let Self { text, size, color, font, anchor, align, wrap } = self;
+        (text, color, font, align, [*size, anchor.x, anchor.y, *wrap].map(f32::to_bits))
+            .hash(hasher);
     }
 }

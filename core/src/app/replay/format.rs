@@ -12,7 +12,8 @@ use crate::update::MAX_JSON;
 
 /// In every version, the first line is this text followed by the version.
 pub(super) const TITLE: &str = "frameweave recording ";
-pub(super) const VERSION: u64 = 1;
+/// The version that is written. Version 1 has the same lines, with an older kind of hash.
+pub(super) const VERSION: u64 = 2;
 /// Room for the largest edit under the longest name.
 pub(super) const MAX_LINE: usize = MAX_JSON + 4096;
 
@@ -61,9 +62,6 @@ pub(super) struct Hex(pub(super) u64);
 
 impl Hex {
     pub(super) const DIGITS: usize = 16;
-    /// The seed of the first line's checksum.
-    pub(super) const SEED: Self = Self(VERSION);
-
     /// Each checksum seeds the next, so that lines cannot go missing or change places unseen.
     pub(super) fn next_checksum(self, json: &[u8]) -> Self {
         Self(xxh3_64_with_seed(json, self.0))

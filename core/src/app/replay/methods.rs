@@ -24,8 +24,10 @@ impl App {
         Ok(())
     }
 
-    /// The hash that the file holds for the last frame recorded or replayed. It stays as it is
-    /// when the app ends, whereas the scene's exit may change the [state hash](Self::state_hash).
+    /// The hash that the file holds for the last frame recorded or replayed, or `None` in an
+    /// [unchecked](Recording::unchecked) replay. It stays as it is when the app ends, whereas the
+    /// scene's exit may change the [state hash](Self::state_hash). A file of version 1 holds an
+    /// older kind of hash.
     pub fn recorded_hash(&mut self) -> Option<u64> {
         match &self.engine().input_source {
             InputSource::Live => None,

@@ -9,9 +9,9 @@ mod recording;
 
 use std::time::Duration;
 
-use frameweave_jobs::contain_panic;
+use frameweave_jobs::{Workers, contain_panic};
 
-use super::hash::state_hash;
+use super::hash::{HashKind, hash_of, version_1_hash};
 use crate::error::{Error, Result};
 use crate::input::{Input, InputEvent};
 use crate::schedule::{FrameMode, Resources};
@@ -83,18 +83,22 @@ impl InputSource {
         Ok(live)
     }
 
-    pub(crate) fn end_frame(&mut self, resources: &mut Resources) -> Result<()> {
-        let hash = || {
-            contain_panic(|| state_hash(resources))
-                .map_err(|message| Error::HashCode { message })?
+    /// Writes the frame's hash to the recording, or compares it with the recorded one.
+    pub(crate) fn end_frame(&mut self, from: &Resources, workers: Workers<'_>) -> Result<()> {
+        let hash_for = |version| {
+            let hash = || match version {
+                1 => version_1_hash(from),
+                _ => hash_of(HashKind::Frame, from, workers),
+            };
+            contain_panic(hash).map_err(|message| Error::HashCode { message })?
         };
         match self {
             Self::Live => Ok(()),
             Self::Recording(recorder) => {
-                let written = hash().and_then(|hash| recorder.end_frame(hash));
+                let written = hash_for(format::VERSION).and_then(|hash| recorder.end_frame(hash));
                 written.inspect_err(|_| *self = Self::Live)
             }
-            Self::Replaying(player) => player.end_frame(hash()?, resources.built_in()),
+            Self::Replaying(player) => player.end_frame(from, hash_for),
         }
     }
 

@@ -9,7 +9,7 @@ use super::recording::Recording;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::scene::Viewport;
-use crate::schedule::{FrameMode, Resources};
+use crate::schedule::{FrameMode, Read, Resources};
 use crate::update::{Closing, Director, Edit, Mail, Mailbox, Remote, Tasks};
 
 pub(crate) struct Player {
@@ -59,13 +59,20 @@ impl Player {
         Ok((FrameMode { playing, paused: paused && !single_step }, delta))
     }
 
-    pub(super) fn end_frame(&mut self, hash: u64, director: &Director) -> Result<()> {
-        if let Some(recorded) = self.hash.filter(|&recorded| recorded != hash)
-            && !std::mem::replace(&mut self.has_differed, true)
-        {
-            return Err(Error::ReplayDiffers { frame: self.frame, recorded, replayed: hash });
+    /// Compares the frame with the recorded one. `hash_for` gives the hash that a version holds.
+    pub(super) fn end_frame(
+        &mut self,
+        from: &Resources,
+        hash_for: impl FnOnce(u64) -> Result<u64>,
+    ) -> Result<()> {
+        if let Some(recorded) = self.hash.filter(|_| !self.has_differed) {
+            let replayed = hash_for(self.recording.reader.version)?;
+            if replayed != recorded {
+                self.has_differed = true;
+                return Err(Error::ReplayDiffers { frame: self.frame, recorded, replayed });
+            }
         }
-        if matches!(director.closing, Some(Closing::End)) && !self.is_over() {
+        if matches!(Read::<Director>::from(from)?.closing, Some(Closing::End)) && !self.is_over() {
             return Err(self.failure("the app ended, where the recorded one went on"));
         }
         Ok(())
@@ -97,14 +104,15 @@ impl Player {
                     mailbox.admit_edit(Edit { edit_type, json: value.to_owned() });
                 }
                 Some(Line::Task(number)) => {
-                    admit_task(number, resources.built_in(), mailbox, patience)
+                    let may_lack_it = !self.recording.is_checked || self.has_differed;
+                    admit_task(number, resources.built_in(), mailbox, patience, may_lack_it)
                         .map_err(|cause| format!("background task {number} is due, but {cause}"))?;
                 }
                 Some(Line::Closure) => {
                     mailbox.admit_first(|mail| matches!(mail, Mail::Closure(_)));
                 }
                 Some(Line::Frame { nanos, hash }) => {
-                    self.hash = Some(hash.0);
+                    self.hash = self.recording.is_checked.then_some(hash.0);
                     return Ok(Duration::from_nanos(nanos));
                 }
                 Some(Line::Header { .. }) | None => {
@@ -115,19 +123,22 @@ impl Player {
     }
 }
 
+/// Waits for a task's result, and admits it. A run that has left the recorded one `may_lack_it`.
 fn admit_task(
     number: u64,
     tasks: &Tasks,
     mailbox: &Mailbox,
     patience: Duration,
+    may_lack_it: bool,
 ) -> Result<(), String> {
+    let lacking = |cause: &str| if may_lack_it { Ok(()) } else { Err(cause.into()) };
     let is_its_mail = |mail: &Mail| matches!(mail, Mail::Finish(task, _) if task.number == number);
     if number >= tasks.spawned {
-        Err("it was never spawned".into())
+        lacking("it was never spawned")
     } else if !mailbox.await_tasks(number + 1, patience) {
         Err(format!("it did not finish in {patience:?}"))
     } else if !mailbox.admit_first(is_its_mail) {
-        Err("it was cancelled, or has finished before".into())
+        lacking("it was cancelled, or has finished before")
     } else {
         Ok(())
     }

@@ -16,7 +16,9 @@ pub(super) struct Reader {
     /// The last line, without its ending.
     text: Vec<u8>,
     number: u64,
+    /// The last line's checksum. The first line's is seeded with the version.
     checksum: Hex,
+    pub(super) version: u64,
 }
 
 impl Reader {
@@ -27,12 +29,13 @@ impl Reader {
             return Err("it is not a regular file".into());
         }
         let file = BufReader::new(File::open(path).map_err(|cause| cause.to_string())?);
-        let mut reader = Self { file, text: Vec::new(), number: 0, checksum: Hex::SEED };
+        let mut reader =
+            Self { file, text: Vec::new(), number: 0, checksum: Hex(VERSION), version: VERSION };
         let is_whole = reader.fill()?;
         let title = reader.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&reader.text);
         let version = title.strip_prefix(TITLE.as_bytes());
         match version.and_then(|digits| str::from_utf8(digits).ok()?.parse::<u64>().ok()) {
-            Some(version) if version == VERSION => Ok(reader),
+            Some(version @ 1..=VERSION) => Ok(Self { version, checksum: Hex(version), ..reader }),
             Some(version) if version > VERSION => Err(format!(
                 "it is of version {version}, and this release reads up to version {VERSION}; \
                  use a newer Frameweave"

@@ -41,7 +41,7 @@ impl Recorder {
             path: path.into(),
             file,
             json: Vec::with_capacity(256),
-            checksum: Hex::SEED,
+            checksum: Hex(VERSION),
             viewport: None,
             switches: None,
             delta: Duration::ZERO,

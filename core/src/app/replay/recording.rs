@@ -41,6 +41,7 @@ pub struct Recording {
     /// Positioned at the line after the header.
     pub(super) reader: Reader,
     pub(super) patience: Duration,
+    pub(super) is_checked: bool,
 }
 
 impl Recording {
@@ -71,6 +72,13 @@ impl Recording {
         Self { patience, ..self }
     }
 
+    /// Replays it without comparing hashes, and skips the results of tasks that this run does not
+    /// have. This is for a recording that a mended fault, or a change to your game, has outdated.
+    #[must_use]
+    pub fn unchecked(self) -> Self {
+        Self { is_checked: false, ..self }
+    }
+
     pub(super) fn failure(&self, cause: String) -> Error {
         Error::Replay { path: self.path.clone(), cause }
     }
@@ -78,7 +86,14 @@ impl Recording {
     fn read(path: &Path) -> Result<Self, String> {
         let frames = count_frames(read_header(path)?.0)?;
         let (reader, metadata) = read_header(path)?;
-        Ok(Self { path: path.into(), metadata, frames, reader, patience: PATIENCE })
+        Ok(Self {
+            path: path.into(),
+            metadata,
+            frames,
+            reader,
+            patience: PATIENCE,
+            is_checked: true,
+        })
     }
 }
 

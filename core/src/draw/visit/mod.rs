@@ -59,8 +59,8 @@ pub(crate) struct Visit {
 
 impl Visit {
     /// The slots last drawn, camera by camera.
-    pub(crate) fn order(&self) -> impl Iterator<Item = u32> {
-        self.views.iter().flat_map(|view| view.list.order()).copied()
+    pub(crate) fn orders(&self) -> impl Iterator<Item = &[u32]> {
+        self.views.iter().map(|view| view.list.order())
     }
 
     /// The nodes last drawn, camera by camera. Neighbouring members of an instance set count as

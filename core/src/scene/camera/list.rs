@@ -24,7 +24,7 @@ pub(crate) struct Cameras {
     main: Camera,
     /// By serial number. Those count from 1, and 0 stands for the main camera.
     added: BTreeMap<u64, Camera>,
-    last_serial: u64,
+    pub(crate) last_serial: u64,
 }
 
 impl Cameras {

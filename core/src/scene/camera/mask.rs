@@ -26,6 +26,11 @@ impl Mask {
     }
 
     #[inline]
+    pub(crate) fn bits(self) -> u16 {
+        self.0.get()
+    }
+
+    #[inline]
     pub(crate) fn shares(self, other: Self) -> bool {
         self.0.get() & other.0.get() != 0
     }

@@ -5,6 +5,7 @@ use glam::{Affine3A, Quat, UVec2, Vec3};
 
 use super::sprite::pack_region;
 use super::{Mesh, Sprite};
+use crate::scene::hash::words::{Words, color_words, float_bits};
 use crate::scene::transform::Transform;
 
 /// One copy of a node's sprite or mesh, placed in that node's space. See
@@ -72,5 +73,20 @@ impl Mesh {
     #[inline(always)]
     pub(crate) fn for_instance(self, instance: &Instance) -> Self {
         self.color(self.color * instance.color)
+    }
+}
+
+impl Words for Instance {
+    type Row = [u32; 14];
+
+    #[inline]
+    fn words(&self) -> Self::Row {
+        let Self { position: p, rotation: r, scale: s, color, region } = *self;
+        let mut row = [0; 14];
+        row[..10].copy_from_slice(
+            &[p.x, p.y, p.z, r[0], r[1], r[2], r[3], s.x, s.y, s.z].map(float_bits),
+        );
+        row[10..].copy_from_slice([color_words(color), bytemuck::cast(region)].as_flattened());
+        row
     }
 }

@@ -2,6 +2,8 @@
 
 use frameweave_render::{Blend, Color, Filter, Material, MeshId, TextureId, Wrap};
 
+use crate::scene::hash::words::{Words, color_words};
+
 /// Geometry from [`Meshes`](crate::Meshes), with a surface. It is lit, and tested for depth.
 ///
 /// ```
@@ -82,6 +84,19 @@ impl Mesh {
             .wrapped(self.sampler.wrap())
             .unlit(self.unlit)
             .two_sided(self.two_sided)
+    }
+}
+
+impl Words for Mesh {
+    type Row = [u32; 10];
+
+    #[inline]
+    fn words(&self) -> Self::Row {
+        let Self { geometry, texture, color, blend, sampler, unlit, two_sided } = *self;
+        let [red_green, blue_alpha] = color_words(color);
+        let sides = u8::from(unlit) << 1 | u8::from(two_sided);
+        let switches = u32::from_le_bytes([b'M', blend as u8, sampler.0, sides]);
+        [switches, texture.bits(), geometry.bits(), red_green, blue_alpha, 0, 0, 0, 0, 0]
     }
 }
 

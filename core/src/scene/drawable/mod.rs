@@ -11,6 +11,8 @@ mod sprite;
 use frameweave_render::{Color, Glyph, Look, Material, Quad, math};
 use glam::{Affine3A, Vec3, Vec4};
 
+use super::hash::words::Words;
+
 pub use instance::Instance;
 pub(crate) use instance_set::{Batch, InstanceSet, Members, Text};
 pub use mesh::Mesh;
@@ -103,4 +105,17 @@ fn cube_around(world: Affine3A, cube: Vec4) -> Vec4 {
     let axes = world.matrix3;
     let stretch = (axes.x_axis.abs() + axes.y_axis.abs() + axes.z_axis.abs()).max_element();
     world.transform_point3(cube.truncate()).extend(cube.w * stretch)
+}
+
+impl Words for Shape {
+    type Row = [u32; 10];
+
+    #[inline]
+    fn words(&self) -> Self::Row {
+        match self {
+            Self::Empty => [0; 10],
+            Self::Sprite(sprite) => sprite.words(),
+            Self::Mesh(mesh) => mesh.words(),
+        }
+    }
 }

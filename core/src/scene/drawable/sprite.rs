@@ -5,6 +5,7 @@ use glam::{BVec2, UVec2, Vec2};
 
 use super::Outline;
 use crate::scene::camera::Rect;
+use crate::scene::hash::words::{Words, color_words, float_bits};
 
 /// A textured rectangle in its node's xy plane. It is painted over what is drawn before it, with
 /// no depth test and no light.
@@ -113,4 +114,26 @@ impl Sprite {
 
 pub(super) fn pack_region(corner: UVec2, size: UVec2) -> [u16; 4] {
     [corner.x, corner.y, size.x, size.y].map(|texels| texels.min(u16::MAX.into()) as u16)
+}
+
+impl Words for Sprite {
+    type Row = [u32; 10];
+
+    #[inline]
+    fn words(&self) -> Self::Row {
+        let Self {
+            texture,
+            outline: Outline { size, anchor },
+            flipped,
+            color,
+            region,
+            blend,
+            filter,
+        } = *self;
+        let [a, b, c, d] = [size.x, size.y, anchor.x, anchor.y].map(float_bits);
+        let ([e, f], [g, h]) = (color_words(color), bytemuck::cast::<_, [u32; 2]>(region));
+        let switches =
+            u32::from_le_bytes([b'S', blend as u8, filter as u8, flipped.bitmask() as u8]);
+        [switches, texture.bits(), a, b, c, d, e, f, g, h]
+    }
 }

@@ -75,6 +75,11 @@ impl TreeOrder {
         self.blocks.len()
     }
 
+    /// The node that follows the last one of `block`.
+    pub(crate) fn first_after(&self, block: u32) -> Option<u32> {
+        self.slots(self.blocks_from(block).nth(1)?).first().copied()
+    }
+
     #[inline]
     pub(crate) fn block_of(&self, slot: u32) -> u32 {
         self.block_of[slot as usize]

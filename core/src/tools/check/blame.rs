@@ -1,6 +1,6 @@
 //! From two runs of one frame to the job at which they part.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use frameweave_jobs::Key;
 
@@ -56,7 +56,10 @@ pub(super) fn blame(frame: u64, serial: FrameSamples, parallel: &FrameSamples) -
             return Error::NotDeterministic { frame, job: Some(job.into()), cause };
         }
     }
-    let cause = "no job wrote anything hashed differently; look at cameras, visibility and \
-                 local z, which change the draw order";
-    Error::NotDeterministic { frame, job: None, cause: cause.into() }
+    let differing = after.iter().filter(|&(name, hash)| parallel.after.get(name) != Some(hash));
+    let names =
+        Vec::from_iter(differing.map(|(name, _)| name.to_string()).collect::<BTreeSet<_>>());
+    let cause =
+        format!("`{}` came to differ, but not in a job that declares it", names.join("`, `"));
+    Error::NotDeterministic { frame, job: None, cause }
 }

@@ -3,7 +3,7 @@
 mod blame;
 mod probes;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::time::Duration;
 
@@ -82,27 +82,45 @@ impl<'a> DeterminismCheck<'a> {
     /// Builds two apps, which must share nothing, and steps them together. `build` may start a
     /// [replay](App::replay). Otherwise each frame first waits for all background tasks.
     ///
+    /// It logs a warning that names the app's [unhashed types](App::unhashed_types).
+    ///
     /// # Errors
     ///
     /// [`Error::NotDeterministic`], or whatever failed in `build` or in a frame.
-    pub fn run(mut self, mut build: impl FnMut() -> Result<App>) -> Result<()> {
+    pub fn run(self, build: impl FnMut() -> Result<App>) -> Result<()> {
+        let mut unhashed = BTreeSet::new();
+        let outcome = self.compare(build, &mut unhashed);
+        if !unhashed.is_empty() {
+            let names = Vec::from_iter(unhashed).join("`, `");
+            log::warn!(
+                "the determinism check cannot see `{names}`; add them with `App::hash_resource` or `App::hash_behaviour`"
+            );
+        }
+        outcome
+    }
+
+    /// Adds to `unhashed` the types that any frame had and no hash covers.
+    fn compare(
+        mut self,
+        mut build: impl FnMut() -> Result<App>,
+        unhashed: &mut BTreeSet<String>,
+    ) -> Result<()> {
         let (mut serial, mut parallel) = (Subject::new(build()?)?, Subject::new(build()?)?);
         serial.app.set_serial();
         parallel.app.set_workers(self.workers)?;
         parallel.app.set_jitter(Some(self.jitter));
         let no_job = |frame, cause| Err(Error::NotDeterministic { frame, job: None, cause });
-        if serial.app.state_hash() != parallel.app.state_hash()
-            || serial.parts() != parallel.parts()
-        {
+        if serial.parts()? != parallel.parts()? {
             return no_job(0, "the two apps differ as they are built".into());
         }
         for frame in 1..=self.frames {
             let (status, ours) = serial.step(frame, &mut self)?;
             let (other_status, theirs) = parallel.step(frame, &mut self)?;
+            unhashed.extend(serial.app.unhashed_types());
             if status != other_status {
                 return no_job(frame, format!("one is {status:?} and the other {other_status:?}"));
             }
-            if serial.app.state_hash() != parallel.app.state_hash() || ours.after != theirs.after {
+            if ours.after != theirs.after {
                 return Err(blame(frame, ours, &theirs));
             }
             if status == Status::Ended {
@@ -151,18 +169,19 @@ impl Subject {
         if !is_replaying && !self.app.remote().mailbox().await_tasks(spawned, PATIENCE) {
             return Err(Error::EndlessTask { waited: PATIENCE });
         }
-        let before = self.parts();
+        let before = self.parts()?;
         let status = match self.app.step(check.delta) {
             // A difference from the recording is ignored: the recorded run may be the one that was
             // wrong.
             Err(Error::ReplayDiffers { .. }) => Status::Running,
             outcome => outcome?,
         };
-        Ok((status, FrameSamples { before, samples: self.probes.take(), after: self.parts() }))
+        Ok((status, FrameSamples { before, samples: self.probes.take(), after: self.parts()? }))
     }
 
-    fn parts(&mut self) -> HashMap<Key, u64> {
-        let from = &self.app.engine().resources;
-        parts(from).iter().map(|part| (part.name, part.hash(from))).collect()
+    fn parts(&mut self) -> Result<HashMap<Key, u64>> {
+        let engine = self.app.engine();
+        let (from, workers) = (&engine.resources, engine.threads.workers());
+        Ok(parts(from)?.iter().map(|part| (part.name, part.hash(from, workers))).collect())
     }
 }

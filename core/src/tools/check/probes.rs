@@ -38,7 +38,7 @@ impl Probes {
     /// The loop's graph, with a probe after each job that touches hashed state.
     pub(crate) fn graph(&self, from: &Resources, extent: FrameExtent) -> Result<Graph<Resources>> {
         let (main_loop, scene) = (Read::<Loop>::from(from)?, Read::<Scene>::from(from)?);
-        let (parts, callbacks) = (parts(from), &scene.app_state.allowed);
+        let (parts, callbacks) = (parts(from)?, &scene.app_state.allowed);
         let mut plan = main_loop.plan.clone();
         for (path, entry) in main_loop.plan.walk() {
             let Some(mut access) = entry.access().cloned() else { continue };
@@ -67,7 +67,7 @@ impl Probes {
         let (probes, job) = (self.clone(), Arc::<str>::from(path));
         let sample = move |from: &Resources, run: &Run<'_>| {
             for usage in uses.iter().cloned() {
-                let hash = usage.part().map_or(0, |part| part.hash(from));
+                let hash = usage.part().map_or(0, |part| part.hash(from, run.workers()));
                 probes.samples().push(Sample { turn: run.turn(), job: job.clone(), usage, hash });
             }
         };

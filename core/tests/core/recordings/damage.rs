@@ -99,7 +99,8 @@ fn what_is_no_recording_of_this_version_is_refused_with_the_reason() -> Result<(
     assert_fails_with(Recording::open(&path), "run.replay");
     assert_fails_with(Recording::open(folder.path()), "not a regular file");
     assert_fails_with(open(&path, b"\x89PNG\r\n"), "not a recording");
-    assert_fails_with(open(&path, file.replacen(" 1\n", " 2\n", 1)), "of version 2");
+    assert_fails_with(open(&path, file.replacen(" 1\n", " 3\n", 1)), "of version 3");
+    assert_fails_with(open(&path, file.replacen(" 1\n", " 2\n", 1)), "damaged at line 2");
     assert_fails_with(open(&path, file.clone() + &"0".repeat(2 << 20)), "bytes long");
     assert_fails_with(open(&path, file)?.metadata::<bool>(), "another program's");
     Ok(())

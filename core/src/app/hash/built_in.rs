@@ -1,0 +1,136 @@
+//! The engine's own parts of the two hashes.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, LazyLock};
+
+use bytemuck::cast_slice;
+use frameweave_jobs::{Entry, Key, Workers};
+use frameweave_render::{Fonts, Meshes, Textures};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::HashKind::{Frame, Step};
+use super::{HashKind, HashPart, of_each_scene};
+use crate::draw::{DebugLines, Packets, Visits};
+use crate::error::Result;
+use crate::input::Input;
+use crate::scene::{
+    BATCHES, Columns, PAGE, Scene, StateHasher, Viewport, WorldTransforms, sum_pages,
+};
+use crate::schedule::{Loop, Needs, Read, Resources, needs_of};
+use crate::time::Time;
+use crate::update::Director;
+
+const BOTH: &[HashKind] = &[Frame, Step];
+
+#[rustfmt::skip]
+pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| [
+    columns(Columns::TRANSFORM, BOTH),
+    columns(Columns::APPEARANCE, &[Frame]),
+    columns(Columns::GLOBAL_Z, &[Frame]),
+    scenes(BATCHES, &[Frame], Scene::hash_instance_sets).also_reading([BATCHES]),
+    scenes(Key::named("nodes"), BOTH, Scene::hash_nodes),
+    scenes(Key::named("clips"), &[Frame], |scene, _| scene.hash_clips()),
+    scenes(Key::named("cameras"), &[Frame], |scene, _| scene.hash_cameras()),
+    scenes(Key::named("interpolation"), &[Frame], Scene::hash_interpolation),
+    scenes(Key::named("timers, listeners and events"), &[Frame], |scene, _| callbacks(scene)),
+    
+    scenes(Key::named("behaviours"), BOTH, Scene::hash_behaviour_types),
+    scenes(Key::named("world transforms"), &[Frame], Scene::hash_outdated_worlds)
+        .also_reading(Columns::TRANSFORM.keys()),
+    resource(&[Step], |time: &Time, hasher| time.step_state().hash(hasher)),
+    resource(&[Frame], |time: &Time, hasher| time.frame_state().hash(hasher)),
+    resource(&[Frame], |input: &Input, hasher| input.state().hash(hasher)),
+    resource(&[Frame], |director: &Director, hasher| director.state().hash(hasher)),
+    resource(&[Frame], |main_loop: &Loop, hasher| disabled_jobs(main_loop.plan.get(""), hasher)),
+    resource(&[Frame], |viewport: &Viewport, hasher| {
+        (viewport.pixels.to_array(), viewport.scale().to_bits()).hash(hasher);
+    }),
+    resource(&[Frame], Textures::hash_contents),
+    resource(&[Frame], Meshes::hash_contents),
+    resource(&[Frame], Fonts::hash_contents),
+    resource(&[Frame], |lines: &DebugLines, hasher| hasher.write_u64(lines.hash_waiting())),
+    drawn(),
+].map(Arc::new).into());
+
+impl HashPart {
+    fn also_reading(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
+        keys.into_iter().for_each(|key| _ = self.access.read(key));
+        self
+    }
+}
+
+fn part(
+    name: Key,
+    kinds: &'static [HashKind],
+    needs: Needs,
+    digest: impl Fn(&Resources, Workers<'_>) -> Result<u64> + Send + Sync + 'static,
+) -> HashPart {
+    HashPart { name, access: needs.access, is_users: false, kinds, digest: Box::new(digest) }
+}
+
+fn resource<T: Send + Sync + 'static>(
+    kinds: &'static [HashKind],
+    feed: fn(&T, &mut StateHasher),
+) -> HashPart {
+    part(Key::of::<T>(), kinds, needs_of::<(Read<T>,)>(), move |from, _| {
+        let mut hasher = StateHasher::new();
+        feed(&*Read::from(from)?, &mut hasher);
+        Ok(hasher.finish())
+    })
+}
+
+/// A part of every scene. `digest` must not read a column without `also_reading` it.
+fn scenes(
+    name: Key,
+    kinds: &'static [HashKind],
+    digest: impl Fn(&Scene, Workers<'_>) -> u64 + Send + Sync + 'static,
+) -> HashPart {
+    let needs = needs_of::<(WorldTransforms,)>();
+    part(name, kinds, needs, move |from, workers| of_each_scene(from, |it| digest(it, workers)))
+}
+
+fn columns(set: Columns, kinds: &'static [HashKind]) -> HashPart {
+    let name = set.keys().next().expect("a set of columns has a key");
+    scenes(name, kinds, move |scene, workers| scene.hash_columns(set, workers)).also_reading([name])
+}
+
+/// Closures cannot be hashed, so this covers when each will be called. Likewise it counts the
+/// events that wait, and does not look into them.
+fn callbacks(scene: &Scene) -> u64 {
+    let app = &scene.app_state;
+    let callbacks = [&scene.callbacks, &app.callbacks].map(|all| {
+        let timers = StateHasher::digest_unordered(all.timers.states());
+        (timers, StateHasher::digest_unordered(all.listeners.states()))
+    });
+    let claims = app.pointers.claims.iter().map(|claim| (claim.listener, claim.last.id));
+    let requests = (scene.requests.jobs.len(), scene.requests.resources.len());
+    let waiting = (app.events.sent.len(), StateHasher::digest_unordered(claims), requests);
+    StateHasher::digest((callbacks, waiting))
+}
+
+/// The other jobs are left out, because they differ with the crate's features and with tools.
+fn disabled_jobs(entry: Option<&Entry<Resources>>, hasher: &mut StateHasher) {
+    for child in entry.into_iter().flat_map(Entry::children) {
+        if !child.is_enabled() {
+            (entry.map(Entry::name), child.name()).hash(hasher);
+        }
+        disabled_jobs(Some(child), hasher);
+    }
+}
+
+/// The top scene's last draw order and debug lines.
+fn drawn() -> HashPart {
+    let needs = needs_of::<(Read<Visits>, Read<Packets>)>();
+    part(Key::named("draw order"), &[Frame], needs, |from, workers| {
+        let (visits, mut hasher) = (Read::<Visits>::from(from)?, StateHasher::new());
+        for order in visits.top().orders() {
+            hasher.write_u64(sum_pages(workers, order.len().div_ceil(PAGE), |page| {
+                let slots = &order[page * PAGE..order.len().min((page + 1) * PAGE)];
+                xxh3_64_with_seed(cast_slice(slots), page as u64)
+            }));
+        }
+        let packets = Read::<Packets>::from(from)?;
+        hasher.write(packets.all.last().map_or(&[], |packet| cast_slice(&packet.lines)));
+        Ok(hasher.finish())
+    })
+}
