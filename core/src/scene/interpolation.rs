@@ -4,17 +4,22 @@
 //! does not depend on the frame rate. A scene that interpolates nothing pays nothing.
 
 use frameweave_jobs::Workers;
+use glam::{Affine3A, Vec3};
 
 use super::hash::sum_pages;
 use super::hash::words::{hash_page, hash_rows};
 use super::transform::{Transform, WorldMatrix};
 use super::{PAGE, Scene, ones, page_and_bit};
+use crate::error::Result;
+use crate::id::NodeId;
 
 /// The state of a scene's interpolation. In each `Vec<u64>`, a word has one bit for each node of a
 /// page.
 #[derive(Default)]
 pub(crate) struct Interpolation {
     in_use: bool,
+    /// Whether `drawn` has been filled. A node may be made interpolated after the transform update.
+    is_ready: bool,
     /// How far the last frame was from one fixed step to the next, from 0 to 1.
     pub(crate) fraction: f32,
     wanted: Vec<u64>,
@@ -40,6 +45,15 @@ impl Interpolation {
         }
     }
 
+    /// Readies the slot of a new node, which must not show where the slot's last node was.
+    pub(super) fn reset(&mut self, slot: u32) {
+        self.set(slot, false);
+        if let Some(drawn) = self.drawn.get_mut(slot as usize) {
+            *drawn = WorldMatrix::default();
+        }
+    }
+
+    /// Draws the node where it is, until the next step begins.
     pub(crate) fn snap(&mut self, slot: u32) {
         let (page, bit) = page_and_bit(slot);
         if page < self.blended.len() {
@@ -63,10 +77,19 @@ impl Interpolation {
 }
 
 impl Scene {
+    /// Where a node is drawn, as of `PostLateUpdate/transforms`. It differs from
+    /// [`world`](Self::world) if the node or an ancestor is [interpolated](crate::NodeEdit::interpolated).
+    ///
+    /// It depends on the frame rate, so use it for the view, such as a camera that follows a node,
+    /// and never for the simulation.
+    pub fn drawn_world(&self, node: NodeId) -> Result<Affine3A> {
+        Ok(self.drawn_worlds()[self.slots.readable(node)? as usize].unpack())
+    }
+
     /// The world matrices to draw with: the blended ones if the scene has them, else the true ones.
     pub(crate) fn drawn_worlds(&self) -> &[WorldMatrix] {
         let drawn = &self.interpolation.drawn;
-        if drawn.len() == self.worlds.len() { drawn } else { &self.worlds }
+        if self.interpolation.is_ready { drawn } else { &self.worlds }
     }
 
     /// Which nodes are interpolated, and from where.
@@ -97,6 +120,7 @@ impl Scene {
             return;
         }
         self.interpolation.cover(self.slots.live.len());
+        self.interpolation.is_ready = true;
         let Interpolation { blended, previous, drawn, dirty, .. } = &mut self.interpolation;
         dirty.iter_mut().zip(&*blended).for_each(|(dirty, blended)| *dirty |= blended);
         let ((levels, parents), transforms) =
@@ -105,9 +129,18 @@ impl Scene {
             let (page, bit) = page_and_bit(slot as u32);
             let mut local = transforms[slot];
             if blended[page] & bit != 0 {
-                local = previous[page][slot % PAGE].blend(local, fraction);
+                local = between(previous[page][slot % PAGE], local, fraction);
             }
             WorldMatrix::of(local, parent)
         });
     }
+}
+
+/// A node that has been mirrored would shrink to nothing on the way. So its scale and rotation
+/// jump, and only its translation is blended.
+#[inline]
+fn between(from: Transform, to: Transform, fraction: f32) -> Transform {
+    let is_mirrored = (from.scale * to.scale).cmplt(Vec3::ZERO).any();
+    let from = if is_mirrored { Transform { translation: from.translation, ..to } } else { from };
+    from.blend(to, fraction)
 }

@@ -198,11 +198,16 @@ impl Scene {
     pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) -> Result<()> {
         let slot = self.slots.living(node)?;
         let parent_slot = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
+        let is_new_parent = parent_slot != self.hierarchy.parent(slot);
         if !self.hierarchy.set_parent(slot, parent_slot) {
             return Err(Error::ParentCycle { node, parent: self.slots.id(parent_slot) });
         }
         self.columns.transforms.get_mut().edit(slot);
         self.columns.styles.get_mut().edit(slot);
+        // The last step's transform was relative to the old parent, so it is nothing to blend from.
+        if is_new_parent {
+            self.interpolation.snap(slot);
+        }
         Ok(())
     }
 
@@ -301,7 +306,7 @@ impl Scene {
         }
         self.columns.reset(slot);
         self.worlds[slot as usize] = WorldMatrix::default();
-        self.interpolation.set(slot, false);
+        self.interpolation.reset(slot);
         self.hierarchy.add(slot, parent);
         Some(self.slots.id(slot))
     }

@@ -22,7 +22,9 @@ mod game_time;
 mod growth;
 mod input;
 #[cfg(feature = "gpu")]
+mod interpolation;
 mod labels;
+mod late_edits;
 mod limits;
 mod loop_edits;
 #[cfg(feature = "gpu")]

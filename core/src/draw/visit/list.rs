@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use frameweave_jobs::{SortKey, SortList, Workers};
 use frameweave_render::{Blend, Material};
+use glam::{Affine3A, Vec4};
 
 use super::instance_sets::InstanceSetSlots;
 use super::view::{PageVisibility, View};
@@ -78,16 +79,17 @@ impl CostlyItems<'_> {
                 Members::Text(_) => &[],
             };
             for (index, slot) in self.instance_sets.slots_of(node).enumerate() {
-                // Only a mesh needs its cube, so this never indexes the empty `instances` of a
-                // label.
-                let cube = || own.place(world * instances[index].to_affine()).1;
+                // Only a mesh needs its cube. A label has no instances, but for one frame it can have the
+                // materials of a batch of meshes that it replaced after the transform update.
+                let local = || instances.get(index).map_or(Affine3A::IDENTITY, |it| it.to_affine());
+                let cube = || own.place(world * local()).1;
                 list.push(self.key(slot, global_z, cube), slot as u32);
             }
         }
     }
 
     #[inline]
-    fn key(&self, slot: usize, global_z: f32, cube: impl FnOnce() -> glam::Vec4) -> SortKey {
+    fn key(&self, slot: usize, global_z: f32, cube: impl FnOnce() -> Vec4) -> SortKey {
         let material = self.materials[slot];
         if !material.is_mesh() || global_z != 0.0 {
             return draw_key(global_z, None);

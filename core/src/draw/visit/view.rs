@@ -49,7 +49,10 @@ pub(super) struct Candidates(pub(super) Vec<AtomicU64>);
 impl Candidates {
     #[inline]
     pub(super) fn add(&self, order: &TreeOrder, slot: u32) {
-        self.0[order.block_of(slot) as usize].store(!0, Relaxed);
+        // A job may have despawned the node since the transform update that made it visible.
+        if let Some(block) = order.block_of(slot) {
+            self.0[block as usize].store(!0, Relaxed);
+        }
     }
 }
 

@@ -80,9 +80,10 @@ impl TreeOrder {
         self.slots(self.blocks_from(block).nth(1)?).first().copied()
     }
 
+    /// The block that holds `slot`. For a node that has been removed, it is `None` or any block.
     #[inline]
-    pub(crate) fn block_of(&self, slot: u32) -> u32 {
-        self.block_of[slot as usize]
+    pub(crate) fn block_of(&self, slot: u32) -> Option<u32> {
+        self.block_of.get(slot as usize).copied().filter(|&block| block != NONE)
     }
 
     /// Numbers the blocks, so that [`rank`](Self::rank) can be called until the next edit.

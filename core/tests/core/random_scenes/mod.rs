@@ -7,6 +7,8 @@ mod edits;
 mod reference;
 mod script;
 
+use std::mem::take;
+
 use frameweave::prelude::*;
 
 use crate::apps::run;
@@ -17,6 +19,16 @@ use script::Script;
 /// Three chunks of the visit.
 const NODES: usize = 4200;
 const FRAMES: usize = 150;
+/// Their number is prime to the script's periods, so each place gets every kind of edit.
+const PLACES: [Place<'_>; 7] = [
+    Place::End("EarlyUpdate"),
+    Place::Start("FixedUpdate"),
+    Place::End("Update"),
+    Place::Before("PostLateUpdate/labels"),
+    Place::Before("PostLateUpdate/visit"),
+    Place::After("PostLateUpdate/visit"),
+    Place::After("PostLateUpdate/AfterDraw"),
+];
 
 /// Ids count up, so each of these apps gives the same ones.
 fn stocked(workers: usize) -> (App, TextureId, MeshId) {
@@ -35,7 +47,22 @@ fn picture_from_scratch(app: &mut App, history: &[Edit]) -> Image {
     picture(app)
 }
 
-fn check(seed: u64, workers: usize, pipelined: bool) {
+/// Makes `edits` from a job at `place`, in a frame of their own.
+fn edit_in_frame(app: &mut App, editor: &mut Editor, edits: &[Edit], place: Place<'_>) {
+    app.insert(take(editor));
+    let edits = edits.to_vec();
+    let apply = move |mut editor: Write<Editor>, mut scene: Write<Scene>| {
+        edits.iter().for_each(|edit| editor.apply(&mut scene, edit));
+    };
+    let add = |main_loop: &mut Loop| main_loop.insert(place, Job::new("edit", apply));
+    app.get_mut::<Loop>().unwrap().add_unit("edit", add).unwrap();
+    run(app, 1);
+    app.get_mut::<Loop>().unwrap().remove_unit("edit").unwrap();
+    *editor = take(&mut app.get_mut().unwrap());
+}
+
+/// With `in_frames`, half of each frame's edits come from a job, at one of [`PLACES`] in turn.
+fn check(seed: u64, workers: usize, pipelined: bool, in_frames: bool) {
     let ((mut app, texture, cube), (mut fresh, ..)) = (stocked(workers), stocked(0));
     app.set_pipelined(pipelined);
     let (mut script, mut editor) = (Script::new(seed, texture, cube), Editor::default());
@@ -43,8 +70,12 @@ fn check(seed: u64, workers: usize, pipelined: bool) {
     let (mut applied, mut compared) = (0, 0);
     for frame in 0..FRAMES {
         script.advance(frame);
-        for edit in &script.history[applied..] {
-            editor.apply(&mut app.scene_mut(), edit);
+        let edits = &script.history[applied..];
+        let (by_host, by_job) =
+            edits.split_at(if in_frames { edits.len() / 2 } else { edits.len() });
+        by_host.iter().for_each(|edit| editor.apply(&mut app.scene_mut(), edit));
+        if in_frames {
+            edit_in_frame(&mut app, &mut editor, by_job, PLACES[frame % PLACES.len()]);
         }
         applied = script.history.len();
         run(&mut app, 1);
@@ -61,10 +92,15 @@ fn check(seed: u64, workers: usize, pipelined: bool) {
 
 #[test]
 fn a_serial_app_equals_the_reference() {
-    check(1, 0, false);
+    check(1, 0, false, false);
 }
 
 #[test]
 fn a_parallel_and_pipelined_app_equals_the_reference() {
-    check(2, 3, true);
+    check(2, 3, true, false);
+}
+
+#[test]
+fn edits_from_any_phase_equal_the_reference_a_frame_later() {
+    check(3, 2, true, true);
 }
