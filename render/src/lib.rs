@@ -56,12 +56,13 @@ pub use error::{Error, Result};
 pub use packet::{Blend, Filter, Light, Wrap};
 pub use text::{Align, FontId, Fonts, Label};
 
-// Hidden from users: what `frameweave` needs to build packets and submit them.
+// Hidden from users: what `frameweave` needs to build and submit packets, and to write files.
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub use gpu::Renderer;
 #[doc(hidden)]
 pub use {
+    assets::replace_file,
     packet::{Area, DrawList, Line, Look, Material, Packet, Quad, View, Writer},
     text::Glyph,
 };

@@ -53,7 +53,7 @@ impl Image {
         decode_bytes(bytes, Exif::Ignore)
     }
 
-    /// Writes a PNG file.
+    /// Writes a PNG file. If that fails, an older file at `path` stays as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         self.encode(path)
@@ -81,7 +81,7 @@ impl Image {
     fn encode(&self, path: &Path) -> Result<(), BoxError> {
         let (mut png, UVec2 { x, y }) = (Vec::new(), self.size);
         PngEncoder::new(&mut png).write_image(&self.bytes, x, y, ExtendedColorType::Rgba8)?;
-        Ok(std::fs::write(path, png)?)
+        Ok(super::replace_file(path, &png).map(drop)?)
     }
 }
 

@@ -14,10 +14,12 @@ mod geometry;
 mod image;
 mod jpeg;
 mod meshes;
+mod replace;
 mod textures;
 
 pub use self::image::Image;
 pub use color::Color;
 pub use geometry::Geometry;
 pub use meshes::{MeshId, Meshes};
+pub use replace::replace_file;
 pub use textures::{TextureId, Textures};

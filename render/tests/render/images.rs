@@ -14,6 +14,21 @@ fn a_saved_image_opens_unchanged() {
     assert_eq!([image.pixel(1, 1), image.pixel(3, 0)], [[16, 17, 18, 19], [0; 4]]);
 }
 
+#[cfg(unix)]
+#[test]
+fn saving_follows_a_link_and_never_writes_into_the_older_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    std::fs::write(path("real"), "old").unwrap();
+    std::os::unix::fs::symlink("real", path("link.png")).unwrap();
+    let older = std::fs::File::open(path("real")).unwrap();
+    let image = Image::from_rgba(1, 1, vec![9; 4]).unwrap();
+    image.save(path("link.png")).unwrap();
+    assert_eq!(Image::open(path("real")).unwrap(), image);
+    assert_eq!(std::io::read_to_string(older).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+}
+
 #[test]
 fn a_jpeg_opens_whatever_its_name() {
     let folder = tempfile::tempdir().unwrap();
