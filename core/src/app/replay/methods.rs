@@ -13,6 +13,7 @@ impl App {
     /// Put in `metadata` whatever it takes to build the app again as it is now.
     ///
     /// Each frame is flushed as it ends. If that fails, so does the frame, and recording stops.
+    /// An older file at `path` stays as it is until the first frame has ended.
     ///
     /// # Errors
     ///

@@ -1,5 +1,6 @@
 //! Recording all that reaches a frame from outside, and giving it to a frame again.
 
+mod destination;
 mod format;
 mod methods;
 mod player;

@@ -1,12 +1,12 @@
 //! Writing down what each frame is given, as it is given.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
 
+use super::destination::Destination;
 use super::format::{Hex, Line, Switches, TITLE, VERSION};
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
@@ -16,7 +16,7 @@ use crate::update::{Director, Mail, Mailbox, one_line_of_json};
 
 pub(crate) struct Recorder {
     path: PathBuf,
-    file: BufWriter<File>,
+    file: Destination,
     json: Vec<u8>,
     checksum: Hex,
     /// The first failure to write, kept for the end of the frame.
@@ -34,8 +34,7 @@ impl Recorder {
         let failure = |cause| Error::Record { path: path.into(), cause };
         let metadata = one_line_of_json(metadata)
             .map_err(|cause| failure(format!("its metadata was refused: {cause}")))?;
-        let file = File::create(path).map_err(|cause| failure(cause.to_string()))?;
-        let mut file = BufWriter::new(file);
+        let mut file = Destination::new(path).map_err(|cause| failure(cause.to_string()))?;
         let mut recorder = Self {
             failure: writeln!(file, "{TITLE}{VERSION}").err(),
             path: path.into(),
@@ -106,6 +105,7 @@ impl Recorder {
         self.hash = Some(hash);
         let nanos = self.delta.as_nanos().try_into().unwrap_or(u64::MAX);
         self.write(&Line::Frame { nanos, hash: Hex(hash) });
+        self.failure = self.failure.take().or_else(|| self.file.commit().err());
         self.flush()
     }
 

@@ -122,6 +122,23 @@ fn a_closure_that_a_job_posts_keeps_its_place_among_the_edits() -> Result<()> {
 }
 
 #[test]
+fn an_older_file_stays_until_a_frame_has_been_recorded() -> Result<()> {
+    let ((_folder, path), mut app) = (scratch(), ledger_app(0)?);
+    let old = "old".repeat(1000);
+    std::fs::write(&path, &old).unwrap();
+    app.record(&path, &())?;
+    app.send_input(InputEvent::FocusLost);
+    app.stop_recording();
+    app.record(&path, &())?;
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), old);
+    for frames in 1..3 {
+        run(&mut app, 1);
+        assert_eq!(Recording::open(&path)?.frames(), frames);
+    }
+    Ok(())
+}
+
+#[test]
 fn each_frame_is_in_the_file_as_soon_as_it_ends() -> Result<()> {
     let ((_folder, path), mut app) = (scratch(), ledger_app(0)?);
     app.record(&path, &())?;
