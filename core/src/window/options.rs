@@ -1,6 +1,8 @@
 //! What kind of window to open.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use frameweave_render::Backend;
 use glam::UVec2;
@@ -23,6 +25,7 @@ pub struct Window {
     cursor: Option<Cursor>,
     pub(super) backend: Backend,
     pub(super) fps: Option<f64>,
+    pub(super) end_flag: Option<Arc<AtomicBool>>,
 }
 
 impl Window {
@@ -64,6 +67,14 @@ impl Window {
     /// Runs at most `fps` frames a second.
     pub fn frame_limit(self, fps: f64) -> Self {
         Self { fps: Some(fps), ..self }
+    }
+
+    /// Ends the app as the close button does, once any thread sets `flag`. The flag is read
+    /// between frames, and ten times a second while waiting for one.
+    ///
+    /// This is for a program that handles Ctrl-C itself, since a process has only one handler.
+    pub fn end_when(self, flag: Arc<AtomicBool>) -> Self {
+        Self { end_flag: Some(flag), ..self }
     }
 
     /// Checks these options, and returns `settings` with each option that was set written over it.

@@ -1,6 +1,7 @@
 //! The event loop that steps an app.
 
 use std::cell::Cell;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use frameweave_jobs::contain_panic;
@@ -16,6 +17,9 @@ use super::interrupt::Interrupts;
 use super::open::OpenWindow;
 use super::{Window, failure, translate};
 use crate::{App, Director, InputEvent, Result, Status, WindowSettings};
+
+/// The longest wait between two reads of the flag of [`Window::end_when`].
+const END_FLAG_POLL: Duration = Duration::from_millis(100);
 
 thread_local! {
     /// The event loop between runs. winit allows one per process, so it is kept for the next run.
@@ -105,7 +109,10 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
 
     /// Runs a frame if one is due. The wait between frames is left to the event loop, which keeps
     /// collecting input until the frame starts.
-    fn run_due_frame(&mut self, event_loop: &ActiveEventLoop) -> Result<Status> {
+    fn run_due_frame(&mut self) -> Result<Status> {
+        // Relaxed: the flag guards no other data.
+        self.is_ending |=
+            self.options.end_flag.as_ref().is_some_and(|it| it.load(Ordering::Relaxed));
         // The last frame must not touch the window, which may already be destroyed.
         if self.is_ending {
             self.app.get_mut::<Director>()?.end();
@@ -119,10 +126,14 @@ impl<F: FnMut(&mut App, Duration)> Runner<'_, F> {
         if status != Status::Ended {
             (self.after_frame)(self.app, now.elapsed());
         }
-        let due = Instant::now() + self.app.engine().watched(|engine| engine.pacer.wait());
-        self.due = Some(due);
-        event_loop.set_control_flow(ControlFlow::WaitUntil(due));
+        self.due = Some(Instant::now() + self.app.engine().watched(|engine| engine.pacer.wait()));
         Ok(status)
+    }
+
+    fn wait_for_next_frame(&self, event_loop: &ActiveEventLoop) {
+        let poll = self.options.end_flag.as_ref().map(|_| Instant::now() + END_FLAG_POLL);
+        let wake = self.due.into_iter().chain(poll).min();
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exit_if_over(&mut self, event_loop: &ActiveEventLoop, status: Result<Status>) {
@@ -142,12 +153,11 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
         }
     }
 
-    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+    fn suspended(&mut self, _: &ActiveEventLoop) {
         // Android takes the surface away as soon as this returns.
         self.app.detach();
         self.app.send_input(InputEvent::FocusLost);
         self.due = None;
-        event_loop.set_control_flow(ControlFlow::Wait);
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, mut event: WindowEvent) {
@@ -173,7 +183,8 @@ impl<F: FnMut(&mut App, Duration)> ApplicationHandler for Runner<'_, F> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if !event_loop.exiting() {
-            let status = self.run_due_frame(event_loop);
+            let status = self.run_due_frame();
+            self.wait_for_next_frame(event_loop);
             self.exit_if_over(event_loop, status);
         }
     }
