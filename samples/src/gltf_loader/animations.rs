@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use gltf::json::Root;
 use gltf::json::animation::{Animation, Channel, Interpolation, Property as Path};
+use gltf::json::validation::Checked::{Invalid, Valid};
 
 use super::source::{lookup, valid};
 use super::track::Property;
@@ -18,10 +19,9 @@ pub(super) fn read(
 ) -> LoadResult<HashMap<usize, Vec<Track>>> {
     let mut by_node = HashMap::<usize, Vec<Track>>::new();
     for (number, animation) in root.animations.iter().enumerate() {
-        let tracks = animation
-            .channels
-            .iter()
-            .filter_map(|channel| read_channel(root, animation, channel, accessors).transpose());
+        let tracks = animation.channels.iter().filter_map(|channel| {
+            read_channel(root, animation, channel, accessors, ignored).transpose()
+        });
         let tracks: Vec<_> = tracks
             .collect::<LoadResult<_>>()
             .map_err(|cause| format!("animation {number}: {cause}"))?;
@@ -44,18 +44,24 @@ pub(super) fn read(
     Ok(by_node)
 }
 
-/// Returns the index of the channel's node and its track, or `None` for a channel of morph weights.
+/// Returns the index of the channel's node and its track, or `None` if it moves no transform.
 fn read_channel(
     root: &Root,
     animation: &Animation,
     channel: &Channel,
     accessors: &mut Accessors,
+    ignored: &Ignored,
 ) -> LoadResult<Option<(usize, Track)>> {
-    let (property, width) = match valid(channel.target.path, "target's path")? {
-        Path::Translation => (Property::Translation, 3),
-        Path::Rotation => (Property::Rotation, 4),
-        Path::Scale => (Property::Scale, 3),
-        Path::MorphTargetWeights => return Ok(None),
+    let (property, width) = match channel.target.path {
+        Valid(Path::Translation) => (Property::Translation, 3),
+        Valid(Path::Rotation) => (Property::Rotation, 4),
+        Valid(Path::Scale) => (Property::Scale, 3),
+        Valid(Path::MorphTargetWeights) => return Ok(None),
+        // Extensions may define other paths.
+        Invalid => {
+            ignored.note("animation of other properties");
+            return Ok(None);
+        }
     };
     lookup(&root.nodes, channel.target.node, "node")?;
     let sampler = lookup(&animation.samplers, channel.sampler, "sampler")?;

@@ -1,6 +1,6 @@
 //! How a surface looks, before any app has given ids to its mesh and texture.
 
-use frameweave::{Blend, Color, Filter, Mesh, MeshId, TextureId};
+use frameweave::{Blend, Color, Filter, Mesh, MeshId, TextureId, Wrap};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Appearance {
@@ -8,6 +8,8 @@ pub(crate) struct Appearance {
     /// An index into the model's images.
     pub(crate) image: Option<usize>,
     pub(crate) filter: Filter,
+    /// Along u and along v.
+    pub(crate) wrap: [Wrap; 2],
     pub(crate) blend: Blend,
     pub(crate) unlit: bool,
     pub(crate) two_sided: bool,
@@ -18,6 +20,7 @@ impl Appearance {
         color: Color::WHITE,
         image: None,
         filter: Filter::Linear,
+        wrap: [Wrap::Repeat; 2],
         blend: Blend::Opaque,
         unlit: false,
         two_sided: false,
@@ -29,6 +32,7 @@ impl Appearance {
             .color(self.color)
             .texture(self.image.map_or(TextureId::WHITE, |image| textures[image]))
             .filter(self.filter)
+            .wrap(self.wrap[0], self.wrap[1])
             .blend(self.blend)
             .unlit(self.unlit)
             .two_sided(self.two_sided)

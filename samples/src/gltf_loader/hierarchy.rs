@@ -26,7 +26,8 @@ pub(super) fn read(
 ) -> LoadResult<Vec<Part>> {
     let budget = Budget::new(MAX_PARTS, "nodes and primitives");
     let (mut parts, mut meshes) = (Vec::new(), HashMap::new());
-    let mut waiting: Vec<_> = roots(root)?.into_iter().rev().map(|top| (top, None)).collect();
+    let mut waiting: Vec<_> =
+        roots(root, ignored)?.into_iter().rev().map(|top| (top, None)).collect();
     while let Some((number, parent)) = waiting.pop() {
         let (node, here) = (&root.nodes[number], Some(parts.len()));
         let mut surfaces = match node.mesh.map(|mesh| (mesh, meshes.entry(mesh.value()))) {
@@ -54,7 +55,7 @@ pub(super) fn read(
 
 /// The root nodes of the default scene. In a file with no scenes, they are all nodes that have no
 /// parent.
-fn roots(root: &Root) -> LoadResult<Vec<usize>> {
+fn roots(root: &Root, ignored: &Ignored) -> LoadResult<Vec<usize>> {
     let mut has_parent = vec![false; root.nodes.len()];
     for child in root.nodes.iter().flat_map(children) {
         lookup(&root.nodes, child, "node")?;
@@ -65,26 +66,41 @@ fn roots(root: &Root) -> LoadResult<Vec<usize>> {
         }
     }
     let orphans: Vec<_> = (0..root.nodes.len()).filter(|&node| !has_parent[node]).collect();
-    let (mut reached, mut waiting) = (vec![false; root.nodes.len()], orphans.clone());
-    while let Some(node) = waiting.pop() {
-        reached[node] = true;
-        waiting.extend(children(&root.nodes[node]).map(|child| child.value()));
-    }
-    if let Some(node) = reached.iter().position(|reached| !reached) {
-        return Err(format!("node {node} is in or under a cycle, but nodes must form trees"));
+    let listed = listed_in_scene(root)?.unwrap_or_else(|| orphans.clone());
+    let mut is_listed = vec![false; root.nodes.len()];
+    for &node in &listed {
+        if std::mem::replace(&mut is_listed[node], true) {
+            return Err(format!("the scene lists node {node} twice"));
+        }
     }
 
-    let Some(scene) = root.scene.or((!root.scenes.is_empty()).then(|| Index::new(0))) else {
-        return Ok(orphans);
-    };
-    let top = |&node: &Index<Node>| {
-        lookup(&root.nodes, node, "node")?;
-        if std::mem::replace(&mut has_parent[node.value()], true) {
-            return Err(format!("scene {scene} lists node {node} twice, or that node is a child"));
-        }
-        Ok(node.value())
-    };
-    lookup(&root.scenes, scene, "scene")?.nodes.iter().map(top).collect()
+    // For each node that the walk reaches, whether the scene lists one of its ancestors.
+    let mut is_under_listed = vec![None; root.nodes.len()];
+    let mut waiting: Vec<_> = orphans.into_iter().map(|node| (node, false)).collect();
+    while let Some((node, is_under)) = waiting.pop() {
+        is_under_listed[node] = Some(is_under);
+        let is_shown = is_under || is_listed[node];
+        waiting.extend(children(&root.nodes[node]).map(|child| (child.value(), is_shown)));
+    }
+    if let Some(node) = is_under_listed.iter().position(Option::is_none) {
+        return Err(format!("node {node} is in or under a cycle, but nodes must form trees"));
+    }
+    // glTF allows only roots in a scene, but some exporters list children too. Each is shown once.
+    let (again, roots): (Vec<_>, _) =
+        listed.into_iter().partition(|&node| is_under_listed[node] == Some(true));
+    ignored.note_if(!again.is_empty(), "scene entries for nodes that are shown under a parent");
+    ignored.note_if(roots.iter().any(|&node| has_parent[node]), "parents outside the scene");
+    Ok(roots)
+}
+
+/// The nodes that the default scene lists, or `None` if the file has no scenes.
+fn listed_in_scene(root: &Root) -> LoadResult<Option<Vec<usize>>> {
+    if root.scenes.is_empty() {
+        return Ok(None);
+    }
+    let scene = lookup(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?;
+    let check = |&node: &Index<Node>| lookup(&root.nodes, node, "node").map(|_| node.value());
+    scene.nodes.iter().map(check).collect::<LoadResult<_>>().map(Some)
 }
 
 fn children(node: &Node) -> impl DoubleEndedIterator<Item = Index<Node>> {

@@ -7,7 +7,12 @@ use gltf::json::{Material, Root};
 
 use super::LoadResult;
 
-const SUPPORTED: [&str; 2] = ["KHR_materials_unlit", "KHR_mesh_quantization"];
+const SUPPORTED: [&str; 4] = [
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
 /// Prefixes of the extensions that do not affect geometry. A file that requires one can still be
 /// shown.
 const SAFE_TO_IGNORE: [&str; 4] = ["KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_"];
@@ -36,10 +41,7 @@ impl Ignored {
             return Err(format!("it requires the extension {name:.80?}; export it without that"));
         }
         for name in root.extensions_used.iter().chain(&root.extensions_required).filter(unknown) {
-            match name.as_str() {
-                "KHR_texture_transform" => self.note("texture transforms"),
-                _ => self.note(&format!("the extension {}", name.escape_debug())),
-            }
+            self.note(&format!("the extension {}", name.escape_debug()));
         }
         let mut primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
         let any = |has: fn(&Material) -> bool| root.materials.iter().any(has);

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use frameweave::{Blend, Color, Filter, Image};
+use frameweave::glam::{Affine2, Mat2};
+use frameweave::{Blend, Color, Filter, Image, Vec2, Wrap};
+use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
@@ -20,8 +22,8 @@ pub(super) struct Material {
     pub(super) appearance: Appearance,
     /// The index of the `TEXCOORD` attribute that the texture uses.
     pub(super) uv_set: u32,
-    /// Whether the file asks for the texture to repeat. Every texture is drawn repeating.
-    pub(super) repeats: bool,
+    /// Maps that attribute to the coordinates at which the texture is sampled.
+    pub(super) uv_transform: Affine2,
     /// The vertex alpha that [`remap_alpha`] must map to [`CUTOUT`].
     pub(super) vertex_cutoff: f32,
 }
@@ -46,12 +48,12 @@ impl<'a> Materials<'a> {
         let mut material = Material {
             appearance: Appearance::PLAIN,
             uv_set: 0,
-            repeats: true,
+            uv_transform: Affine2::IDENTITY,
             vertex_cutoff: CUTOUT,
         };
         let Some(index) = index else { return Ok(material) };
         let json = lookup(&self.source.root.materials, index, "material")?;
-        let [red, green, blue, alpha] = json.pbr_metallic_roughness.base_color_factor.0;
+        let ([red, green, blue, alpha], texture) = base_color(json);
         let cutoff = json.alpha_cutoff.unwrap_or_default().0;
         let (blend, alpha) = match valid(json.alpha_mode, "material's alpha mode")? {
             AlphaMode::Blend => (Blend::Alpha, alpha),
@@ -70,7 +72,7 @@ impl<'a> Materials<'a> {
             two_sided: json.double_sided,
             ..Appearance::PLAIN
         };
-        if let Some(info) = &json.pbr_metallic_roughness.base_color_texture {
+        if let Some(info) = texture {
             self.add_texture(&mut material, info)?;
         }
         Ok(material)
@@ -87,7 +89,11 @@ impl<'a> Materials<'a> {
         }
         if let Some(sampler) = texture.sampler {
             let sampler = lookup(&root.samplers, sampler, "sampler")?;
-            material.repeats = [sampler.wrap_s, sampler.wrap_t] == [Valid(WrappingMode::Repeat); 2];
+            material.appearance.wrap = [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
+                Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+                Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+                _ => Wrap::Repeat,
+            });
             if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) {
                 material.appearance.filter = Filter::Nearest;
             }
@@ -99,14 +105,18 @@ impl<'a> Materials<'a> {
             self.images.push(image.map_err(|cause| format!("image {}: {cause}", key.0))?);
             self.places.insert(key, self.images.len() - 1);
         }
-        (material.appearance.image, material.uv_set) = (Some(self.places[&key]), info.tex_coord);
+        material.appearance.image = Some(self.places[&key]);
+        let transform = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref());
+        material.uv_set = transform.and_then(|it| it.tex_coord).unwrap_or(info.tex_coord);
+        material.uv_transform = transform.map_or(Affine2::IDENTITY, uv_transform);
         Ok(())
     }
 
     fn decode(&self, image: &json::Image, cutoff: f32) -> LoadResult<Image> {
+        // glTF asks that an image's EXIF orientation be ignored.
         let image = match (image.buffer_view, &image.uri) {
-            (Some(view), _) => Image::decode(self.source.view(view)?.0),
-            (None, Some(uri)) => Image::decode(&self.source.resolve(uri)?),
+            (Some(view), _) => Image::decode_as_stored(self.source.view(view)?.0),
+            (None, Some(uri)) => Image::decode_as_stored(&self.source.resolve(uri)?),
             (None, None) => return Err("it has neither a URI nor a buffer view".into()),
         };
         let image = image.map_err(|cause| cause.to_string())?;
@@ -121,6 +131,24 @@ impl<'a> Materials<'a> {
         }
         Image::from_rgba(size.x, size.y, bytes).map_err(|cause| cause.to_string())
     }
+}
+
+/// The colour and texture of a material. In the specular-glossiness model they are called diffuse.
+fn base_color(material: &json::Material) -> ([f32; 4], Option<&Info>) {
+    let metallic = &material.pbr_metallic_roughness;
+    match material.extensions.as_ref().and_then(|it| it.pbr_specular_glossiness.as_ref()) {
+        Some(specular) => (specular.diffuse_factor.0, specular.diffuse_texture.as_ref()),
+        None => (metallic.base_color_factor.0, metallic.base_color_texture.as_ref()),
+    }
+}
+
+/// `KHR_texture_transform`: scale, then rotate, then offset. The rotation is anticlockwise in the
+/// image, where v points down, so it takes +u towards -v.
+fn uv_transform(transform: &TextureTransform) -> Affine2 {
+    let u_axis = Vec2::from_angle(-transform.rotation.0);
+    let [u_scale, v_scale] = transform.scale.0;
+    let matrix = Mat2::from_cols(u_axis * u_scale, u_axis.perp() * v_scale);
+    Affine2::from_mat2_translation(matrix, transform.offset.0.into())
 }
 
 /// Remaps an alpha so that `cutoff` becomes [`CUTOUT`] and 1 stays 1. The map is linear, so

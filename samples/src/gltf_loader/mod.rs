@@ -3,10 +3,10 @@
 //! This folder uses Frameweave's value types and nothing else of this crate. It never touches an
 //! app, and reads only the given file and the local files that it names.
 //!
-//! `source` parses the JSON and loads the buffers, and `accessors` decodes the arrays in them.
-//! `animations` turns those into tracks. `hierarchy` then walks the default scene, and calls
-//! `primitives` and `materials` for each mesh in it. Last, `bounds` measures the result. Each step
-//! notes in `ignored` what it leaves out.
+//! `source` loads the JSON and the buffers, through `glb`, `json` and `uri`, and `accessors` decodes
+//! the arrays in them. `animations` turns those into tracks. `hierarchy` then walks the default
+//! scene, and calls `primitives` and `materials` for each mesh in it. Last, `bounds` measures the
+//! result. Each step notes in `ignored` what it leaves out.
 //!
 //! The `gltf` crate only parses the JSON. Its own readers panic on a broken file, so the modules
 //! here check each index and offset themselves.
@@ -15,12 +15,15 @@ mod accessors;
 mod animations;
 mod appearance;
 mod bounds;
+mod glb;
 mod hierarchy;
 mod ignored;
+mod json;
 mod materials;
 mod primitives;
 mod source;
 mod track;
+mod uri;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -53,6 +56,7 @@ pub struct Model {
     /// A sphere around everything that is drawn, in every pose of its animation.
     pub(crate) bounds: Sphere,
     pub(crate) ignored: BTreeSet<String>,
+    pub(crate) files: BTreeSet<PathBuf>,
 }
 
 /// One node of a model. Each copy of the model spawns a scene node for it.
@@ -84,6 +88,11 @@ impl Model {
         self.ignored.iter().map(String::as_str)
     }
 
+    /// The file that was opened, and those of all its buffers and images, shown or not.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
     fn read(path: &Path) -> LoadResult<Self> {
         let ignored = &Ignored::default();
         let source = Source::open(path, ignored)?;
@@ -107,6 +116,14 @@ impl Model {
         })?;
         ignored.note_if(used < source.root.meshes.len(), "meshes that the scene does not use");
         let bounds = bounds::of(&parts, &boxes)?;
-        Ok(Self { parts, surfaces, images: materials.images, bounds, ignored: ignored.take() })
+        let files = source.linked_files().chain([path.into()]).collect();
+        Ok(Self {
+            parts,
+            surfaces,
+            images: materials.images,
+            bounds,
+            ignored: ignored.take(),
+            files,
+        })
     }
 }

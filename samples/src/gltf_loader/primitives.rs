@@ -1,6 +1,6 @@
 //! From one of glTF's primitives to a list of triangles.
 
-use frameweave::{Color, Geometry, Vec2, Vec3};
+use frameweave::{Color, Geometry, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 
@@ -67,9 +67,7 @@ pub(super) fn read(
         geometry = geometry.and_then(|it| it.with_normals(gather(&normals, &used, Vec3::from)));
     }
     if let Some(uvs) = uvs {
-        let uvs = gather(&uvs, &used, Vec2::from);
-        let wraps = uvs.iter().any(|uv| (*uv - 0.5).abs().max_element() > 0.501);
-        ignored.note_if(wraps && !material.repeats, "clamping and mirroring of textures");
+        let uvs = gather(&uvs, &used, |uv| material.uv_transform.transform_point2(uv.into()));
         geometry = geometry.and_then(|it| it.with_uvs(uvs));
     }
     if let Some(colors) = colors {

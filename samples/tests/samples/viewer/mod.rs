@@ -2,6 +2,7 @@
 
 mod broken;
 mod command;
+mod exporters;
 mod file;
 mod nodes;
 mod pixels;

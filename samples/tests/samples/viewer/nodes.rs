@@ -105,14 +105,14 @@ fn what_is_not_shown_is_listed() {
     file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(lines);
     file.json["skins"] = json!([{ "joints": [0] }]);
     file.json["cameras"] = json!([{ "type": "perspective" }]);
-    file.json["extensionsRequired"] = json!(["KHR_texture_transform"]);
+    file.json["extensionsRequired"] = json!(["KHR_texture_transform", "KHR_lights_punctual"]);
     file.animate("scale", "STEP", &[1.0; 6]);
     file.json["animations"][0]["channels"][0]["target"] = json!({ "path": "pointer" });
     let model = file.open().unwrap();
     assert_eq!(
         model.ignored().collect::<Vec<_>>().join(", "),
         "animation of anything but nodes, cameras, morph targets, points and lines, skins, \
-         texture transforms"
+         the extension KHR_lights_punctual"
     );
     assert_eq!(worlds(&mut show(model, None), 0).len(), 1);
 }

@@ -10,10 +10,10 @@ use super::file::{File, SQUARE, data_uri, show};
 
 const WHITE: [u8; 3] = [255; 3];
 const BLACK: [u8; 3] = [0; 3];
-const PRIMARIES: [[u8; 3]; 4] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], WHITE];
+pub(super) const PRIMARIES: [[u8; 3]; 4] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], WHITE];
 
 /// Over black, the colours in the middle of the square's quarters, in reading order.
-fn quarters(mut app: App) -> [[u8; 3]; 4] {
+pub(super) fn quarters(mut app: App) -> [[u8; 3]; 4] {
     app.scene_mut().camera_mut().background = Color::BLACK;
     app.render_offscreen(Backend::Auto, UVec2::splat(64)).unwrap();
     app.step(Duration::ZERO).unwrap();
@@ -34,7 +34,7 @@ fn assert_all_near(found: [[u8; 3]; 4], linear: [f32; 3]) {
 }
 
 /// Writes `an image.png`, of two by two texels, and returns its bytes.
-fn png(file: &File, texels: [[u8; 4]; 4]) -> Vec<u8> {
+pub(super) fn png(file: &File, texels: [[u8; 4]; 4]) -> Vec<u8> {
     let path = file.folder.path().join("an image.png");
     Image::from_rgba(2, 2, texels.concat()).unwrap().save(&path).unwrap();
     std::fs::read(path).unwrap()

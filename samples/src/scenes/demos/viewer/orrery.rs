@@ -28,6 +28,7 @@ impl Model {
             images: vec![image],
             bounds: Sphere { centre: Vec3::NEG_Y * 0.8, radius: 5.5 },
             ignored: Default::default(),
+            files: Default::default(),
         };
         let plain = |color| Appearance { color: Color::hex(color), ..Appearance::PLAIN };
         let rod = model.surface(Geometry::cube(), plain(0xd9a94e));
