@@ -3,7 +3,6 @@
 //! Each round runs the same frames of a fresh app in every mode. So neither a machine that slows
 //! down nor a lucky heap layout favours one mode, and every run must end with the same hash.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::iter::{once, successors};
 use std::path::PathBuf;
@@ -17,8 +16,10 @@ use frameweave_samples::{FRAME, Sample, Settings, VIEW};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::console::notice;
 use super::frame_times::{Percentiles, milliseconds};
-use super::input_files::{InputFiles, viewer_if_scene};
+use super::input_files::{self, InputFiles, viewer_if_scene};
+use super::output_file::{self, OutputFile};
 use super::plot::{self, Curve};
 use super::profiling::{FrameReport, profiler_without};
 use super::{Error, mode, progress, values, write_json};
@@ -101,17 +102,14 @@ impl Bench {
         if self.samples.is_empty() {
             self.samples.extend(Sample::ALL.iter().filter(|sample| sample.controls.is_none()));
         }
+        let plot = OutputFile::check("--plot", self.plot.as_deref())?;
         let Self { nodes, pipelined, .. } = self;
         let settings = Settings { nodes, pipelined, ..self.files.settings(&self.samples)? };
+        output_file::check_distinct(&plot, &input_files::paths(&settings))?;
         if self.workers.is_empty() {
             let most = App::new().workers()?;
             let doubling = successors(Some(1), |count| Some(count * 2));
             self.workers.extend(doubling.take_while(|&count| count < most).chain([most]));
-        }
-        // The file is opened now, so that a bad path fails before minutes of timing. An old plot is
-        // kept until the new one is ready.
-        if let Some(path) = &self.plot {
-            File::options().create(true).append(true).open(path).map_err(Error::saving(path))?;
         }
         progress::warn_of_debug_build();
         let mut report = Results { backend: Backend::Noop.to_string(), samples: Vec::new() };
@@ -122,16 +120,10 @@ impl Bench {
             }
             report.samples.push(table);
         }
-        if let Some(path) = &self.plot {
-            let curves: Vec<_> = report.samples.iter().map(Table::curve).collect();
-            let written = File::create(path).and_then(|mut file| plot::write(&mut file, &curves));
-            written.map_err(Error::saving(path))?;
-            eprintln!("Saved the plot as {}", path.display());
-        }
         if self.json {
             write_json(out, &report)?;
         }
-        Ok(())
+        plot.map_or(Ok(()), |file| report.save_plot(&file))
     }
 
     fn measure(&self, sample: &Sample, settings: &Settings) -> Result<Table, Error> {
@@ -183,6 +175,17 @@ fn warm_up(app: &mut App, workers: usize) -> frameweave::Result<()> {
     }
     app.render_offscreen(Backend::Noop, VIEW)?;
     (0..WARM_UP).try_for_each(|_| app.step(FRAME).map(drop))
+}
+
+impl Results {
+    fn save_plot(&self, file: &OutputFile) -> Result<(), Error> {
+        let curves: Vec<_> = self.samples.iter().map(Table::curve).collect();
+        let mut svg = Vec::new();
+        let saved = plot::write(&mut svg, &curves).and_then(|()| file.replace(&svg));
+        saved.map_err(Error::saving(&file.path))?;
+        notice!("Saved the plot as {}", file.path.display());
+        Ok(())
+    }
 }
 
 impl Measurements {

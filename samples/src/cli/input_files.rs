@@ -1,6 +1,6 @@
 //! The flags that hand a user's own files to a sample.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use frameweave_samples::{Model, Sample, Settings};
 
 use super::Error;
+use super::console::notice;
 
 /// The sample that shows `--scene`.
 const VIEWER: &str = "viewer";
@@ -33,6 +34,13 @@ impl InputFiles {
     /// the settings share that one copy.
     pub(super) fn settings(&self, samples: &[&Sample]) -> Result<Settings, Error> {
         let settings = Settings { texture: self.texture.clone(), ..Settings::default() };
+        let shows_texture = |sample: &&Sample| match sample.name {
+            VIEWER => self.scene.is_none(),
+            name => name != "empty",
+        };
+        if let Some(path) = self.texture.as_ref().filter(|_| !samples.iter().any(shows_texture)) {
+            notice!("Ignored {}: the scene has no texture for it to replace.", path.display());
+        }
         let Some(path) = &self.scene else { return Ok(settings) };
         if samples.iter().all(|sample| sample.name != VIEWER) {
             let message = format!("--scene is for the sample `{VIEWER}`; name that, or none\n");
@@ -41,8 +49,14 @@ impl InputFiles {
         let model = Model::open(path)?;
         let ignored: Vec<_> = model.ignored().collect();
         if !ignored.is_empty() {
-            eprintln!("Ignored in {}: {}.", path.display(), ignored.join("; "));
+            notice!("Ignored in {}: {}.", path.display(), ignored.join("; "));
         }
         Ok(Settings { scene: Some(Arc::new(model)), ..settings })
     }
+}
+
+/// Every file that a sample with these settings is made from.
+pub(super) fn paths(settings: &Settings) -> Vec<&Path> {
+    let of_scene = settings.scene.iter().flat_map(|model| model.files());
+    of_scene.chain(settings.texture.as_deref()).collect()
 }

@@ -1,6 +1,6 @@
 //! `--record` and `--replay`: whether a run's input is live, live and recorded, or replayed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
@@ -8,16 +8,17 @@ use frameweave::{App, Recording, Stats, UVec2};
 use frameweave_samples::Sample;
 use serde::{Deserialize, Serialize};
 
+use super::console::notice;
 use super::{Error, values};
 
 #[derive(Args)]
 pub(super) struct InputSource {
     /// Save the run's input, deltas and hashes
     #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    pub(super) record: Option<PathBuf>,
     /// Run a recording again, and fail at the first frame that differs
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "nodes", "seed", "size"])]
-    replay: Option<PathBuf>,
+    pub(super) replay: Option<PathBuf>,
 }
 
 /// The settings that a recording stores, from which a replay builds the same app.
@@ -38,19 +39,13 @@ pub(super) struct Replay {
 }
 
 impl InputSource {
-    /// Opens the recording to replay, if there is one. `named` is the sample on the command line,
-    /// and `outputs` are the files that the run will write.
-    pub(super) fn open(
-        &self,
-        named: Option<&Sample>,
-        outputs: &[Option<&Path>],
-    ) -> Result<Option<Replay>, Error> {
+    /// Opens the recording to replay, if there is one. `named` is the sample on the command line.
+    pub(super) fn open(&self, named: Option<&Sample>) -> Result<Option<Replay>, Error> {
         let Some(path) = &self.replay else { return Ok(None) };
         let refusal = |cause: String| Error::Replay(path.clone(), cause);
         let recording = Recording::open(path)?;
-        let real = path.canonicalize().ok();
-        if outputs.iter().flatten().any(|output| output.canonicalize().ok() == real) {
-            return Err(refusal("the run would overwrite it; choose another output file".into()));
+        if recording.frames() == 0 {
+            return Err(refusal("it holds no frames, so there is nothing to check".into()));
         }
         let header: RecordedSettings = recording.metadata()?;
         let sample = header.check(named).map_err(refusal)?;
@@ -82,9 +77,9 @@ impl InputSource {
 
     pub(super) fn announce(&self, frames: u64) {
         if let Some(path) = &self.record {
-            eprintln!("Recorded {frames} frames as {}", path.display());
+            notice!("Recorded {frames} frames as {}", path.display());
         } else if self.replay.is_some() {
-            eprintln!("Replayed {frames} frames, each to the recorded hash");
+            notice!("Replayed {frames} frames, each to the recorded hash");
         }
     }
 }

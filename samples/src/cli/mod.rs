@@ -8,28 +8,37 @@
 //! error. The other files hold groups of flags and helpers that the subcommands share.
 
 mod bench;
+mod console;
+mod error;
 mod frame_times;
 mod graph;
 mod input_files;
 mod input_source;
+mod interrupt;
+mod output_file;
 mod plot;
 mod profiling;
 mod progress;
+mod results;
 mod run;
+mod trace_file;
 mod tune;
 mod values;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use frameweave_samples::Sample;
 use serde::Serialize;
 
+use console::Printer;
+use error::Error;
+
 /// Runs and measures Frameweave's sample scenes.
 #[derive(Parser)]
 #[command(name = "frameweave", version)]
-pub(crate) struct Arguments {
+struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -48,37 +57,29 @@ enum Command {
     Graph(graph::Graph),
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    #[error(transparent)]
-    App(#[from] frameweave::Error),
-    #[error(transparent)]
-    Scene(#[from] frameweave_samples::ModelError),
-    #[error("cannot write the results: {0}")]
-    Output(#[from] io::Error),
-    #[error(
-        "cannot take a screenshot on the noop backend, which draws no pixels; choose another \
-         --backend, or install a driver such as mesa-vulkan-drivers"
-    )]
-    NoPixels,
-    #[error("cannot save `{}`: its folder does not exist", .0.display())]
-    NoFolder(PathBuf),
-    #[error("cannot replay `{}`: {}", .0.display(), .1)]
-    Replay(PathBuf, String),
-    #[error("cannot save `{}`: {cause}", path.display())]
-    Save { path: PathBuf, cause: io::Error },
-    #[error("`{sample}` is not deterministic: hash {found:016x} ({mode}), not {expected:016x}")]
-    HashesDiffer { sample: &'static str, mode: String, found: u64, expected: u64 },
-}
-
-impl Error {
-    fn saving(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::Save { path: path.into(), cause }
+/// Runs the command that the process's arguments ask for.
+pub(crate) fn execute() -> ExitCode {
+    let mut out = Printer::default();
+    let result = match Arguments::try_parse() {
+        Ok(arguments) => arguments.execute(&mut out),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // The text of `--help` or `--version`. clap's `exit` would hide a failure to print it.
+        Err(help) => {
+            out.note(help.print());
+            Ok(())
+        }
+    };
+    match Error::first_of([result, out.finish().map_err(Error::Print)]) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            error.print();
+            error.exit_code().into()
+        }
     }
 }
 
 impl Arguments {
-    pub(crate) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
+    fn execute(self, out: &mut impl Write) -> Result<(), Error> {
         match self.command {
             Some(Command::List) => Ok(list(out)?),
             Some(Command::Run(run)) => run.execute(out),

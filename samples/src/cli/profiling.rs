@@ -1,16 +1,16 @@
 //! `run --report` and `run --trace`.
 
-use std::fs::File;
-use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use clap::Args;
 use frameweave::App;
-use frameweave::profile::{Detail, Profiler, Report, Timeline, Trace};
+use frameweave::profile::{Detail, Profiler, Report, Timeline};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::frame_times::{milliseconds, warm_up};
+use super::output_file::OutputFile;
+use super::trace_file::TraceFile;
 use super::{Error, values};
 
 #[derive(Args)]
@@ -32,25 +32,28 @@ pub(super) struct Profilers {
     profiler: Option<Profiler>,
     frames: usize,
     warm_up: usize,
-    /// A failed write ends the trace, and is reported after the run.
-    trace: Option<(PathBuf, io::Result<Trace<BufWriter<File>>>)>,
+    trace: Option<TraceFile>,
 }
 
 /// A report that can be written as JSON.
 pub(super) struct FrameReport(pub(super) Report);
 
 impl Profiling {
-    pub(super) fn start(&self, app: &mut App, frames: Option<u32>) -> Result<Profilers, Error> {
+    pub(super) fn start(
+        &self,
+        app: &mut App,
+        frames: Option<u32>,
+        trace: Option<OutputFile>,
+    ) -> Result<Profilers, Error> {
         let mut profilers = Profilers::default();
         if self.report {
             app.insert(Timeline::default());
             profilers.profiler = Some(profiler_without(&self.without));
             profilers.warm_up = warm_up(frames.map_or(usize::MAX, |frames| frames as usize));
         }
-        if let Some(path) = &self.trace {
+        if let Some(output) = trace {
             app.insert(Timeline::new(Detail::Chunks));
-            let trace = File::create(path).map(BufWriter::new).and_then(Trace::new);
-            profilers.trace = Some((path.clone(), Ok(trace.map_err(Error::saving(path))?)));
+            profilers.trace = Some(TraceFile::new(output)?);
         }
         Ok(profilers)
     }
@@ -70,33 +73,20 @@ impl Profilers {
             }
             profiler.add(&timeline);
         }
-        if let Some((_, trace)) = &mut self.trace
-            && let Ok(Err(cause)) = trace.as_mut().map(|trace| trace.add(&timeline))
-        {
-            *trace = Err(cause);
+        if let Some(trace) = &mut self.trace {
+            trace.add(&timeline);
         }
         self.frames += 1;
     }
 
-    /// Closes the trace, and returns the report if one was asked for.
-    pub(super) fn finish(&mut self) -> Result<Option<FrameReport>, Error> {
-        if let Some((path, trace)) = self.trace.take() {
-            trace.and_then(Trace::finish).map_err(Error::saving(&path))?;
-            eprintln!("Saved the trace as {}", path.display());
-        }
+    pub(super) fn finish_trace(&mut self) -> Result<(), Error> {
+        self.trace.take().map_or(Ok(()), TraceFile::finish)
+    }
+
+    /// The report, if one was asked for.
+    pub(super) fn report(&self) -> Result<Option<FrameReport>, Error> {
         let report = self.profiler.as_ref().map(Profiler::report).transpose();
         Ok(report.map_err(frameweave::Error::from)?.map(FrameReport))
-    }
-}
-
-/// Closes the trace of a run that failed, so that the frames before the failure can be opened.
-impl Drop for Profilers {
-    fn drop(&mut self) {
-        if let Some((path, Ok(trace))) = self.trace.take()
-            && let Err(cause) = trace.finish()
-        {
-            eprintln!("{}", Error::saving(&path)(cause));
-        }
     }
 }
 

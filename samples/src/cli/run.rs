@@ -1,29 +1,27 @@
 //! `frameweave run`.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use frameweave::overlay::Overlay;
-use frameweave::{App, Backend, Director, Recording, Stats, Status, UVec2, Viewport, Window};
+use frameweave::{App, Backend, Director, Recording, Status, UVec2, Viewport, Window};
 use frameweave_samples::{FRAME, Sample, Settings};
-use serde::Serialize;
-use serde_json::{Map, Value};
 
-use super::frame_times::{FrameTimes, Percentiles};
-use super::input_files::{InputFiles, viewer_if_scene};
+use super::console::notice;
+use super::frame_times::FrameTimes;
+use super::input_files::{self, InputFiles, viewer_if_scene};
 use super::input_source::{InputSource, RecordedSettings, Replay};
-use super::profiling::{FrameReport, Profiling};
-use super::{Error, mode, values, write_json};
+use super::output_file::{self, OutputFile};
+use super::profiling::Profiling;
+use super::results::Results;
+use super::{Error, interrupt, values, write_json};
 
 /// The length of a headless run that is given no `--frames`.
 const HEADLESS_FRAMES: u32 = 300;
 /// How long a run lasts if no window opens and it falls back to headless.
 const FALLBACK: Duration = Duration::from_secs(3);
-/// Stages quicker than this are left out of the table.
-const MIN_SHOWN_MS: f64 = 0.005;
 
 #[derive(Parser)]
 pub(super) struct Run {
@@ -77,60 +75,90 @@ pub(super) struct Run {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Results {
-    sample: &'static str,
-    nodes: usize,
-    /// 0 in serial mode.
-    workers: usize,
-    frames: u64,
-    backend: Option<String>,
-    visible: usize,
-    draw_calls: usize,
-    hash: String,
-    frame_ms: Percentiles,
-    stages: Map<String, Value>,
-    /// Resident memory of the process, where the system tells.
-    memory_bytes: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    report: Option<FrameReport>,
-}
-
 impl Run {
     pub(super) fn execute(mut self, out: &mut impl Write) -> Result<(), Error> {
         let recording = self.follow_recording()?;
         self.check_screenshot(Some(self.backend))?;
+        let record = OutputFile::check("--record", self.input_source.record.as_deref())?;
+        let trace = OutputFile::check("--trace", self.profiling.trace.as_deref())?;
+        let screenshot = OutputFile::check("--screenshot", self.screenshot.as_deref())?;
         let Self { nodes, seed, pipelined, .. } = self;
         let settings =
             Settings { nodes, seed, pipelined, ..self.files.settings(&[self.sample()])? };
-        let mut app = self.sample().build(&settings)?;
+        let mut inputs = input_files::paths(&settings);
+        inputs.extend(self.input_source.replay.as_deref());
+        output_file::check_distinct([&record, &trace, &screenshot].into_iter().flatten(), &inputs)?;
+
+        let mut app = self.build(&settings)?;
+        // Reading the count now reports a bad FRAMEWEAVE_WORKERS before a window opens.
+        let workers = app.workers()?;
+        let mut times = FrameTimes::new(self.profiling.start(&mut app, self.frames, trace)?);
+        interrupt::listen();
+        let started = self.input_source.start(&mut app, recording, self.header());
+        let ran = started.map_err(Error::from).and_then(|()| self.run_frames(&mut app, &mut times));
+
+        // A first frame that fails is recorded all the same, and is worth keeping.
+        if let Some(record) = record.as_ref().filter(|_| times.frames == 0)
+            && app.recorded_hash().is_none()
+        {
+            app.stop_recording();
+            record.remove_if_new();
+        }
+        let traced = times.profilers.finish_trace();
+        if ran.is_err() {
+            return Error::first_of([ran, traced]);
+        }
+        let complete = self.check_complete(times.frames);
+        if complete.is_ok() || record.is_some() {
+            self.input_source.announce(times.frames);
+        }
+        let results = Results::new(self.sample(), workers, &mut app, &times);
+        let saved = screenshot.map_or(Ok(()), |file| self.save_screenshot(&mut app, &file.path));
+        let printed = results.and_then(|results| {
+            Ok(if self.json { write_json(out, &results) } else { results.write_table(out) }?)
+        });
+        Error::first_of([traced, saved, printed, complete])
+    }
+
+    fn build(&self, settings: &Settings) -> frameweave::Result<App> {
+        let mut app = self.sample().build(settings)?;
         if self.serial {
             app.set_serial();
         } else if let Some(workers) = self.workers {
             app.set_workers(workers)?;
         }
-        // Reading the count now reports a bad FRAMEWEAVE_WORKERS before a window opens.
-        let workers = app.workers()?;
+        Ok(app)
+    }
 
-        let mut times = FrameTimes::new(self.profiling.start(&mut app, self.frames)?);
-        self.input_source.start(&mut app, recording, self.header())?;
-        if self.headless || self.backend == Backend::Noop {
-            let frames = self.frames.unwrap_or(HEADLESS_FRAMES);
-            self.offscreen(&mut app, &mut times, frames, self.fps, Duration::MAX)?;
-        } else {
-            self.in_window(&mut app, &mut times)?;
-        }
-
-        self.input_source.announce(times.frames);
-        let report = Results::new(self.sample(), workers, &mut app, &mut times)?;
-        if let Some(path) = &self.screenshot {
-            if app.backend().is_none() {
-                self.redraw_offscreen(&mut app)?;
+    fn run_frames(&self, app: &mut App, times: &mut FrameTimes) -> Result<(), Error> {
+        match self.frames_wanted() {
+            Some(frames) if self.is_headless() => {
+                self.offscreen(app, times, frames, self.fps, None)?;
             }
-            app.screenshot()?.save(path).map_err(frameweave::Error::from)?;
-            eprintln!("Saved the last frame as {}", path.display());
+            _ => self.in_window(app, times)?,
         }
-        Ok(if self.json { write_json(out, &report) } else { report.write_table(out) }?)
+        if times.frames == 0 { Err(Error::NoFrames) } else { Ok(()) }
+    }
+
+    fn is_headless(&self) -> bool {
+        self.headless || self.backend == Backend::Noop
+    }
+
+    /// `None` for a window that stays open until the user ends it.
+    fn frames_wanted(&self) -> Option<u32> {
+        self.frames.or(self.is_headless().then_some(HEADLESS_FRAMES))
+    }
+
+    /// Fails if a signal cut the run short, or if anything cut a replay short. A user who quits a
+    /// live run in its window has asked for no more frames.
+    fn check_complete(&self, done: u64) -> Result<(), Error> {
+        let is_owed = interrupt::has_come() || self.input_source.replay.is_some();
+        match self.frames_wanted() {
+            Some(wanted) if is_owed && done < wanted.into() => {
+                Err(Error::Unfinished { done, wanted })
+            }
+            _ => Ok(()),
+        }
     }
 
     fn sample(&self) -> &'static Sample {
@@ -150,9 +178,7 @@ impl Run {
 
     /// Opens the file to replay, if there is one, and takes the run's settings from it.
     fn follow_recording(&mut self) -> Result<Option<Recording>, Error> {
-        let outputs = [self.screenshot.as_deref(), self.profiling.trace.as_deref()];
-        let Some(Replay { recording, header, sample }) =
-            self.input_source.open(self.sample, &outputs)?
+        let Some(Replay { recording, header, sample }) = self.input_source.open(self.sample)?
         else {
             return Ok(None);
         };
@@ -161,31 +187,37 @@ impl Run {
         self.files.texture = self.files.texture.take().or(header.texture);
         self.files.scene = self.files.scene.take().or(header.scene);
         let frames = recording.frames().try_into().unwrap_or(u32::MAX);
+        if self.frames.is_some_and(|wanted| wanted > frames) {
+            notice!("The recording holds only {frames} frames.");
+        }
         self.frames = Some(self.frames.map_or(frames, |most| most.min(frames)));
         Ok(Some(recording))
     }
 
     /// Refuses a screenshot that cannot succeed before the run, rather than after it.
     fn check_screenshot(&self, backend: Option<Backend>) -> Result<(), Error> {
-        let Some(path) = &self.screenshot else { return Ok(()) };
-        if backend == Some(Backend::Noop) {
-            return Err(Error::NoPixels);
-        }
-        match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-            Some(folder) if !folder.is_dir() => Err(Error::NoFolder(path.clone())),
-            _ => Ok(()),
-        }
+        let has_no_pixels = backend == Some(Backend::Noop);
+        if has_no_pixels && self.screenshot.is_some() { Err(Error::NoPixels) } else { Ok(()) }
     }
 
-    /// Draws the last frame again offscreen, because closing a window drops its picture.
-    fn redraw_offscreen(&self, app: &mut App) -> frameweave::Result<()> {
-        let size = app.get::<Viewport>()?.size().as_uvec2();
-        app.render_offscreen(self.backend, size.max(UVec2::ONE))
+    fn save_screenshot(&self, app: &mut App, path: &Path) -> Result<(), Error> {
+        // Closing a window drops its picture, so the last frame is drawn again offscreen.
+        if app.backend().is_none() {
+            let size = app.get::<Viewport>()?.size().as_uvec2();
+            app.render_offscreen(self.backend, size.max(UVec2::ONE))?;
+        }
+        app.screenshot()?.save(path).map_err(frameweave::Error::from)?;
+        notice!("Saved the last frame as {}", path.display());
+        Ok(())
     }
 
     fn in_window(&self, app: &mut App, times: &mut FrameTimes) -> Result<(), Error> {
         let title = format!("Frameweave: {}", self.sample().name);
-        let mut window = Window::new().title(title).size(self.size).backend(self.backend);
+        let mut window = Window::new()
+            .title(title)
+            .size(self.size)
+            .backend(self.backend)
+            .end_when(interrupt::flag());
         if let Some(fps) = self.fps {
             window = window.frame_limit(fps);
         }
@@ -195,7 +227,7 @@ impl Run {
         }
         let result = app.run_with(window, |app, work| {
             if let Some(controls) = self.sample().controls.filter(|_| times.frames == 0) {
-                eprintln!("Controls: {controls}.");
+                notice!("Controls: {controls}.");
             }
             times.add(app, self.input_source.work(app, work));
             if self.frames.is_some_and(|frames| times.frames >= frames.into())
@@ -211,10 +243,10 @@ impl Run {
                 if times.frames == 0 =>
             {
                 let (frames, longest, length) = match self.frames {
-                    Some(frames) => (frames, Duration::MAX, format!("{frames} frames")),
-                    None => (u32::MAX, FALLBACK, format!("{} seconds", FALLBACK.as_secs())),
+                    Some(frames) => (frames, None, format!("{frames} frames")),
+                    None => (u32::MAX, Some(FALLBACK), format!("{} seconds", FALLBACK.as_secs())),
                 };
-                eprintln!("{cause}\nRunning headless for {length} instead.");
+                notice!("{cause}\nRunning headless for {length} instead.");
                 self.offscreen(app, times, frames, self.fps.or(Some(60.0)), longest)
             }
             result => Ok(result?),
@@ -227,23 +259,18 @@ impl Run {
         times: &mut FrameTimes,
         frames: u32,
         fps: Option<f64>,
-        longest: Duration,
+        longest: Option<Duration>,
     ) -> Result<(), Error> {
-        // Relaxed: the flag guards no other data.
-        static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-        if let Err(cause) = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)) {
-            log::debug!("Ctrl-C will not end this run in order: {cause}");
-        }
         app.render_offscreen(self.backend, self.size)?;
         self.check_screenshot(app.backend())?;
 
         let period = fps.map_or(Duration::ZERO, |fps| Duration::from_secs_f64(fps.recip()));
-        let begun = Instant::now();
-        let mut due = begun;
+        let mut due = Instant::now();
+        let end = longest.map(|longest| due + longest);
         for _ in 0..frames {
-            if let Some(early) = due.checked_duration_since(Instant::now()) {
-                let _wait = frameweave::profile::wait("pacing");
-                std::thread::sleep(early);
+            interrupt::sleep_until(due);
+            if interrupt::has_come() {
+                break;
             }
             let start = Instant::now();
             if app.step(FRAME)? == Status::Ended {
@@ -254,56 +281,10 @@ impl Run {
             // exact deltas. Deadlines are one period apart. After falling a whole frame behind they
             // restart from now, so that no burst of frames follows.
             due = if start - due < period { due } else { start } + period;
-            if INTERRUPTED.load(Ordering::Relaxed) || begun.elapsed() >= longest {
+            if end.is_some_and(|end| due.max(Instant::now()) >= end) {
                 break;
             }
         }
         Ok(())
-    }
-}
-
-impl Results {
-    fn new(
-        sample: &Sample,
-        workers: usize,
-        app: &mut App,
-        times: &mut FrameTimes,
-    ) -> Result<Self, Error> {
-        let memory_bytes = memory_stats::memory_stats().map(|memory| memory.physical_mem);
-        let hash = app.recorded_hash().unwrap_or_else(|| app.state_hash());
-        let (nodes, hash) = (app.scene().len(), format!("{hash:016x}"));
-        let stats = app.get::<Stats>()?;
-        Ok(Self {
-            sample: sample.name,
-            nodes,
-            workers,
-            frames: times.frames,
-            backend: times.backend.map(|backend| backend.to_string()),
-            visible: stats.visible,
-            draw_calls: stats.draw_calls,
-            hash,
-            frame_ms: times.frame_ms(),
-            stages: times.stages().map(|(path, median)| (path.into(), median.into())).collect(),
-            memory_bytes,
-            report: times.profilers.finish()?,
-        })
-    }
-
-    fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        let Self { sample, nodes, frames, visible, draw_calls, hash, .. } = self;
-        let (mode, backend) = (mode(self.workers), self.backend.as_deref().unwrap_or("none"));
-        writeln!(out, "{sample}: {nodes} nodes, {mode}, {frames} frames, backend {backend}")?;
-        writeln!(out, "visible {visible}, draw calls {draw_calls}, hash {hash}\n")?;
-
-        let stages = self.stages.iter().filter_map(|(path, median)| Some((path, median.as_f64()?)));
-        let stages: Vec<_> = stages.filter(|&(_, median)| median >= MIN_SHOWN_MS).collect();
-        let width = stages.iter().map(|(path, _)| path.len()).fold(12, usize::max);
-        writeln!(out, "{:<width$}  median ms", "stage")?;
-        for (path, median) in stages {
-            writeln!(out, "{path:<width$}  {median:>9.3}")?;
-        }
-        let Percentiles { p50, p99, max } = self.frame_ms;
-        writeln!(out, "{:<width$}  {p50:>9.3}  (p99 {p99:.3}, max {max:.3})", "whole frame")?;
-        self.report.iter().try_for_each(|FrameReport(report)| write!(out, "\n{report}"))
     }
 }

@@ -5,10 +5,14 @@ mod command;
 mod determinism;
 mod gallery;
 mod game;
+#[cfg(target_os = "linux")]
+mod output_files;
 mod particles;
 mod profile;
 mod replay;
 mod scenes;
+#[cfg(target_os = "linux")]
+mod signals;
 mod viewer;
 #[cfg(target_os = "linux")]
 mod window;

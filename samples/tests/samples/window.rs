@@ -3,7 +3,7 @@
 mod desktop;
 mod puppet;
 mod replay;
-mod screen;
+pub(crate) mod screen;
 mod settings;
 
 use std::io::read_to_string;

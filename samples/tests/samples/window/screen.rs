@@ -10,7 +10,7 @@ use x11rb::protocol::xproto::ConnectionExt;
 use x11rb::rust_connection::RustConnection;
 
 /// Killed when dropped, so that a failed test leaves nothing running.
-pub(super) struct Process(pub(super) Child);
+pub(crate) struct Process(pub(crate) Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -19,9 +19,9 @@ impl Drop for Process {
     }
 }
 
-pub(super) struct Screen {
+pub(crate) struct Screen {
     _server: Process,
-    pub(super) display: String,
+    pub(crate) display: String,
     /// Xvfb keeps the screen's pixels in a file here.
     pub(super) folder: TempDir,
     /// For doing what a window manager would.
@@ -29,7 +29,7 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn start() -> Self {
+    pub(crate) fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -screen 0 640x360x24 -nolisten tcp -noreset -nocursor".split(' '));
@@ -74,7 +74,7 @@ impl Screen {
 }
 
 /// The limit only keeps a failure from hanging.
-pub(super) fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
+pub(crate) fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
     let start = Instant::now();
     while !happened() {
         assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting until {what}");
