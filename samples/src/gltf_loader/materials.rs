@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use frameweave::glam::{Affine2, Mat2};
-use frameweave::{Blend, Color, Filter, Image, Vec2, Wrap};
+use frameweave::{Blend, Color, Filter, Image, Wrap, math};
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
@@ -145,7 +145,7 @@ fn base_color(material: &json::Material) -> ([f32; 4], Option<&Info>) {
 /// `KHR_texture_transform`: scale, then rotate, then offset. The rotation is anticlockwise in the
 /// image, where v points down, so it takes +u towards -v.
 fn uv_transform(transform: &TextureTransform) -> Affine2 {
-    let u_axis = Vec2::from_angle(-transform.rotation.0);
+    let u_axis = math::vec2_from_angle(-transform.rotation.0);
     let [u_scale, v_scale] = transform.scale.0;
     let matrix = Mat2::from_cols(u_axis * u_scale, u_axis.perp() * v_scale);
     Affine2::from_mat2_translation(matrix, transform.offset.0.into())
