@@ -86,6 +86,7 @@ struct Row {
     /// The CPU time of all threads in an average frame.
     cpu_ms: f64,
     hash: String,
+    step_hash: String,
 }
 
 /// The measurements of one mode, over all rounds.
@@ -95,6 +96,7 @@ struct Measurements {
     times: Vec<Duration>,
     cpu: Duration,
     hash: u64,
+    step_hash: u64,
 }
 
 impl Bench {
@@ -204,7 +206,7 @@ impl Measurements {
             bar.inc(1);
         }
         self.cpu += cpu.elapsed();
-        self.hash = app.state_hash();
+        (self.hash, self.step_hash) = (app.state_hash(), app.step_hash());
         Ok(())
     }
 
@@ -218,6 +220,7 @@ impl Measurements {
             efficiency: speedup / self.workers.max(1) as f64,
             cpu_ms: milliseconds(self.cpu) / self.times.len() as f64,
             hash: format!("{:016x}", self.hash),
+            step_hash: format!("{:016x}", self.step_hash),
         }
     }
 }
@@ -226,7 +229,7 @@ impl Table {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{}: {} nodes, {} frames a mode", self.sample, self.nodes, self.frames)?;
         writeln!(out, "mode           p50 ms   p99 ms  speed-up  efficiency   CPU ms  hash")?;
-        for Row { workers, frame_ms, speedup, efficiency, cpu_ms, hash } in &self.runs {
+        for Row { workers, frame_ms, speedup, efficiency, cpu_ms, hash, .. } in &self.runs {
             write!(out, "{:<12}{:>9.3}{:>9.3}", mode(*workers), frame_ms.p50, frame_ms.p99)?;
             writeln!(out, "{speedup:>9.2}x{:>11.0}%{cpu_ms:>9.3}  {hash}", efficiency * 100.0)?;
         }

@@ -77,6 +77,9 @@ pub(super) struct FrameTimes {
     pub(super) frames: u64,
     /// The backend is noted during the run, because closing a window drops its renderer.
     pub(super) backend: Option<Backend>,
+    /// The last frame's step hash, if it was noted during the run. Closing a window makes the
+    /// scenes exit, which may change the hash.
+    pub(super) step_hash: Option<u64>,
     pub(super) profilers: Profilers,
     whole: Series,
     stages: Vec<Stage>,

@@ -19,6 +19,9 @@ pub(super) struct InputSource {
     /// Run a recording again, and fail at the first frame that differs
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "nodes", "seed", "size"])]
     pub(super) replay: Option<PathBuf>,
+    /// Play the recording to its end without comparing hashes
+    #[arg(long, requires = "replay", conflicts_with_all = ["record", "nodes", "seed", "size"])]
+    unchecked: bool,
 }
 
 /// The settings that a recording stores, from which a replay builds the same app.
@@ -45,7 +48,7 @@ impl InputSource {
         let refusal = |cause: String| Error::Replay(path.clone(), cause);
         let recording = Recording::open(path)?;
         if recording.frames() == 0 {
-            return Err(refusal("it holds no frames, so there is nothing to check".into()));
+            return Err(refusal("it holds no frames, so there is nothing to replay".into()));
         }
         let header: RecordedSettings = recording.metadata()?;
         let sample = header.check(named).map_err(refusal)?;
@@ -62,22 +65,32 @@ impl InputSource {
         let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path);
         let (texture, scene) = (header.texture.map(absolute), header.scene.map(absolute));
         match (recording, &self.record) {
+            (Some(recording), _) if self.unchecked => app.replay(recording.unchecked()),
             (Some(recording), _) => app.replay(recording),
             (None, Some(path)) => app.record(path, &RecordedSettings { texture, scene, ..header }),
             (None, None) => Ok(()),
         }
     }
 
+    /// Whether the run is recorded or replayed.
+    pub(super) fn has_file(&self) -> bool {
+        self.record.is_some() || self.replay.is_some()
+    }
+
     /// The time of the last frame. While recording or replaying, `elapsed` includes hashing and
     /// file access, so the engine's own figure is used.
     pub(super) fn work(&self, app: &App, elapsed: Duration) -> Duration {
-        let is_running = self.record.is_some() || self.replay.is_some();
-        app.get::<Stats>().ok().filter(|_| is_running).map_or(elapsed, |stats| stats.frame_time)
+        app.get::<Stats>()
+            .ok()
+            .filter(|_| self.has_file())
+            .map_or(elapsed, |stats| stats.frame_time)
     }
 
     pub(super) fn announce(&self, frames: u64) {
         if let Some(path) = &self.record {
             notice!("Recorded {frames} frames as {}", path.display());
+        } else if self.unchecked {
+            notice!("Replayed {frames} frames without checking their hashes");
         } else if self.replay.is_some() {
             notice!("Replayed {frames} frames, each to the recorded hash");
         }

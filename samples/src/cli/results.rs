@@ -25,6 +25,7 @@ pub(super) struct Results {
     visible: usize,
     draw_calls: usize,
     hash: String,
+    step_hash: String,
     frame_ms: Percentiles,
     stages: Map<String, Value>,
     /// Resident memory of the process, where the system tells.
@@ -53,6 +54,7 @@ impl Results {
             visible: stats.visible,
             draw_calls: stats.draw_calls,
             hash,
+            step_hash: format!("{:016x}", times.step_hash.unwrap_or_else(|| app.step_hash())),
             frame_ms: times.frame_ms(),
             stages: times.stages().map(|(path, median)| (path.into(), median.into())).collect(),
             memory_bytes,

@@ -230,6 +230,8 @@ impl Run {
                 notice!("Controls: {controls}.");
             }
             times.add(app, self.input_source.work(app, work));
+            // Any frame may be the last, and a headless replay must report the same hash for it.
+            times.step_hash = self.input_source.has_file().then(|| app.step_hash());
             if self.frames.is_some_and(|frames| times.frames >= frames.into())
                 && let Ok(mut director) = app.get_mut::<Director>()
             {

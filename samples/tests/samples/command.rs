@@ -47,6 +47,23 @@ fn run_reports_in_json() {
     assert_ne!(report["hash"], run("--seed 1")["hash"]);
 }
 
+#[test]
+fn run_and_bench_report_the_apps_step_hash_whatever_the_view() {
+    let mut app = crate::build("swarm", 50);
+    // `bench` runs ten frames before those that it times.
+    for _ in 0..11 {
+        app.step(frameweave_samples::FRAME).unwrap();
+    }
+    let expected = format!("{:016x}", app.step_hash());
+    let run =
+        |size| json(&format!("run swarm --backend noop --nodes 50 --frames 11 --size {size}"));
+    let (small, large) = (run("64x64"), run("640x480"));
+    assert!(small["step_hash"] == expected && large["step_hash"] == expected, "{small}");
+    assert_ne!(small["hash"], large["hash"]);
+    let bench = json("bench swarm --nodes 50 --workers 2 --frames 1");
+    assert!((0..2).all(|row| bench["samples"][0]["runs"][row]["step_hash"] == expected));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn run_with_no_display_goes_headless_and_says_so() {
@@ -77,6 +94,8 @@ fn a_bad_flag_is_a_usage_error_that_names_it() {
         ("run --workers 0", "--workers"),
         ("run --workers 2 --serial", "--serial"),
         ("run --nodes 99999999999", "--nodes"),
+        ("run --unchecked", "--replay"),
+        ("run --unchecked --seed 1", "--unchecked"),
         ("run --frames 0", "--frames"),
         ("run --fps NaN", "--fps"),
         ("run --size 0x10", "--size"),

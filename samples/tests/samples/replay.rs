@@ -66,3 +66,21 @@ fn a_replay_that_cannot_be_right_says_why_and_leaves_its_file() {
         refused("--replay b --backend noop", 1, words);
     }
 }
+
+#[test]
+fn an_unchecked_replay_plays_past_a_difference_and_reports_its_own_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    // An empty app's frames, under a header that claims otherwise.
+    let mut app = App::new();
+    let header = json!({ "sample": "swarm", "nodes": 5, "seed": 0, "size": [64, 64] });
+    app.record(folder.join("a"), &header).unwrap();
+    for _ in 0..3 {
+        app.step(FRAME).unwrap();
+    }
+    let (out, notices) = run(folder, "--backend noop --replay a --unchecked", 0);
+    assert!(notices.contains("3 frames without checking"), "{notices}");
+    let replayed: Value = serde_json::from_str(&out).unwrap();
+    assert_ne!(replayed["hash"], format!("{:016x}", app.recorded_hash().unwrap()));
+    assert_eq!(replayed["step_hash"], report(folder, "swarm --nodes 5 --frames 3")["step_hash"]);
+}

@@ -47,7 +47,7 @@ fn a_game_played_in_a_window_replays_to_the_same_hash_headless_and_in_a_window()
         let (out, notices) = finish(replay.arg(&path).env("DISPLAY", &screen.display), 0);
         assert!(notices.contains("each to the recorded hash") && !notices.contains("instead"));
         let replayed: Value = serde_json::from_str(&out).unwrap();
-        for field in ["sample", "frames", "hash"] {
+        for field in ["sample", "frames", "hash", "step_hash"] {
             assert_eq!(played[field], replayed[field], "{field} with {flags}");
         }
     }
