@@ -174,17 +174,18 @@ impl Input {
         self.step_changes = None;
     }
 
-    /// What the next frame and the next fixed step will see, unless more input comes.
+    /// What the next frame and the next fixed step will see, unless more input comes. The cursor is
+    /// left out, because it also moves over the overlay, which must not change a hash.
     pub(crate) fn state(&self) -> impl Hash {
         let bits = |point: Vec2| point.to_array().map(f32::to_bits);
         let changes = [self.next_changes, self.unstepped_changes]
-            .map(|it| (it.pressed, it.released, bits(it.motion), bits(it.wheel)));
+            .map(|it| (it.pressed, it.released, bits(it.wheel)));
         let mut touches = [None; MAX_TOUCHES];
         for (place, touch) in touches.iter_mut().zip(&self.next_touches) {
             *place = Some((touch.id, bits(touch.position)));
         }
         let text = [&self.next_events.text, &self.unstepped_events.text];
-        (self.next_levels.held, self.next_levels.cursor.map(bits), changes, touches, text)
+        (self.next_levels.held, changes, touches, text)
     }
 
     fn changes(&self) -> &Changes {

@@ -157,3 +157,13 @@ fn apps_that_are_built_differently_part_before_any_frame() {
     });
     assert_eq!((frame, job), (0, None));
 }
+
+#[test]
+fn a_camera_that_follows_the_worker_count_is_traced_to_its_job() {
+    let (_, _, cause) = parting(20, |app| {
+        app.add_job(Phase::Update, "follow", |workers: Workers, mut scene: Write<Scene>| {
+            scene.camera_mut().position.x = workers.count() as f32;
+        })
+    });
+    assert_eq!(cause, "`Update/follow` left `cameras` different");
+}

@@ -20,6 +20,7 @@ mod events;
 mod frame_entry;
 mod game_time;
 mod growth;
+mod hashes;
 mod input;
 #[cfg(feature = "gpu")]
 mod interpolation;

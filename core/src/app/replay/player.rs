@@ -65,15 +65,15 @@ impl Player {
         from: &Resources,
         hash_for: impl FnOnce(u64) -> Result<u64>,
     ) -> Result<()> {
+        if matches!(Read::<Director>::from(from)?.closing, Some(Closing::End)) && !self.is_over() {
+            return Err(self.failure("the app ended, where the recorded one went on"));
+        }
         if let Some(recorded) = self.hash.filter(|_| !self.has_differed) {
             let replayed = hash_for(self.recording.reader.version)?;
             if replayed != recorded {
                 self.has_differed = true;
                 return Err(Error::ReplayDiffers { frame: self.frame, recorded, replayed });
             }
-        }
-        if matches!(Read::<Director>::from(from)?.closing, Some(Closing::End)) && !self.is_over() {
-            return Err(self.failure("the app ended, where the recorded one went on"));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ mod damage;
 mod fuzz;
 mod replay;
 mod tasks;
+mod versions;
 
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
