@@ -84,3 +84,15 @@ fn an_unchecked_replay_plays_past_a_difference_and_reports_its_own_hash() {
     assert_ne!(replayed["hash"], format!("{:016x}", app.recorded_hash().unwrap()));
     assert_eq!(replayed["step_hash"], report(folder, "swarm --nodes 5 --frames 3")["step_hash"]);
 }
+
+#[test]
+fn recordings_of_the_first_release_play_to_their_end() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/recordings");
+    for sample in ["churn", "gallery"] {
+        assert_eq!(report(&folder, &format!("--replay {sample}-version-1.replay"))["frames"], 20);
+    }
+    // The first release took its sines from the platform, and `game` shows their last bits.
+    let game = "--backend noop --replay game-version-1.replay";
+    assert!(run(&folder, game, 1).1.contains("differs at frame 1"));
+    assert!(run(&folder, &format!("{game} --unchecked"), 0).1.contains("20 frames"));
+}
