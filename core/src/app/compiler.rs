@@ -68,12 +68,15 @@ impl Compiler {
     }
 
     fn end_scenes(&mut self, resources: &mut Resources) -> Result<()> {
-        let mut paths = Vec::new();
-        while let Some(scene) = resources.built_in::<Stack>().ended.pop() {
-            resources.remove_owned_by(scene);
-            list_resources(resources);
-            paths.extend(self.scene_groups.remove(&scene).unwrap_or_default().into_keys());
+        let mut ended = mem::take(&mut resources.built_in::<Stack>().ended);
+        if ended.is_empty() {
+            return Ok(());
         }
+        ended.sort_unstable();
+        resources.remove_owned_by(&ended);
+        list_resources(resources);
+        let groups = ended.iter().filter_map(|scene| self.scene_groups.remove(scene));
+        let paths: Vec<_> = groups.flat_map(BTreeMap::into_keys).collect();
         if !paths.is_empty() {
             let main_loop = resources.built_in::<Loop>();
             main_loop.plan.remove_all(paths.iter().map(String::as_str))?;

@@ -70,8 +70,11 @@ impl Resources {
         }
     }
 
-    pub(crate) fn remove_owned_by(&mut self, scene: SceneId) {
-        self.values.values_mut().for_each(|all| all.retain(|value| value.owner != Some(scene)));
+    /// Drops the resources of `scenes`, which must be sorted.
+    pub(crate) fn remove_owned_by(&mut self, scenes: &[SceneId]) {
+        let is_ending =
+            |value: &OwnedResource| value.owner.is_some_and(|it| scenes.binary_search(&it).is_ok());
+        self.values.values_mut().for_each(|all| all.retain(|value| !is_ending(value)));
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
