@@ -110,7 +110,7 @@ pub(super) fn paths_with(role: Role, phases: impl IntoIterator<Item = Line>) -> 
     lines_in(phases).into_iter().filter(|(_, line)| line.has(role)).filter_map(path_of).collect()
 }
 
-/// The paths of the lines that follow a place for users' jobs in the same phase.
+/// The path of the line straight after `users_jobs()`, in each phase that has one.
 pub(super) fn paths_after_users(phases: impl IntoIterator<Item = Line>) -> Vec<String> {
     let (mut lines, mut paths) = (lines_in(phases).into_iter().peekable(), Vec::new());
     while let Some((phase, line)) = lines.next() {

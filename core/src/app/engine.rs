@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, profile};
 
 use super::compiler::{Compiler, FrameExtent, compile_loop};
-use super::hash::UserParts;
+
 use super::loops::closing_loop;
 use super::observe;
 use super::replay::InputSource;
@@ -17,7 +17,7 @@ use crate::scene::{Scene, Stack};
 use crate::schedule::{FrameMode, Loop, PanicWatch, Resources, list_resources};
 use crate::time::{Pacer, Time};
 use crate::update::{Closing, Director, Remote, Status};
-use crate::{WindowSettings, draw, events, input, scene, schedule, time, update};
+use crate::{draw, events, input, scene, schedule, time, update};
 
 type MakeGraph = dyn Fn(&Resources, FrameExtent) -> Result<Graph<Resources>>;
 
@@ -69,8 +69,7 @@ impl Engine {
         scene::install(&mut resources);
         update::install(&mut resources);
         draw::install(&mut resources);
-        resources.insert(WindowSettings::default());
-        resources.insert(UserParts::default());
+        super::install(&mut resources);
         let remote = resources.built_in::<Remote>().clone();
         list_resources(&mut resources);
         Self {

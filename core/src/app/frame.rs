@@ -1,7 +1,11 @@
 //! The frame, written out in serial order. This is the only list of the built-in jobs.
 //!
 //! To add one, write its function in the folder whose data it works on, and give it a line here.
-//! Its parameters are its access, and the graph works out what it waits for.
+//! Its parameters are its access, and the graph works out what it waits for. A `Role` says where
+//! else it runs, or that users cannot remove it.
+//!
+//! The `buckets` groups start empty. `update/behaviour/scheduler.rs` adds a job for each type of
+//! behaviour.
 
 use frameweave_jobs::{Condition, Key};
 
@@ -69,11 +73,13 @@ pub(super) fn frame() -> [Line; 7] {
             any_thread(job("sort and merge", draw::sort_and_merge)).role(Redraws),
             #[cfg(feature = "gpu")]
             main_thread(job("submit", draw::submit)).role(Redraws),
-            // Only the packets order `AfterDraw` after the submit, and before the present.
+            // Neither of these two uses the packets. They declare them only to run after the
+            // submit, and in this order.
             main_thread(update::announce("AfterDraw", AfterDraw).writes(Key::of::<Packets>())),
             #[cfg(feature = "gpu")]
             main_thread(job("present", draw::present).waits().reads(Key::of::<Packets>())),
             main_thread(job("stats", draw::record_stats)),
+            // Frees despawned nodes and released assets. The name is from cocos2d-x.
             main_thread(job("release pool", update::release_pool).clean_up())
                 .role(Essential).role(WithFixedSteps),
         ]),

@@ -2,9 +2,10 @@
 //!
 //! It uses every folder but `window/` and `tools/`.
 //!
-//! A call on `App` enters the `engine.rs` through `engine_cell.rs`, which refuses a frame inside a
-//! frame. The engine has `compiler.rs` turn the loop into a graph if it has changed, takes the
-//! frame's input live or from `replay/`, and runs the graph. `hash/` sums up the result.
+//! A call on `App` reaches the engine (`engine.rs`) through a cell that refuses a frame inside a
+//! frame (`engine_cell.rs`). The engine compiles the loop if it has changed (`compiler.rs`), takes
+//! the frame's input live or from a recording (`replay/`), and runs the graph. The result can then
+//! be hashed (`hash/`).
 
 mod built_in;
 mod compiler;
@@ -38,7 +39,7 @@ use crate::events::{ListenerFn, ListenerId, Priority};
 use crate::id::NodeId;
 use crate::input::InputEvent;
 use crate::scene::{Scene, Viewport};
-use crate::schedule::{Job, JobFn, Loop, Params, Phase, list_resources};
+use crate::schedule::{Job, JobFn, Loop, Params, Phase, Resources, list_resources};
 use crate::time::{Timer, TimerId};
 use crate::update::{Director, Remote, Status};
 
@@ -61,6 +62,11 @@ const HARMLESS_TO_REPLAYS: &[TypeId] = &[
     #[cfg(feature = "gpu")]
     TypeId::of::<crate::draw::Gpu>(),
 ];
+
+fn install(resources: &mut Resources) {
+    resources.insert(WindowSettings::default());
+    resources.insert(hash::UserParts::default());
+}
 
 /// A scene, resources and the loop that runs over them. Its main thread is the one that made it.
 ///

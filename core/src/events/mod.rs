@@ -2,8 +2,8 @@
 //!
 //! It uses `schedule/` and `input/`. It only stores: `update/dispatch/` calls the listeners.
 //!
-//! An event that is sent waits in `queue.rs`. It is then shown to the `listeners.rs` of its type,
-//! and kept in `history.rs`, where jobs find it through `reader.rs`.
+//! An event that is sent waits in a queue (`queue.rs`). It is then shown to the listeners of its
+//! type (`listeners.rs`), and kept (`history.rs`) for the jobs that read it (`reader.rs`).
 
 mod event;
 mod history;

@@ -53,8 +53,21 @@ impl Columns {
         Self(self.0 | other.0)
     }
 
+    /// Each set that the graph knows, with its key.
+    pub(crate) fn sets() -> impl Iterator<Item = (Self, Key)> {
+        Self::KEYS.into_iter()
+    }
+
     pub(crate) fn keys(self) -> impl Iterator<Item = Key> {
-        Self::KEYS.into_iter().filter(move |&(set, _)| self.contains(set)).map(|(_, key)| key)
+        Self::sets().filter(move |&(set, _)| self.contains(set)).map(|(_, key)| key)
+    }
+
+    const fn has_key(self) -> bool {
+        let mut index = 0;
+        while index < Self::KEYS.len() && Self::KEYS[index].0.0 != self.0 {
+            index += 1;
+        }
+        index < Self::KEYS.len()
     }
 
     const fn contains(self, other: Self) -> bool {
@@ -159,6 +172,8 @@ macro_rules! node_columns {
         }
 
         $(
+            const _: () = assert!(Columns::$set.has_key(), "list a new set in `Columns::KEYS`");
+
             impl NodeColumn for $name {
                 type Value = $value;
             }

@@ -2,11 +2,11 @@
 //!
 //! It uses `schedule/`, `time/`, `input/` and `events/`. It runs no behaviour and draws nothing.
 //!
-//! A spawn takes a slot (`slots.rs`), a row in each of the `columns.rs` and a place in the
-//! `hierarchy/`. Code that has the whole scene writes through `edit.rs`; parallel jobs borrow one
-//! column (`params.rs`) or defer the change (`commands.rs`). Each write sets a dirty bit.
-//! `transform_update.rs` follows those bits from parents to children, and leaves them in
-//! `undrawn.rs` for the visit.
+//! A spawn takes a slot (`slots.rs`), a row in each column (`columns.rs`) and a place in the tree
+//! (`hierarchy/`). Code that has the whole scene writes at once (`edit.rs`); parallel jobs borrow
+//! one column (`params.rs`) or defer the change (`commands.rs`). Each write sets a dirty bit. The
+//! transform update follows those bits from parents to children (`transform_update.rs`), and keeps
+//! them for the visit (`undrawn.rs`).
 
 mod behaviours;
 mod callbacks;

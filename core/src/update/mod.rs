@@ -2,11 +2,11 @@
 //!
 //! It uses `scene/` and the folders that `scene/` uses, and never `draw/`.
 //!
-//! `remote/` brings in work from other threads, and `dispatch/` turns input into events.
-//! `behaviour/` runs in parallel buckets, in each of the `fixed_steps.rs` and in each frame, and
-//! defers what it cannot do to its own node. `dispatch/` applies those commands and delivers the
-//! events that follow. `switch.rs` then does what `director.rs` was asked for, and `release.rs`
-//! ends the frame.
+//! Work comes in from other threads (`remote/`), and input becomes events (`dispatch/`). Behaviours
+//! run in parallel buckets (`behaviour/`), in each fixed step (`fixed_steps.rs`) and in each frame.
+//! What they defer is then applied, and the events that follow are delivered (`dispatch/`). Last,
+//! scenes are switched (`switch.rs`) as the director was asked (`director.rs`), and what the frame
+//! let go of is freed (`release.rs`).
 
 mod behaviour;
 mod director;

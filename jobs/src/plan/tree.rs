@@ -40,7 +40,7 @@ pub struct Plan<C> {
     root: Entry<C>,
     /// The number of jobs and groups.
     count: usize,
-    /// For each path that an `after` or `before` names, those orders from the target's side.
+    /// A reverse index of the `after` and `before` constraints: for each path, those that name it.
     named: HashMap<String, BTreeSet<NamedOrder>>,
 }
 

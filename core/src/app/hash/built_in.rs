@@ -23,10 +23,7 @@ use crate::update::Director;
 const BOTH: &[HashKind] = &[Frame, Step];
 
 #[rustfmt::skip]
-pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| [
-    columns(Columns::TRANSFORM, BOTH),
-    columns(Columns::APPEARANCE, &[Frame]),
-    columns(Columns::GLOBAL_Z, &[Frame]),
+pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| Columns::sets().map(columns).chain([
     scenes(BATCHES, &[Frame], Scene::hash_instance_sets).also_reading([BATCHES]),
     scenes(Key::named("nodes"), BOTH, Scene::hash_nodes),
     scenes(Key::named("clips"), &[Frame], |scene, _| scene.hash_clips()),
@@ -50,7 +47,7 @@ pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| [
     resource(&[Frame], Fonts::hash_contents),
     resource(&[Frame], |lines: &DebugLines, hasher| hasher.write_u64(lines.hash_waiting())),
     drawn(),
-].map(Arc::new).into());
+]).map(Arc::new).collect());
 
 impl HashPart {
     fn also_reading(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
@@ -89,8 +86,9 @@ fn scenes(
     part(name, kinds, needs, move |from, workers| of_each_scene(from, |it| digest(it, workers)))
 }
 
-fn columns(set: Columns, kinds: &'static [HashKind]) -> HashPart {
-    let name = set.keys().next().expect("a set of columns has a key");
+/// Of the node columns, only the transforms are a part of the simulation.
+fn columns((set, name): (Columns, Key)) -> HashPart {
+    let kinds = if set == Columns::TRANSFORM { BOTH } else { &[Frame] };
     scenes(name, kinds, move |scene, workers| scene.hash_columns(set, workers)).also_reading([name])
 }
 

@@ -100,29 +100,31 @@ impl CameraPass<'_> {
     ) -> OrderChanges {
         let Chunk { pages: (states, visibilities, materials), edge_caches } = chunk;
         let edge_cache = &mut edge_caches[0];
+        // With a margin here, the chunk's still nodes are all tested, and its cache is rebuilt.
         let sweep =
             edge_cache.sweep(self.motion, first / PAGES_PER_CHUNK, visibilities.len() * PAGE);
-        let (mut tested, mut found) = ([0; PAGES_PER_CHUNK], [0; PAGES_PER_CHUNK]);
+        // By page: the cached nodes that were retested, and those of them that are in view.
+        let (mut tested, mut in_view) = ([0; PAGES_PER_CHUNK], [0; PAGES_PER_CHUNK]);
         if self.motion != Motion::None {
-            edge_cache.test(&self.frustum, &mut tested, &mut found);
+            edge_cache.test(&self.frustum, &mut tested, &mut in_view);
         }
         let mut changes = OrderChanges::default();
         let (mut quads, mut axes_due) = ([NO_QUAD; PAGE], [0; PAGES_PER_CHUNK]);
         for (index, (state, visibility)) in states.iter_mut().zip(&mut *visibilities).enumerate() {
-            let (page, placed) = (first + index, state.moved | state.restyled);
+            let (page, changed) = (first + index, state.moved | state.restyled);
             let was_seen = visibility.seen;
-            if placed != 0 || self.has_new_mask {
+            if changed != 0 || self.has_new_mask {
                 if self.turn.is_first {
                     self.restyle(page, state, &mut materials[index]);
                 }
                 self.place(page, state, visibility, &mut quads);
             }
             if self.motion != Motion::None {
-                let still = visibility.eligible & !placed & !state.non_finite;
+                let still = visibility.eligible & !changed & !state.non_finite;
                 visibility.seen = visibility.seen & !(tested[index] & !visibility.uncached)
-                    | found[index] & !visibility.uncached;
+                    | in_view[index] & !visibility.uncached;
                 if let Some(margin) = sweep {
-                    visibility.uncached = placed;
+                    visibility.uncached = changed;
                     self.test(page, state, still, visibility, |offset, cube| {
                         let clearance = self.frustum.clearance(cube);
                         if clearance <= margin {
@@ -138,12 +140,12 @@ impl CameraPass<'_> {
             }
             changes.reordered |= visibility.seen != was_seen
                 || state.reordered & (visibility.seen | visibility.instance_sets) != 0;
-            changes.mesh_moved |= placed & visibility.seen & visibility.meshes != 0;
+            changes.mesh_moved |= changed & visibility.seen & visibility.meshes != 0;
             if let Some(writer) = &mut writer {
                 let staged = self.stage_quads(page, state, visibility, &mut quads, writer);
                 axes_due[index] = staged & state.meshes;
             }
-            if self.turn.is_last && placed | state.reordered != 0 {
+            if self.turn.is_last && changed | state.reordered != 0 {
                 (state.moved, state.restyled, state.reordered) = (0, 0, 0);
             }
         }
@@ -184,7 +186,9 @@ impl CameraPass<'_> {
             }
         }
         let drawable = state.drawable & !changed | shaped & !state.batches;
-        if drawable & (new_material | !replace(&mut state.drawable, drawable)) != 0 {
+        let newly_drawable = drawable & !state.drawable;
+        state.drawable = drawable;
+        if newly_drawable | drawable & new_material != 0 {
             let first = materials[drawable.trailing_zeros() as usize];
             state.other_material = bits_where(drawable, |offset| materials[offset] != first);
         }
@@ -210,8 +214,8 @@ impl CameraPass<'_> {
             visibility.eligible & !restyled | bits_where(restyled & state.drawable, shows);
         visibility.meshes = state.meshes;
 
-        let placed = state.moved | state.restyled;
-        let due = placed & visibility.eligible;
+        let changed = state.moved | state.restyled;
+        let due = changed & visibility.eligible;
         // Sprites that were all in view a frame ago most likely still are, so one test is tried for
         // all.
         let is_likely_in_view =
@@ -230,17 +234,17 @@ impl CameraPass<'_> {
                 non_finite |= u64::from(!worlds[offset].is_finite()) << offset;
             }
         }
-        visibility.seen = visibility.seen & visibility.eligible & !placed | seen & !non_finite;
-        visibility.uncached |= placed;
+        visibility.seen = visibility.seen & visibility.eligible & !changed | seen & !non_finite;
+        visibility.uncached |= changed;
 
         if self.turn.is_first {
             non_finite |=
-                bits_where(placed & !visibility.eligible, |offset| !worlds[offset].is_finite());
+                bits_where(changed & !visibility.eligible, |offset| !worlds[offset].is_finite());
             for offset in ones(non_finite & !state.non_finite & self.scene.slots.live[page]) {
                 let node = self.scene.slots.id((page * PAGE + offset) as u32);
                 log::warn!("{node} has a non-finite transform, and is not drawn");
             }
-            state.non_finite = state.non_finite & !placed | non_finite;
+            state.non_finite = state.non_finite & !changed | non_finite;
         }
     }
 

@@ -6,8 +6,8 @@ use glam::{Mat4, Vec3A, Vec4};
 const OPEN: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
 
 /// A view's planes, transposed so that four are tested at once. The first matrix holds the sides,
-/// and the second near and far. Each plane is scaled so that a cube's extent towards it is exactly
-/// the cube's half-width.
+/// and the second near and far. Each normal has an L1 length of 1, so that an upright cube reaches
+/// exactly its half-width towards the plane.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Frustum([Mat4; 2]);
 

@@ -61,6 +61,7 @@ pub(crate) fn record_copies(
     });
     packet.uploaded_bytes = 0;
     let Some(buffers) = PacketBuffers::of(packet.buffers.as_deref()) else { return };
+    // Reserving none just returns the writers that there are.
     for writer in packet.writers.reserve(0) {
         packet.uploaded_bytes += writer.staged.bytes();
         writer.staged.flush(sent, |block, from, buffer, to| {
