@@ -53,6 +53,7 @@ mod random_trees;
 mod recordings;
 #[cfg(feature = "gpu")]
 mod recovery;
+mod rotations;
 #[cfg(feature = "gpu")]
 mod sprites;
 #[cfg(feature = "gpu")]
