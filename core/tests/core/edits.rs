@@ -1,9 +1,11 @@
 //! Typed edits from hosts, panels and other threads.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::thread;
 
 use frameweave::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::apps::{Log, every_mode, run};
@@ -83,4 +85,46 @@ fn a_batch_of_fixed_steps_takes_edits() -> Result<()> {
     app.run_fixed_steps(3)?;
     assert_eq!(*app.get::<[u32; 2]>()?, [5, 15]);
     Ok(())
+}
+
+#[test]
+fn an_edit_is_refused_unless_it_comes_back_from_json_as_it_was() {
+    fn sent<T: Serialize + DeserializeOwned + 'static>(edit: T) -> Result<()> {
+        let mut app = App::new();
+        app.add_edit("edit", |_: T| {})?;
+        app.remote().send_edit(edit)
+    }
+    #[derive(Serialize, Deserialize)]
+    enum Deep {
+        Gap { sizes: Vec<(u8, Option<f64>)> },
+        Other(Option<Gravity>),
+    }
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Either {
+        Small(u8),
+        Large(u64),
+    }
+    let refusals = [
+        sent(Some(f32::INFINITY)),
+        sent(Some(None::<u8>)),
+        sent(Some(())),
+        sent(Deep::Gap { sizes: vec![(0, None), (1, Some(f64::NEG_INFINITY))] }),
+        sent(Deep::Other(Some(Gravity(f64::NAN)))),
+        sent(HashMap::from([(1, Some(f32::NAN))])),
+        sent(Either::Large(1)),
+    ];
+    for (row, result) in refusals.into_iter().enumerate() {
+        assert!(result.is_err_and(|it| it.to_string().contains("another value")), "row {row}");
+    }
+    let accepted = [
+        sent((Some(Some(-0.0_f32)), None::<()>, f32::MIN_POSITIVE, 0.1 + 0.2, u128::MAX, 'é')),
+        sent(Deep::Gap { sizes: vec![(0, None), (1, Some(1e300))] }),
+        sent(HashSet::<u32>::from_iter(0..100)),
+        sent(HashMap::<u32, String>::from_iter((0..100).map(|it| (it, format!("{it}\n"))))),
+        sent(serde_json::json!({ "a": [1, -1, 1.0, null] })),
+        sent(serde_json::value::RawValue::from_string("[1,\n2]".into()).unwrap()),
+        sent((Either::Small(1), Either::Large(256))),
+    ];
+    accepted.into_iter().for_each(Result::unwrap);
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub use super::edit_fn::EditFn;
+use super::fingerprint::fingerprint;
 use crate::error::{Error, Result};
 use crate::schedule::{Callback, Params, Write};
 use crate::update::director::Director;
@@ -101,9 +102,16 @@ impl Edit {
         value: &T,
     ) -> Result<Self> {
         let json = one_line_of_json(value).map_err(refusal::<T>)?;
-        serde_json::from_str::<T>(json.get()).map_err(|cause| {
+        let parsed = serde_json::from_str::<T>(json.get()).map_err(|cause| {
             refusal::<T>(format!("it does not read back from JSON, which has no NaN: {cause}"))
         })?;
+        let [sent, parsed] = [value, &parsed].map(|it| fingerprint(it).ok());
+        if sent != parsed {
+            return Err(refusal::<T>(
+                "it reads back from JSON as another value; JSON has no NaN or infinity, and cannot \
+                 tell `Some(None)` or `Some(())` from `None`",
+            ));
+        }
         Ok(Self { edit_type, json })
     }
 

@@ -2,6 +2,7 @@
 
 mod edit_fn;
 pub(crate) mod edits;
+mod fingerprint;
 pub(crate) mod mailbox;
 pub(crate) mod task;
 pub(crate) mod tasks;
