@@ -7,11 +7,13 @@ use std::mem;
 use frameweave_jobs::{Access, Entry, Graph, Group, Place, Plan};
 
 use super::loops::runs_with_fixed_steps;
+use super::readers::readers_in;
 use crate::error::{Error, Result};
+use crate::events::EventHistory;
 use crate::id::SceneId;
 use crate::scene::{Scene, Stack};
 use crate::schedule::{Loop, Phase, Read, Resources, Version, Write, keys, list_resources};
-
+use crate::time::Time;
 use crate::update::Scheduler;
 
 /// How much of the loop a graph runs.
@@ -33,8 +35,6 @@ pub(crate) struct Compiler {
     scheduler: Scheduler,
     /// By scene, and then by path.
     scene_groups: BTreeMap<SceneId, BTreeMap<String, SceneGroup>>,
-    /// The version of the loop that the graphs are made from.
-    version: Version,
 }
 
 impl Compiler {
@@ -49,20 +49,27 @@ impl Compiler {
 
         let (scene, main_loop) =
             (&mut *Write::<Scene>::from(resources)?, &mut *Write::<Loop>::from(resources)?);
-        main_loop.compare_with(&self.version);
+        let mut compiled = Write::<Version>::from(resources)?;
+        main_loop.compare_with(&compiled);
         if let Some(access) = scene.requests.access.take()
             && !scene.app_state.allowed.covers(&access)
         {
             scene.app_state.allowed.include(&access);
             main_loop.is_edited = true;
         }
-        self.scheduler.sync(&mut scene.behaviours, main_loop)?;
+        self.scheduler.sync(scene, main_loop)?;
         self.restore_scene_groups(main_loop);
         self.add_scene_jobs(scene, main_loop)?;
 
+        let steps = main_loop.plan.get(Phase::FixedUpdate.name());
+        Write::<Time>::from(resources)?.loop_lacks_steps = !steps.is_some_and(Entry::is_enabled);
+        let mut history = Write::<EventHistory>::from(resources)?;
+        scene.app_state.events.new_readers.drain(..).for_each(|it| history.track_callback(it));
+
         let is_outdated = main_loop.is_edited;
         if is_outdated {
-            self.version = main_loop.new_version();
+            history.track_loop(readers_in(&main_loop.plan));
+            *compiled = main_loop.new_version();
         }
         Ok(is_outdated)
     }

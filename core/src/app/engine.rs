@@ -9,8 +9,8 @@ use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, profile};
 use super::compiler::{Compiler, FrameExtent, compile_loop};
 
 use super::loops::closing_loop;
-use super::observe;
 use super::replay::InputSource;
+use super::{observe, readers};
 use crate::draw::Stats;
 use crate::error::{Error, Result};
 use crate::scene::{Scene, Stack};
@@ -160,14 +160,20 @@ impl Engine {
         Ok(())
     }
 
+    /// Runs one fixed step. If its mail or input postpones it, it is run with the next graph.
     pub(crate) fn fixed_step(&mut self) -> Result<Status> {
-        if self.obey_director()? == Status::Ended {
-            return Ok(Status::Ended);
+        while self.obey_director()? != Status::Ended {
+            self.remote.mailbox().admit(|_| true);
+            self.resources.built_in::<Time>().advance_one_step();
+            let result =
+                self.run(FrameMode { playing: true, paused: false }, FrameExtent::FixedStep);
+            let is_postponed = self.resources.built_in::<Time>().take_back_postponed_step();
+            result?;
+            if !is_postponed {
+                return Ok(Status::Running);
+            }
         }
-        self.remote.mailbox().admit(|_| true);
-        self.resources.built_in::<Time>().advance_one_step();
-        self.run(FrameMode { playing: true, paused: false }, FrameExtent::FixedStep)
-            .map(|()| Status::Running)
+        Ok(Status::Ended)
     }
 
     #[cfg(feature = "gpu")]
@@ -205,7 +211,10 @@ impl Engine {
 
         let workers = self.threads.workers();
         self.graph.set_jitter(self.jitter);
-        Ok(observe::run_observed(&mut self.graph, workers, &mut self.resources)?)
+        let first_scene = self.resources.built_in::<Scene>().id();
+        let result = observe::run_observed(&mut self.graph, workers, &mut self.resources);
+        readers::end_frame(&mut self.resources, extent, first_scene, result.is_err());
+        Ok(result?)
     }
 
     /// Ends or restarts the app, if that was asked for.

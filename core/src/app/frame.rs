@@ -13,7 +13,7 @@ use super::built_in::Role::{Essential, Redraws, WithFixedSteps};
 use super::built_in::{Line, any_thread, group, main_thread, phase, users_jobs};
 use crate::draw::Packets;
 use crate::events::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate};
-use crate::schedule::{Phase, Resources, condition, job};
+use crate::schedule::{Phase, Resources, job};
 use crate::{draw, scene, time, update};
 
 /// The small jobs at either end run on the main thread, so that a frame crosses to the workers
@@ -23,14 +23,15 @@ pub(super) fn frame() -> [Line; 7] {
     [
         phase(Phase::Initialization, [
             main_thread(job("time", time::advance)),
-            main_thread(job("sync input", update::sync_input)).role(WithFixedSteps),
+            main_thread(job("sync input", update::sync_input).clean_up()).role(WithFixedSteps),
             #[cfg(feature = "gpu")]
             main_thread(job("upload", draw::upload)),
             users_jobs(),
         ]),
         phase(Phase::EarlyUpdate, [
             main_thread(update::run_posted("posted closures")).role(Essential).role(WithFixedSteps),
-            main_thread(update::send_input_events("input events")),
+            // No later frame has this input, so it is delivered even after a failure.
+            main_thread(update::send_input_events("input events").clean_up()).role(WithFixedSteps),
             // The last frame's drawing comes after the main thread's other early jobs, so that the
             // workers have started by then.
             #[cfg(feature = "gpu")]
@@ -38,7 +39,7 @@ pub(super) fn frame() -> [Line; 7] {
                 main_thread(job("submit", draw::submit_held)),
                 main_thread(job("present", draw::present).waits()),
                 main_thread(job("upload", draw::upload)),
-            ]).run_if(condition(draw::holds_a_frame)),
+            ]).run_if(crate::schedule::condition(draw::holds_a_frame)),
             users_jobs(),
         ]),
         phase(Phase::FixedUpdate, [
@@ -46,7 +47,7 @@ pub(super) fn frame() -> [Line; 7] {
             users_jobs(),
             any_thread(update::apply_changes("apply changes")),
             any_thread(job("transforms", scene::update_transforms)),
-        ]).repeat_while(condition(update::next_fixed_step)),
+        ]).repeat_while(update::next_fixed_step()),
         phase(Phase::PreUpdate, [
             users_jobs(),
         ]),

@@ -19,6 +19,7 @@ pub(crate) mod layer;
 mod loops;
 mod observe;
 mod pacing;
+mod readers;
 mod replay;
 #[cfg(feature = "gpu")]
 mod target;
@@ -119,8 +120,10 @@ impl App {
     }
 
     /// Runs exactly `count` fixed steps, with no clock, cap, updates, scene switches or drawing.
-    /// Each first takes in input, edits and posted closures. Resources can be borrowed between
-    /// calls. It is refused while recording or replaying.
+    /// Each first takes in edits, posted closures and input, and delivers their events. Resources
+    /// can be borrowed between calls.
+    ///
+    /// It is refused while recording or replaying.
     pub fn run_fixed_steps(&mut self, count: u64) -> Result<Status> {
         let mut engine = self.cell.enter()?;
         engine.input_source.require_live()?;

@@ -1,55 +1,130 @@
 //! Delivered events, kept for the jobs that read them.
+//!
+//! An event expires at the second ageing after its delivery. It is stored for longer only while a
+//! reader that the engine holds back has yet to get it.
 
-use std::any::Any;
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::mem::replace;
+use std::sync::Arc;
 
-use crate::schedule::discard;
+use super::cursor::Cursor;
+use super::hold_back::{FrameReport, ReaderOwner};
+use super::log::EventLog;
+use crate::limits::PATIENT_FRAMES;
+use crate::schedule::AnyValue;
 
-pub(crate) struct TypedHistory<E> {
-    pub(crate) events: Vec<E>,
-    /// How many events of this type have been dropped, which is the number of `events[0]`.
-    pub(crate) dropped: u64,
-    /// How many events were here at the last call of `age`. The next call drops them.
-    old: usize,
+/// An `Events` parameter, and the closure that has it.
+pub(crate) struct Reader {
+    cursor: Arc<Cursor>,
+    owner: ReaderOwner,
 }
 
-impl<E> Drop for TypedHistory<E> {
-    fn drop(&mut self) {
-        self.events.drain(..).for_each(discard);
+impl Reader {
+    /// The readers among the `shared` state of one closure's parameters.
+    pub(crate) fn among(
+        shared: &[AnyValue],
+        owner: impl Fn() -> ReaderOwner,
+    ) -> impl Iterator<Item = Self> {
+        let cursors = shared.iter().filter_map(|state| state.clone().downcast().ok());
+        cursors.map(move |cursor| Self { cursor, owner: owner() })
     }
 }
 
-trait AnyHistory: Any + Send + Sync {
-    fn age(&mut self);
+/// A log for each type of event, in the order in which the types were first used.
+#[derive(Default)]
+struct Logs {
+    all: Vec<EventLog>,
+    indices: BTreeMap<TypeId, usize>,
 }
 
-impl<E: Send + Sync + 'static> AnyHistory for TypedHistory<E> {
-    fn age(&mut self) {
-        self.dropped += self.old as u64;
-        self.events.drain(..self.old).for_each(discard);
-        self.old = self.events.len();
+impl Logs {
+    fn of(&mut self, event: TypeId) -> &mut EventLog {
+        let index = *self.indices.entry(event).or_insert_with(|| {
+            self.all.push(EventLog::default());
+            self.all.len() - 1
+        });
+        &mut self.all[index]
     }
 }
 
 #[derive(Default)]
-pub(crate) struct EventHistory(Vec<Box<dyn AnyHistory>>);
+pub(crate) struct EventHistory {
+    logs: Logs,
+    /// The readers of the loop's jobs and conditions.
+    in_loop: Vec<Reader>,
+    /// The readers of timers and listeners.
+    in_callbacks: Vec<Reader>,
+    /// 0 in a frame that has aged the logs.
+    frames_since_ageing: u32,
+}
 
 impl EventHistory {
     pub(super) fn push<E: Send + Sync + 'static>(&mut self, event: E) {
-        let mut histories = self.0.iter_mut();
-        match histories
-            .find_map(|history| (&mut **history as &mut dyn Any).downcast_mut::<TypedHistory<E>>())
-        {
-            Some(history) => history.events.push(event),
-            None => self.0.push(Box::new(TypedHistory { events: vec![event], dropped: 0, old: 0 })),
+        self.logs.of(TypeId::of::<E>()).push(event);
+    }
+
+    pub(super) fn log_of<E: 'static>(&self) -> Option<&EventLog> {
+        self.logs.indices.get(&TypeId::of::<E>()).map(|&index| &self.logs.all[index])
+    }
+
+    /// Replaces the readers of the loop. Those that it had before keep their places.
+    pub(crate) fn track_loop(&mut self, readers: Vec<Reader>) {
+        readers.iter().for_each(|it| it.cursor.place(self.logs.of(it.cursor.event), &it.owner));
+        replace(&mut self.in_loop, readers).iter().for_each(|old| old.cursor.set_tracked(false));
+        self.in_loop.iter().for_each(|new| new.cursor.set_tracked(true));
+    }
+
+    /// Tracks the reader of a timer or listener, until that is dropped.
+    pub(crate) fn track_callback(&mut self, reader: Reader) {
+        reader.cursor.place(self.logs.of(reader.cursor.event), &reader.owner);
+        reader.cursor.set_tracked(true);
+        self.in_callbacks.push(reader);
+    }
+
+    pub(crate) fn end_step(&mut self) {
+        self.logs.all.iter_mut().for_each(|log| log.step_ends = [log.step_ends[1], log.end]);
+    }
+
+    /// Keeps the presses so far from the readers of fixed steps and of scenes.
+    pub(crate) fn switch_scenes(&mut self) {
+        self.logs.all.iter_mut().for_each(|log| log.scene_start = log.end);
+        for Reader { cursor, owner } in self.in_loop.iter().chain(&self.in_callbacks) {
+            if owner.starts_afresh_with_a_scene() {
+                cursor.skip_presses(self.logs.of(cursor.event));
+            }
         }
     }
 
-    /// Drops the events that were already here at the last call.
-    pub(crate) fn age(&mut self) {
-        self.0.iter_mut().for_each(|history| history.age());
+    /// Ages the events, and drops those that nothing can read any more. A frame that
+    /// `awaits_a_step` does not age them, so that they outlast a step as well as a frame.
+    pub(crate) fn release(&mut self, awaits_a_step: bool) {
+        if awaits_a_step && self.frames_since_ageing < PATIENT_FRAMES {
+            self.frames_since_ageing += 1;
+            return;
+        }
+        self.frames_since_ageing = 0;
+        for log in &mut self.logs.all {
+            log.age();
+            log.wanted = log.end;
+        }
+        self.in_callbacks.retain(|reader| Arc::strong_count(&reader.cursor) > 1);
+        for Reader { cursor, owner } in self.in_loop.iter().chain(&self.in_callbacks) {
+            if owner.is_enabled {
+                let log = self.logs.of(cursor.event);
+                log.wanted = log.wanted.min(cursor.next());
+            }
+        }
+        self.logs.all.iter_mut().for_each(EventLog::drop_unwanted);
     }
 
-    pub(crate) fn of<E: 'static>(&self) -> Option<&TypedHistory<E>> {
-        self.0.iter().find_map(|history| (&**history as &dyn Any).downcast_ref())
+    /// Decides what each reader keeps. It is called after the frame's jobs, since only then is it
+    /// known whether one of them failed.
+    pub(crate) fn end_frame(&mut self, frame: &FrameReport) {
+        let has_aged = self.frames_since_ageing == 0;
+        for Reader { cursor, owner } in self.in_loop.iter().chain(&self.in_callbacks) {
+            cursor.end_frame(self.logs.of(cursor.event), has_aged, owner, frame);
+        }
+        self.logs.all.iter_mut().for_each(|log| log.frame_start = log.end);
     }
 }

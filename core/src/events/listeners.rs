@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use crate::id::{CallbackId, NodeId};
-use crate::schedule::{ByNode, Callback};
+use crate::schedule::{ByNode, Callback, drop_by_serial};
 
 /// The order in which listeners are called: fixed priorities below 0, then nodes from the topmost
 /// drawn down, then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.
@@ -54,14 +54,26 @@ pub(crate) struct Listener {
 }
 
 #[derive(Default)]
+struct ListenersOfEvent {
+    serials: BTreeSet<u64>,
+    /// The serial of the last one added, even if that has been removed since.
+    newest: u64,
+}
+
+#[derive(Default)]
 pub(crate) struct Listeners {
     last_serial: u64,
     pub(crate) all: HashMap<u64, Listener>,
-    by_event: HashMap<TypeId, BTreeSet<u64>>,
+    by_event: HashMap<TypeId, ListenersOfEvent>,
     by_node: ByNode,
     /// Listeners that need access which the running graph does not declare. They are not called
     /// until the graph has been compiled again.
     waiting: Vec<u64>,
+    /// Counts the changes to nodes that may have changed the order of their listeners.
+    pub(crate) reorderings: u64,
+    /// Counts the changes that may have silenced a listener: its removal, or its node's pause or
+    /// despawn.
+    pub(crate) silencings: u64,
 }
 
 impl Listeners {
@@ -86,7 +98,9 @@ impl Listeners {
         self.waiting.extend(added_in.is_none().then_some(serial));
         let (added_in, callback) = (added_in.unwrap_or(u64::MAX), Some(callback));
         self.all.insert(serial, Listener { event, priority, added_in, callback });
-        self.by_event.entry(event).or_default().insert(serial);
+        let of_event = self.by_event.entry(event).or_default();
+        of_event.serials.insert(serial);
+        of_event.newest = serial;
         if let Some(node) = priority.node() {
             self.by_node.insert(node.slot, serial);
         }
@@ -95,7 +109,8 @@ impl Listeners {
 
     pub(crate) fn remove(&mut self, serial: u64) -> bool {
         let Some(Listener { event, priority, .. }) = self.all.remove(&serial) else { return false };
-        self.by_event.entry(event).or_default().remove(&serial);
+        self.by_event.entry(event).or_default().serials.remove(&serial);
+        self.silencings += 1;
         if let Some(node) = priority.node() {
             self.by_node.remove(node.slot, serial);
         }
@@ -115,7 +130,35 @@ impl Listeners {
         }
     }
 
+    pub(crate) fn has_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Notes that a node's place in the draw order may have changed, or that it was resumed.
+    #[inline]
+    pub(crate) fn note_reordered(&mut self, slot: u32) {
+        self.reorderings += u64::from(self.by_node.first_on(slot).is_some());
+    }
+
+    /// Notes that a node was paused or despawned.
+    #[inline]
+    pub(crate) fn note_silenced(&mut self, slot: u32) {
+        self.silencings += u64::from(self.by_node.first_on(slot).is_some());
+    }
+
+    /// The serial of the last listener that was added for `event`, or 0.
+    pub(crate) fn newest_of(&self, event: TypeId) -> u64 {
+        self.by_event.get(&event).map_or(0, |of_event| of_event.newest)
+    }
+
     pub(crate) fn of(&self, event: TypeId) -> impl Iterator<Item = (u64, &Listener)> {
-        self.by_event.get(&event).into_iter().flatten().map(|serial| (*serial, &self.all[serial]))
+        let serials = self.by_event.get(&event).into_iter().flat_map(|of_event| &of_event.serials);
+        serials.map(|serial| (*serial, &self.all[serial]))
+    }
+}
+
+impl Drop for Listeners {
+    fn drop(&mut self) {
+        drop_by_serial(&mut self.all);
     }
 }

@@ -1,7 +1,7 @@
 //! A queue of values of many types, none of them boxed.
 
 use std::any::{Any, TypeId};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use crate::schedule::discard;
 
@@ -13,26 +13,26 @@ pub(crate) trait TypedQueue {
 /// One `VecDeque` for each type, and the order in which they were pushed to. Their capacity is
 /// kept, so nothing is allocated after the busiest frame.
 pub(crate) struct MixedQueue<Q: ?Sized> {
-    queues: Vec<(TypeId, Box<Q>, DiscardAll<Q>)>,
+    queues: Vec<(Box<Q>, DiscardAll<Q>)>,
+    numbers: BTreeMap<TypeId, u32>,
     order: VecDeque<u32>,
 }
 
 impl<Q: TypedQueue + ?Sized> MixedQueue<Q> {
     /// Adds a value. For the first of its type, `erase` turns a new `VecDeque` into a trait object.
     pub(crate) fn push<T: 'static>(&mut self, value: T, erase: fn(Box<VecDeque<T>>) -> Box<Q>) {
-        let found = self.queues.iter().position(|(id, ..)| *id == TypeId::of::<T>());
-        let number = found.unwrap_or_else(|| {
-            self.queues.push((TypeId::of::<T>(), erase(Box::default()), discard_all::<T, Q>));
-            self.queues.len() - 1
+        let number = *self.numbers.entry(TypeId::of::<T>()).or_insert_with(|| {
+            self.queues.push((erase(Box::default()), discard_all::<T, Q>));
+            self.queues.len() as u32 - 1
         });
-        let queue = self.queues[number].1.as_any().downcast_mut::<VecDeque<T>>();
+        let queue = self.queues[number as usize].0.as_any().downcast_mut::<VecDeque<T>>();
         queue.expect("a queue holds the type it is listed under").push_back(value);
-        self.order.push_back(number as u32);
+        self.order.push_back(number);
     }
 
     /// Returns the typed queue whose front is the oldest value. The caller must pop that value.
     pub(crate) fn next_queue(&mut self) -> Option<&mut Q> {
-        self.order.pop_front().map(|number| &mut *self.queues[number as usize].1)
+        self.order.pop_front().map(|number| &mut *self.queues[number as usize].0)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -46,13 +46,13 @@ impl<Q: TypedQueue + ?Sized> MixedQueue<Q> {
 
 impl<Q: ?Sized> Default for MixedQueue<Q> {
     fn default() -> Self {
-        Self { queues: Vec::new(), order: VecDeque::new() }
+        Self { queues: Vec::new(), numbers: BTreeMap::new(), order: VecDeque::new() }
     }
 }
 
 impl<Q: ?Sized> Drop for MixedQueue<Q> {
     fn drop(&mut self) {
-        self.queues.iter_mut().for_each(|(_, queue, discard_all)| discard_all(queue));
+        self.queues.iter_mut().for_each(|(queue, discard_all)| discard_all(queue));
     }
 }
 

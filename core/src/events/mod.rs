@@ -3,12 +3,18 @@
 //! It uses `schedule/` and `input/`. It only stores: `update/dispatch/` calls the listeners.
 //!
 //! An event that is sent waits in a queue (`queue.rs`). It is then shown to the listeners of its
-//! type (`listeners.rs`), and kept (`history.rs`) for the jobs that read it (`reader.rs`).
+//! type (`listeners.rs`), and kept (`history.rs`) in a log for that type (`log.rs`). Each job that
+//! reads it (`reader.rs`) has its own place in the log (`cursor.rs`). Events wait for a reader only
+//! if it was the engine that kept it from running (`hold_back.rs`).
 
+mod cursor;
 mod event;
 mod history;
+mod hold_back;
+mod input_backlog;
 mod listener_fn;
 mod listeners;
+mod log;
 mod mixed_queue;
 mod pointer;
 mod queue;
@@ -18,7 +24,8 @@ use crate::schedule::Resources;
 
 pub use event::{AfterDraw, AfterUpdate, AfterVisit, BeforeUpdate, Event};
 pub(crate) use event::{AnyEvent, ListenerCall};
-pub(crate) use history::{EventHistory, TypedHistory};
+pub(crate) use history::{EventHistory, Reader};
+pub(crate) use hold_back::{Cadence, FrameReport, ReaderOwner};
 pub use listener_fn::ListenerFn;
 pub(crate) use listeners::Listeners;
 pub use listeners::{ListenerId, Priority};

@@ -1,5 +1,7 @@
 //! Presses of the mouse and of fingers, and who has claimed each.
 
+use std::collections::VecDeque;
+
 use glam::Vec2;
 
 use super::{Event, ListenerId};
@@ -63,7 +65,10 @@ impl Claim {
 #[derive(Default)]
 pub(crate) struct Pointers {
     pub(crate) cursor: Vec2,
-    pub(crate) claims: Vec<Claim>,
+    pub(crate) claims: VecDeque<Claim>,
+    /// How many silencings of listeners there had been when the claims were last checked for them.
+    /// `None` if there has been a new claim or a new scene since.
+    pub(crate) checked_at: Option<u64>,
 }
 
 impl Pointers {

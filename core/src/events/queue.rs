@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::VecDeque;
 
 use super::mixed_queue::{MixedQueue, TypedQueue};
-use super::{AnyEvent, Event, EventHistory};
+use super::{AnyEvent, Event, EventHistory, Reader};
 use crate::error::Result;
 use crate::schedule::Resources;
 
@@ -29,6 +29,8 @@ pub(crate) trait TypedEventQueue: Any + Send + Sync {
         from: &Resources,
         call_listeners: &mut CallListeners<'_>,
     ) -> Result<()>;
+
+    fn move_next(&mut self, to: &mut Sent);
 }
 
 impl<E: Send + Sync + 'static> TypedEventQueue for VecDeque<E> {
@@ -39,6 +41,10 @@ impl<E: Send + Sync + 'static> TypedEventQueue for VecDeque<E> {
     ) -> Result<()> {
         self.pop_front().map_or(Ok(()), |value| deliver(value, from, call_listeners))
     }
+
+    fn move_next(&mut self, to: &mut Sent) {
+        self.pop_front().into_iter().for_each(|event| to.push(event, |queue| queue));
+    }
 }
 
 impl TypedQueue for dyn TypedEventQueue {
@@ -47,9 +53,15 @@ impl TypedQueue for dyn TypedEventQueue {
     }
 }
 
+type Sent = MixedQueue<dyn TypedEventQueue>;
+
 #[derive(Default)]
 pub(crate) struct EventQueue {
-    pub(crate) sent: MixedQueue<dyn TypedEventQueue>,
+    pub(crate) sent: Sent,
+    /// Events that a new scene has sent, and that wait for its listeners to start.
+    pub(crate) held: Sent,
+    /// The readers of new timers and listeners, which the history has yet to hear of.
+    pub(crate) new_readers: Vec<Reader>,
     /// The number of the running or last outermost dispatch. An outermost dispatch delivers one
     /// event, and then all the events that its listeners send.
     pub(crate) dispatch: u64,
@@ -62,5 +74,30 @@ impl EventQueue {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.sent.is_empty()
+    }
+
+    /// Takes over what a scene queued while it was being built.
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        move_all(&mut other.sent, &mut self.sent);
+        self.new_readers.append(&mut other.new_readers);
+    }
+
+    /// Keeps the events sent so far from being delivered, until [`release`](Self::release).
+    pub(crate) fn hold(&mut self) {
+        move_all(&mut self.sent, &mut self.held);
+    }
+
+    /// Puts the held events back, ahead of those sent since.
+    pub(crate) fn release(&mut self) {
+        if !self.held.is_empty() {
+            self.hold();
+            move_all(&mut self.held, &mut self.sent);
+        }
+    }
+}
+
+fn move_all(from: &mut Sent, to: &mut Sent) {
+    while let Some(queue) = from.next_queue() {
+        queue.move_next(to);
     }
 }

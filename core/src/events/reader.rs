@@ -1,26 +1,40 @@
 //! The parameter through which a job reads events.
 
-use std::cell::Cell;
+use std::any::Any;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::{EventHistory, TypedHistory};
+use super::EventHistory;
+use super::cursor::{Cursor, Unread};
+use super::input_backlog::Backlog;
+use super::log::EventLog;
 use crate::error::Result;
-use crate::schedule::{Needs, Param, Read, Source};
+use crate::schedule::{AnyValue, Needs, Param, Read, Source};
 
 /// The events of one type that were delivered since the job last ran, in serial order.
 ///
-/// An event is kept until a whole further frame and a fixed step have passed, so a job that runs
-/// in every frame or step sees each exactly once.
+/// A job that runs in every frame or step sees each exactly once. While the engine holds it back,
+/// as in a pause or under another scene, up to 65,536 events wait for it. If it is disabled, or its
+/// condition skips it, they expire once a whole further frame and a fixed step have passed.
+///
+/// Of the [`InputEvent`](crate::InputEvent)s and [`Pointer`](crate::Pointer)s of a pause or of
+/// another scene, only the releases wait.
 pub struct Events<'a, E> {
     history: Read<'a, EventHistory>,
-    unread_from: usize,
+    unread: Unread<'a>,
     event: PhantomData<fn() -> E>,
 }
 
 impl<E: 'static> Events<'_, E> {
     /// The events, oldest first.
     pub fn iter(&self) -> std::slice::Iter<'_, E> {
-        self.history.of::<E>().map_or(&[][..], |history| &history.events[self.unread_from..]).iter()
+        let events = match &self.unread {
+            Unread::Since(start) => self.history.log_of::<E>().map(|log| log.since(*start)),
+            Unread::Copied(backlog) => {
+                (&***backlog as &dyn Any).downcast_ref::<Backlog<E>>().map(|it| &it.shown[..])
+            }
+        };
+        events.unwrap_or_default().iter()
     }
 }
 
@@ -33,22 +47,31 @@ impl<'a, E: 'static> IntoIterator for &'a Events<'_, E> {
     }
 }
 
+/// What an `Events<E>` parameter keeps from call to call.
+pub struct ReaderState<E>(Arc<Cursor>, PhantomData<fn() -> E>);
+
+impl<E: 'static> Default for ReaderState<E> {
+    fn default() -> Self {
+        Self(Arc::new(Cursor::new::<E>()), PhantomData)
+    }
+}
+
 impl<E: 'static> Param for Events<'_, E> {
-    /// The number of the first event that the job has not seen.
-    type State = Cell<u64>;
+    type State = ReaderState<E>;
     type Item<'a> = Events<'a, E>;
+
+    fn shared(state: &ReaderState<E>) -> Option<AnyValue> {
+        Some(state.0.clone())
+    }
 
     fn declare(needs: &mut Needs) {
         needs.read::<EventHistory>();
     }
 
-    fn fetch<'a>(seen: &'a Cell<u64>, source: Source<'a>) -> Result<Events<'a, E>> {
+    fn fetch<'a>(state: &'a ReaderState<E>, source: Source<'a>) -> Result<Events<'a, E>> {
         let history = Read::<EventHistory>::from(source.resources)?;
-        let unread_from =
-            history.of::<E>().map_or(0, |TypedHistory { events, dropped, .. }| {
-                seen.replace(dropped + events.len() as u64).saturating_sub(*dropped) as usize
-            });
-        Ok(Events { history, unread_from, event: PhantomData })
+        let unread = state.0.read(history.log_of::<E>().unwrap_or(&EventLog::default()));
+        Ok(Events { history, unread, event: PhantomData })
     }
 }
 

@@ -50,6 +50,16 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
+    /// Whether it ends a press or a touch. Such events are kept where others are dropped, so that
+    /// nothing seems to be held for ever.
+    pub(crate) fn is_release(self) -> bool {
+        match self {
+            Self::Key { pressed, .. } | Self::Button { pressed, .. } => !pressed,
+            Self::Touch { phase, .. } => phase.is_release(),
+            event => event == Self::FocusLost,
+        }
+    }
+
     pub(crate) fn is_finite(self) -> bool {
         match self {
             Self::CursorMoved(at) | Self::Wheel(at) | Self::Touch { position: at, .. } => {
@@ -71,6 +81,12 @@ pub enum PointerPhase {
     Released,
     /// It was taken away, as by a loss of focus.
     Cancelled,
+}
+
+impl PointerPhase {
+    pub(crate) fn is_release(self) -> bool {
+        matches!(self, Self::Released | Self::Cancelled)
+    }
 }
 
 /// A finger that is down.

@@ -13,7 +13,8 @@ const MAX_TOUCHES: usize = 32;
 /// The keyboard and mouse, as they stood when the frame began.
 ///
 /// In a fixed step, edges, motion, wheel, text and events are those since the last fixed step,
-/// so steps miss nothing and see nothing twice, however many a frame has.
+/// so steps miss nothing and see nothing twice, however many a frame has. Of the input of a pause,
+/// and of an earlier scene, steps get only the releases.
 ///
 /// ```
 /// # use frameweave::prelude::*;
@@ -32,6 +33,7 @@ pub struct Input {
 
     levels: Levels,
     cursor_world: Option<Vec2>,
+    step_cursor_world: Option<Vec2>,
     frame_changes: Changes,
     /// The changes that no fixed step has seen yet.
     unstepped_changes: Changes,
@@ -85,9 +87,9 @@ impl Input {
         self.levels.cursor
     }
 
-    /// The point of the world under the cursor, by the camera as the frame began.
+    /// The point of the world under the cursor, by the camera as the frame or fixed step began.
     pub fn cursor_world(&self) -> Option<Vec2> {
-        self.cursor_world
+        if self.step_changes.is_some() { self.step_cursor_world } else { self.cursor_world }
     }
 
     /// How far [`cursor`](Self::cursor) moved since the last frame, in pixels with y down.
@@ -145,25 +147,42 @@ impl Input {
         }
     }
 
-    /// Freezes the input for a new frame.
-    pub(crate) fn sync(&mut self, to_world: impl Fn(Vec2) -> Vec2) {
+    /// Freezes the input for a new frame. While `steps_are_suspended`, only its releases are kept
+    /// for later steps: a click in a pause menu must not fire a weapon once the game goes on.
+    pub(crate) fn sync(&mut self, steps_are_suspended: bool, to_world: impl Fn(Vec2) -> Vec2) {
         self.levels = self.next_levels;
         self.touches.clone_from(&self.next_touches);
         swap(&mut self.frame_events, &mut self.next_events);
         self.next_events.clear();
-        self.frame_events.events.iter().for_each(|&event| self.unstepped_events.push(event));
         self.cursor_world = self.levels.cursor.map(to_world);
         self.frame_changes = take(&mut self.next_changes);
-        self.unstepped_changes.pressed |= self.frame_changes.pressed;
+
+        let events = self.frame_events.events.iter().copied();
         self.unstepped_changes.released |= self.frame_changes.released;
-        self.unstepped_changes.motion += self.frame_changes.motion;
-        self.unstepped_changes.wheel += self.frame_changes.wheel;
+        if steps_are_suspended {
+            let releases = events.filter(|event| event.is_release());
+            releases.for_each(|release| self.unstepped_events.push_from_pause(release));
+        } else {
+            events.for_each(|event| self.unstepped_events.push(event));
+            self.unstepped_changes.pressed |= self.frame_changes.pressed;
+            self.unstepped_changes.motion += self.frame_changes.motion;
+            self.unstepped_changes.wheel += self.frame_changes.wheel;
+        }
         // The last frame may have failed inside a fixed step.
         self.end_fixed_steps();
     }
 
+    /// Keeps all but the releases of the input so far from later steps, which belong to another
+    /// scene.
+    pub(crate) fn switch_scenes(&mut self) {
+        let released = self.unstepped_changes.released;
+        self.unstepped_changes = Changes { released, ..Changes::default() };
+        self.unstepped_events.keep_only_releases();
+    }
+
     /// Makes the accessors report the changes since the last fixed step.
-    pub(crate) fn begin_fixed_step(&mut self) {
+    pub(crate) fn begin_fixed_step(&mut self, to_world: impl Fn(Vec2) -> Vec2) {
+        self.step_cursor_world = self.levels.cursor.map(to_world);
         swap(&mut self.step_events, &mut self.unstepped_events);
         self.unstepped_events.clear();
         self.step_changes = Some(take(&mut self.unstepped_changes));

@@ -167,6 +167,11 @@ impl BehaviourStorage {
         self.columns.iter_mut().for_each(|(_, pages)| pages.get_mut().start_newcomers());
     }
 
+    /// The types of behaviour, in the order in which this scene first used them.
+    pub(crate) fn type_ids(&self) -> impl Iterator<Item = TypeId> {
+        self.columns.iter().map(|(id, _)| *id)
+    }
+
     pub(crate) fn has_unscheduled(&self) -> bool {
         !self.unscheduled.is_empty()
     }

@@ -1,12 +1,15 @@
 //! Adding and removing a scene's timers and listeners.
 
 use std::any::TypeId;
+use std::panic::Location;
 
 use frameweave_jobs::Outcome;
 
 use super::Scene;
 use crate::error::Result;
-use crate::events::{Event, ListenerFn, ListenerId, Listeners, Priority};
+use crate::events::{
+    Cadence, Event, ListenerFn, ListenerId, Listeners, Priority, Reader, ReaderOwner,
+};
 use crate::id::{CallbackId, NodeId, SceneId};
 use crate::schedule::{Callback, JobFn, Params, bind, check, needs_of};
 use crate::time::{Timer, TimerId, Timers};
@@ -78,8 +81,9 @@ impl Scene {
     ) -> Result<TimerId> {
         let (owner, _) = self.admit::<P>("a timer", owner, timer.node)?;
         let paused = timer.node.filter(|&node| !self.is_active(node));
+        let state = self.new_state::<P>("timer", Cadence::OnTimer, owner);
         let timers = &mut self.callbacks_for(owner).timers;
-        let serial = timers.add(timer, timer_callback(work));
+        let serial = timers.add(timer, timer_callback(work, state));
         paused.into_iter().for_each(|node| timers.set_paused(node.slot, true));
         Ok(TimerId(CallbackId { owner, serial, app: self.app() }))
     }
@@ -93,7 +97,8 @@ impl Scene {
     ) -> Result<ListenerId> {
         let (owner, is_allowed) = self.admit::<P>("a listener", owner, priority.node())?;
         let added_in = is_allowed.then_some(self.app_state.events.dispatch);
-        let (event, callback) = (TypeId::of::<Event<E>>(), listener_callback(work));
+        let state = self.new_state::<P>("listener", Cadence::of_listener::<E>(), owner);
+        let (event, callback) = (TypeId::of::<Event<E>>(), listener_callback(work, state));
         let serial = self.callbacks_for(owner).listeners.add(event, priority, added_in, callback);
         Ok(ListenerId(CallbackId { owner, serial, app: self.app() }))
     }
@@ -117,17 +122,36 @@ impl Scene {
         let owner = node.map(|_| self.id()).or(owner);
         Ok((owner, is_allowed && self.requests.resources.is_empty()))
     }
+
+    /// Makes the state of a callback's parameters, and lists those of them that read events.
+    #[track_caller]
+    fn new_state<P: Params>(
+        &mut self,
+        kind: &str,
+        cadence: Cadence,
+        scene: Option<SceneId>,
+    ) -> P::State {
+        let (state, added_at) = (P::State::default(), Location::caller());
+        let owner = || {
+            let name = format!("the {kind} added at {added_at}");
+            ReaderOwner { name, cadence, scene, needs_playing: false, is_enabled: true }
+        };
+        self.app_state.events.new_readers.extend(Reader::among(&P::shared(&state), owner));
+        state
+    }
 }
 
 #[track_caller]
-fn timer_callback<P: Params>(work: impl JobFn<P> + Send) -> Callback {
-    let mut work = bind(work);
+fn timer_callback<P: Params>(work: impl JobFn<P> + Send, state: P::State) -> Callback {
+    let mut work = bind(work, state);
     Callback::new(Box::new(move |_, from, run| work(from, run)))
 }
 
 #[track_caller]
-fn listener_callback<E: 'static, P: Params>(mut work: impl ListenerFn<E, P>) -> Callback {
-    let state = P::State::default();
+fn listener_callback<E: 'static, P: Params>(
+    mut work: impl ListenerFn<E, P>,
+    state: P::State,
+) -> Callback {
     Callback::new(Box::new(move |event, from, run| {
         let event = event.downcast_ref().ok_or("a listener got an event of another type")?;
         P::fetch(&state, from, run, |items| work.call(event, items).into_result())?

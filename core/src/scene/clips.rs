@@ -1,7 +1,6 @@
 //! Rectangles that clip a node and its descendants. A scene that has none pays nothing.
 
-use std::collections::BTreeMap;
-use std::iter::successors;
+use std::collections::{BTreeMap, HashMap};
 
 use frameweave_jobs::Workers;
 use frameweave_render::Area;
@@ -23,6 +22,23 @@ impl Clips {
     #[inline]
     pub(crate) fn number_for(&self, slot: usize) -> u32 {
         self.innermost.get(slot).copied().unwrap_or(0)
+    }
+}
+
+/// Which nodes have been found clipped at one pixel. Nodes share their ancestors, so with this a
+/// press tests each clip once, however deeply they nest.
+#[derive(Default)]
+pub(crate) struct ClipTests {
+    /// By the camera's serial, and the node's slot.
+    results: HashMap<(u64, u32), bool>,
+    /// A node and those of its ancestors that have no result yet.
+    untested: Vec<u32>,
+}
+
+impl ClipTests {
+    /// Forgets the results, for another pixel.
+    pub(crate) fn clear(&mut self) {
+        self.results.clear();
     }
 }
 
@@ -73,23 +89,31 @@ impl Scene {
     /// Whether a clip keeps a node from showing at a pixel.
     pub(crate) fn is_clipped(
         &self,
-        slot: usize,
+        mut slot: u32,
         pixel: Vec2,
-        camera: &Camera,
+        (serial, camera): (u64, &Camera),
         viewport: &Viewport,
+        ClipTests { results, untested }: &mut ClipTests,
     ) -> bool {
-        let outwards = successors(Some(slot as u32), |&slot| {
-            Some(self.hierarchy.parent(slot)).filter(|&parent| parent != NONE)
-        });
-        let mut clips = outwards.filter_map(|slot| Some((slot, self.clips.rects.get(&slot)?)));
-        !self.clips.rects.is_empty()
-            && clips.any(|(slot, &rect)| {
-                let world = self.drawn_worlds()[slot as usize].unpack();
-                !camera.cover(world, rect, viewport).covers(pixel)
-            })
+        if self.clips.rects.is_empty() {
+            return false;
+        }
+        while slot != NONE && !results.contains_key(&(serial, slot)) {
+            untested.push(slot);
+            slot = self.hierarchy.parent(slot);
+        }
+        let mut is_clipped = results.get(&(serial, slot)) == Some(&true);
+        while let Some(slot) = untested.pop() {
+            is_clipped = is_clipped
+                || self.clips.rects.get(&slot).is_some_and(|&rect| {
+                    let world = self.drawn_worlds()[slot as usize].unpack();
+                    !camera.cover(world, rect, viewport).covers(pixel)
+                });
+            results.insert((serial, slot), is_clipped);
+        }
+        is_clipped
     }
 
-    /// The number of the next clip further up from the clip `number`.
     fn clip_around(&self, number: u32) -> u32 {
         self.clips.number_for(self.hierarchy.parent(number - 1) as usize)
     }

@@ -116,6 +116,12 @@ macro_rules! node_columns {
             /// Clears the dirty bits, and keeps them in `undrawn` for the visit.
             pub(super) fn hand_over_changes(&mut self, undrawn: &mut Undrawn) {
                 $(undrawn.take_from(&mut self.$field.get_mut().dirty, |page| &mut page.$change);)*
+                $(self.$field.get_mut().may_be_dirty = false;)*
+            }
+
+            /// If this is false, nothing has been written since the last transform update.
+            pub(crate) fn may_be_dirty(&mut self) -> bool {
+                $(self.$field.get_mut().may_be_dirty)||*
             }
 
             pub(super) fn hash(&self, wanted: Columns, live: &[u64], workers: Workers<'_>) -> u64 {

@@ -53,6 +53,8 @@ impl NodeEdit<'_> {
             let word = &mut scene.slots.paused[page];
             *word = if paused { *word | bit } else { *word & !bit };
             scene.callbacks.timers.set_paused(slot, paused);
+            let listeners = &mut scene.callbacks.listeners;
+            if paused { listeners.note_silenced(slot) } else { listeners.note_reordered(slot) }
         })
     }
 
@@ -68,7 +70,13 @@ impl NodeEdit<'_> {
 
     /// Sets what it draws.
     pub fn shape(self, shape: Shape) -> Self {
-        self.change(|scene, slot| *scene.columns.shapes.get_mut().edit(slot) = shape)
+        self.change(|scene, slot| {
+            let old = std::mem::replace(scene.columns.shapes.get_mut().edit(slot), shape);
+            // Only a mesh is ordered by its depth.
+            if matches!(old, Shape::Mesh(_)) || matches!(shape, Shape::Mesh(_)) {
+                scene.callbacks.listeners.note_reordered(slot);
+            }
+        })
     }
 
     /// Draws text over its shape, in place of any label or batch. Setting the label that it
@@ -131,13 +139,19 @@ impl NodeEdit<'_> {
 
     /// Orders it against the whole scene: higher is drawn later. Children do not inherit it.
     pub fn global_z(self, z: f32) -> Self {
-        self.change(|scene, slot| *scene.columns.global_z.get_mut().edit(slot) = z)
+        self.change(|scene, slot| {
+            *scene.columns.global_z.get_mut().edit(slot) = z;
+            scene.callbacks.listeners.note_reordered(slot);
+        })
     }
 
     /// Orders it among its siblings; below 0 is behind its parent. With a new value, it goes after
     /// the siblings that already have that value.
     pub fn local_z(self, z: i32) -> Self {
-        self.change(|scene, slot| scene.hierarchy.set_local_z(slot, z))
+        self.change(|scene, slot| {
+            scene.hierarchy.set_local_z(slot, z);
+            scene.callbacks.listeners.reorderings += 1;
+        })
     }
 
     /// Calls `change` with the node's slot, unless the node is despawned or a full scene refused

@@ -77,11 +77,8 @@ impl Scene {
     /// Makes this the top scene, by taking over the app's state. Events that it sent while it was
     /// being built are kept.
     pub(crate) fn take_over(&mut self, mut app_state: AppState) {
-        if app_state.events.is_empty() {
-            let dispatch = app_state.events.dispatch;
-            app_state.events = mem::take(&mut self.app_state.events);
-            app_state.events.dispatch = dispatch;
-        }
+        app_state.events.append(&mut self.app_state.events);
+        app_state.pointers.checked_at = None;
         (self.app_state, self.in_frame) = (app_state, true);
     }
 

@@ -50,6 +50,7 @@ pub use camera::list::CameraId;
 use camera::list::Cameras;
 pub use camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
 pub(crate) use camera::{Frustum, to_area};
+pub(crate) use clips::ClipTests;
 use clips::Clips;
 use columns::NodeColumns;
 pub(crate) use columns::{ColumnPage, ColumnPages};
@@ -184,6 +185,7 @@ impl Scene {
                 self.instance_sets.get_mut().remove(&slot);
                 self.clips.rects.remove(&slot);
                 self.callbacks.timers.cancel_all_on(slot);
+                self.callbacks.listeners.note_silenced(slot);
             }
         }
         // Between frames the nodes are freed at once, unless a listener has claimed a press. That
@@ -202,6 +204,7 @@ impl Scene {
         if !self.hierarchy.set_parent(slot, parent_slot) {
             return Err(Error::ParentCycle { node, parent: self.slots.id(parent_slot) });
         }
+        self.callbacks.listeners.reorderings += 1;
         self.columns.transforms.get_mut().edit(slot);
         self.columns.styles.get_mut().edit(slot);
         // The last step's transform was relative to the old parent, so it is nothing to blend from.
@@ -299,6 +302,10 @@ impl Scene {
 
     fn add(&mut self, parent: u32) -> Option<NodeId> {
         let slot = self.slots.allocate(Self::MAX_NODES)?;
+        if self.slots.lent > 0 {
+            self.slots.lent -= 1;
+            self.clear_slot(slot);
+        }
         if slot as usize == self.worlds.len() {
             self.columns.add_page();
             self.worlds.resize(slot as usize + PAGE, WorldMatrix::default());
@@ -314,6 +321,7 @@ impl Scene {
     pub(crate) fn begin_frame(&mut self) {
         self.in_frame = true;
         self.behaviours.start_newcomers();
+        self.app_state.events.release();
         for callbacks in [&mut self.app_state.callbacks, &mut self.callbacks] {
             callbacks.timers.start_newcomers();
             callbacks.listeners.start_newcomers();
@@ -328,11 +336,30 @@ impl Scene {
 
     /// Frees the despawned nodes.
     pub(crate) fn release(&mut self) {
+        self.slots.take_back_lent();
         while let Some(slot) = self.slots.despawned.pop() {
-            self.behaviours.remove_all(slot);
-            self.callbacks.listeners.remove_all_on(slot);
+            self.clear_slot(slot);
             self.slots.free(slot);
         }
+    }
+
+    /// Makes the despawned nodes seem freed, until [`Slots::take_back_lent`].
+    ///
+    /// A fixed step, a posted closure or an input event must find the same slots free whether or not
+    /// a frame has ended before it. The rest of the frame can still read the nodes whose slots it
+    /// did not take.
+    pub(crate) fn lend_despawned(&mut self) {
+        while let Some(slot) = self.slots.despawned.pop() {
+            if !self.slots.lend(slot) {
+                self.clear_slot(slot);
+            }
+        }
+    }
+
+    /// Drops what a despawned node has kept while it could be read.
+    fn clear_slot(&mut self, slot: u32) {
+        self.behaviours.remove_all(slot);
+        self.callbacks.listeners.remove_all_on(slot);
     }
 }
 

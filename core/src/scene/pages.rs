@@ -26,6 +26,8 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 pub struct ColumnData<T> {
     pub(crate) values: Vec<T>,
     pub(crate) dirty: Vec<u64>,
+    /// If this is false, no bit of `dirty` is set.
+    pub(crate) may_be_dirty: bool,
 }
 
 impl<T: Clone + Default> ColumnData<T> {
@@ -38,10 +40,12 @@ impl<T: Clone + Default> ColumnData<T> {
     pub(crate) fn edit(&mut self, slot: u32) -> &mut T {
         let (page, bit) = page_and_bit(slot);
         self.dirty[page] |= bit;
+        self.may_be_dirty = true;
         &mut self.values[slot as usize]
     }
 
     pub(crate) fn pages_mut(&mut self, count: usize) -> PagesMut<'_, T> {
+        self.may_be_dirty = true;
         PagesMut(Some((&mut self.values.as_chunks_mut().0[..count], &mut self.dirty[..count])))
     }
 }

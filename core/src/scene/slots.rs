@@ -17,6 +17,8 @@ pub(crate) struct Slots {
     pub(super) live_count: usize,
     pub(super) despawned: Vec<u32>,
     free: Vec<u32>,
+    /// How many slots at the end of `free` are only lent. See `Scene::lend_despawned`.
+    pub(super) lent: usize,
 }
 
 impl Slots {
@@ -57,6 +59,24 @@ impl Slots {
         // A slot that has run out of generations is retired, so that ids never repeat.
         if *generation != u32::MAX {
             self.free.push(slot);
+        }
+    }
+
+    /// Frees a despawned slot in a way that can be undone. False if it was retired instead.
+    pub(super) fn lend(&mut self, slot: u32) -> bool {
+        self.free(slot);
+        let is_lent = self.free.last() == Some(&slot);
+        self.lent += usize::from(is_lent);
+        is_lent
+    }
+
+    /// Makes the lent slots that no spawn has taken despawned and readable again. They are the
+    /// next to be freed, in the same order as before.
+    pub(crate) fn take_back_lent(&mut self) {
+        let first = self.free.len() - std::mem::take(&mut self.lent);
+        for slot in self.free.drain(first..).rev() {
+            self.generations[slot as usize] -= 1;
+            self.despawned.push(slot);
         }
     }
 

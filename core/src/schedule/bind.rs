@@ -1,18 +1,30 @@
 //! Turns a closure with typed parameters into a job of the graph.
 
+use std::sync::Arc;
+
 use frameweave_jobs::{BoxError, Condition, Outcome, Run};
 
 use super::contain::Contained;
-use super::resources::Resources;
+use super::job::Gate;
+use super::resources::{AnyValue, Resources};
 use super::signature::{ConditionFn, JobFn, Params, needs_of};
 
 pub(crate) type GraphJob = frameweave_jobs::Job<Resources>;
 
+/// The tag of a user's job or condition, through which the engine finds it in the loop.
+pub(crate) struct Binding {
+    /// What its parameters share with the engine.
+    pub(crate) shared: Vec<AnyValue>,
+    /// A condition has none.
+    pub(crate) gate: Option<Arc<Gate>>,
+}
+
 /// Wraps `work` in a closure that fetches its parameters from the resources at each call.
 pub(crate) fn bind<P: Params, F: JobFn<P>>(
     work: F,
+    state: P::State,
 ) -> impl FnMut(&Resources, &Run<'_>) -> Result<(), BoxError> + use<P, F> {
-    let (mut work, state) = (Contained::new(work), P::State::default());
+    let mut work = Contained::new(work);
     move |from, run| {
         let call = || P::fetch(&state, from, run, |items| (*work).call(items).into_result());
         from.job_panics.watch(run, call)?
@@ -22,16 +34,18 @@ pub(crate) fn bind<P: Params, F: JobFn<P>>(
 /// Makes a built-in job. Unlike a user's job, it runs even while the app is not playing.
 #[track_caller]
 pub(crate) fn job<P: Params>(name: &str, work: impl JobFn<P> + Send) -> GraphJob {
-    GraphJob::new(name, bind(work)).touches(&needs_of::<P>().access)
+    GraphJob::new(name, bind(work, P::State::default())).touches(&needs_of::<P>().access)
 }
 
 /// Makes a group's condition, whose access is that of the parameters of `test`.
 #[track_caller]
 pub(crate) fn condition<P: Params>(test: impl ConditionFn<P>) -> Condition<Resources> {
     let (mut test, state) = (Contained::new(test), P::State::default());
+    let binding = Binding { shared: P::shared(&state), gate: None };
     Condition::fallible(move |from: &Resources, run| {
         let call = || P::fetch(&state, from, run, |items| (*test).call(items));
         Ok(from.job_panics.watch(run, call)?)
     })
+    .tagged(binding)
     .touches(&needs_of::<P>().access)
 }

@@ -1,7 +1,7 @@
 //! The type-erased closures of timers and listeners, and an index of them by node.
 
 use std::any::Any;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::panic::Location;
 use std::sync::{Mutex, PoisonError};
 
@@ -67,4 +67,11 @@ impl Drop for Callback {
         let closure = std::mem::replace(closure, Box::new(|_, _, _| Ok(())));
         contain(format_args!("dropping the closure added at {}", self.location), || drop(closure));
     }
+}
+
+/// Drops timers or listeners in the order in which they were added, and not in the map's.
+pub(crate) fn drop_by_serial<T>(by_serial: &mut HashMap<u64, T>) {
+    let mut all = Vec::from_iter(by_serial.drain());
+    all.sort_unstable_by_key(|(serial, _)| *serial);
+    drop(all);
 }

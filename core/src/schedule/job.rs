@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use frameweave_jobs::{BoxError, Key, Run};
 
-use super::bind::{GraphJob, bind, condition};
+use super::bind::{Binding, GraphJob, bind, condition};
 use super::param::Read;
-use super::resources::Resources;
+use super::resources::{AnyValue, Resources};
 use super::signature::{ConditionFn, JobFn, Params, check, needs_of};
 use crate::error::{Error, Result};
 use crate::id::SceneId;
@@ -49,12 +49,22 @@ pub(crate) struct ActiveScene(pub(crate) SceneId);
 /// Decides whether a user's job runs in this frame. The job's closure shares it with the `Job`,
 /// whose builder methods set it; after that it is only read.
 #[derive(Debug, Default)]
-struct Gate {
+pub(crate) struct Gate {
     always: AtomicBool,
     scene: OnceLock<SceneId>,
 }
 
 impl Gate {
+    /// Whether the job runs only while playing is on.
+    pub(crate) fn needs_playing(&self) -> bool {
+        !self.always.load(Relaxed)
+    }
+
+    /// The scene that the job belongs to.
+    pub(crate) fn scene(&self) -> Option<SceneId> {
+        self.scene.get().copied()
+    }
+
     fn guard<F: FnMut(&Resources, &Run<'_>) -> Result<(), BoxError>>(
         self: Arc<Self>,
         mut work: F,
@@ -93,16 +103,23 @@ impl Job {
     /// A job that may run on any thread.
     #[track_caller]
     pub fn new<P: Params>(name: &str, work: impl JobFn<P> + Send) -> Self {
-        let gate = Arc::<Gate>::default();
-        Self::from::<P>(name, GraphJob::new(name, gate.clone().guard(bind(work))), gate)
+        let (gate, state) = (Arc::<Gate>::default(), P::State::default());
+        let shared = P::shared(&state);
+        Self::from::<P>(
+            name,
+            GraphJob::new(name, gate.clone().guard(bind(work, state))),
+            gate,
+            shared,
+        )
     }
 
     /// A job for the main thread, where it must also be made. It need not be `Send`.
     #[track_caller]
     pub fn on_main_thread<P: Params>(name: &str, work: impl JobFn<P>) -> Self {
-        let gate = Arc::<Gate>::default();
-        let job = GraphJob::on_main_thread(name, gate.clone().guard(bind(work)));
-        Self::from::<P>(name, job, gate)
+        let (gate, state) = (Arc::<Gate>::default(), P::State::default());
+        let shared = P::shared(&state);
+        let job = GraphJob::on_main_thread(name, gate.clone().guard(bind(work, state)));
+        Self::from::<P>(name, job, gate, shared)
     }
 
     /// Runs even while [playing](crate::Director::set_playing) is off.
@@ -129,7 +146,8 @@ impl Job {
         Self { job: self.job.reads(Key::of::<ActiveScene>()), ..self }
     }
 
-    fn from<P: Params>(name: &str, job: GraphJob, gate: Arc<Gate>) -> Self {
+    fn from<P: Params>(name: &str, job: GraphJob, gate: Arc<Gate>, shared: Vec<AnyValue>) -> Self {
+        let job = job.tagged(Binding { shared, gate: Some(gate.clone()) });
         Self { job: job.touches(&needs_of::<P>().access), gate, checks: Checks::of::<P>(name) }
     }
 }

@@ -46,12 +46,15 @@ pub struct Loop {
     version: Version,
     /// Whether the loop differs from that version, other than by `toggled`.
     pub(crate) is_edited: bool,
+    /// Whether one of those edits was in `FixedUpdate`.
+    is_edited_in_steps: bool,
     /// The paths that have been switched on or off since that version, and not back.
     toggled: HashSet<String>,
     landmarks: &'static Landmarks,
 }
 
-/// Names one compiled state of a loop. Only its own clones are the same version.
+/// Names one compiled state of a loop. Only its own clones are the same version. The resource of
+/// this type is the version that the app's graphs are made from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Version(Arc<()>);
 
@@ -75,6 +78,7 @@ impl Loop {
             units,
             version,
             is_edited: true,
+            is_edited_in_steps: true,
             toggled,
             landmarks,
         }
@@ -100,6 +104,11 @@ impl Loop {
         let entry = self.admit(entry.into())?;
         self.plan.insert(place, entry)?;
         self.is_edited = true;
+        if let Place::Before(path) | Place::After(path) | Place::Start(path) | Place::End(path) =
+            place
+        {
+            self.is_edited_in_steps |= is_in_steps(path);
+        }
         Ok(())
     }
 
@@ -166,7 +175,10 @@ impl Loop {
     pub fn remove_unit(&mut self, name: &str) -> Result<()> {
         let unknown = || JobsError::UnknownPath { path: name.to_owned() };
         let paths = self.units.get(name).ok_or_else(unknown)?;
-        self.is_edited |= !self.plan.remove_all(paths.iter().map(String::as_str))?.is_empty();
+        if !self.plan.remove_all(paths.iter().map(String::as_str))?.is_empty() {
+            self.is_edited = true;
+            self.is_edited_in_steps |= paths.iter().any(|path| is_in_steps(path));
+        }
         self.units.remove(name);
         Ok(())
     }
@@ -176,9 +188,16 @@ impl Loop {
         self.is_edited |= !self.toggled.is_empty() || !Arc::ptr_eq(&self.version.0, &compiled.0);
     }
 
+    /// Whether a fixed step may run other jobs than in the version `compiled`.
+    pub(crate) fn differs_in_steps(&self, compiled: &Version) -> bool {
+        self.is_edited_in_steps
+            || self.toggled.iter().any(|path| is_in_steps(path))
+            || !Arc::ptr_eq(&self.version.0, &compiled.0)
+    }
+
     /// Makes the loop as it stands a new version.
     pub(crate) fn new_version(&mut self) -> Version {
-        (self.version, self.is_edited) = Default::default();
+        (self.version, self.is_edited, self.is_edited_in_steps) = Default::default();
         self.toggled.clear();
         self.version.clone()
     }
@@ -212,6 +231,7 @@ impl Loop {
             None => edit(&mut self.plan)?,
         };
         self.is_edited = true;
+        self.is_edited_in_steps |= is_in_steps(path);
         Ok(outcome)
     }
 
@@ -263,6 +283,10 @@ impl Loop {
 /// Removing or disabling any of the three stops the job.
 fn with_its_groups(path: &str) -> [&str; 3] {
     ["", path.split_once('/').map_or(path, |(phase, _)| phase), path]
+}
+
+fn is_in_steps(path: &str) -> bool {
+    with_its_groups(path)[1] == Phase::FixedUpdate.name()
 }
 
 impl fmt::Display for Loop {

@@ -23,8 +23,8 @@ mod phase;
 mod resources;
 mod signature;
 
-pub(crate) use bind::{GraphJob, bind, condition, job};
-pub(crate) use callback::{ByNode, Callback};
+pub(crate) use bind::{Binding, GraphJob, bind, condition, job};
+pub(crate) use callback::{ByNode, Callback, drop_by_serial};
 pub(crate) use contain::{Contained, PanicWatch, contain, discard};
 pub(crate) use job::ActiveScene;
 pub use job::{Entry, Group, Job};
@@ -40,5 +40,6 @@ pub(crate) use signature::{check, for_each_arity, needs_of};
 
 pub(crate) fn install(resources: &mut Resources, main_loop: Loop) {
     resources.insert(main_loop);
+    resources.insert(Version::default());
     resources.insert(ActiveScene::default());
 }

@@ -8,11 +8,11 @@ use frameweave_jobs::{Access, Key, Run, Workers};
 
 use super::keys;
 use super::mode::FrameMode;
-use super::resources::{ResourceId, Resources};
+use super::resources::{AnyValue, ResourceId, Resources};
 use crate::error::Result;
 
 mod sealed {
-    use super::{Access, Any, Key, ResourceId, Resources, Result, Run};
+    use super::{Access, Any, AnyValue, Key, ResourceId, Resources, Result, Run};
 
     /// What some parameters touch, and the resources that must exist for them.
     #[derive(Debug, Default)]
@@ -44,6 +44,11 @@ mod sealed {
         /// The resource of which this parameter borrows only a part. The caller borrows that
         /// resource for the length of the call, and passes it in [`Source`].
         fn whole() -> Option<ResourceId> {
+            None
+        }
+
+        /// The part of its state that the engine looks after between calls, if there is one.
+        fn shared(_state: &Self::State) -> Option<AnyValue> {
             None
         }
 

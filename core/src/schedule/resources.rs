@@ -22,6 +22,8 @@ pub(crate) struct OwnedResource {
     id: ResourceId,
     state_type: StateType,
     owner: Option<SceneId>,
+    /// Counts insertions. Values that end together are dropped in this order.
+    serial: u64,
     cell: AnyCell,
 }
 
@@ -31,6 +33,7 @@ impl OwnedResource {
             id: ResourceId::of::<T>(),
             state_type: StateType::of::<T>(),
             owner,
+            serial: 0,
             cell: AtomicRefCell::new(Arc::new(value)),
         }
     }
@@ -52,6 +55,7 @@ pub struct Resources {
     /// For each type, the app's value and then those of the scenes, from the bottom of the stack
     /// up. Jobs see only the last one.
     values: HashMap<TypeId, Vec<OwnedResource>>,
+    last_serial: u64,
     /// Changes only between frames, so any job may read it.
     pub(crate) mode: FrameMode,
     pub(crate) job_panics: JobPanics,
@@ -62,7 +66,9 @@ impl Resources {
         self.insert_owned(OwnedResource::new(value, None));
     }
 
-    pub(crate) fn insert_owned(&mut self, value: OwnedResource) {
+    pub(crate) fn insert_owned(&mut self, mut value: OwnedResource) {
+        self.last_serial += 1;
+        value.serial = self.last_serial;
         let values = self.values.entry(value.id.type_id).or_default();
         match values.binary_search_by_key(&value.owner, |other| other.owner) {
             Ok(index) => values[index] = value,
@@ -72,9 +78,15 @@ impl Resources {
 
     /// Drops the resources of `scenes`, which must be sorted.
     pub(crate) fn remove_owned_by(&mut self, scenes: &[SceneId]) {
-        let is_ending =
-            |value: &OwnedResource| value.owner.is_some_and(|it| scenes.binary_search(&it).is_ok());
-        self.values.values_mut().for_each(|all| all.retain(|value| !is_ending(value)));
+        self.drop_in_order(|value| value.owner.is_some_and(|it| scenes.binary_search(&it).is_ok()));
+    }
+
+    fn drop_in_order(&mut self, is_ending: impl Fn(&OwnedResource) -> bool) {
+        let ending =
+            self.values.values_mut().flat_map(|all| all.extract_if(.., |it| is_ending(it)));
+        let mut ending = Vec::from_iter(ending);
+        ending.sort_unstable_by_key(|value| value.serial);
+        drop(ending);
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
@@ -121,6 +133,12 @@ impl Resources {
     /// Borrows a resource that every app starts with, and that therefore cannot be missing.
     pub(crate) fn built_in<T: 'static>(&mut self) -> &mut T {
         self.get_mut().expect("the app's resources are never removed")
+    }
+}
+
+impl Drop for Resources {
+    fn drop(&mut self) {
+        self.drop_in_order(|_| true);
     }
 }
 

@@ -5,7 +5,7 @@ use std::any::Any;
 use frameweave_jobs::{Key, Outcome, Run};
 
 use super::param::{Needs, Param, Source};
-use super::resources::{ResourceId, Resources};
+use super::resources::{AnyValue, ResourceId, Resources};
 use crate::error::{Error, Result};
 pub use sealed::Params;
 use sealed::{Call, CallOnce, Finish};
@@ -71,7 +71,7 @@ pub trait FinishFn<T, P: Params>: Finish<T, P, Output: Outcome> + Send {}
 impl<T, P: Params, F: Finish<T, P, Output: Outcome> + Send> FinishFn<T, P> for F {}
 
 mod sealed {
-    use super::{Key, Needs, Resources, Result, Run};
+    use super::{AnyValue, Key, Needs, Resources, Result, Run};
 
     /// The tuple of a closure's parameter types, which the compiler infers.
     pub trait Params: 'static {
@@ -83,6 +83,10 @@ mod sealed {
         /// Each parameter's type, and its needs.
         #[doc(hidden)]
         fn needs() -> Vec<(Key, Needs)>;
+
+        /// The parts of `state` that the engine looks after between calls.
+        #[doc(hidden)]
+        fn shared(state: &Self::State) -> Vec<AnyValue>;
 
         #[doc(hidden)]
         fn fetch<R>(
@@ -120,6 +124,10 @@ macro_rules! signatures {
 
             fn needs() -> Vec<(Key, Needs)> {
                 vec![$((Key::of::<$P>(), Needs::of::<$P>())),*]
+            }
+
+            fn shared(_state: &Self::State) -> Vec<AnyValue> {
+                std::iter::empty()$(.chain($P::shared(&_state.$n)))*.collect()
             }
 
             fn fetch<R>(

@@ -51,6 +51,14 @@ pub struct Time {
     steps_this_frame: u32,
     steps_enabled: bool,
     delta_seconds: f32,
+    /// Whether the clock was last advanced by one step, and not by a frame.
+    pub(crate) is_stepped_alone: bool,
+    /// Whether the last step that was due has been postponed.
+    pub(crate) is_postponed: bool,
+    /// Set while the user has disabled or removed the `FixedUpdate` phase.
+    pub(crate) loop_lacks_steps: bool,
+    /// For how many frames in a row the first fixed step has had something to wait for.
+    pub(crate) frames_waited: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -155,12 +163,14 @@ impl Time {
 
     /// Resets the clock to time 0, and keeps its settings.
     pub(crate) fn restart(&mut self) {
-        *self = Self { settings: self.settings, ..Self::default() };
+        *self =
+            Self { settings: self.settings, frames_waited: self.frames_waited, ..Self::default() };
     }
 
     pub(crate) fn advance(&mut self, paused: bool, steps_enabled: bool) {
         let Settings { scale, fixed_step, max_delta } = self.settings;
         self.frame += 1;
+        self.is_stepped_alone = false;
         self.unscaled_delta = self.next_delta;
         self.unscaled_elapsed = self.unscaled_elapsed.saturating_add(self.next_delta);
         let capped =
@@ -190,9 +200,21 @@ impl Time {
     /// Advances the clock by exactly one fixed step, with no cap or scale.
     pub(crate) fn advance_one_step(&mut self) {
         self.step = self.settings.fixed_step;
+        (self.is_stepped_alone, self.is_postponed) = (true, false);
         self.accumulator = self.accumulator.clamp(ROUNDING, self.step - ROUNDING) + self.step;
         self.elapsed += self.step;
         (self.frame_delta, self.steps_this_frame, self.steps_enabled) = (self.step, 0, true);
+    }
+
+    /// Undoes [`advance_one_step`](Self::advance_one_step) if its step was postponed, and returns
+    /// whether it was.
+    pub(crate) fn take_back_postponed_step(&mut self) -> bool {
+        let is_postponed = self.steps_this_frame == 0 && self.is_postponed;
+        if is_postponed {
+            self.accumulator -= self.step;
+            self.elapsed -= self.step;
+        }
+        is_postponed
     }
 
     pub(crate) fn frame_delta(&self) -> Duration {
@@ -205,19 +227,34 @@ impl Time {
 
     /// Whether this frame ran no fixed step, although game time is advancing towards one.
     pub(crate) fn awaits_a_step(&self) -> bool {
-        self.steps_enabled && !self.frame_delta.is_zero() && self.steps_this_frame == 0
+        !self.are_steps_suspended() && !self.frame_delta.is_zero() && self.steps_this_frame == 0
     }
 
-    /// Enters the next fixed step, if one is due.
-    pub(crate) fn enter_fixed_step(&mut self) -> bool {
-        let is_due = self.steps_enabled && self.accumulator >= self.step;
-        if is_due {
-            self.accumulator -= self.step;
-            self.fixed_elapsed += self.step;
-            self.steps_this_frame += 1;
-            (self.in_fixed_step, self.delta_seconds) = (true, self.step.as_secs_f32());
-        }
-        is_due
+    /// Whether game time stands still: paused, not playing, or at scale 0.
+    pub(crate) fn is_frozen(&self) -> bool {
+        !self.steps_enabled
+    }
+
+    /// Whether no delta, however long, would have given this frame a fixed step.
+    pub(crate) fn are_steps_suspended(&self) -> bool {
+        self.is_frozen() || self.loop_lacks_steps
+    }
+
+    /// Whether a step length has been set that applies from the next frame.
+    pub(crate) fn has_new_step_length(&self) -> bool {
+        self.settings.fixed_step != self.step
+    }
+
+    pub(crate) fn is_step_due(&self) -> bool {
+        self.steps_enabled && self.accumulator >= self.step
+    }
+
+    /// Enters the fixed step that is due.
+    pub(crate) fn enter_fixed_step(&mut self) {
+        self.accumulator -= self.step;
+        self.fixed_elapsed += self.step;
+        self.steps_this_frame += 1;
+        (self.in_fixed_step, self.delta_seconds) = (true, self.step.as_secs_f32());
     }
 
     pub(crate) fn leave_fixed_steps(&mut self) {

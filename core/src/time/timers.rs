@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_FIRINGS;
-use crate::schedule::{ByNode, Callback};
+use crate::schedule::{ByNode, Callback, drop_by_serial};
 
 /// When a timer fires, in game time.
 ///
@@ -220,6 +220,12 @@ impl Timers {
             }
             return Some(Ok((serial, callback)));
         }
+    }
+}
+
+impl Drop for Timers {
+    fn drop(&mut self) {
+        drop_by_serial(&mut self.running);
     }
 }
 

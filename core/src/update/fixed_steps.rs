@@ -1,38 +1,85 @@
 //! Deciding whether another fixed step runs in this frame.
+//!
+//! A step must give the same result wherever the frames fall. So before each step, this does what
+//! a frame between the steps would have done. What only a frame can do, such as compiling the loop
+//! or switching scenes, postpones the step to the next frame.
 
-use frameweave_jobs::Workers;
+use frameweave_jobs::{Condition, Workers};
 
 use super::director::Director;
+use crate::error::Result;
+use crate::events::EventHistory;
 use crate::input::Input;
-use crate::scene::{Scene, Stack};
-use crate::schedule::{Read, Write};
+use crate::scene::{Scene, Stack, Viewport};
+use crate::schedule::{Loop, Read, Resources, Version, Write, needs_of};
 use crate::time::Time;
 
+/// A job before `FixedUpdate` may ask for something new in every frame. After this many frames in a
+/// row, the steps no longer wait for it, or they would never run.
+const MAX_FRAMES_WAITED: u32 = 8;
+
 /// The condition of the `FixedUpdate` loop: enters the next fixed step, if one is due.
-///
-/// A step must give the same result wherever the frames fall. So each step first frees the nodes
-/// that the previous one despawned, as the end of a frame would. And after a step that needs a new
-/// graph or requests another scene, further steps are postponed to the next frame, which has it.
-pub(crate) fn next_fixed_step(
-    mut time: Write<Time>,
-    mut input: Write<Input>,
-    mut scene: Write<Scene>,
-    director: Read<Director>,
-    stack: Read<Stack>,
-    workers: Workers,
-) -> bool {
+pub(crate) fn next_fixed_step() -> Condition<Resources> {
+    type Written = (
+        Write<'static, Time>,
+        Write<'static, Input>,
+        Write<'static, Scene>,
+        Write<'static, EventHistory>,
+    );
+    type Shared = (
+        Read<'static, Director>,
+        Read<'static, Stack>,
+        Read<'static, Loop>,
+        Read<'static, Viewport>,
+    );
+    Condition::fallible(|from: &Resources, run| {
+        Ok(from.job_panics.watch(run, || enter_step(from, run.workers()))?)
+    })
+    .touches(&needs_of::<Written>().access)
+    .touches(&needs_of::<Shared>().access)
+}
+
+fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
+    let (mut time, mut input) = (Write::<Time>::from(from)?, Write::<Input>::from(from)?);
+    time.leave_fixed_steps();
+    input.end_fixed_steps();
     let follows_a_step = time.steps_this_frame() > 0;
-    let must_wait = scene.has_outgrown_graph() || director.changes(stack.depth());
-    let steps = !(follows_a_step && must_wait) && time.enter_fixed_step();
-    if steps {
-        input.begin_fixed_step();
-        if follows_a_step {
-            scene.release();
-        }
-        scene.remember_transforms(workers);
-    } else {
-        time.leave_fixed_steps();
-        input.end_fixed_steps();
+    if follows_a_step {
+        Write::<Scene>::from(from)?.slots.take_back_lent();
+        Write::<EventHistory>::from(from)?.end_step();
     }
-    steps
+    time.is_postponed = time.is_step_due() && must_wait(&mut time, from)?;
+    if !time.is_step_due() || time.is_postponed {
+        return Ok(false);
+    }
+
+    let (mut scene, viewport) = (Write::<Scene>::from(from)?, Read::<Viewport>::from(from)?);
+    if !scene.may_have_orphaned_claims() {
+        if follows_a_step { scene.release() } else { scene.lend_despawned() }
+    }
+    if scene.columns.may_be_dirty() {
+        scene.update_transforms(workers);
+    }
+    scene.remember_transforms(workers);
+    input.begin_fixed_step(|pixel| scene.camera().screen_to_world(pixel, &viewport));
+    time.enter_fixed_step();
+    Ok(true)
+}
+
+/// Whether the step that is due would miss something that the next frame brings.
+fn must_wait(time: &mut Time, from: &Resources) -> Result<bool> {
+    let director = Read::<Director>::from(from)?;
+    // `App::run_fixed_steps` switches no scenes, so its steps would wait for nothing.
+    let leaves_scene = director.closing.is_some()
+        || (!time.is_stepped_alone && director.changes(Read::<Stack>::from(from)?.depth()));
+    let is_outdated = Read::<Scene>::from(from)?.has_outgrown_graph()
+        || Read::<Loop>::from(from)?.differs_in_steps(&*Read::<Version>::from(from)?)
+        || time.has_new_step_length();
+    if time.steps_this_frame() > 0 {
+        return Ok(leaves_scene || (is_outdated && time.frames_waited <= MAX_FRAMES_WAITED));
+    }
+    let has_cause = leaves_scene || is_outdated;
+    time.frames_waited =
+        if has_cause { (time.frames_waited + 1).min(MAX_FRAMES_WAITED + 1) } else { 0 };
+    Ok(has_cause && time.frames_waited <= MAX_FRAMES_WAITED)
 }

@@ -19,9 +19,6 @@ pub(crate) fn release_pool(
     textures.end_frame();
     meshes.end_frame();
     fonts.end_frame();
-    // Keeps events until a fixed step has run, if one is coming, since its jobs may read them.
-    if !time.awaits_a_step() {
-        events.age();
-    }
+    events.release(time.awaits_a_step());
     scene.end_frame()
 }

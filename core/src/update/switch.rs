@@ -9,14 +9,17 @@ use frameweave_render::Color;
 use super::director::{Director, PendingScene};
 use super::dispatch::{Dispatch, dispatcher};
 use crate::error::{Error, Result};
+use crate::events::EventHistory;
 use crate::id::SceneId;
+use crate::input::Input;
 use crate::scene::{Scene, Stack};
 use crate::schedule::{ActiveScene, GraphJob, Write};
 
 /// The job that makes the changes to the stack that the director has been asked for.
 #[track_caller]
 pub(crate) fn switch_scenes(name: &str) -> GraphJob {
-    let written = [Key::of::<Director>(), Key::of::<Stack>(), Key::of::<ActiveScene>()];
+    let written =
+        [Key::of::<Director>(), Key::of::<Stack>(), Key::of::<ActiveScene>(), Key::of::<Input>()];
     written.into_iter().fold(dispatcher(name, switch), GraphJob::writes)
 }
 
@@ -29,6 +32,8 @@ pub(crate) fn exit_scene(name: &str) -> GraphJob {
 /// Runs the top scene's `on_exit` callbacks, unless it has exited already.
 fn exit(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let from = dispatch.from;
+    // A scene that ends before its first frame still has events for the app's listeners.
+    dispatch.scene()?.app_state.events.release();
     dispatch.cancel_claims(|claim| claim.is_scenes_own())?;
     dispatch.contain(|| Write::<Scene>::from(from)?.exit());
     dispatch.flush()
@@ -49,6 +54,8 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
         (mem::replace(&mut director.kept, depth_after), mem::take(&mut director.pending_scenes))
     };
     exit(dispatch)?;
+    Write::<Input>::from(from)?.switch_scenes();
+    Write::<EventHistory>::from(from)?.switch_scenes();
 
     let (mut top, mut stack) = (Write::<Scene>::from(from)?, Write::<Stack>::from(from)?);
     let Stack { covered, last_id, ended } = &mut *stack;
@@ -85,6 +92,10 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
         dispatch.contain(|| scene.end_frame());
     }
     dispatch.contain(|| top.enter());
+    // The scene's new listeners start with the next frame, and must not miss what it has sent.
+    if top.callbacks.listeners.has_waiting() {
+        top.app_state.events.hold();
+    }
     drop((top, stack));
     dispatch.flush()
 }

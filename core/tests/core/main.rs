@@ -18,15 +18,19 @@ mod draw_order;
 mod edits;
 mod events;
 mod frame_entry;
+mod frame_independence;
 mod game_time;
 mod growth;
 mod hashes;
+mod held_events;
 mod input;
 #[cfg(feature = "gpu")]
 mod interpolation;
+mod interrupted_input;
 mod labels;
 mod late_edits;
 mod limits;
+mod listener_order;
 mod loop_edits;
 #[cfg(feature = "gpu")]
 mod meshes;

@@ -354,7 +354,7 @@ fn a_scene_ends_with_all_that_it_owns() -> Result<()> {
         run(&mut app, 1);
         app.get_mut::<Director>()?.replace(|scene| _ = scene.spawn());
         // Its nodes and hooks go at the switch. Its jobs and resources go as the next frame starts.
-        assert!(app.step(STEP).is_err());
+        assert!(app.step(Duration::ZERO).is_err());
         assert_one_frame_fails(&mut app, "boom");
         bombs.assert_all_dropped();
         assert_eq!(app.scene().len(), 1);

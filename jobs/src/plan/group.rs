@@ -1,5 +1,6 @@
 //! The branches of a plan: named groups of entries, with an optional condition.
 
+use std::any::Any;
 use std::fmt;
 
 use super::children::{Children, InsertAt};
@@ -38,6 +39,14 @@ impl<C> Condition<C> {
     #[must_use]
     pub fn touches(mut self, access: &Access) -> Self {
         self.access.include(access);
+        self
+    }
+
+    /// Attaches a value that [`Entry::tag`] returns.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn tagged(mut self, tag: impl Any + Send + Sync) -> Self {
+        self.closure.set_tag(tag);
         self
     }
 }
@@ -130,6 +139,16 @@ impl<C> Entry<C> {
             EntryKind::Job(job) => Some(&job.access),
             EntryKind::Group(group) => group.condition.as_ref().map(|(_, test)| &test.access),
         }
+    }
+
+    /// The value attached to a job, or to a group's own condition, if it is a `T`.
+    #[doc(hidden)]
+    pub fn tag<T: Any>(&self) -> Option<&T> {
+        let tag = match &self.0 {
+            EntryKind::Job(job) => &job.closure.tag,
+            EntryKind::Group(group) => &group.condition.as_ref()?.1.closure.tag,
+        };
+        tag.as_ref()?.0.downcast_ref()
     }
 
     /// A group's entries, in order.

@@ -1,7 +1,8 @@
 //! One piece of work and its declarations.
 
+use std::any::Any;
 use std::fmt;
-use std::panic::Location;
+use std::panic::{AssertUnwindSafe, Location};
 use std::sync::{Arc, Mutex};
 
 use super::thread_bound::ThreadBound;
@@ -9,10 +10,14 @@ use crate::{Access, BoxError, Key, Outcome, Run, contain_panic};
 
 type Closure<C, T> = dyn FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send;
 
+/// A value that a host attaches to a closure, to recognise it later in a plan.
+pub(crate) type Tag = Arc<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>;
+
 /// A user's closure. Clones share it, with all that it captured.
 pub(crate) struct SharedClosure<C, T> {
     shared: Arc<Mutex<Closure<C, T>>>,
     pub(crate) location: &'static Location<'static>,
+    pub(crate) tag: Option<Tag>,
 }
 
 pub(crate) enum CallError {
@@ -25,7 +30,11 @@ impl<C, T> SharedClosure<C, T> {
     pub(crate) fn new(
         closure: impl FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send + 'static,
     ) -> Self {
-        Self { shared: Arc::new(Mutex::new(closure)), location: Location::caller() }
+        Self { shared: Arc::new(Mutex::new(closure)), location: Location::caller(), tag: None }
+    }
+
+    pub(crate) fn set_tag(&mut self, tag: impl Any + Send + Sync) {
+        self.tag = Some(Arc::new(AssertUnwindSafe(Box::new(tag))));
     }
 
     /// A key unique to this closure. Every job that uses the closure writes the key, so two clones
@@ -47,7 +56,7 @@ impl<C, T> SharedClosure<C, T> {
 
 impl<C, T> Clone for SharedClosure<C, T> {
     fn clone(&self) -> Self {
-        Self { shared: Arc::clone(&self.shared), location: self.location }
+        Self { shared: Arc::clone(&self.shared), location: self.location, tag: self.tag.clone() }
     }
 }
 
@@ -192,6 +201,14 @@ impl<C> Job<C> {
     #[doc(hidden)]
     pub fn located(mut self, location: &'static Location<'static>) -> Self {
         self.closure.location = location;
+        self
+    }
+
+    /// Attaches a value that [`Entry::tag`](crate::Entry::tag) returns.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn tagged(mut self, tag: impl Any + Send + Sync) -> Self {
+        self.closure.set_tag(tag);
         self
     }
 }

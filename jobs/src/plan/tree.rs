@@ -131,6 +131,24 @@ impl<C> Plan<C> {
         Ok(())
     }
 
+    /// Puts these entries of the group at `path` in the order given, in the places that they had
+    /// between them. Names that the group lacks are ignored. Returns whether any entry moved.
+    #[doc(hidden)]
+    pub fn reorder(&mut self, path: &str, names: &[&str]) -> Result<bool, Error> {
+        let group = self.group_mut(path)?;
+        let mut ranks = Vec::from_iter(names.iter().filter_map(|it| group.children.rank_of(it)));
+        if ranks.is_sorted() {
+            return Ok(false);
+        }
+        let mut group = group.clone();
+        let moved = Vec::from_iter(ranks.iter().map(|&rank| group.children.swap(rank, None)));
+        ranks.sort_unstable();
+        for (rank, entry) in ranks.into_iter().zip(moved) {
+            group.children.swap(rank, entry);
+        }
+        self.replace(path, group).map(|_| true)
+    }
+
     pub(crate) fn root(&self) -> &Entry<C> {
         &self.root
     }

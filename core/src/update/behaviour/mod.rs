@@ -45,7 +45,8 @@ pub(crate) use scheduler::Scheduler;
 /// # Ok::<(), Error>(())
 /// ```
 pub trait Behaviour: Send + Sync + 'static {
-    /// Lower runs first. Equal priorities run in the order in which their types were first used.
+    /// Lower runs first. Equal priorities run in the order in which the scene first used their
+    /// types.
     const PRIORITY: i32 = 0;
 
     /// The columns that it uses through [`NodeMut`]. Buckets with none in common overlap.

@@ -3,40 +3,38 @@
 //! No resource may be borrowed here while a callback runs, since it fetches its own parameters.
 
 mod input;
+mod order;
 mod picking;
 mod timers;
 
-use std::any::{Any, TypeId};
-use std::cmp::Reverse;
+use std::any::Any;
 use std::mem;
 
 use frameweave_jobs::{Key, Run, contain_panic};
 
 use crate::error::{Error, Result};
 use crate::events::{
-    self, AnyEvent, EventHistory, ListenerCall, ListenerId, MixedQueue, Priority, TypedEventQueue,
+    self, AnyEvent, EventHistory, ListenerCall, ListenerId, MixedQueue, TypedEventQueue,
 };
-use crate::id::{CallbackId, NodeId};
+use crate::id::CallbackId;
 use crate::limits::MAX_NESTED_EVENTS;
-use crate::scene::{PendingCommands, Scene};
+use crate::scene::{ClipTests, PendingCommands, Scene};
 use crate::schedule::{Callback, GraphJob, Needs, Resources, Write, discard, keys};
 pub(crate) use input::{send_input_events, sync_input};
-use picking::{DrawOrder, draw_order};
+use order::{KeptOrders, Order};
 pub(crate) use timers::fire_timers;
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Early(i32),
-    Node(Reverse<DrawOrder>),
-    Late(i32),
-}
 
 /// A dispatching job's scratch buffers, kept from frame to frame so that it need not allocate.
 #[derive(Default)]
 struct Buffers {
     outermost: MixedQueue<dyn TypedEventQueue>,
     nested: MixedQueue<dyn TypedEventQueue>,
-    order: Vec<(Rank, CallbackId)>,
+    orders: KeptOrders,
+    /// The listeners that the running event has reached so far.
+    reached: Order,
+    /// The listeners under the running press.
+    pressed: Order,
+    clip_tests: ClipTests,
 }
 
 /// The state of one run of a job that calls listeners, timers or posted closures.
@@ -60,6 +58,7 @@ pub(crate) fn dispatcher(
     let mut buffers = Buffers::default();
     GraphJob::new(name, move |from: &Resources, run| {
         let buffers = &mut buffers;
+        buffers.orders.run += 1;
         let mut dispatch = Dispatch { from, run, buffers, failure: None, command_panic: None };
         let outcome = from.job_panics.watch(run, || work(&mut dispatch));
         if let Some(message) = dispatch.command_panic {
@@ -94,7 +93,9 @@ impl<'a> Dispatch<'a> {
 
     pub(crate) fn send<E: Send + Sync + 'static>(&mut self, event: E) -> Result<()> {
         self.flush()?;
-        self.outermost(|dispatch| dispatch.deliver(event, |_, _| true, |_| {}))?;
+        self.outermost(|it| {
+            events::deliver(event, it.from, &mut |event| it.call_listeners(event))
+        })?;
         // A listener may have despawned a node with a claim. If this was the frame's last event,
         // the node would otherwise be freed before it got its cancel.
         self.cancel_orphaned_claims()
@@ -137,57 +138,54 @@ impl<'a> Dispatch<'a> {
     }
 
     fn deliver_next(&mut self, queue: &mut dyn TypedEventQueue) -> Result<()> {
-        queue.deliver_next(self.from, &mut |event| self.call_listeners(event, |_, _| true, |_| {}))
+        queue.deliver_next(self.from, &mut |event| self.call_listeners(event))
     }
 
-    fn deliver<E: Send + Sync + 'static>(
-        &mut self,
-        value: E,
-        admits: impl Fn(&Scene, NodeId) -> bool,
-        mut on_claim: impl FnMut(ListenerId),
-    ) -> Result<()> {
-        events::deliver(value, self.from, &mut |event| {
-            self.call_listeners(event, &admits, &mut on_claim)
-        })
+    fn call_listeners(&mut self, event: &mut dyn AnyEvent) -> Result<()> {
+        let event_type = <dyn Any>::type_id(event);
+        let mut order =
+            mem::take(self.buffers.orders.of(&mut *Write::from(self.from)?, event_type));
+        let result = self.call_in_order(event, &mut order, |_| {});
+        self.buffers.orders.put_back(event_type, order);
+        result
     }
 
-    /// Calls the listeners in order, leaving out those whose node `admits` refuses.
-    fn call_listeners(
+    /// Calls listeners until one stops the event. Those found silent are taken out of `order`, so
+    /// that further events need not pass them.
+    fn call_in_order(
         &mut self,
         event: &mut dyn AnyEvent,
-        admits: impl Fn(&Scene, NodeId) -> bool,
+        order: &mut Order,
         mut on_claim: impl FnMut(ListenerId),
     ) -> Result<()> {
-        let mut order = mem::take(&mut self.buffers.order);
-        order_listeners(&mut *self.scene()?, <dyn Any>::type_id(event), admits, &mut order);
-        for (_, handle) in order.drain(..) {
-            self.call_listener(ListenerId(handle), event, false)?;
+        self.buffers.reached.clear();
+        while let Some((rank, handle)) = order.pop() {
+            let listener = ListenerId(handle);
+            if !self.scene()?.is_listening(listener) {
+                continue;
+            }
+            self.buffers.reached.push((rank, handle));
+            self.call_listener(listener, event)?;
             if event.call().is_claimed.get() {
-                on_claim(ListenerId(handle));
+                on_claim(listener);
             }
             if event.call().is_stopped.get() {
                 break;
             }
         }
-        self.buffers.order = order;
+        order.extend(self.buffers.reached.drain(..).rev());
         Ok(())
     }
 
-    /// Calls one listener, unless it has been removed. A listener whose node is paused or despawned
-    /// is called only with `even_if_inactive`.
-    fn call_listener(
-        &mut self,
-        listener: ListenerId,
-        event: &mut dyn AnyEvent,
-        even_if_inactive: bool,
-    ) -> Result<()> {
+    /// Calls one listener, unless it has been removed or has yet to start.
+    fn call_listener(&mut self, listener: ListenerId, event: &mut dyn AnyEvent) -> Result<()> {
         let CallbackId { owner, serial, .. } = listener.0;
         let mut scene = self.scene()?;
-        let node = scene.listener_priority(listener).and_then(Priority::node);
-        let is_due = even_if_inactive || node.is_none_or(|node| scene.is_active(node));
-        let callbacks = scene.callbacks_of(owner).filter(|_| is_due);
-        let callback = callbacks
-            .and_then(|callbacks| callbacks.listeners.all.get_mut(&serial)?.callback.take());
+        let dispatch = scene.app_state.events.dispatch;
+        let stored = scene.callbacks_of(owner).and_then(|it| it.listeners.all.get_mut(&serial));
+        let stored = stored.filter(|stored| stored.added_in < dispatch);
+        let (node, callback) =
+            stored.map_or((None, None), |it| (it.priority.node(), it.callback.take()));
         drop(scene);
 
         *event.call() = ListenerCall { listener: listener.0, node, ..ListenerCall::default() };
@@ -221,6 +219,15 @@ impl<'a> Dispatch<'a> {
         if self.failure.is_none() { self.failure = Some(error) } else { discard(error) }
     }
 
+    /// Called before each piece of mail and each input event. See [`Scene::lend_despawned`].
+    pub(crate) fn lend_despawned(&mut self) -> Result<()> {
+        let mut scene = self.scene()?;
+        if !scene.may_have_orphaned_claims() {
+            scene.lend_despawned();
+        }
+        Ok(())
+    }
+
     fn apply_commands(&mut self) -> Result<()> {
         let applied = Write::<PendingCommands>::from(self.from)?.apply(&mut *self.scene()?);
         self.command_panic = self.command_panic.take().or(applied.err());
@@ -238,36 +245,10 @@ impl<'a> Dispatch<'a> {
 }
 
 impl Scene {
-    fn listener_priority(&mut self, listener: ListenerId) -> Option<Priority> {
-        Some(self.callbacks_of(listener.0.owner)?.listeners.all.get(&listener.0.serial)?.priority)
+    /// Whether the listener exists, and its node, if it has one, is live and not paused.
+    fn is_listening(&mut self, ListenerId(listener): ListenerId) -> bool {
+        let stored = self.callbacks_of(listener.owner).map(|it| &it.listeners.all);
+        let priority = stored.and_then(|all| Some(all.get(&listener.serial)?.priority));
+        priority.is_some_and(|it| it.node().is_none_or(|node| self.is_active(node)))
     }
-}
-
-fn order_listeners(
-    scene: &mut Scene,
-    event: TypeId,
-    admits: impl Fn(&Scene, NodeId) -> bool,
-    order: &mut Vec<(Rank, CallbackId)>,
-) {
-    if scene.callbacks.listeners.of(event).any(|(_, listener)| listener.priority.node().is_some()) {
-        scene.hierarchy.rank_blocks();
-    }
-    let scene = &*scene;
-    for (owner, callbacks) in
-        [(None, &scene.app_state.callbacks), (Some(scene.id()), &scene.callbacks)]
-    {
-        for (serial, listener) in callbacks.listeners.of(event) {
-            let rank = match listener.priority {
-                _ if listener.added_in >= scene.app_state.events.dispatch => continue,
-                Priority::Fixed(priority @ ..0) => Rank::Early(priority),
-                Priority::Fixed(priority) => Rank::Late(priority),
-                Priority::Node(node) if scene.is_active(node) && admits(scene, node) => {
-                    Rank::Node(Reverse(draw_order(scene, node)))
-                }
-                Priority::Node(_) => continue,
-            };
-            order.push((rank, CallbackId { owner, serial, app: scene.app() }));
-        }
-    }
-    order.sort_unstable();
 }

@@ -5,7 +5,9 @@ use frameweave_render::math;
 use glam::{Affine3A, Mat2, Vec2, Vec3};
 
 use crate::id::NodeId;
-use crate::scene::{Camera, Members, Ray, Rect, Scene, Shape, Viewport, draw_key};
+use crate::scene::{
+    Camera, ClipTests, Members, Ray, Rect, Scene, Shape, Viewport, WorldMatrix, draw_key,
+};
 
 /// A node's place in the draw order: by camera, then by sort key, then in tree order. A greater
 /// value is drawn later, and so on top.
@@ -13,19 +15,25 @@ pub(super) type DrawOrder = (Option<(i32, u64)>, SortKey, (u32, usize));
 
 /// The node's place in the draw order of the last camera that draws it. Of two meshes, the nearer
 /// counts as drawn later.
-pub(super) fn draw_order(scene: &Scene, node: NodeId) -> DrawOrder {
+pub(super) fn draw_order(scene: &Scene, worlds: &[WorldMatrix], node: NodeId) -> DrawOrder {
     let slot = node.slot as usize;
     let camera = cameras_of(scene, slot).max_by_key(|(rank, _)| *rank);
     let shape = scene.columns.shapes.borrow().values[slot];
-    let depth = camera.filter(|_| matches!(shape, Shape::Mesh(_))).map(|(_, camera)| {
-        camera.depth_of(shape.place(scene.drawn_worlds()[slot].unpack()).1.truncate())
-    });
+    let depth = camera
+        .filter(|_| matches!(shape, Shape::Mesh(_)))
+        .map(|(_, camera)| camera.depth_of(shape.place(worlds[slot].unpack()).1.truncate()));
     let key = draw_key(scene.columns.global_z.borrow().values[slot], depth);
     (camera.map(|(rank, _)| rank), key, scene.hierarchy.order().rank(node.slot))
 }
 
 /// Whether some camera shows the node's sprite, label or mesh's bounding cube at a pixel.
-pub(super) fn hits(scene: &Scene, node: NodeId, pixel: Vec2, viewport: &Viewport) -> bool {
+pub(super) fn hits(
+    scene: &Scene,
+    node: NodeId,
+    pixel: Vec2,
+    viewport: &Viewport,
+    clip_tests: &mut ClipTests,
+) -> bool {
     let slot = node.slot as usize;
     let shape = scene.columns.shapes.borrow().values[slot].extent();
     let extents = match scene.instance_sets.borrow().get(&node.slot).map(|set| &set.members) {
@@ -34,12 +42,12 @@ pub(super) fn hits(scene: &Scene, node: NodeId, pixel: Vec2, viewport: &Viewport
         Some(Members::Batch(_)) => return false,
     };
     let world = scene.drawn_worlds()[slot].unpack();
-    cameras_of(scene, slot).any(|(_, camera)| {
+    cameras_of(scene, slot).any(|((_, serial), camera)| {
         let ray = camera.screen_to_ray(pixel, viewport);
         let mut distances = extents.into_iter().filter_map(|extent| distance(ray, world, extent?));
         camera.pixels(viewport).covers(pixel)
             && distances.any(|it| camera.depth_of(ray.origin + ray.direction * it) <= camera.far)
-            && !scene.is_clipped(slot, pixel, camera, viewport)
+            && !scene.is_clipped(node.slot, pixel, (serial, camera), viewport, clip_tests)
     })
 }
 

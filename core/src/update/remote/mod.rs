@@ -70,7 +70,8 @@ impl Remote {
     ///
     /// # Errors
     ///
-    /// If the type has no handler, or the value does not make it to JSON and back within 1 MiB.
+    /// If the type has no handler, or the value takes over 1 MiB as JSON, or does not come back
+    /// from JSON as it was: an infinite or NaN float, say, or `Some(None)`.
     pub fn send_edit<T: Serialize + DeserializeOwned + 'static>(&self, edit: T) -> Result<()> {
         let edit_type = self.edit_types().of::<T>();
         // An app that has ended has dropped its handlers, so a missing one is no error then.
@@ -126,12 +127,14 @@ pub(crate) fn run_posted(name: &str) -> GraphJob {
 fn run_admitted(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let remote = Read::<Remote>::from(dispatch.from)?.clone();
     while let Some(mail) = remote.mailbox().next_admitted() {
+        dispatch.lend_despawned()?;
         match mail {
             Mail::Closure(mut work) | Mail::Finish(_, mut work) => dispatch.call(&mut work, &()),
             Mail::Edit(edit) => edit.apply(dispatch),
         }
         dispatch.flush()?;
     }
+    dispatch.scene()?.slots.take_back_lent();
     Ok(())
 }
 
