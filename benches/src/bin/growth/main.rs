@@ -4,6 +4,7 @@
 //! A ratio near 10 is linear, and one near 100 is quadratic. Cache misses can push a linear step
 //! above 10.
 
+mod events;
 mod scenes;
 
 use std::process::ExitCode;
@@ -32,7 +33,7 @@ fn main() -> ExitCode {
         println!("Median of {ROUNDS} rounds on {} workers, with no GPU", App::new().workers()?);
         // An argument picks the cases whose names contain it.
         let wanted = std::env::args().nth(1).unwrap_or_default();
-        let cases = CASES.into_iter().chain(scenes::CASES);
+        let cases = CASES.into_iter().chain(scenes::CASES).chain(events::CASES);
         for (name, size, case) in cases.filter(|(name, ..)| name.contains(&wanted)) {
             let (small, full) = (medians(case, size / 10)?, medians(case, size)?);
             println!("\n{name:<40}{:>12}{size:>12}{:>8}", size / 10, "ratio");
