@@ -36,8 +36,6 @@
 //! Keys carry no data. Jobs get a shared reference, so a wrong declaration can cost determinism
 //! but never memory safety.
 
-#![forbid(unsafe_code)]
-
 // Small definitions that every folder may use.
 mod error;
 mod escape;

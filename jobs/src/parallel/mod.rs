@@ -7,9 +7,14 @@
 //! *chunks* of a fixed length, runs them on any threads, and combines their results in a fixed
 //! order. [`Sorter`] and [`Bins`] are made of passes. [`Scratch`] and [`Random`] give a chunk
 //! memory and random numbers, whichever thread runs it.
+//!
+//! `pass` cuts up the items and has threads claim them. Those threads come from the `scheduler`,
+//! which is the loop that every worker runs. The executor gets its threads there too.
 
 mod bins;
+mod pass;
 mod random;
+mod scheduler;
 mod scratch;
 mod sort;
 mod split;
@@ -18,6 +23,7 @@ mod workers;
 
 pub use bins::Bins;
 pub use random::Random;
+pub(crate) use scheduler::{Busy, Published, Scheduler, SharedWork, Threads};
 pub use scratch::Scratch;
 pub use sort::{SortKey, SortList, Sorter};
 pub use split::Split;

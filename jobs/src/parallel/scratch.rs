@@ -4,8 +4,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Reusable values, each lent to one running chunk at a time.
 ///
-/// A value is leased rather than picked by thread, since rayon can start one chunk inside another
-/// on the same thread. Which one a chunk gets is not deterministic: reset it before use.
+/// A value is leased rather than picked by thread, since a chunk can start inside another on the
+/// same thread, as in a nested pass. Which one a chunk gets is not deterministic: reset it before
+/// use.
 #[derive(Debug, Default)]
 pub struct Scratch<T> {
     free: Mutex<Vec<T>>,

@@ -4,8 +4,10 @@ use std::panic::Location;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
+use super::Workers;
 use crate::measure::clock::{self, Nanos};
-use crate::measure::timeline::{Cost, Detail, RunLog};
+use crate::measure::profile::{self, Zone};
+use crate::measure::timeline::{Cost, Detail, Interval, Lane, LoggedChunk, RunLog};
 
 /// Collects the times of one call's passes, and names the call for the log and for Tracy.
 #[derive(Debug)]
@@ -21,22 +23,107 @@ pub(crate) struct CallTimer<'a> {
 impl CallTimer<'_> {
     /// Whether to time chunks when there is no pool. A job's work is then simply its elapsed
     /// time, and the chunks are needed only to find its span.
-    pub(super) fn times_serial_chunks(&self) -> bool {
-        self.log.detail != Detail::Calls || crate::measure::profile::is_watched()
+    fn times_serial_chunks(&self) -> bool {
+        self.log.detail != Detail::Calls || profile::is_watched()
+    }
+}
+
+/// Times one pass, and adds that to its call's times when it drops.
+pub(super) struct PassTimer<'a> {
+    /// Gathers the times of all the pass's chunks.
+    pub(super) chunks: ChunkTimer<'a>,
+    start: Nanos,
+    is_outermost: bool,
+    count: usize,
+    /// How many chunks there would be with enough threads.
+    most: usize,
+}
+
+impl<'a> PassTimer<'a> {
+    /// Times nothing if there is no `call`, or if the pass could never have several chunks.
+    pub(super) fn begin(
+        workers: Workers<'a>,
+        call: Option<&'a CallTimer<'a>>,
+        count: usize,
+        most: usize,
+    ) -> Self {
+        let most = most.max(count);
+        let call = call
+            .filter(|call| most > 1 && (workers.pool().is_some() || call.times_serial_chunks()));
+        Self {
+            chunks: ChunkTimer { call, workers, times: ChunkTimes::default() },
+            is_outermost: call.is_some_and(|call| call.passes.open.fetch_add(1, Relaxed) == 0),
+            start: call.map_or(0, |_| clock::now()),
+            count,
+            most,
+        }
+    }
+}
+
+impl Drop for PassTimer<'_> {
+    fn drop(&mut self) {
+        let Some(CallTimer { passes, .. }) = self.chunks.call else { return };
+        let (elapsed, ChunkTimes { total, longest }) =
+            (clock::since(self.start), self.chunks.times);
+        passes.open.fetch_sub(1, Relaxed);
+        passes.surplus.fetch_add(total as i64 - elapsed as i64, Relaxed);
+        if self.is_outermost {
+            let longest = u128::from(longest) * self.count as u128 / self.most as u128;
+            passes.elapsed.fetch_add(elapsed, Relaxed);
+            passes.longest.fetch_add(longest as Nanos, Relaxed);
+        }
+    }
+}
+
+/// Times the chunks that one thread runs of one pass.
+pub(super) struct ChunkTimer<'a> {
+    call: Option<&'a CallTimer<'a>>,
+    workers: Workers<'a>,
+    times: ChunkTimes,
+}
+
+pub(super) struct StartedChunk {
+    _zone: Zone,
+    start: Nanos,
+}
+
+impl ChunkTimer<'_> {
+    pub(super) fn for_another_thread(&self) -> Self {
+        Self { times: ChunkTimes::default(), ..*self }
+    }
+
+    pub(super) fn begin_chunk(&self) -> Option<StartedChunk> {
+        let call = self.call?;
+        self.workers.apply_jitter();
+        let _zone = Zone::enter("chunk", call.path, call.location, call.color);
+        Some(StartedChunk { _zone, start: clock::now() })
+    }
+
+    pub(super) fn end_chunk(&mut self, started: Option<StartedChunk>) {
+        let Some((call, StartedChunk { _zone, start })) = self.call.zip(started) else { return };
+        let elapsed = clock::since(start);
+        if call.log.detail == Detail::Chunks {
+            let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
+            call.log.add_chunk(LoggedChunk { vertex: call.vertex, interval });
+        }
+        self.add(ChunkTimes { total: elapsed, longest: elapsed });
+    }
+
+    pub(super) fn add(&mut self, more: ChunkTimes) {
+        self.times.total += more.total;
+        self.times.longest = self.times.longest.max(more.longest);
+    }
+
+    pub(super) fn times(&self) -> ChunkTimes {
+        self.times
     }
 }
 
 /// The sum and the maximum of the times of one pass's chunks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct ChunkTimes {
     pub(super) total: Nanos,
     pub(super) longest: Nanos,
-}
-
-impl ChunkTimes {
-    pub(super) fn and(self, other: Self) -> Self {
-        Self { total: self.total + other.total, longest: self.longest.max(other.longest) }
-    }
 }
 
 /// The times of all passes in one call. Every access is `Relaxed`, since the sums are read only
@@ -54,20 +141,6 @@ pub(crate) struct PassTimes {
 }
 
 impl PassTimes {
-    pub(super) fn time<R>(&self, pass: impl FnOnce() -> (R, ChunkTimes)) -> R {
-        let is_outermost = self.open.fetch_add(1, Relaxed) == 0;
-        let start = clock::now();
-        let (result, chunks) = pass();
-        let elapsed = clock::since(start);
-        self.open.fetch_sub(1, Relaxed);
-        self.surplus.fetch_add(chunks.total as i64 - elapsed as i64, Relaxed);
-        if is_outermost {
-            self.elapsed.fetch_add(elapsed, Relaxed);
-            self.longest.fetch_add(chunks.longest, Relaxed);
-        }
-        result
-    }
-
     /// Splits a call that took `elapsed` into its serial and parallel parts.
     #[inline]
     pub(crate) fn cost(&self, elapsed: Nanos) -> Cost {

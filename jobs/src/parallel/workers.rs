@@ -1,21 +1,23 @@
-//! Runs a pass: a loop cut into fixed chunks, on any number of threads.
+//! The handle through which a job starts passes: loops that are cut into fixed chunks.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::timer::ChunkTimes;
-use super::{CallTimer, Split};
+use super::pass::Pass;
+use super::timer::PassTimer;
+use super::{CallTimer, Scheduler, Split, Threads};
 use crate::Random;
 use crate::measure::clock::{self, Nanos};
-use crate::measure::profile::Zone;
-use crate::measure::timeline::{Detail, Interval, Lane, LoggedChunk};
 
 /// The threads that share some work: a rayon pool, or only the caller.
 ///
 /// Chunk boundaries and the order of reductions depend on lengths alone, so results are the same
-/// on any pool and with none. Nothing here allocates.
+/// on any pool and with none. A job's thread runs chunks of its own pass, and nothing else until
+/// that has ended, so a job may hold a lock over a pass. Passes reuse their memory, and allocate
+/// none once a program is under way.
 ///
 /// ```
 /// # use frameweave_jobs::Workers;
@@ -30,7 +32,7 @@ use crate::measure::timeline::{Detail, Interval, Lane, LoggedChunk};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Workers<'a> {
-    pool: Option<&'a ThreadPool>,
+    threads: Option<Threads<'a>>,
     /// A run expected to be small leaves the pool asleep, unless it is still going at this time.
     asleep_until: Option<Nanos>,
     jitter: Option<Duration>,
@@ -39,22 +41,22 @@ pub struct Workers<'a> {
 
 impl<'a> Workers<'a> {
     /// Everything runs on the calling thread, in serial order.
-    pub const SERIAL: Self = Self { pool: None, asleep_until: None, jitter: None, timer: None };
+    pub const SERIAL: Self = Self { threads: None, asleep_until: None, jitter: None, timer: None };
 
     /// Work runs on a host's own pool.
     pub fn on(pool: &'a ThreadPool) -> Self {
-        Self { pool: Some(pool), ..Self::SERIAL }
+        Self { threads: Some(Threads { pool, scheduler: None }), ..Self::SERIAL }
     }
 
     /// The number of threads: 1 for [`SERIAL`](Self::SERIAL).
     pub fn count(self) -> usize {
-        self.pool.map_or(1, ThreadPool::current_num_threads)
+        self.pool().map_or(1, ThreadPool::current_num_threads)
     }
 
     /// Calls `work` on each chunk of `chunk_len` items, with the index of its first item.
     /// A `chunk_len` of 0 counts as 1.
     pub fn for_each<S: Split>(self, items: S, chunk_len: usize, work: impl Fn(usize, S) + Sync) {
-        self.reduce(items, chunk_len, work, |(), ()| ());
+        self.pass(items, chunk_len, 0, &work, None);
     }
 
     /// Maps each chunk as [`for_each`](Self::for_each) does, then combines neighbouring results,
@@ -66,7 +68,7 @@ impl<'a> Workers<'a> {
         map: impl Fn(usize, S) -> R + Sync,
         combine: impl Fn(R, R) -> R + Sync,
     ) -> Option<R> {
-        self.pass(items, chunk_len.max(1), 0, map, combine)
+        self.pass(items, chunk_len, 0, &map, Some(&combine))
     }
 
     /// As [`for_each`](Self::for_each) with one item to a chunk, for work that was cut into one
@@ -78,7 +80,7 @@ impl<'a> Workers<'a> {
         most: usize,
         work: impl Fn(usize, S) + Sync,
     ) {
-        self.pass(shares, 1, most, work, |(), ()| ());
+        self.pass(shares, 1, most, &work, None);
     }
 
     fn pass<S: Split, R: Send>(
@@ -86,81 +88,41 @@ impl<'a> Workers<'a> {
         items: S,
         chunk_len: usize,
         most_chunks: usize,
-        map: impl Fn(usize, S) -> R + Sync,
-        combine: impl Fn(R, R) -> R + Sync,
+        map: &(dyn Fn(usize, S) -> R + Sync),
+        combine: Option<&(dyn Fn(R, R) -> R + Sync)>,
     ) -> Option<R> {
-        let count = items.count().div_ceil(chunk_len);
-        if count == 0 {
+        let chunk_len = chunk_len.max(1);
+        let chunks = items.count().div_ceil(chunk_len);
+        if chunks == 0 {
             return None;
         }
-        let most_chunks = most_chunks.max(count);
-        let is_timed = |timer: &&CallTimer<'_>| {
-            most_chunks > 1 && (self.pool.is_some() || timer.times_serial_chunks())
-        };
-        let Some(timer) = self.timer.filter(is_timed) else {
-            return Some(self.divide(0, items, chunk_len, &map, &combine));
-        };
-        let timed = |first, chunk| self.time_chunk(timer, || map(first, chunk));
-        let add = |a: (R, ChunkTimes), b: (R, ChunkTimes)| (combine(a.0, b.0), a.1.and(b.1));
-        Some(timer.passes.time(|| {
-            let (result, mut chunks) = self.divide(0, items, chunk_len, &timed, &add);
-            if most_chunks > count {
-                chunks.longest = chunks.longest * count as Nanos / most_chunks as Nanos;
-            }
-            (result, chunks)
-        }))
-    }
-
-    fn time_chunk<R>(self, timer: &CallTimer<'_>, work: impl FnOnce() -> R) -> (R, ChunkTimes) {
-        self.apply_jitter();
-        let _zone = Zone::enter("chunk", timer.path, timer.location, timer.color);
-        let start = clock::now();
-        let result = work();
-        let elapsed = clock::since(start);
-        if timer.log.detail == Detail::Chunks {
-            let interval = Interval { lane: Lane::current(self.pool), start, elapsed };
-            timer.log.add_chunk(LoggedChunk { vertex: timer.vertex, interval });
-        }
-        (result, ChunkTimes { total: elapsed, longest: elapsed })
-    }
-
-    fn divide<S: Split, R: Send>(
-        self,
-        first: usize,
-        items: S,
-        chunk_len: usize,
-        map: &(impl Fn(usize, S) -> R + Sync),
-        combine: &(impl Fn(R, R) -> R + Sync),
-    ) -> R {
-        let chunks = items.count().div_ceil(chunk_len);
-        if chunks <= 1 {
-            return map(first, items);
-        }
-        let middle = chunks / 2 * chunk_len;
-        let (left, right) = items.split(middle);
-        let half =
-            |workers: Self, first, half| workers.divide(first, half, chunk_len, map, combine);
-        let (left, right) = match self.awake_pool() {
-            Some(pool) => {
-                let awake = Self { asleep_until: None, ..self };
-                pool.join(|| half(awake, first, left), || half(awake, first + middle, right))
-            }
-            None => (half(self, first, left), half(self, first + middle, right)),
-        };
-        combine(left, right)
+        let mut timer = PassTimer::begin(self, self.timer, chunks, most_chunks);
+        Pass { workers: self, chunk_len, map, combine }.run(0, items, &mut timer.chunks)
     }
 
     /// The number of threads that a pass would use now.
     pub(super) fn awake(self) -> usize {
-        self.awake_pool().map_or(1, ThreadPool::current_num_threads)
+        self.threads_to_share_with().map_or(1, |threads| threads.pool.current_num_threads())
     }
 
-    fn awake_pool(self) -> Option<&'a ThreadPool> {
-        self.pool.filter(|_| self.asleep_until.is_none_or(|until| clock::now() > until))
+    /// The pool, unless it is resting or would add no thread to the caller.
+    #[inline]
+    pub(super) fn threads_to_share_with(&self) -> Option<Threads<'a>> {
+        let is_awake = |_: &_| self.asleep_until.is_none_or(|until| clock::now() > until);
+        let adds_a_thread = |threads: &Threads<'_>| self.count() > 1 || !threads.need_caller();
+        self.threads.filter(is_awake).filter(adds_a_thread)
+    }
+
+    pub(crate) fn of_own_pool(pool: &'a ThreadPool, scheduler: &'a Arc<Scheduler>) -> Self {
+        Self { threads: Some(Threads { pool, scheduler: Some(scheduler) }), ..Self::SERIAL }
+    }
+
+    pub(crate) fn threads(self) -> Option<Threads<'a>> {
+        self.threads
     }
 
     pub(crate) fn pool(self) -> Option<&'a ThreadPool> {
-        self.pool
+        self.threads.map(|threads| threads.pool)
     }
 
     pub(crate) fn asleep_until(self, until: Nanos) -> Self {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::mem;
 
-use super::protocol::Countdown;
+use super::countdown::Countdown;
 use super::vertex::{Role, Vertex};
 use crate::measure::profile::{WAIT_COLOR, phase_color};
 use crate::plan::{AccessKind, ConditionKind, EntryKind, NamedOrder, join};

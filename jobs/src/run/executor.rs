@@ -1,42 +1,39 @@
-//! Running a graph on a rayon pool, with the caller as its main thread.
+//! Runs a graph on a pool, with the caller as its main thread.
 //!
-//! The caller hands work to the pool with `spawn`, which allocates. Pool tasks recruit each other
-//! with `join`, which does not.
+//! A vertex whose predecessors have ended goes to one of two queues. The caller takes from the
+//! main thread's. The pool's is published as work for the workers' loop, which is why a worker
+//! takes a job only when it has nothing else under way.
 
-use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 
-use rayon::{Scope, ThreadPool};
+use crossbeam::queue::ArrayQueue;
 
-use super::protocol::ReadyQueue;
 use super::step::{Execution, Next};
 use super::vertex::Role;
-
-/// Each `join` nests on the stack. Past this depth a task recruits by `spawn` instead.
-const MAX_NESTED_JOINS: u32 = 256;
-
-thread_local! {
-    static NESTED_JOINS: Cell<u32> = const { Cell::new(0) };
-}
+use crate::parallel::{Published, SharedWork, Threads};
 
 /// The main thread's ready vertices: conditions and junctions before jobs, each in serial order.
 /// The main thread thus releases work to the pool before it starts a long job of its own.
 type MainQueue = BinaryHeap<Reverse<(bool, u32)>>;
 
 pub(super) struct Queues {
-    pool: ReadyQueue,
+    pool: ArrayQueue<u32>,
     main: Mutex<MainQueue>,
 }
 
 impl Queues {
     pub(super) fn new(vertices: usize) -> Self {
         Self {
-            pool: ReadyQueue::new(vertices),
+            pool: ArrayQueue::new(vertices),
             main: Mutex::new(MainQueue::with_capacity(vertices)),
         }
+    }
+
+    fn send_to_pool(&self, index: u32) {
+        assert!(self.pool.push(index).is_ok(), "a vertex is queued at most once at a time");
     }
 
     fn main(&self) -> MutexGuard<'_, MainQueue> {
@@ -48,71 +45,32 @@ struct Executor<'a, C> {
     execution: &'a Execution<'a, C>,
     queues: &'a Queues,
     main_thread: Thread,
-    task_limit: usize,
 }
 
+/// Returns false, having run nothing, if the pool cannot take on another run.
 pub(super) fn run<C: Sync>(
     execution: &Execution<'_, C>,
-    pool: &ThreadPool,
+    threads: Threads<'_>,
     queues: &Queues,
     roots: &[u32],
-) {
-    let task_limit = pool.current_num_threads();
-    let executor = Executor { execution, queues, main_thread: thread::current(), task_limit };
-    // A caller that is one of the pool's threads may be its only one, so it runs pool jobs too.
-    let is_worker = pool.current_thread_index().is_some();
-    pool.in_place_scope(|scope| executor.run_main_thread(scope, roots, is_worker));
+) -> bool {
+    let executor = Executor { execution, queues, main_thread: thread::current() };
+    let takes_pool_jobs = threads.need_caller();
+    threads.share(&executor, &|published| {
+        executor.run_main_thread(published, roots, takes_pool_jobs);
+    })
 }
 
-impl<'a, C: Sync> Executor<'a, C> {
-    /// The main thread's part.
-    fn run_main_thread<'s>(&'s self, scope: &Scope<'s>, roots: &[u32], is_worker: bool) {
-        let pool = &self.queues.pool;
-        // Conditions and junctions stay on this thread: they cost less than waking a worker.
-        let route = |index| {
-            let vertex = self.execution.vertex(index);
-            let is_pool_job = matches!(vertex.role, Role::Job(_)) && !vertex.needs_main_thread();
-            if is_pool_job { pool.push(index) } else { self.send_to_main(index) }
-        };
-        roots.iter().copied().for_each(route);
-        loop {
-            if pool.recruit(self.task_limit) {
-                scope.spawn(|scope| self.drain(scope, None));
-            }
-            let ready = loop {
-                let own = self.queues.main().pop().map(|Reverse((_, index))| index);
-                match own.or_else(|| is_worker.then(|| pool.pop())?) {
-                    Some(index) => break index,
-                    None => thread::park(),
-                }
-            };
-            self.step(ready, route);
-            if matches!(self.execution.vertex(ready).role, Role::Finish) {
-                return;
-            }
-        }
+impl<C: Sync> SharedWork for Executor<'_, C> {
+    fn demand(&self) -> usize {
+        self.queues.pool.len()
     }
 
-    /// A pool task: runs `next`, then whatever is ready, and ends when nothing is.
-    fn drain<'s>(&'s self, scope: &Scope<'s>, mut next: Option<u32>) {
-        let queue = &self.queues.pool;
-        let mut may_have_queued = true;
-        loop {
-            let queued = || queue.next_or_leave(self.task_limit);
-            may_have_queued |= next.is_none();
-            let Some(index) = next.take().or_else(queued) else { return };
-
-            if may_have_queued && queue.recruit(self.task_limit) {
-                let depth = NESTED_JOINS.get();
-                if depth < MAX_NESTED_JOINS {
-                    NESTED_JOINS.set(depth + 1);
-                    rayon::join(|| self.drain(scope, Some(index)), || self.drain(scope, None));
-                    return NESTED_JOINS.set(depth);
-                }
-                scope.spawn(|scope| self.drain(scope, None));
-            }
-
-            may_have_queued = false;
+    /// A worker keeps the first vertex that each step makes ready, and queues the others.
+    fn help(&self, published: Published<'_>) {
+        let mut next = None;
+        while let Some(index) = next.take().or_else(|| self.queues.pool.pop()) {
+            let mut queued = 0;
             self.step(index, |ready| {
                 if self.execution.vertex(ready).needs_main_thread() {
                     self.send_to_main(ready);
@@ -121,11 +79,45 @@ impl<'a, C: Sync> Executor<'a, C> {
                 } else if next.is_none() {
                     next = Some(ready);
                 } else {
-                    queue.push(ready);
-                    may_have_queued = true;
+                    self.queues.send_to_pool(ready);
+                    queued += 1;
                 }
             });
+            published.announce(queued);
         }
+    }
+}
+
+impl<C: Sync> Executor<'_, C> {
+    fn run_main_thread(&self, published: Published<'_>, roots: &[u32], takes_pool_jobs: bool) {
+        published.announce(roots.iter().map(|&root| self.route_from_main(root)).sum());
+        loop {
+            let own = self.queues.main().pop().map(|Reverse((_, index))| index);
+            let Some(index) = own.or_else(|| takes_pool_jobs.then(|| self.queues.pool.pop())?)
+            else {
+                published.park();
+                continue;
+            };
+            let mut queued = 0;
+            self.step(index, |ready| queued += self.route_from_main(ready));
+            if matches!(self.execution.vertex(index).role, Role::Finish) {
+                return;
+            }
+            published.announce(queued);
+        }
+    }
+
+    /// Queues a vertex that the main thread made ready. Returns how many went to the pool: 0 or 1.
+    fn route_from_main(&self, index: u32) -> usize {
+        // Conditions and junctions stay on this thread: they cost less than waking a worker.
+        let vertex = self.execution.vertex(index);
+        let is_pool_job = matches!(vertex.role, Role::Job(_)) && !vertex.needs_main_thread();
+        if is_pool_job {
+            self.queues.send_to_pool(index)
+        } else {
+            self.send_to_main(index)
+        }
+        is_pool_job.into()
     }
 
     /// Runs a vertex, and calls `on_ready` with each vertex that becomes ready.

@@ -91,8 +91,11 @@ impl<C: Sync> Graph<C> {
     /// The caller runs the main-thread jobs and otherwise sleeps. After several runs with too
     /// little work to share, it runs all jobs itself, until a run grows again.
     ///
+    /// A caller that is one of the pool's threads, or is inside a job of another graph, also takes
+    /// jobs of this graph that could run anywhere.
+    ///
     /// A job on the caller is outside the pool, so a `par_iter` in it goes to rayon's global pool.
-    /// [`Run::workers`](crate::Run::workers) always stays on `workers`.
+    /// [`Run::workers`](crate::Run::workers) shares its chunks between the caller and `workers`.
     ///
     /// # Errors
     ///
@@ -111,9 +114,9 @@ impl<C: Sync> Graph<C> {
 
         let (vertices, log) = (&self.vertices, &self.log);
         let execution = Execution { vertices, workers, data, log, failure: Mutex::new(None) };
-        match workers.pool() {
-            Some(pool) if !resting => executor::run(&execution, pool, &self.queues, &self.roots),
-            _ => execution.run_in_order(),
+        let share = |threads| executor::run(&execution, threads, &self.queues, &self.roots);
+        if resting || !workers.threads().is_some_and(share) {
+            execution.run_in_order();
         }
         let result = execution.into_result();
         let pool_size = workers.pool().map_or(0, |_| workers.count());

@@ -4,24 +4,23 @@
 //!
 //! `compile` turns a plan into vertices, with an edge for each conflict. A [`Graph`] owns them.
 //! For each run, `step` executes one vertex at a time: in order on the caller, or wherever the
-//! `executor` sends it once its predecessors have ended. `protocol` holds the atomics behind
-//! that. Each vertex keeps its times in a `meter`, from which `observe` fills a timeline.
+//! `executor` sends it once its `countdown` of predecessors has ended. Each vertex keeps its times
+//! in a `meter`, from which `observe` fills a timeline.
 
 mod compile;
+mod countdown;
 mod dot;
 mod executor;
 mod graph;
 mod meter;
 mod observe;
 mod pool;
-mod protocol;
 mod step;
 mod vertex;
 
-/// What `protocol` is built from. The loom test builds it from loom's types instead.
+/// What `countdown` is built from. The loom test builds it from loom's types instead.
 mod sync {
-    pub(super) use crossbeam::queue::ArrayQueue;
-    pub(super) use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, fence};
+    pub(super) use std::sync::atomic::{AtomicBool, AtomicU32};
 }
 
 pub use graph::{Graph, Timing};

@@ -1,21 +1,26 @@
 //! Worker threads with names, which end with their owner.
 
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::parallel::Scheduler;
 use crate::{Error, MAX_WORKERS, Workers, profile};
 
 /// A rayon pool whose threads are joined when it drops. They sleep while there is no work.
 #[derive(Debug)]
 pub struct Pool {
-    // This field drops first, which tells the threads to end before `_threads` joins them.
+    // This field drops first, which tells rayon to end the threads before `threads` joins them.
     pool: ThreadPool,
-    _threads: Threads,
+    threads: OwnThreads,
 }
 
-#[derive(Debug, Default)]
-struct Threads(Vec<JoinHandle<()>>);
+#[derive(Debug)]
+struct OwnThreads {
+    scheduler: Arc<Scheduler>,
+    handles: Vec<JoinHandle<()>>,
+}
 
 impl Pool {
     /// Starts `count` threads, named `worker 0` and so on.
@@ -23,31 +28,38 @@ impl Pool {
         if !(1..=MAX_WORKERS).contains(&count) {
             return Err(Error::WorkerCount { count });
         }
-        let mut threads = Threads::default();
+        let scheduler = Arc::new(Scheduler::new());
+        let mut threads = OwnThreads { scheduler: Arc::clone(&scheduler), handles: Vec::new() };
         let pool = ThreadPoolBuilder::new()
             .num_threads(count)
             .spawn_handler(|worker| {
                 let name = format!("worker {}", worker.index());
-                threads.0.push(thread::Builder::new().name(name.clone()).spawn(move || {
-                    profile::name_thread(&name);
-                    worker.run();
-                })?);
+                threads.handles.push(thread::Builder::new().name(name.clone()).spawn(
+                    move || {
+                        profile::name_thread(&name);
+                        worker.run();
+                    },
+                )?);
                 Ok(())
             })
+            // The threads run our loop in place of rayon's for their whole lives. Were they to come
+            // to it by a rayon task, they might be in the middle of part of some job's `par_iter`.
+            .start_handler(move |_| scheduler.work())
             .build()
             .map_err(|cause| Error::Threads { cause: cause.into() })?;
-        Ok(Self { pool, _threads: threads })
+        Ok(Self { pool, threads })
     }
 
     /// The handle that runs graphs and wide work here.
     pub fn workers(&self) -> Workers<'_> {
-        Workers::on(&self.pool)
+        Workers::of_own_pool(&self.pool, &self.threads.scheduler)
     }
 }
 
-impl Drop for Threads {
+impl Drop for OwnThreads {
     fn drop(&mut self) {
-        for thread in self.0.drain(..) {
+        self.scheduler.dismiss();
+        for thread in self.handles.drain(..) {
             // rayon aborts rather than let a worker unwind, so there is no error to pass on.
             let _ = thread.join();
         }

@@ -7,7 +7,7 @@ use super::vertex::{Role, Vertex};
 use crate::measure::clock::{self, Nanos};
 use crate::measure::profile::{self, Zone};
 use crate::measure::timeline::{Call, Interval, Lane, LoggedStep, RunLog};
-use crate::parallel::CallTimer;
+use crate::parallel::{Busy, CallTimer};
 use crate::plan::{CallError, SharedClosure};
 use crate::{Error, MAX_REPEATS, Run, Turn, Workers};
 
@@ -31,6 +31,7 @@ pub(super) struct Execution<'a, C> {
 
 impl<'a, C: Sync> Execution<'a, C> {
     pub(super) fn run_in_order(&self) {
+        let _busy = Busy::begin();
         let (mut index, mut last_end) = (0, None);
         while let Some(vertex) = self.vertices.get(index as usize) {
             index = match (self.step(index, &mut last_end), &vertex.role) {

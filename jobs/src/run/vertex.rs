@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use super::countdown::Countdown;
 use super::meter::Meter;
-use super::protocol::Countdown;
 use crate::measure::profile::RoundMarks;
 use crate::{Condition, Job};
 

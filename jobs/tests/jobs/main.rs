@@ -3,6 +3,7 @@
 mod dot;
 mod failures;
 mod fixtures;
+mod locks;
 mod order;
 mod plan;
 mod random_graphs;
