@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::limits::{MAX_STACK_SIZE, MIN_STACK_SIZE};
 use crate::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
 
 /// Any error that a job returns.
@@ -59,6 +60,12 @@ pub enum Error {
     /// A job to leave out of a report never ran.
     #[error("cannot leave out `{path}`: no measured frame has a job with that whole path")]
     UnknownJob { path: String },
+    /// A stack of under 1 MiB or over 1 GiB was asked for.
+    #[error(
+        "cannot use stacks of {bytes} bytes; the size must be from {MIN_STACK_SIZE} (1 MiB) to \
+         {MAX_STACK_SIZE} (1 GiB)"
+    )]
+    StackSize { bytes: usize },
 }
 
 /// Prints the message, because a `main` that returns an error prints it with `Debug`.

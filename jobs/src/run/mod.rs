@@ -15,6 +15,7 @@ mod graph;
 mod meter;
 mod observe;
 mod pool;
+mod stack;
 mod step;
 mod vertex;
 
@@ -25,3 +26,4 @@ mod sync {
 
 pub use graph::{Graph, Timing};
 pub use pool::Pool;
+pub use stack::StackSize;

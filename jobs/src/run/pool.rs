@@ -1,10 +1,11 @@
 //! Worker threads with names, which end with their owner.
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::StackSize;
 use crate::parallel::Scheduler;
 use crate::{Error, MAX_WORKERS, Workers, profile};
 
@@ -24,7 +25,20 @@ struct OwnThreads {
 
 impl Pool {
     /// Starts `count` threads, named `worker 0` and so on.
+    ///
+    /// Each has 8 MiB of stack for jobs, or more if `RUST_MIN_STACK` asks for more.
     pub fn new(count: usize) -> Result<Self, Error> {
+        Self::start(count, StackSize::default())
+    }
+
+    /// As [`new`](Self::new), with `bytes` of stack for each thread: from 1 MiB to 1 GiB.
+    pub fn with_stack_size(count: usize, bytes: usize) -> Result<Self, Error> {
+        Self::start(count, StackSize::new(bytes)?)
+    }
+
+    /// As [`with_stack_size`](Self::with_stack_size), for a size that has been checked.
+    #[doc(hidden)]
+    pub fn start(count: usize, stack: StackSize) -> Result<Self, Error> {
         if !(1..=MAX_WORKERS).contains(&count) {
             return Err(Error::WorkerCount { count });
         }
@@ -34,12 +48,10 @@ impl Pool {
             .num_threads(count)
             .spawn_handler(|worker| {
                 let name = format!("worker {}", worker.index());
-                threads.handles.push(thread::Builder::new().name(name.clone()).spawn(
-                    move || {
-                        profile::name_thread(&name);
-                        worker.run();
-                    },
-                )?);
+                threads.handles.push(stack.thread(&name).spawn(move || {
+                    profile::name_thread(&name);
+                    worker.run();
+                })?);
                 Ok(())
             })
             // The threads run our loop in place of rayon's for their whole lives. Were they to come

@@ -1,6 +1,7 @@
 //! What overlaps, and on which thread it runs.
 
 use std::cell::Cell;
+use std::hint::black_box;
 use std::rc::Rc;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
@@ -199,5 +200,32 @@ fn dropping_a_pool_ends_its_threads() {
 fn a_worker_count_out_of_range_is_refused() {
     for asked in [0, MAX_WORKERS + 1, usize::MAX] {
         assert!(matches!(Pool::new(asked), Err(Error::WorkerCount { count }) if count == asked));
+    }
+}
+
+/// Recurses until it has used `bytes` of stack.
+fn use_stack(bytes: usize) {
+    fn descend(top: usize, bytes: usize) {
+        let frame = black_box([0_u8; 512]);
+        if top.abs_diff(frame.as_ptr().addr()) < bytes {
+            descend(top, bytes);
+        }
+        black_box(&frame);
+    }
+    descend((&raw const bytes).addr(), bytes);
+}
+
+#[test]
+fn a_job_has_8_mib_of_stack_or_as_much_as_was_set() {
+    let mut graph = wakeful(&plan_of([Job::new("deep", |bytes: &usize, _| use_stack(*bytes))]));
+    graph.run(Pool::new(2).unwrap().workers(), &(8 << 20)).unwrap();
+    graph.run(Pool::with_stack_size(2, 20 << 20).unwrap().workers(), &(20 << 20)).unwrap();
+}
+
+#[test]
+fn a_stack_size_out_of_range_is_refused() {
+    for asked in [0, (1 << 20) - 1, (1 << 30) + 1, usize::MAX] {
+        let refused = Pool::with_stack_size(1, asked);
+        assert!(matches!(refused, Err(Error::StackSize { bytes }) if bytes == asked));
     }
 }
