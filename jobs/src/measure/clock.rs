@@ -3,31 +3,37 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-/// A length of time, or a moment counted from the clock's first use.
+/// A length of time, or a reading of the clock.
 pub(crate) type Nanos = u64;
 
-/// The clock and its first reading. It uses the processor's counter where that is steady, and
-/// otherwise the system's clock.
-static CLOCK: LazyLock<(quanta::Clock, u64)> = LazyLock::new(|| {
-    let clock = quanta::Clock::new();
-    let origin = clock.raw();
-    (clock, origin)
-});
+/// The processor's counter where that is steady, and otherwise the system's clock.
+static CLOCK: LazyLock<quanta::Clock> = LazyLock::new(quanta::Clock::new);
 
-/// The current time. Two cores may disagree slightly, so subtract readings with saturation.
+/// Longer times are cut to this, some 20 hours, so that adding them up cannot overflow.
+const LONGEST: Nanos = 1 << 46;
+
+/// The clock's reading, which means something only beside another from about the same time.
+///
+/// The counter can jump, as when a machine resets it on waking. No reading is kept as an origin,
+/// so a jump spoils only the times that span it.
 #[inline]
 pub(crate) fn now() -> Nanos {
     #[cfg(test)]
     if let Some(now) = planted::NOW.get() {
         return now;
     }
-    let (clock, origin) = &*CLOCK;
-    clock.delta_as_nanos(*origin, clock.raw())
+    CLOCK.delta_as_nanos(0, CLOCK.raw())
+}
+
+/// The time between two readings. It is 0 if the clock went back, or two cores disagree slightly.
+#[inline]
+pub(crate) fn between(start: Nanos, end: Nanos) -> Nanos {
+    end.saturating_sub(start).min(LONGEST)
 }
 
 #[inline]
 pub(crate) fn since(start: Nanos) -> Nanos {
-    now().saturating_sub(start)
+    between(start, now())
 }
 
 pub(crate) fn milliseconds(time: Duration) -> f64 {
@@ -41,6 +47,11 @@ pub(crate) mod planted {
 
     thread_local! {
         pub(super) static NOW: Cell<Option<super::Nanos>> = const { Cell::new(None) };
+    }
+
+    /// Makes this thread's clock jump to a reading.
+    pub(crate) fn jump_to(reading: super::Nanos) {
+        NOW.set(Some(reading));
     }
 
     /// Moves this thread's clock forward. From the first call on, the thread ignores real time.

@@ -109,7 +109,7 @@ impl<C: Sync> Graph<C> {
         let resting = self.small_runs >= SMALL_RUNS_TO_REST && self.jitter.is_none();
         let mut workers = workers.with_jitter(self.jitter);
         if resting {
-            workers = workers.asleep_until(start + WORTH_SHARING);
+            workers = workers.asleep_until(start.saturating_add(WORTH_SHARING));
         }
 
         let (vertices, log) = (&self.vertices, &self.log);

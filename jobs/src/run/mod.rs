@@ -17,6 +17,8 @@ mod observe;
 mod pool;
 mod stack;
 mod step;
+#[cfg(test)]
+mod tests;
 mod vertex;
 
 /// What `countdown` is built from. The loom test builds it from loom's types instead.

@@ -125,7 +125,7 @@ impl<'a, C: Sync> Execution<'a, C> {
             profile::is_watched().then(|| Zone::enter(vertex.name(), path, location, color));
         let start = last_end.unwrap_or_else(clock::now);
         let result = closure.call(self.data, &run);
-        let elapsed = last_end.insert(clock::now()).saturating_sub(start);
+        let elapsed = clock::between(start, *last_end.insert(clock::now()));
         let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
         let call = Call { interval, cost: timer.passes.cost(elapsed) };
         vertex.meter.add(call);

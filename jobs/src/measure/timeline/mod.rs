@@ -8,7 +8,7 @@ mod trace;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::measure::clock::Nanos;
+use crate::measure::clock::{self, Nanos};
 pub(crate) use log::{Call, Cost, Interval, LoggedChunk, LoggedStep, RunLog};
 pub use log::{Detail, Lane, MAX_SPANS};
 pub use simulation::Cause;
@@ -168,7 +168,7 @@ impl Timeline {
 
     fn span<'a>(&self, info: &'a VertexInfo, kind: SpanKind, interval: Interval) -> Span<'a> {
         let Interval { lane, start, elapsed } = interval;
-        let start = Duration::from_nanos(start.saturating_sub(self.summary.start));
+        let start = Duration::from_nanos(clock::between(self.summary.start, start));
         let end = start + Duration::from_nanos(elapsed);
         Span { path: &info.path, kind, lane, start, end, color: info.color, is_critical: false }
     }

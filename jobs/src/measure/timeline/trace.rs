@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::{Lane, Span, SpanKind, Timeline};
+use super::{Lane, RunSummary, Span, SpanKind, Timeline};
 use crate::escape::write_json_string;
+use crate::measure::clock;
 
 /// Streams runs as JSON that Perfetto opens, with a lane for each thread. It keeps nothing of a
 /// run and writes in small pieces, so give it a buffered writer.
@@ -13,6 +14,8 @@ pub struct Trace<W> {
     out: W,
     named_lanes: usize,
     frames: u64,
+    /// The last run that was written, and when it starts in the trace.
+    last: Option<(RunSummary, Duration)>,
 }
 
 impl<W: Write> Trace<W> {
@@ -20,7 +23,7 @@ impl<W: Write> Trace<W> {
     pub fn new(mut out: W) -> io::Result<Self> {
         write!(out, r#"{{"traceEvents":[{{"ph":"M","pid":1,"name":"process_name","#)?;
         write!(out, r#""args":{{"name":"frameweave"}}}}"#)?;
-        Ok(Self { out, named_lanes: 0, frames: 0 })
+        Ok(Self { out, named_lanes: 0, frames: 0, last: None })
     }
 
     /// Writes a run as a frame on the main lane, with its calls and chunks.
@@ -30,7 +33,7 @@ impl<W: Write> Trace<W> {
             write!(self.out, r#""name":"thread_name","args":{{"name":"{lane}"}}}}"#)?;
             self.named_lanes += 1;
         }
-        let origin = Duration::from_nanos(timeline.summary.start);
+        let origin = self.place(timeline.summary);
         self.frames += 1;
         self.begin_slice(Lane::MAIN, origin, timeline.elapsed())?;
         write!(self.out, r#""cat":"frame","name":"frame","args":{{"number":{}}}}}"#, self.frames)?;
@@ -42,6 +45,17 @@ impl<W: Write> Trace<W> {
         self.out.write_all(b"\n]}\n")?;
         self.out.flush()?;
         Ok(self.out)
+    }
+
+    /// When a run starts in the trace, whose time begins with its first run.
+    fn place(&mut self, run: RunSummary) -> Duration {
+        let origin = self.last.map_or(Duration::ZERO, |(last, origin)| {
+            let has_clock_gone_back = run.start < last.start;
+            let gap = clock::between(last.start, run.start);
+            origin + Duration::from_nanos(if has_clock_gone_back { last.elapsed } else { gap })
+        });
+        self.last = Some((run, origin));
+        origin
     }
 
     fn add_span(&mut self, origin: Duration, span: Span<'_>) -> io::Result<()> {
