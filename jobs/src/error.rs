@@ -105,6 +105,12 @@ pub fn contain_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(message_of)
 }
 
+/// Drops a user's value that nobody will see, and ignores a panic in its `Drop`. Use it only where
+/// an earlier failure is reported instead.
+pub(crate) fn discard<T>(value: T) {
+    _ = contain_panic(|| drop(value));
+}
+
 #[cold]
 fn message_of(payload: Box<dyn Any + Send>) -> String {
     let text = payload.downcast_ref::<&str>().copied();

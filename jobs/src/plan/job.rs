@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, Location};
 use std::sync::{Arc, Mutex};
 
 use super::thread_bound::ThreadBound;
+use crate::error::discard;
 use crate::{Access, BoxError, Key, Outcome, Run, contain_panic};
 
 type Closure<C, T> = dyn FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send;
@@ -15,7 +16,8 @@ pub(crate) type Tag = Arc<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>;
 
 /// A user's closure. Clones share it, with all that it captured.
 pub(crate) struct SharedClosure<C, T> {
-    shared: Arc<Mutex<Closure<C, T>>>,
+    /// `None` only while it drops.
+    shared: Option<Arc<Mutex<Closure<C, T>>>>,
     pub(crate) location: &'static Location<'static>,
     pub(crate) tag: Option<Tag>,
 }
@@ -30,7 +32,11 @@ impl<C, T> SharedClosure<C, T> {
     pub(crate) fn new(
         closure: impl FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send + 'static,
     ) -> Self {
-        Self { shared: Arc::new(Mutex::new(closure)), location: Location::caller(), tag: None }
+        Self {
+            shared: Some(Arc::new(Mutex::new(closure))),
+            location: Location::caller(),
+            tag: None,
+        }
     }
 
     pub(crate) fn set_tag(&mut self, tag: impl Any + Send + Sync) {
@@ -40,12 +46,13 @@ impl<C, T> SharedClosure<C, T> {
     /// A key unique to this closure. Every job that uses the closure writes the key, so two clones
     /// in one plan never overlap.
     pub(crate) fn key(&self) -> Key {
-        Key::named("closure").numbered(Arc::as_ptr(&self.shared).addr() as u64)
+        let address = self.shared.as_ref().map_or(0, |shared| Arc::as_ptr(shared).addr());
+        Key::named("closure").numbered(address as u64)
     }
 
     #[inline]
     pub(crate) fn call(&self, data: &C, run: &Run<'_>) -> Result<T, CallError> {
-        let Ok(mut closure) = self.shared.try_lock() else {
+        let Some(mut closure) = self.shared.as_ref().and_then(|it| it.try_lock().ok()) else {
             return Err(CallError::Failed("it is already running in another graph".into()));
         };
         contain_panic(|| closure(data, run))
@@ -54,9 +61,19 @@ impl<C, T> SharedClosure<C, T> {
     }
 }
 
+/// When a plan or graph drops, the first closure that panics as it drops is reported. A second
+/// panic during that unwinding would abort the process, so later ones are contained.
+impl<C, T> Drop for SharedClosure<C, T> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            discard(self.shared.take());
+        }
+    }
+}
+
 impl<C, T> Clone for SharedClosure<C, T> {
     fn clone(&self) -> Self {
-        Self { shared: Arc::clone(&self.shared), location: self.location, tag: self.tag.clone() }
+        Self { shared: self.shared.clone(), location: self.location, tag: self.tag.clone() }
     }
 }
 
@@ -118,13 +135,15 @@ impl<C> Job<C> {
     /// A job for the thread that calls [`Graph::run`](crate::Graph::run).
     ///
     /// Its closure need not be `Send`, so the job must be made on that thread. If another thread
-    /// drops the job, the closure is sent back, and dropped when its own thread next ends a run.
+    /// drops the job, the closure is sent back, and dropped when its own thread next ends a run. A
+    /// panic in that drop fails that run.
     #[track_caller]
     pub fn on_main_thread<O: Outcome>(
         name: impl Into<String>,
         work: impl FnMut(&C, &Run<'_>) -> O + 'static,
     ) -> Self {
-        let mut work = ThreadBound::new(work);
+        let name = name.into();
+        let mut work = ThreadBound::new(&name, work);
         let work = move |data: &C, run: &Run<'_>| match work.get_mut() {
             Some(work) => work(data, run).into_result(),
             None => Err("it was made on another thread than the one that runs the graph".into()),

@@ -87,6 +87,8 @@ impl<C> Plan<C> {
         &mut self,
         paths: impl IntoIterator<Item = &'a str>,
     ) -> Result<Vec<Entry<C>>, Error> {
+        // The caller's iterator runs first, so that a panic in it leaves the plan as it was.
+        let paths = Vec::from_iter(paths);
         let take = |path| {
             let (parent, rank) = self.locate(path).ok()?;
             Some((parent, rank, self.swap(parent, rank, None)?))

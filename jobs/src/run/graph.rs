@@ -128,8 +128,7 @@ impl<C: Sync> Graph<C> {
         let is_small = (resting && self.last_run.elapsed < WORTH_SHARING)
             || work.sum::<Nanos>() < WORTH_SHARING;
         self.small_runs = if is_small { self.small_runs.saturating_add(1) } else { 0 };
-        drop_returned();
-        result
+        result.and(drop_returned())
     }
 
     /// Randomises the schedule, to test that results do not depend on it: every run uses the

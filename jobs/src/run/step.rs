@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use super::vertex::{Role, Vertex};
+use crate::error::discard;
 use crate::measure::clock::{self, Nanos};
 use crate::measure::profile::{self, Zone};
 use crate::measure::timeline::{Call, Interval, Lane, LoggedStep, RunLog};
@@ -143,9 +144,12 @@ impl<'a, C: Sync> Execution<'a, C> {
     #[cold]
     fn fail(&self, index: u32, error: Error) {
         let mut failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner);
-        if failure.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
-            *failure = Some((index, error));
-        }
+        let later = match &*failure {
+            Some((earliest, _)) if *earliest <= index => Some((index, error)),
+            _ => failure.replace((index, error)),
+        };
+        drop(failure);
+        discard(later);
     }
 
     /// A vertex's turn: the head and round of each enclosing repeating group, outermost first, and

@@ -1,8 +1,12 @@
 //! Panics and errors end a run in order, and leave the graph fit for the next.
 
 use std::panic::panic_any;
+use std::sync::Arc;
+use std::thread;
 
-use frameweave_jobs::{Condition, Entry, Error, Group, Job, MAX_REPEATS, Workers, contain_panic};
+use frameweave_jobs::{
+    Condition, Entry, Error, Graph, Group, Job, MAX_REPEATS, Plan, Workers, contain_panic,
+};
 
 use crate::fixtures::{A, B, CalledJobs, in_every_mode, logging, plan_of, times, wakeful};
 
@@ -87,13 +91,93 @@ fn the_run_after_a_panic_is_whole() {
     });
 }
 
+/// Panics as it drops.
+#[derive(Debug, thiserror::Error)]
+#[error("a bomb")]
+struct Bomb;
+
+impl Drop for Bomb {
+    fn drop(&mut self) {
+        panic!("again");
+    }
+}
+
 #[test]
 fn a_payload_that_panics_as_it_drops_is_contained() {
-    struct Bomb;
-    impl Drop for Bomb {
-        fn drop(&mut self) {
-            panic!("again");
-        }
-    }
     assert_eq!(contain_panic::<()>(|| panic_any(Bomb)).unwrap_err(), "(the panic carried no text)");
+}
+
+#[test]
+fn the_earliest_chunks_panic_is_reported_and_later_payloads_may_panic_as_they_drop() {
+    let job = Job::new("wide", |_, run| {
+        run.workers().for_each(0..2000, 1, |first, _| match first {
+            ..900 => {}
+            900 => panic!("first"),
+            _ => panic_any(Bomb),
+        });
+    });
+    assert_contained(job.writes(A), "job `wide` panicked: first");
+}
+
+#[test]
+fn a_panic_in_a_reduction_drops_every_result_and_is_the_one_that_serial_mode_meets() {
+    in_every_mode(|workers| {
+        let alive = Arc::new(());
+        let map = |first, _| {
+            assert!(first != 40, "map");
+            (first, alive.clone())
+        };
+        let combine = |left, (right, _): (usize, _)| {
+            assert!(right != 32 + 4, "combine");
+            left
+        };
+        let panic = contain_panic(|| workers.reduce(0..64, 1, map, combine)).unwrap_err();
+        assert_eq!((&*panic, Arc::strong_count(&alive)), ("combine", 1));
+    });
+}
+
+#[test]
+fn an_error_that_is_not_reported_may_panic_as_it_drops() {
+    let later = |name| Job::new(name, |_, _| Err(Bomb));
+    let group =
+        Group::new("all").with(panicking()).with(later("one")).with(later("other").pinned());
+    assert_contained(group, "job `all/bad` panicked: boom a");
+}
+
+fn holding(bomb: Bomb) -> impl FnMut(&(), &frameweave_jobs::Run<'_>) {
+    move |(), _| _ = std::hint::black_box(&bomb)
+}
+
+#[test]
+fn closures_that_all_panic_as_they_drop_make_one_panic() {
+    let bomb = Bomb;
+    let test = Condition::new(move |()| !bomb.to_string().is_empty());
+    let group = Group::new("group").run_if(test).with(Job::new("any", holding(Bomb)));
+    let plan = plan_of([group.with(Job::on_main_thread("local", holding(Bomb)))]);
+    let graph = Graph::new(&plan);
+    drop(plan);
+    assert_eq!(contain_panic(|| drop(graph)).unwrap_err(), "again");
+}
+
+#[test]
+fn a_closure_that_panics_when_it_is_dropped_at_home_fails_one_run() {
+    let drop_elsewhere = || {
+        let jobs = ["first", "second"].map(|name| Job::on_main_thread(name, holding(Bomb)));
+        thread::spawn(move || drop(jobs)).join().unwrap();
+    };
+    drop_elsewhere();
+    let mut graph = Graph::new(&Plan::new());
+    let error = graph.run(Workers::SERIAL, &()).unwrap_err();
+    assert_eq!(error.to_string(), "job `first` panicked: again");
+    graph.run(Workers::SERIAL, &()).unwrap();
+    // This thread ends with the closures still waiting to be dropped.
+    thread::spawn(drop_elsewhere).join().unwrap();
+}
+
+#[test]
+fn a_panic_in_the_paths_to_remove_leaves_the_plan_as_it_was() {
+    let mut plan = plan_of([logging("a"), logging("b")]);
+    let paths = ["a", "b"].into_iter().inspect(|&path| assert_eq!(path, "a"));
+    assert!(contain_panic(|| plan.remove_all(paths)).is_err());
+    assert_eq!(plan.walk().count(), 2);
 }

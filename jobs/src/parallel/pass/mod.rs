@@ -19,7 +19,7 @@ use crossbeam::atomic::AtomicCell;
 use super::scheduler::{Threads, sync};
 use super::timer::ChunkTimer;
 use super::{Scratch, Split, Workers};
-use crate::contain_panic;
+use crate::error::discard;
 use shared::Blocks;
 
 /// The memory for the blocks of shared passes. It is reused, so a steady frame allocates none.
@@ -143,8 +143,7 @@ impl<S: Split, R: Send> Blocks for CutPass<'_, S, R> {
 impl<S, R> Drop for CutPass<'_, S, R> {
     fn drop(&mut self) {
         if thread::panicking() {
-            // Only the first panic is reported, and one that left this function would abort.
-            (0..self.cells.len()).for_each(|at| _ = contain_panic(|| drop(self.take_result(at))));
+            self.cells.iter().for_each(|cell| discard(cell.swap(Block::Empty)));
         }
     }
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use bumpalo::Bump;
 
 use super::cursors::{self, Cursor};
-use crate::contain_panic;
+use crate::error::discard;
 use crate::parallel::scheduler::{Published, SharedWork, Threads};
 use crate::parallel::timer::{ChunkTimer, ChunkTimes};
 
@@ -175,7 +175,6 @@ impl SharedPass<'_> {
             _ => first.replace((block, payload)),
         };
         drop(first);
-        // A payload may panic as it drops.
-        _ = contain_panic(|| drop(later));
+        discard(later);
     }
 }
