@@ -1,5 +1,6 @@
 //! Fills a timeline from the meters and the log of a graph's last run.
 
+use std::iter;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,17 +24,20 @@ impl<C> Graph<C> {
 
     /// Replaces what `timeline` holds with the last run. Once it has grown, this does not allocate.
     pub fn read_timeline(&self, timeline: &mut Timeline) {
-        let repeated = self.log.steps();
+        // The steps of each outermost repeating group are brought together, in the order they ran.
+        let heads = |vertex| iter::successors(Some(vertex), |&it| self.vertices[it as usize].head);
+        let group_of = |step: &LoggedStep| heads(step.vertex).last();
+        let mut repeated = self.log.steps();
+        repeated.sort_unstable_by_key(|(number, step)| (group_of(step), *number));
+        let mut repeated = &repeated[..];
+
         let unrepeated = (0..).zip(&self.vertices).filter(|(_, vertex)| vertex.head.is_none());
         let steps = unrepeated.flat_map(|(index, vertex)| {
-            let (once, rounds, tail) = match vertex.role {
-                Role::LoopHead { tail, .. } => (None, &repeated[..], tail),
-                _ => {
-                    (Some(LoggedStep { vertex: index, call: vertex.meter.only_call() }), &[][..], 0)
-                }
-            };
-            let own = move |step: &LoggedStep| (index..=tail).contains(&step.vertex);
-            once.into_iter().chain(rounds.iter().copied().filter(own))
+            let once = LoggedStep { vertex: index, call: vertex.meter.only_call() };
+            let own = repeated.iter().take_while(|(_, step)| group_of(step) == Some(index)).count();
+            let rounds;
+            (rounds, repeated) = repeated.split_at(own);
+            (!vertex.repeats()).then_some(once).into_iter().chain(rounds.iter().map(|it| it.1))
         });
         timeline.refill(&self.topology, self.last_run, steps, &self.log.chunks());
     }

@@ -114,8 +114,8 @@ pub(crate) struct LoggedChunk {
 pub(crate) struct RunLog {
     pub(crate) detail: Detail,
     /// The steps of repeating groups. Each is added before its successors are released, so it
-    /// comes after every step that it waited for.
-    steps: Mutex<Vec<LoggedStep>>,
+    /// comes after every step that it waited for. The number is its place in that order.
+    steps: Mutex<Vec<(usize, LoggedStep)>>,
     chunks: Mutex<Vec<LoggedChunk>>,
 }
 
@@ -131,14 +131,16 @@ impl RunLog {
     }
 
     pub(crate) fn add_step(&self, step: LoggedStep) {
-        push_if_room(&mut self.steps(), step);
+        let mut steps = self.steps();
+        let number = steps.len();
+        push_if_room(&mut steps, (number, step));
     }
 
     pub(crate) fn add_chunk(&self, chunk: LoggedChunk) {
         push_if_room(&mut self.chunks(), chunk);
     }
 
-    pub(crate) fn steps(&self) -> MutexGuard<'_, Vec<LoggedStep>> {
+    pub(crate) fn steps(&self) -> MutexGuard<'_, Vec<(usize, LoggedStep)>> {
         self.steps.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
