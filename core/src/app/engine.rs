@@ -4,7 +4,7 @@
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, Timing, Workers, profile};
+use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, StackSize, Timing, Workers, profile};
 
 use super::compiler::{Compiler, FrameExtent, compile_loop};
 
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::scene::{Scene, Stack};
 use crate::schedule::{FrameMode, Loop, PanicWatch, Resources, list_resources};
 use crate::time::{Pacer, Time};
-use crate::update::{Closing, Director, Remote, Status};
+use crate::update::{Closing, Director, Remote, Status, Tasks};
 use crate::{draw, events, input, scene, schedule, time, update};
 
 type MakeGraph = dyn Fn(&Resources, FrameExtent) -> Result<Graph<Resources>>;
@@ -47,6 +47,7 @@ pub(crate) struct Engine {
     pub(crate) make_graph: Option<Box<MakeGraph>>,
     /// A panic that was contained between frames or around the graph. It fails the next frame to end.
     pub(super) contained_panic: Option<Error>,
+    stack_size: StackSize,
     compiler: Compiler,
     graph: Graph<Resources>,
     /// What `graph` was compiled for, or `None` if the loop has changed since.
@@ -80,6 +81,7 @@ impl Engine {
             input_source: InputSource::Live,
             make_graph: None,
             contained_panic: None,
+            stack_size: StackSize::default(),
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             extent: None,
@@ -201,7 +203,7 @@ impl Engine {
 
     fn run(&mut self, mode: FrameMode, extent: FrameExtent) -> Result<()> {
         if matches!(self.threads, Threads::Unchosen) {
-            self.threads = Threads::Pool(Pool::new(default_worker_count()?)?);
+            self.start_pool(default_worker_count()?)?;
         }
         // Enters the first scene. Later ones are entered by the scene switch.
         self.resources.built_in::<Scene>().enter()?;
@@ -242,6 +244,22 @@ impl Engine {
             Graph::new(&closing_loop()).run(Workers::SERIAL, &self.resources)?;
         }
         Ok(if self.has_ended { Status::Ended } else { Status::Running })
+    }
+
+    pub(crate) fn start_pool(&mut self, count: usize) -> Result<()> {
+        self.threads = Threads::Pool(Pool::start(count, self.stack_size)?);
+        Ok(())
+    }
+
+    /// A thread's stack cannot be resized, so threads that have started are replaced.
+    pub(crate) fn set_stack_size(&mut self, bytes: usize) -> Result<()> {
+        let size = StackSize::new(bytes)?;
+        if let Threads::Pool(pool) = &mut self.threads {
+            *pool = Pool::start(pool.workers().count(), size)?;
+        }
+        self.stack_size = size;
+        self.resources.built_in::<Tasks>().set_stack_size(size);
+        Ok(())
     }
 
     pub(crate) fn worker_count(&self) -> Result<usize> {

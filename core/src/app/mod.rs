@@ -32,7 +32,7 @@ use std::ops::{Deref, DerefMut};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use frameweave_jobs::{Pool, Timing};
+use frameweave_jobs::Timing;
 
 use crate::draw::Visits;
 use crate::error::{Error, Result};
@@ -257,8 +257,16 @@ impl App {
 
     /// Shares the following frames among `count` threads.
     pub fn set_workers(&mut self, count: usize) -> Result<()> {
-        self.cell.enter()?.threads = Threads::Pool(Pool::new(count)?);
-        Ok(())
+        self.cell.enter()?.start_pool(count)
+    }
+
+    /// Gives the workers and background tasks `bytes` of stack, from 1 MiB to 1 GiB, starting with
+    /// the next frame and the next task. The default is 8 MiB, or `RUST_MIN_STACK` if that is more.
+    ///
+    /// Jobs also run on this thread, in serial mode and in small frames. Its stack is the host's
+    /// to choose.
+    pub fn set_stack_size(&mut self, bytes: usize) -> Result<()> {
+        self.cell.enter()?.set_stack_size(bytes)
     }
 
     /// Runs the following frames in serial order on this thread, with no pool.

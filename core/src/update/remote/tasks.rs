@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use frameweave_jobs::{Error as JobsError, Outcome, contain_panic, profile};
+use frameweave_jobs::{Error as JobsError, Outcome, StackSize, contain_panic, profile};
 use frameweave_render::{Image, TextureId, Textures};
 
 use crate::error::Result;
@@ -51,13 +51,21 @@ pub struct Tasks {
     remote: Remote,
     pub(crate) spawned: u64,
     app_dropped: Arc<AtomicBool>,
-    /// Started by the first task.
-    thread: Option<(mpsc::Sender<Work>, JoinHandle<()>)>,
+    stack_size: StackSize,
+    /// The thread's queue. While this is `None`, the next task starts a new thread.
+    sender: Option<mpsc::Sender<Work>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Tasks {
     pub(crate) fn new(remote: Remote) -> Self {
-        Self { remote, spawned: 0, app_dropped: Arc::default(), thread: None }
+        let (app_dropped, stack_size) = Default::default();
+        Self { remote, spawned: 0, app_dropped, stack_size, sender: None, thread: None }
+    }
+
+    /// The present thread ends after the tasks that it already has.
+    pub(crate) fn set_stack_size(&mut self, size: StackSize) {
+        (self.stack_size, self.sender) = (size, None);
     }
 
     /// Runs `work` in the background, then posts `finish` with its result to the main thread.
@@ -113,20 +121,23 @@ impl Tasks {
     }
 
     fn queue(&mut self, work: Work) -> Result<()> {
-        let (sender, _) = match &mut self.thread {
-            Some(thread) => thread,
+        let sender = match &mut self.sender {
+            Some(sender) => sender,
             None => {
                 let (sender, receiver) = mpsc::channel::<Work>();
-                let remote = self.remote.clone();
-                let thread = thread::Builder::new().name("background".into()).spawn(move || {
+                let (remote, previous) = (self.remote.clone(), self.thread.take());
+                let thread = self.stack_size.thread("background").spawn(move || {
                     profile::name_thread("background");
+                    // Tasks run one after another, also when the thread is replaced.
+                    _ = previous.map(JoinHandle::join);
                     for work in receiver {
                         work();
                         remote.mailbox().end_task();
                     }
                 });
                 let thread = thread.map_err(|cause| JobsError::Threads { cause: cause.into() })?;
-                self.thread.insert((sender, thread))
+                self.thread = Some(thread);
+                self.sender.insert(sender)
             }
         };
         sender.send(work).expect("the thread lives as long as its sender");
@@ -137,8 +148,8 @@ impl Tasks {
 impl Drop for Tasks {
     fn drop(&mut self) {
         self.app_dropped.store(true, Relaxed);
-        if let Some((sender, thread)) = self.thread.take() {
-            drop(sender);
+        self.sender = None;
+        if let Some(thread) = self.thread.take() {
             // The thread contains every panic, so there is no error to pass on.
             let _ = thread.join();
         }
