@@ -31,6 +31,7 @@ mod labels;
 mod late_edits;
 mod limits;
 mod listener_order;
+mod locks;
 mod loop_edits;
 #[cfg(feature = "gpu")]
 mod meshes;
@@ -61,6 +62,7 @@ mod rotations;
 #[cfg(feature = "gpu")]
 mod sprites;
 #[cfg(feature = "gpu")]
+mod stacks;
 mod stats;
 mod time;
 mod timers;

@@ -1,13 +1,14 @@
-//! Long runs that must neither hang nor grow: of frames, of panics, and of whole apps.
+//! Long runs that must neither hang nor grow: of frames, of panics, of whole apps and of locks.
 
 mod gauge;
+mod locks;
 mod panics;
 mod world;
 
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 use frameweave::{App, Backend, UVec2};
 use frameweave_benches::{Result, run};
 use frameweave_samples::FRAME;
@@ -20,7 +21,8 @@ use world::World;
 /// and each arena may keep some 8 MB of a dropped app.
 const ARENAS: usize = 64 << 20;
 
-/// Runs 1,000,000 frames, 10,000 panics and 1,000 apps, and fails if memory or threads grow.
+/// Runs 1,000,000 frames, 10,000 panics, 1,000 apps and 300,000 frames with a shared lock, and
+/// fails if one hangs or if memory or threads grow.
 #[derive(Parser)]
 struct Options {
     /// How much of each run to make; under 5, memory would have no time to settle
@@ -29,31 +31,50 @@ struct Options {
     /// Worker threads
     #[arg(long, default_value_t = 2)]
     workers: usize,
+    /// Make one of the runs, rather than all
+    #[arg(long)]
+    only: Option<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Frames,
+    Panics,
+    Apps,
+    /// Always on 2, 4 and 16 workers
+    Locks,
 }
 
 fn main() -> ExitCode {
     run(|| {
-        let Options { percent, workers } = Options::parse();
+        let Options { percent, workers, only } = Options::parse();
         let folder = tempfile::tempdir()?;
         let picture = world::save_picture(folder.path())?;
 
         // In a short run, the heap settles but the allocator's arenas are still filling.
         let slack = if percent < 100 { ARENAS } else { SLACK };
 
-        let mut world = World::new(app(workers)?, &picture)?;
-        watch("frames", 10_000 * percent, slack, |_| world.step(FRAME))?;
-        println!("{}", world.summary()?);
-        drop(world);
-
-        let mut minefield = Minefield::new(app(workers)?)?;
-        watch("panics", 100 * percent, slack, |round| minefield.set_off(round))?;
-        drop(minefield);
-
-        // The first frame starts a texture load, so each app is dropped with a task to wait for.
-        watch("apps", 10 * percent, ARENAS, |round| {
+        let includes = |part| only.is_none_or(|only| only == part);
+        if includes(Part::Frames) {
             let mut world = World::new(app(workers)?, &picture)?;
-            (0..=round % 4).try_for_each(|_| world.step(FRAME))
-        })
+            watch("frames", 10_000 * percent, slack, |_| world.step(FRAME))?;
+            println!("{}", world.summary()?);
+        }
+        if includes(Part::Panics) {
+            let mut minefield = Minefield::new(app(workers)?)?;
+            watch("panics", 100 * percent, slack, |round| minefield.set_off(round))?;
+        }
+        if includes(Part::Apps) {
+            // The first frame starts a texture load, so each app is dropped with a task to wait for.
+            watch("apps", 10 * percent, ARENAS, |round| {
+                let mut world = World::new(app(workers)?, &picture)?;
+                (0..=round % 4).try_for_each(|_| world.step(FRAME))
+            })?;
+        }
+        if includes(Part::Locks) {
+            locks::run(1000 * percent)?;
+        }
+        Ok(())
     })
 }
 
