@@ -65,7 +65,7 @@ fn main() -> ExitCode {
             watch("panics", 100 * percent, slack, |round| minefield.set_off(round))?;
         }
         if includes(Part::Apps) {
-            // The first frame starts a texture load, so each app is dropped with a task to wait for.
+            // The first frame starts a texture load, so each app is dropped with a task running.
             watch("apps", 10 * percent, ARENAS, |round| {
                 let mut world = World::new(app(workers)?, &picture)?;
                 (0..=round % 4).try_for_each(|_| world.step(FRAME))

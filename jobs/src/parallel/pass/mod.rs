@@ -11,10 +11,10 @@ mod cursors;
 mod shared;
 
 use std::sync::LazyLock;
-use std::thread;
+use std::{mem, thread};
 
 use bumpalo::Bump;
-use crossbeam::atomic::AtomicCell;
+use try_lock::{Locked, TryLock};
 
 use super::scheduler::{Threads, sync};
 use super::timer::ChunkTimer;
@@ -54,7 +54,7 @@ impl<S: Split, R: Send> Pass<'_, S, R> {
         }
         // This is asked for each subtree, since resting workers wake once a run has grown long.
         if let Some(threads) = self.workers.threads_to_share_with() {
-            return self.share(first, items, threads, timer);
+            return self.share(first, items, chunks, threads, timer);
         }
         let middle = chunks / 2 * self.chunk_len;
         let (left, right) = items.split(middle);
@@ -68,30 +68,30 @@ impl<S: Split, R: Send> Pass<'_, S, R> {
         &self,
         first: usize,
         items: S,
+        chunks: usize,
         threads: Threads<'_>,
         timer: &mut ChunkTimer<'_>,
     ) -> Option<R> {
-        let chunks = items.count().div_ceil(self.chunk_len);
         let count = shared::block_count(chunks, size_of::<Block<S, R>>(), threads);
         ARENAS.lease(|Arena(arena)| {
             arena.reset();
-            let cells = arena.alloc_slice_fill_with(count, |_| AtomicCell::new(Block::Empty));
+            let cells = arena.alloc_slice_fill_with(count, |_| TryLock::new(Block::Empty));
             let blocks = CutPass { pass: Pass { workers: Workers::SERIAL, ..*self }, cells };
-            self.cut(first, items, blocks.cells);
+            self.cut(first, items, chunks, blocks.cells);
             shared::run(&blocks, count, self.combine.is_some(), threads, timer, arena);
-            blocks.take_result(0)
+            blocks.lock(0).take_result()
         })
     }
 
     /// Halves `items` as [`run`](Self::run) does, until each cell has one subtree.
-    fn cut(&self, first: usize, items: S, cells: &mut [AtomicCell<Block<S, R>>]) {
+    fn cut(&self, first: usize, items: S, chunks: usize, cells: &mut [TryLock<Block<S, R>>]) {
         if let [only] = cells {
-            *only = AtomicCell::new(Block::Items(first, items));
+            *only = TryLock::new(Block::Items(first, items));
         } else {
-            let middle = items.count().div_ceil(self.chunk_len) / 2 * self.chunk_len;
+            let middle = chunks / 2 * self.chunk_len;
             let (items, cells) = (items.split(middle), cells.split_at_mut(cells.len() / 2));
-            self.cut(first, items.0, cells.0);
-            self.cut(first + middle, items.1, cells.1);
+            self.cut(first, items.0, chunks / 2, cells.0);
+            self.cut(first + middle, items.1, chunks - chunks / 2, cells.1);
         }
     }
 }
@@ -103,39 +103,45 @@ enum Block<S, R> {
     Result(R),
 }
 
+impl<S, R> Block<S, R> {
+    fn take(&mut self) -> Self {
+        mem::replace(self, Self::Empty)
+    }
+
+    fn take_result(&mut self) -> Option<R> {
+        if let Self::Result(result) = self.take() { Some(result) } else { None }
+    }
+}
+
 /// A pass that has been cut into blocks.
 struct CutPass<'a, S, R> {
     /// The same pass with no workers, since one thread runs all of a block.
     pass: Pass<'a, S, R>,
-    cells: &'a mut [AtomicCell<Block<S, R>>],
+    /// The locks only show the compiler that one thread uses a block at a time. They are not
+    /// `Mutex`es, since those allocate on some systems.
+    cells: &'a mut [TryLock<Block<S, R>>],
 }
 
 impl<S, R> CutPass<'_, S, R> {
-    fn take_result(&self, block: usize) -> Option<R> {
-        match self.cells[block].swap(Block::Empty) {
-            Block::Result(result) => Some(result),
-            _ => None,
-        }
-    }
-
-    fn put_result(&self, block: usize, result: Option<R>) {
-        if let Some(result) = result {
-            self.cells[block].swap(Block::Result(result));
-        }
+    fn lock(&self, block: usize) -> Locked<'_, Block<S, R>> {
+        self.cells[block].try_lock().expect("one thread uses a block at a time")
     }
 }
 
 impl<S: Split, R: Send> Blocks for CutPass<'_, S, R> {
     fn run(&self, block: usize, timer: &mut ChunkTimer<'_>) {
-        if let Block::Items(first, items) = self.cells[block].swap(Block::Empty) {
-            let result = self.pass.run(first, items, timer);
-            self.put_result(block, self.pass.combine.and(result));
+        let mut block = self.lock(block);
+        if let Block::Items(first, items) = block.take() {
+            *block = self.pass.run(first, items, timer).map_or(Block::Empty, Block::Result);
         }
     }
 
     fn combine(&self, left: usize, right: usize) {
-        let results = self.take_result(left).zip(self.take_result(right));
-        self.put_result(left, results.zip(self.pass.combine).map(|((a, b), both)| both(a, b)));
+        let mut left = self.lock(left);
+        let results = left.take_result().zip(self.lock(right).take_result());
+        if let Some(((earlier, later), combine)) = results.zip(self.pass.combine) {
+            *left = Block::Result(combine(earlier, later));
+        }
     }
 }
 
@@ -143,7 +149,7 @@ impl<S: Split, R: Send> Blocks for CutPass<'_, S, R> {
 impl<S, R> Drop for CutPass<'_, S, R> {
     fn drop(&mut self) {
         if thread::panicking() {
-            self.cells.iter().for_each(|cell| discard(cell.swap(Block::Empty)));
+            (0..self.cells.len()).for_each(|block| discard(self.lock(block).take()));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
@@ -69,7 +69,7 @@ pub(super) fn run(
         blocks,
         count,
         cursors: arena.alloc_slice_fill_with(ranges, cursor),
-        half_done: combines.then(|| &*arena.alloc_slice_fill_default(count)),
+        halves_done: combines.then(|| &*arena.alloc_slice_fill_default(count)),
         most_threads,
         threads: AtomicUsize::new(owner_takes_part.into()),
         waiting_owner: (!owner_takes_part).then(thread::current),
@@ -96,9 +96,9 @@ struct SharedPass<'a> {
     blocks: &'a dyn Blocks,
     count: usize,
     cursors: &'a [Cursor],
-    /// For each inner node of the tree, whether one of its halves is done. A node is known by the
+    /// For each inner node of the tree, how many of its halves are done. A node is known by the
     /// block at which its right half starts.
-    half_done: Option<&'a [AtomicBool]>,
+    halves_done: Option<&'a [AtomicUsize]>,
     /// No more threads take part than the pool has, even if the owner is not one of them.
     most_threads: usize,
     /// The threads that have come. Each starts at the cursor with its number.
@@ -142,23 +142,28 @@ impl SharedPass<'_> {
         let mut timer = self.timer.for_another_thread();
         cursors::claim_all(self.cursors, first_cursor, |block| {
             let has_run = self.attempt(block, || self.blocks.run(block, &mut timer));
-            if let Some(half_done) = self.half_done.filter(|_| has_run) {
-                self.combine_above(block, 0..self.count, half_done);
+            if let Some(halves_done) = self.halves_done.filter(|_| has_run) {
+                self.combine_above(block, 0..self.count, halves_done);
             }
         });
         self.total.fetch_add(timer.times().total, Relaxed);
         self.longest.fetch_max(timer.times().longest, Relaxed);
     }
 
-    /// Climbs from `block`, which has just run, towards the root of the subtree `blocks`. Of the two
-    /// threads that reach a node, the later combines its halves and goes on. True at the root.
-    fn combine_above(&self, block: usize, blocks: Range<usize>, half_done: &[AtomicBool]) -> bool {
+    /// Climbs from `block`, which has just run, towards the root of the subtree `blocks`. Of the
+    /// two threads that reach a node, the later combines its halves and goes on. True at the root.
+    fn combine_above(
+        &self,
+        block: usize,
+        blocks: Range<usize>,
+        halves_done: &[AtomicUsize],
+    ) -> bool {
         let (start, middle, end) = (blocks.start, blocks.start + blocks.len() / 2, blocks.end);
         let half = if block < middle { start..middle } else { middle..end };
         blocks.len() == 1
-            || (self.combine_above(block, half, half_done)
-                // The earlier thread's Release pairs with the later one's Acquire, in this swap.
-                && half_done[middle].swap(true, AcqRel)
+            || (self.combine_above(block, half, halves_done)
+                // The earlier thread's Release here pairs with the later one's Acquire.
+                && halves_done[middle].fetch_add(1, AcqRel) == 1
                 && self.attempt(end - 1, || self.blocks.combine(start, middle)))
     }
 

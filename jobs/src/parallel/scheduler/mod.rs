@@ -8,8 +8,8 @@
 //! That is what keeps a job from starting on top of another one, whose locks it might need.
 //!
 //! The threads are rayon's, and an idle worker also runs rayon's tasks, so a job's `par_iter` gets
-//! help. The threads of a [`Pool`](crate::Pool) never leave the loop. Those of a host's pool go back
-//! to rayon rather than sleep, as `host` describes.
+//! help. The threads of a [`Pool`](crate::Pool) never leave the loop. Those of a host's pool go
+//! back to rayon rather than sleep, as `host` describes.
 
 mod host;
 mod sleep;
