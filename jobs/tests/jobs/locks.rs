@@ -19,15 +19,29 @@ const RUNS: usize = 100;
 
 type Tally = Mutex<usize>;
 
-/// Fails the test, rather than hang it, if `test` does not end.
+/// The runs that have ended, in any test here. A slow machine still makes this rise.
+static PROGRESS: AtomicUsize = AtomicUsize::new(0);
+
+fn run_often<C: Sync>(plan: &Plan<C>, workers: Workers<'_>, data: &C) {
+    let mut graph = wakeful(plan);
+    for _ in 0..RUNS {
+        graph.run(workers, data).unwrap();
+        PROGRESS.fetch_add(1, Relaxed);
+    }
+}
+
+/// Fails the test, rather than hang it, if a minute passes in which neither it nor any run ends.
 fn watched(test: impl FnOnce() + Send + 'static) {
     let (alive, ended) = mpsc::channel::<()>();
     let thread = thread::spawn(move || {
         let _alive = alive;
         test();
     });
-    let waited = ended.recv_timeout(Duration::from_secs(120));
-    assert_eq!(waited, Err(RecvTimeoutError::Disconnected), "a deadlock");
+    let mut progress = PROGRESS.load(Relaxed);
+    while ended.recv_timeout(Duration::from_secs(60)) == Err(RecvTimeoutError::Timeout) {
+        let before = std::mem::replace(&mut progress, PROGRESS.load(Relaxed));
+        assert!(progress > before, "a deadlock");
+    }
     thread.join().unwrap();
 }
 
@@ -78,8 +92,8 @@ fn beside(holder: Job<Tally>, other: fn(&Tally, Workers<'_>)) -> Plan<Tally> {
 }
 
 fn assert_counts(plan: &Plan<Tally>, workers: Workers<'_>, each_run: usize) {
-    let (mut graph, tally) = (wakeful(plan), Tally::default());
-    (0..RUNS).for_each(|_| graph.run(workers, &tally).unwrap());
+    let tally = Tally::default();
+    run_often(plan, workers, &tally);
     assert_eq!(tally.into_inner().unwrap(), each_run * RUNS);
 }
 
@@ -151,10 +165,7 @@ fn a_lock_may_be_held_over_a_graph_that_a_job_runs() {
 fn graphs_that_share_a_pool_may_share_a_lock() {
     on_all_pools(|workers| {
         let tally = Tally::default();
-        let run = || {
-            let mut graph = wakeful(&beside(holder(pass), count_in_chunks));
-            (0..RUNS).for_each(|_| graph.run(workers, &tally).unwrap());
-        };
+        let run = || run_often(&beside(holder(pass), count_in_chunks), workers, &tally);
         thread::scope(|scope| (0..2).for_each(|_| _ = scope.spawn(run)));
         assert_eq!(tally.into_inner().unwrap(), 2 * 13 * RUNS);
     });
@@ -193,8 +204,8 @@ fn no_job_starts_on_a_thread_that_waits_in_another_jobs_par_iter() {
             let job = job.writes(A.numbered(number % 3));
             if number == 1 { job.pinned() } else { job }
         };
-        let (mut graph, calls) = (wakeful(&plan_of((0..6).map(job))), AtomicUsize::new(0));
-        (0..RUNS).for_each(|_| graph.run(workers, &calls).unwrap());
+        let calls = AtomicUsize::new(0);
+        run_often(&plan_of((0..6).map(job)), workers, &calls);
         assert_eq!(calls.into_inner(), 6 * RUNS);
     });
 }
