@@ -65,4 +65,9 @@ pub use run::{Graph, Pool, Timing};
 // For `frameweave` and its renderer, which pin this crate's exact version. Like all that is hidden
 // from the documentation, these may change in any release.
 #[doc(hidden)]
-pub use {error::contain_panic, parallel::SortList, run::StackSize};
+pub use {
+    error::contain_panic,
+    parallel::SortList,
+    parallel::position::{Position, RunId},
+    run::StackSize,
+};

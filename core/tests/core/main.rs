@@ -59,6 +59,7 @@ mod recordings;
 #[cfg(feature = "gpu")]
 mod recovery;
 mod rotations;
+mod serial_order;
 #[cfg(feature = "gpu")]
 mod sprites;
 #[cfg(feature = "gpu")]

@@ -13,6 +13,7 @@
 
 mod bins;
 mod pass;
+pub(crate) mod position;
 mod random;
 mod scheduler;
 mod scratch;

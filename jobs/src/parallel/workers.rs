@@ -7,6 +7,7 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use super::pass::Pass;
+use super::position::{self, Origin};
 use super::timer::PassTimer;
 use super::{CallTimer, Scheduler, Split, Threads};
 use crate::Random;
@@ -97,7 +98,13 @@ impl<'a> Workers<'a> {
             return None;
         }
         let mut timer = PassTimer::begin(self, self.timer, chunks, most_chunks);
-        Pass { workers: self, chunk_len, map, combine }.run(0, items, &mut timer.chunks)
+        position::in_pass(|outer, pass| {
+            let map = &|first, chunk| {
+                let origin = outer.map(|outer| Origin::Chunk { outer, pass, first });
+                position::enter(origin.as_ref(), || map(first, chunk))
+            };
+            Pass { workers: self, chunk_len, map, combine }.run(0, items, &mut timer.chunks)
+        })
     }
 
     /// The number of threads that a pass would use now.

@@ -11,6 +11,7 @@ use super::vertex::{Role, Vertex};
 use super::{dot, observe};
 use crate::measure::clock::{self, Nanos};
 use crate::measure::timeline::{RunLog, RunSummary, Topology};
+use crate::parallel::position::RunId;
 use crate::plan::drop_returned;
 use crate::{Error, Plan, Workers};
 
@@ -113,7 +114,14 @@ impl<C: Sync> Graph<C> {
         }
 
         let (vertices, log) = (&self.vertices, &self.log);
-        let execution = Execution { vertices, workers, data, log, failure: Mutex::new(None) };
+        let execution = Execution {
+            id: RunId::next(),
+            vertices,
+            workers,
+            data,
+            log,
+            failure: Mutex::new(None),
+        };
         let share = |threads| executor::run(&execution, threads, &self.queues, &self.roots);
         if resting || !workers.threads().is_some_and(share) {
             execution.run_in_order();

@@ -8,6 +8,7 @@ use crate::error::discard;
 use crate::measure::clock::{self, Nanos};
 use crate::measure::profile::{self, Zone};
 use crate::measure::timeline::{Call, Interval, Lane, LoggedStep, RunLog};
+use crate::parallel::position::{self, Origin, RunId};
 use crate::parallel::{Busy, CallTimer};
 use crate::plan::{CallError, SharedClosure};
 use crate::{Error, MAX_REPEATS, Run, Turn, Workers};
@@ -22,6 +23,7 @@ pub(super) enum Next<'a> {
 
 /// One run of a graph.
 pub(super) struct Execution<'a, C> {
+    pub(super) id: RunId,
     pub(super) vertices: &'a [Vertex<C>],
     pub(super) workers: Workers<'a>,
     pub(super) data: &'a C,
@@ -125,7 +127,8 @@ impl<'a, C: Sync> Execution<'a, C> {
         let _zone =
             profile::is_watched().then(|| Zone::enter(vertex.name(), path, location, color));
         let start = last_end.unwrap_or_else(clock::now);
-        let result = closure.call(self.data, &run);
+        let origin = Origin::Call { run: self.id, turn: &|| self.turn(index).0 };
+        let result = position::enter(Some(&origin), || closure.call(self.data, &run));
         let elapsed = clock::between(start, *last_end.insert(clock::now()));
         let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
         let call = Call { interval, cost: timer.passes.cost(elapsed) };
@@ -159,6 +162,10 @@ impl<'a, C: Sync> Execution<'a, C> {
         let mut turn = [0; _];
         let mut end = 2 * heads.clone().count();
         turn[end] = index;
+        // A repeating group's condition comes after all of the round that has just ended.
+        if let Role::LoopHead { round, .. } = &self.vertex(index).role {
+            (turn[end + 1], turn[end + 2]) = (round.load(Relaxed), u32::MAX);
+        }
         for head in heads {
             if let Role::LoopHead { round, .. } = &self.vertex(head).role {
                 end -= 2;

@@ -109,7 +109,7 @@ impl Player {
                         .map_err(|cause| format!("background task {number} is due, but {cause}"))?;
                 }
                 Some(Line::Closure) => {
-                    mailbox.admit_first(|mail| matches!(mail, Mail::Closure(_)));
+                    mailbox.admit_closure();
                 }
                 Some(Line::Frame { nanos, hash }) => {
                     self.hash = self.recording.is_checked.then_some(hash.0);
@@ -132,12 +132,12 @@ fn admit_task(
     may_lack_it: bool,
 ) -> Result<(), String> {
     let lacking = |cause: &str| if may_lack_it { Ok(()) } else { Err(cause.into()) };
-    let is_its_mail = |mail: &Mail| matches!(mail, Mail::Finish(task, _) if task.number == number);
+
     if number >= tasks.spawned {
         lacking("it was never spawned")
     } else if !mailbox.await_tasks(number + 1, patience) {
         Err(format!("it did not finish in {patience:?}"))
-    } else if !mailbox.admit_first(is_its_mail) {
+    } else if !mailbox.admit_result(number) {
         lacking("it was cancelled, or has finished before")
     } else {
         Ok(())

@@ -54,7 +54,8 @@ impl Remote {
     }
 
     /// Runs `work` on the main thread early in the next frame, with no job beside it.
-    /// Closures run in the order posted, and are dropped if the app ends or restarts first.
+    /// Closures run in the order posted, which for jobs and their chunks is the serial order. They
+    /// are dropped if the app ends or restarts first.
     #[track_caller]
     pub fn post<P: Params>(&self, work: impl PostFn<P>) {
         let mut work = Some(work);

@@ -21,6 +21,8 @@ impl Task {
 
     /// Whether the task was cancelled or its app dropped. Long work should check this now and then,
     /// since dropping the app waits for the running task.
+    ///
+    /// A job that asks must be ordered against any job that cancels, as for all shared state.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed) || self.app_dropped.load(Relaxed)
     }

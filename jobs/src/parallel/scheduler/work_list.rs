@@ -1,7 +1,7 @@
 //! The list of work that idle threads can help with. `tests/loom.rs` checks this very file.
 //!
 //! The work borrows from its owner's stack, and the threads that help outlive it. So this module
-//! erases a lifetime, which is all the `unsafe` in the crate. It is sound because
+//! erases a lifetime. That is sound because
 //! [`WorkList::publish`] neither returns nor unwinds until the last helper has left.
 
 #![allow(unsafe_code)]
