@@ -64,11 +64,11 @@ impl Scene {
 
     /// The callbacks of `owner`, which is the app if `None`. Returns `None` if it is another scene.
     pub(crate) fn callbacks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Callbacks> {
-        owner.is_none_or(|owner| owner == self.id()).then(|| self.callbacks_for(owner))
+        owner.is_none_or(|owner| owner == self.id()).then(|| self.own_or_apps_callbacks(owner))
     }
 
     /// As `callbacks_of`, for an `owner` that is known to be the app or this scene.
-    pub(crate) fn callbacks_for(&mut self, owner: Option<SceneId>) -> &mut Callbacks {
+    pub(crate) fn own_or_apps_callbacks(&mut self, owner: Option<SceneId>) -> &mut Callbacks {
         if owner.is_some() { &mut self.callbacks } else { &mut self.app_state.callbacks }
     }
 
@@ -82,7 +82,7 @@ impl Scene {
         let (owner, _) = self.admit::<P>("a timer", owner, timer.node)?;
         let paused = timer.node.filter(|&node| !self.is_active(node));
         let state = self.new_state::<P>("timer", Cadence::OnTimer, owner);
-        let timers = &mut self.callbacks_for(owner).timers;
+        let timers = &mut self.own_or_apps_callbacks(owner).timers;
         let serial = timers.add(timer, timer_callback(work, state));
         paused.into_iter().for_each(|node| timers.set_paused(node.slot, true));
         Ok(TimerId(CallbackId { owner, serial, app: self.app() }))
@@ -96,10 +96,12 @@ impl Scene {
         work: impl ListenerFn<E, P>,
     ) -> Result<ListenerId> {
         let (owner, is_allowed) = self.admit::<P>("a listener", owner, priority.node())?;
+        // It starts after the dispatch that is running now, or with `None` in the next frame.
         let added_in = is_allowed.then_some(self.app_state.events.dispatch);
         let state = self.new_state::<P>("listener", Cadence::of_listener::<E>(), owner);
         let (event, callback) = (TypeId::of::<Event<E>>(), listener_callback(work, state));
-        let serial = self.callbacks_for(owner).listeners.add(event, priority, added_in, callback);
+        let serial =
+            self.own_or_apps_callbacks(owner).listeners.add(event, priority, added_in, callback);
         Ok(ListenerId(CallbackId { owner, serial, app: self.app() }))
     }
 
@@ -120,6 +122,8 @@ impl Scene {
             self.requests.access.get_or_insert_default().include(&access);
         }
         let owner = node.map(|_| self.id()).or(owner);
+        // A resource that the scene has just inserted arrives with the next frame, and may be one that
+        // the callback takes.
         Ok((owner, is_allowed && self.requests.resources.is_empty()))
     }
 

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use frameweave::prelude::*;
 
-use crate::apps::{STEP, app_on, on_update, run, square};
+use crate::apps::{Log, STEP, app_on, on_update, run, square};
+use crate::warnings::on_warning;
 
 /// A race goes the serial way about every other frame, so it cannot hide for this long.
 const RACE_FRAMES: u64 = 2000;
@@ -166,4 +167,21 @@ fn a_camera_that_follows_the_worker_count_is_traced_to_its_job() {
         })
     });
     assert_eq!(cause, "`Update/follow` left `cameras` different");
+}
+
+#[test]
+fn the_check_names_the_types_that_it_cannot_see_in_any_frame() {
+    let build = || {
+        let mut app = App::new();
+        app.get_mut::<Director>()?.push(|scene| scene.insert(Ticket::<9>(1)));
+        app.scene_mut().spawn().behaviour(Age(0));
+        Ok(app)
+    };
+    let warnings = Log::new();
+    let heard = warnings.clone();
+    on_warning(
+        move |text| heard.push(text.to_owned()),
+        || DeterminismCheck::new().frames(2).run(build).unwrap(),
+    );
+    assert!(warnings.take().iter().any(|text| text.contains("cannot see `Age`, `Ticket<9>`;")));
 }

@@ -1,4 +1,4 @@
-//! Listens to the engine's warnings .
+//! Listens to the engine's warnings.
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 

@@ -91,12 +91,14 @@ impl Runner {
         let (time, input) = (&*Read::<Time>::from(from)?, &*Read::<Input>::from(from)?);
         let Some(mut column) = scene.behaviours.borrow_mut::<B>() else { return Ok(()) };
         let declared = self.declared.iter().map(|&id| Ok(from.cell(id)?.borrow()));
-        let with_new = method_kind == Method::FixedUpdate;
+        // A behaviour added in this frame gets its next fixed step wherever frames fall.
+        let runs_newcomers = method_kind == Method::FixedUpdate;
         let declared = match declared.collect::<Result<SmallVec<[Borrowed<'_>; 16]>>>() {
             Ok(declared) => declared,
             // A missing resource is an error only while there is a behaviour to run.
             Err(error) => {
-                let is_due = |(number, page)| due_on(page, number, &scene.slots, with_new) != 0;
+                let is_due =
+                    |(number, page)| due_on(page, number, &scene.slots, runs_newcomers) != 0;
                 return if column.pages.iter().enumerate().any(is_due) {
                     Err(error)
                 } else {
@@ -116,7 +118,7 @@ impl Runner {
             let commands = Commands::for_chunk(&self.buffers[first / chunk_len], from, run, first)?;
             let (bucket, is_empty_default) = ((TypeId::of::<B>(), method_kind), Cell::new(false));
             let frame = Frame { time, input, scene, declared, commands, bucket, is_empty_default };
-            chunk.run(first, &frame, with_new, method);
+            chunk.run(first, &frame, runs_newcomers, method);
             Ok(frame.is_empty_default.get())
         };
         let either = |a: Result<bool>, b: Result<bool>| Ok(a? | b?);
@@ -129,8 +131,8 @@ impl Runner {
 
 /// The nodes of page `number` whose behaviour is to run.
 #[inline]
-fn due_on<B>(page: &Page<B>, number: usize, slots: &Slots, with_new: bool) -> u64 {
-    let started = if with_new { page.nodes } else { page.nodes & !page.newcomers };
+fn due_on<B>(page: &Page<B>, number: usize, slots: &Slots, runs_newcomers: bool) -> u64 {
+    let started = if runs_newcomers { page.nodes } else { page.nodes & !page.newcomers };
     started & slots.live[number] & !slots.paused[number]
 }
 
@@ -144,10 +146,16 @@ impl<B> Chunk<'_, B>
 where
     B: Behaviour,
 {
-    fn run(mut self, first: usize, frame: &Frame<'_>, with_new: bool, method: &impl MethodFn<B>) {
+    fn run(
+        mut self,
+        first: usize,
+        frame: &Frame<'_>,
+        runs_newcomers: bool,
+        method: &impl MethodFn<B>,
+    ) {
         let slots = &frame.scene.slots;
         for (index, page) in self.pages.iter_mut().enumerate().filter(|(_, page)| page.nodes != 0) {
-            let due = due_on(page, first + index, slots, with_new);
+            let due = due_on(page, first + index, slots, runs_newcomers);
             let first_slot = (first + index) * PAGE;
             let mut node = NodeMut {
                 id: slots.id(first_slot as u32),
