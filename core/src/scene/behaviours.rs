@@ -176,15 +176,13 @@ impl BehaviourStorage {
         !self.unscheduled.is_empty()
     }
 
-    /// Adds up `of_type` for each type. It is given a way to ask which nodes of a page have that type.
-    pub(super) fn sum_over_types(
-        &self,
-        of_type: impl Fn(&(dyn Fn(usize) -> u64 + Sync)) -> u64,
-    ) -> u64 {
-        self.columns.iter().fold(0, |sum, (_, pages)| {
+    /// Calls `each` for every type, in the order of first use, with a way to ask which nodes of a page
+    /// have that type.
+    pub(super) fn for_each_type(&self, mut each: impl FnMut(&(dyn Fn(usize) -> u64 + Sync))) {
+        for (_, pages) in &self.columns {
             let pages = &**pages.borrow();
-            sum.wrapping_add(of_type(&|page| pages.nodes_in(page)))
-        })
+            each(&|page| pages.nodes_in(page));
+        }
     }
 
     pub(crate) fn types(&self) -> impl Iterator<Item = StateType> {

@@ -21,6 +21,10 @@ struct Fuel(u32);
 
 impl Behaviour for Fuel {}
 
+struct Idle;
+
+impl Behaviour for Idle {}
+
 fn texel(red: u8) -> Image {
     Image::from_rgba(1, 1, vec![red, 0, 0, 255]).unwrap()
 }
@@ -135,6 +139,14 @@ const OF_THE_SIMULATION: &[Change] = &[
     ("order of siblings", |it| it.edit(|node| node.local_z(1).local_z(0))),
     ("paused node", |it| it.edit(|node| node.paused(true))),
     ("behaviour", |it| it.edit(|node| node.behaviour(Fuel(1)))),
+    ("two behaviours", |it| {
+        it.edit(|node| node.behaviour(Fuel(1)));
+        it.app.scene_mut().spawn().behaviour(Idle);
+    }),
+    ("their buckets in the other order", |it| {
+        it.app.scene_mut().spawn().behaviour(Idle);
+        it.edit(|node| node.behaviour(Fuel(1)));
+    }),
     ("further node", |it| _ = it.app.scene_mut().spawn()),
     ("child", |it| _ = it.app.scene_mut().spawn_under(it.node)),
     ("next id", |it| {

@@ -102,7 +102,11 @@ fn callbacks(scene: &Scene) -> u64 {
     });
     let claims = app.pointers.claims.iter().map(|claim| (claim.listener, claim.last.id));
     let requests = (scene.requests.jobs.len(), scene.requests.resources.len());
-    let waiting = (app.events.sent.len(), StateHasher::digest_unordered(claims), requests);
+    let waiting = (
+        app.events.sent.len() + app.events.held.len(),
+        StateHasher::digest_unordered(claims),
+        requests,
+    );
     StateHasher::digest((callbacks, waiting))
 }
 

@@ -64,17 +64,20 @@ impl Scene {
         self.columns.hash(columns, &self.slots.live, workers)
     }
 
-    /// Which nodes have which types of behaviour. The types count in no order, and by no name.
+    /// Which nodes have which types of behaviour. A type counts by its place among those in use,
+    /// which orders its buckets, and not by its name.
     pub(crate) fn hash_behaviour_types(&self, workers: Workers<'_>) -> u64 {
-        let live = &self.slots.live;
-        let of_type = |nodes_in: &(dyn Fn(usize) -> u64 + Sync)| {
+        let (live, mut hasher) = (&self.slots.live, StateHasher::new());
+        self.behaviours.for_each_type(|nodes_in| {
             let sum = sum_pages(workers, live.len(), |page| match nodes_in(page) & live[page] {
                 0 => 0,
                 nodes => xxh3_64_with_seed(&nodes.to_le_bytes(), page as u64),
             });
-            if sum == 0 { 0 } else { StateHasher::digest(sum) }
-        };
-        self.behaviours.sum_over_types(of_type)
+            if sum != 0 {
+                hasher.write_u64(sum);
+            }
+        });
+        hasher.finish()
     }
 
     /// The world transforms that jobs still see, of nodes that have moved since the last transform
