@@ -104,11 +104,12 @@ impl Needs {
     }
 }
 
-/// A job's shared borrow of a resource, or of the [`Scene`]. Readers overlap each other.
+/// A job's shared borrow of a resource, or of the [`Scene`](crate::Scene). Readers overlap each
+/// other.
 #[derive(Debug)]
 pub struct Read<'a, T>(AtomicRef<'a, T>);
 
-/// A job's exclusive borrow of a resource, or of the [`Scene`].
+/// A job's exclusive borrow of a resource, or of the [`Scene`](crate::Scene).
 #[derive(Debug)]
 pub struct Write<'a, T>(AtomicRefMut<'a, T>);
 

@@ -12,12 +12,12 @@ use sealed::{Call, CallOnce, Finish};
 
 /// A function or closure that can be a job or a timer.
 ///
-/// It takes up to eight parameters, with their types written out, and returns nothing or a
-/// `Result` of nothing. A parameter is one of [`Read`], [`Write`](crate::Write), either of those
-/// in an `Option` if the resource may be missing,
-/// [`Commands`](crate::Commands), [`Events`](crate::Events), [`Workers`](crate::Workers),
-/// [`Behaviours`](crate::Behaviours), [`BehavioursMut`](crate::BehavioursMut),
-/// [`Column`](crate::Column), [`ColumnMut`](crate::ColumnMut), [`WorldTransforms`](crate::WorldTransforms) and
+/// It takes up to eight parameters, with their types written out, and returns nothing or a `Result`
+/// of nothing. A parameter is one of [`Read`](crate::Read), [`Write`](crate::Write), either of
+/// those in an `Option` if the resource may be missing, [`Commands`](crate::Commands),
+/// [`Events`](crate::Events), [`Workers`](crate::Workers), [`Behaviours`](crate::Behaviours),
+/// [`BehavioursMut`](crate::BehavioursMut), [`Column`](crate::Column),
+/// [`ColumnMut`](crate::ColumnMut), [`WorldTransforms`](crate::WorldTransforms) and
 /// [`Batches`](crate::Batches).
 ///
 /// ```
