@@ -23,7 +23,9 @@ mod phase;
 mod resources;
 mod signature;
 
-pub(crate) use bind::{Binding, GraphJob, bind, condition, job};
+#[cfg(feature = "gpu")]
+pub(crate) use bind::condition;
+pub(crate) use bind::{Binding, GraphJob, bind, job};
 pub(crate) use callback::{ByNode, Callback, drop_by_serial};
 pub(crate) use contain::{Contained, PanicWatch, contain, discard};
 pub(crate) use job::ActiveScene;
