@@ -24,9 +24,9 @@ mod growth;
 mod hashes;
 mod held_events;
 mod input;
-#[cfg(feature = "gpu")]
 mod interpolation;
 mod interrupted_input;
+#[cfg(feature = "gpu")]
 mod labels;
 mod late_edits;
 mod limits;
@@ -62,8 +62,8 @@ mod rotations;
 mod serial_order;
 #[cfg(feature = "gpu")]
 mod sprites;
-#[cfg(feature = "gpu")]
 mod stacks;
+#[cfg(feature = "gpu")]
 mod stats;
 mod time;
 mod timers;
