@@ -82,6 +82,12 @@ impl Scene {
         (self.app_state, self.in_frame) = (app_state, true);
     }
 
+    /// Whether the running graph and the resources are all that its waiting listeners need.
+    pub(crate) fn can_start_listeners(&self) -> bool {
+        let Requests { access, resources, .. } = &self.requests;
+        resources.is_empty() && access.as_ref().is_none_or(|it| self.app_state.allowed.covers(it))
+    }
+
     pub(crate) fn enter(&mut self) -> Result<()> {
         let was_entered = mem::replace(&mut self.lifecycle.is_entered, true);
         if was_entered { Ok(()) } else { self.run_hooks(|lifecycle| &mut lifecycle.on_enter) }

@@ -76,6 +76,11 @@ impl Resources {
         }
     }
 
+    pub(crate) fn has_any_owned_by(&self, scenes: &[SceneId]) -> bool {
+        let mut owners = self.values.values().flatten().filter_map(|value| value.owner);
+        owners.any(|owner| scenes.contains(&owner))
+    }
+
     /// Drops the resources of `scenes`, which must be sorted.
     pub(crate) fn remove_owned_by(&mut self, scenes: &[SceneId]) {
         self.drop_in_order(|value| value.owner.is_some_and(|it| scenes.binary_search(&it).is_ok()));

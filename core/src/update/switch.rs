@@ -92,9 +92,14 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
         dispatch.contain(|| scene.end_frame());
     }
     dispatch.contain(|| top.enter());
-    // The scene's new listeners start with the next frame, and must not miss what it has sent.
+    // A builder cannot see the graph, so its listeners all wait. They start now, unless the next
+    // frame changes the graph or the resources for them. Then what the scene has sent waits too.
     if top.callbacks.listeners.has_waiting() {
-        top.app_state.events.hold();
+        if top.can_start_listeners() && !from.has_any_owned_by(ended) {
+            top.callbacks.listeners.start_newcomers();
+        } else {
+            top.app_state.events.hold();
+        }
     }
     drop((top, stack));
     dispatch.flush()

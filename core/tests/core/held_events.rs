@@ -227,6 +227,31 @@ fn past_the_limit_a_reader_gets_the_newest_events_and_one_warning_names_it() -> 
 }
 
 #[test]
+fn a_new_scenes_listeners_start_at_the_switch_if_they_need_nothing_new() {
+    for (old_scene_hides, expected) in [(false, &[101, 102][..]), (true, &[])] {
+        let (mut app, log) = (app_on(0), Log::new());
+        app.insert(100_u32);
+        app.listen(0, |_: &Event<AfterVisit>, _: Read<u32>, commands: Commands| {
+            commands.send(Ping(2));
+        })
+        .unwrap();
+        if old_scene_hides {
+            app.scene_mut().insert(200_u32);
+        }
+        let heard = log.clone();
+        let hear = move |ping: &Event<Ping>, base: Read<u32>| heard.push(*base + ping.0);
+        direct(&mut app, |it| {
+            it.replace(|scene| scene.listen(0, hear).map(|_| scene.send(Ping(1))));
+        });
+        run(&mut app, 1);
+        assert_eq!(log.take(), expected);
+        // The ended scene's resource lasts until the next frame, and the listener must not get it.
+        run(&mut app, 1);
+        assert_eq!(log.take(), if old_scene_hides { &[101, 102][..] } else { &[102] });
+    }
+}
+
+#[test]
 fn a_new_scene_hears_what_it_sends_while_it_is_built_and_entered() {
     fn level(log: &Log<u32>) -> impl FnOnce(&mut Scene) + Send + use<> {
         let log = log.clone();
