@@ -75,11 +75,17 @@ impl Cursor {
     pub(super) fn place(&self, log: &EventLog, owner: &ReaderOwner) {
         let mut progress = self.progress();
         if !progress.is_tracked {
-            // How many steps' events are fresh depends on the frame rate, but the last step's are.
-            let step = if owner.cadence == Cadence::EachStep { log.step_ends[0] } else { 0 };
-            let skips_presses = self.backlog.is_some() && owner.starts_afresh_with_a_scene();
-            let scene = if skips_presses { log.scene_start } else { 0 };
-            progress.next = progress.next.max(log.fresh).max(step).max(scene);
+            // Which events are fresh depends on the frames, so a reader in steps goes by the steps.
+            // Expired input is still left out, since it may be that of a pause.
+            let is_input = self.backlog.is_some();
+            let start = match owner.cadence {
+                Cadence::EachStep if is_input => log.step_start.max(log.fresh),
+                Cadence::EachStep => log.step_start,
+                _ => log.fresh,
+            };
+            let scene =
+                if is_input && owner.starts_afresh_with_a_scene() { log.scene_start } else { 0 };
+            progress.next = progress.next.max(start).max(scene);
             progress.expiring = log.next_fresh;
         }
     }

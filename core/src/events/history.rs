@@ -1,7 +1,8 @@
 //! Delivered events, kept for the jobs that read them.
 //!
 //! An event expires at the second ageing after its delivery. It is stored for longer only while a
-//! reader that the engine holds back has yet to get it.
+//! reader that the engine holds back has yet to get it, or while a new reader in `FixedUpdate`
+//! would start with it.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -57,6 +58,8 @@ pub(crate) struct EventHistory {
     in_callbacks: Vec<Reader>,
     /// 0 in a frame that has aged the logs.
     frames_since_ageing: u32,
+    /// For how many more frames the last step's events are stored for readers that may be added.
+    frames_to_keep_step: u32,
 }
 
 impl EventHistory {
@@ -82,8 +85,14 @@ impl EventHistory {
         self.in_callbacks.push(reader);
     }
 
-    pub(crate) fn end_step(&mut self) {
-        self.logs.all.iter_mut().for_each(|log| log.step_ends = [log.step_ends[1], log.end]);
+    pub(crate) fn begin_step(&mut self) {
+        self.logs.all.iter_mut().for_each(|log| log.step_start = log.end);
+        self.frames_to_keep_step = PATIENT_FRAMES;
+    }
+
+    /// Lets the last step's events go as they expire, since no next step could read them.
+    pub(crate) fn forget_last_step(&mut self) {
+        self.frames_to_keep_step = 0;
     }
 
     /// Keeps the presses so far from the readers of fixed steps and of scenes.
@@ -99,6 +108,7 @@ impl EventHistory {
     /// Ages the events, and drops those that nothing can read any more. A frame that
     /// `awaits_a_step` does not age them, so that they outlast a step as well as a frame.
     pub(crate) fn release(&mut self, awaits_a_step: bool) {
+        self.frames_to_keep_step = self.frames_to_keep_step.saturating_sub(1);
         if awaits_a_step && self.frames_since_ageing < PATIENT_FRAMES {
             self.frames_since_ageing += 1;
             return;
@@ -106,7 +116,10 @@ impl EventHistory {
         self.frames_since_ageing = 0;
         for log in &mut self.logs.all {
             log.age();
-            log.wanted = log.end;
+            if self.frames_to_keep_step == 0 {
+                log.step_start = log.step_start.max(log.fresh);
+            }
+            log.wanted = log.step_start;
         }
         self.in_callbacks.retain(|reader| Arc::strong_count(&reader.cursor) > 1);
         for Reader { cursor, owner } in self.in_loop.iter().chain(&self.in_callbacks) {

@@ -32,8 +32,8 @@ pub(super) struct EventLog {
     pub(super) wanted: u64,
     /// The first of the running frame.
     pub(super) frame_start: u64,
-    /// The first after the fixed step before the last, and the first after the last.
-    pub(super) step_ends: [u64; 2],
+    /// Where a new reader in `FixedUpdate` starts: the first since the last fixed step began.
+    pub(super) step_start: u64,
     /// The first after the last scene switch.
     pub(super) scene_start: u64,
 }

@@ -46,7 +46,6 @@ fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
     let follows_a_step = time.steps_this_frame() > 0;
     if follows_a_step {
         Write::<Scene>::from(from)?.slots.take_back_lent();
-        Write::<EventHistory>::from(from)?.end_step();
     }
     time.is_postponed = time.is_step_due() && must_wait(&mut time, from)?;
     if !time.is_step_due() || time.is_postponed {
@@ -62,6 +61,7 @@ fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
     }
     scene.remember_transforms(workers);
     input.begin_fixed_step(|pixel| scene.camera().screen_to_world(pixel, &viewport));
+    Write::<EventHistory>::from(from)?.begin_step();
     time.enter_fixed_step();
     Ok(true)
 }

@@ -19,6 +19,9 @@ pub(crate) fn release_pool(
     textures.end_frame();
     meshes.end_frame();
     fonts.end_frame();
+    if time.loop_lacks_steps {
+        events.forget_last_step();
+    }
     events.release(time.awaits_a_step());
     scene.end_frame()
 }

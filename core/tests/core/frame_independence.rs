@@ -239,6 +239,25 @@ fn a_reader_that_a_step_adds_starts_with_that_steps_events() {
     });
 }
 
+#[test]
+fn a_new_reader_starts_with_the_last_steps_events_however_many_frames_have_passed() {
+    for (idle_frames, expected) in [(0, &[3][..]), (1, &[3]), (5, &[3]), (70, &[])] {
+        let (mut app, log, mut step) = (app_on(0), Log::new(), 0_u32);
+        let send = move |commands: Commands| {
+            step += 1;
+            commands.send(step);
+        };
+        app.add_job(Phase::FixedUpdate, "send", send).unwrap();
+        app.run_fixed_steps(3).unwrap();
+        (0..idle_frames).for_each(|_| _ = app.step(Duration::ZERO).unwrap());
+        let seen = log.clone();
+        let read = move |all: Events<u32>| all.iter().for_each(|&step| seen.push(step));
+        app.add_job(Phase::FixedUpdate, "read", read).unwrap();
+        app.run_fixed_steps(1).unwrap();
+        assert_eq!(log.take(), expected, "after {idle_frames} frames");
+    }
+}
+
 struct Named<const NAME: char>(Log<char>);
 
 impl<const NAME: char> Behaviour for Named<NAME> {
