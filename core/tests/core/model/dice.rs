@@ -11,6 +11,11 @@ use frameweave::prelude::*;
 /// The text of every failure that the test causes.
 pub(super) const PLANTED: &str = "a planted failure";
 
+pub(super) const PHASES: [Phase; 7] = {
+    use Phase::*;
+    [Initialization, EarlyUpdate, FixedUpdate, PreUpdate, Update, PreLateUpdate, PostLateUpdate]
+};
+
 /// What calls returned, in order.
 #[derive(Default)]
 pub(super) struct Journal(pub(super) Vec<String>);
@@ -133,16 +138,7 @@ impl Dice {
     }
 
     pub(super) fn phase(&mut self) -> Phase {
-        use Phase::*;
-        self.pick(&[
-            Initialization,
-            EarlyUpdate,
-            FixedUpdate,
-            PreUpdate,
-            Update,
-            PreLateUpdate,
-            PostLateUpdate,
-        ])
+        self.pick(&PHASES)
     }
 
     /// One of so few that some are taken, and some that are asked for are there.

@@ -2,9 +2,9 @@
 
 use frameweave::prelude::*;
 
-use super::dice::Dice;
 use super::scene_calls::defer;
 use super::work::{Ping, Tally};
+use crate::model::dice::Dice;
 
 pub(super) struct Walker {
     pub(super) velocity: Vec2,

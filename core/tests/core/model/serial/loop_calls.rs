@@ -3,9 +3,9 @@
 use frameweave::Entry;
 use frameweave::prelude::*;
 
-use super::dice::{Dice, Journal};
 use super::scene_calls;
 use super::work::{self, Tally};
+use crate::model::dice::{Dice, Journal};
 
 pub(super) fn edit(main_loop: &mut Loop, journal: &mut Journal, dice: &mut Dice) {
     let (path, other) = (any_path(main_loop, dice), any_path(main_loop, dice));

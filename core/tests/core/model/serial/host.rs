@@ -8,10 +8,13 @@ use frameweave::prelude::*;
 use frameweave::{JobFn, Params};
 
 use super::behaviours::Walker;
-use super::dice::{Dice, Journal};
 use super::work::{self, Ping, Site, Tally};
 use super::{loop_calls, scene_calls};
 use crate::apps::STEP;
+use crate::model::callers::call_everywhere;
+use crate::model::crowd;
+use crate::model::dice::{Dice, Journal};
+use crate::model::seeds::is_large;
 
 pub(super) const VIEW: UVec2 = UVec2::splat(128);
 
@@ -41,6 +44,9 @@ impl Host {
 
         let mut host = Self { app, dice };
         (0..16).for_each(|_| host.add_job());
+        if is_large(seed) {
+            call_everywhere(&mut host.app, &mut Dice::new(!seed), crowd::disturb);
+        }
         host
     }
 

@@ -6,8 +6,8 @@ use frameweave::prelude::*;
 use frameweave::{JobFn, ListenerFn, Params};
 
 use super::behaviours::{Mine, Painter, Walker};
-use super::dice::Dice;
 use super::work::{self, Ping, Site, Tally};
+use crate::model::dice::Dice;
 
 /// Fills a new scene.
 pub(super) fn build(scene: &mut Scene, dice: &mut Dice, nodes: usize) {

@@ -6,8 +6,8 @@ use frameweave::prelude::*;
 use frameweave::{JobFn, Params};
 
 use super::behaviours::Walker;
-use super::dice::{Dice, Journal};
 use super::{loop_calls, scene_calls};
+use crate::model::dice::{Dice, Journal};
 
 #[derive(Debug)]
 pub(super) struct Ping(pub(super) u64);
