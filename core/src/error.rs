@@ -39,6 +39,17 @@ pub enum Error {
     /// One parameter of a closure writes what another uses.
     #[error("`{job}` cannot take both `{first}` and `{second}`, which conflict over `{data}`")]
     ConflictingParameters { job: String, first: String, second: String, data: String },
+    /// A [`Query`](crate::Query) would borrow something twice, once to change it.
+    #[error("`{query}` in `{job}` names `{data}` twice; name it once, as `&mut {data}`")]
+    AliasedQuery { job: String, query: String, data: String },
+    /// What a behaviour declares in [`uses`](crate::Behaviour::uses) conflicts with what it changes.
+    #[error("`{behaviour}::uses` is refused: {cause}")]
+    ConflictingUses { behaviour: String, cause: String },
+    /// A closure that is called only now and then from outside the frame asked for a feed.
+    #[error(
+        "a posted closure, edit's handler or task has no feeds; take `Despawned` or `Feed` in a job, timer or listener"
+    )]
+    FeedOutsideLoop,
     /// The loop refused a job that a scene added.
     #[error("a scene's job `{job}` was dropped: {cause}")]
     SceneJob { job: String, cause: Box<Error> },
@@ -50,6 +61,11 @@ pub enum Error {
     /// A node was to become its own ancestor.
     #[error("{node} cannot go under {parent}, which is itself or one of its descendants")]
     ParentCycle { node: NodeId, parent: NodeId },
+    /// A simulated node was to go under a cosmetic one.
+    #[error(
+        "{node} cannot go under {parent}, since the simulation would depend on that; spawn it as cosmetic, or give it a simulated parent"
+    )]
+    CosmeticParent { node: NodeId, parent: NodeId },
     /// The scene is full.
     #[error("a node was not spawned: a scene holds at most {MAX_NODES} nodes")]
     TooManyNodes,

@@ -65,12 +65,50 @@ impl Hash for AppTag {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SceneId(pub(crate) u32);
 
+/// Whether a node is a part of the simulation, or only of the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NodeKind {
+    Simulated,
+    Cosmetic,
+}
+
+/// A node's kind, and its number among the nodes of that kind.
+///
+/// Each kind is numbered apart, so cosmetic nodes never change the ids of simulated ones. `Slots`
+/// turns an index into a slot. In a scene without cosmetic nodes, the two are equal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeIndex(pub(crate) u32);
+
+impl NodeIndex {
+    const COSMETIC: u32 = 1 << 31;
+
+    pub(crate) fn new(kind: NodeKind, number: usize) -> Self {
+        Self(number as u32 | if kind == NodeKind::Cosmetic { Self::COSMETIC } else { 0 })
+    }
+
+    #[inline]
+    pub(crate) fn kind(self) -> NodeKind {
+        if self.0 & Self::COSMETIC == 0 { NodeKind::Simulated } else { NodeKind::Cosmetic }
+    }
+
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        (self.0 & !Self::COSMETIC) as usize
+    }
+}
+
+impl fmt::Debug for NodeIndex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// Names one node. Once that node is freed, the id never names another.
 ///
 /// Only its own app accepts it, though it equals the id of the same node in an app built alike.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
-    pub(crate) slot: u32,
+    pub(crate) index: NodeIndex,
     pub(crate) generation: u32,
     pub(crate) scene: SceneId,
     pub(crate) app: AppTag,
@@ -83,19 +121,26 @@ impl NodeId {
     /// [`Random`](crate::Random) stream.
     #[inline]
     pub fn number(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.slot)
+        u64::from(self.generation) << 32 | u64::from(self.index.0)
+    }
+
+    /// Whether the node is [cosmetic](crate::Scene::spawn_cosmetic).
+    #[inline]
+    pub fn is_cosmetic(self) -> bool {
+        self.index.kind() == NodeKind::Cosmetic
     }
 
     /// An id that matches no node. A full scene returns it from `spawn`.
     pub(crate) const NEVER: Self =
-        Self { slot: u32::MAX, generation: 0, scene: SceneId(0), app: AppTag::NONE };
+        Self { index: NodeIndex(u32::MAX), generation: 0, scene: SceneId(0), app: AppTag::NONE };
 }
 
-debug_without_app!(NodeId { slot, generation, scene });
+debug_without_app!(NodeId { index, generation, scene });
 
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "node {}v{}", self.slot, self.generation)
+        let kind = if self.is_cosmetic() { "cosmetic " } else { "" };
+        write!(f, "{kind}node {}v{}", self.index.number(), self.generation)
     }
 }
 

@@ -63,9 +63,9 @@ pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 pub use id::NodeId;
 pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
 pub use scene::{
-    Batches, Camera, CameraId, Column, ColumnMut, Columns, Commands, GlobalZ, Instance, Mask, Mesh,
-    NodeColumn, NodeEdit, Projection, Ray, Rect, Scene, Shape, Sprite, StateHasher, Style,
-    Transform, Viewport, WorldTransforms,
+    Batches, Camera, CameraId, Change, Column, ColumnMut, Columns, Commands, Despawned, GlobalZ,
+    Inbox, Instance, Mask, Mesh, NodeBuilder, NodeColumn, NodeEdit, Projection, Ray, Rect, Scene,
+    Shape, Sprite, StateHasher, Style, Transform, Viewport, WorldTransforms,
 };
 pub use schedule::{
     ConditionFn, Entry, FinishFn, Group, Job, JobFn, Loop, Params, Phase, PostFn, Read, Write,
@@ -76,8 +76,8 @@ pub use tools::DeterminismCheck;
 pub use tools::overlay;
 pub use tools::profile;
 pub use update::{
-    Behaviour, Behaviours, BehavioursMut, Director, DirectorEdit, EditFn, Frame, NodeMut, Reads,
-    Remote, Status, Task, Tasks, TextureLoaded,
+    Behaviour, Behaviours, BehavioursMut, Director, DirectorEdit, EditFn, Feed, Frame, NodeMut,
+    Query, Reads, Remote, Status, Task, Tasks, Term, TextureLoaded, Uses, Without,
 };
 #[cfg(feature = "window")]
 pub use window::Window;
@@ -91,13 +91,14 @@ pub mod prelude {
     pub use crate::{
         Affine3A, AfterDraw, AfterUpdate, AfterVisit, Align, App, AppHandle, Backend, Batches,
         BeforeUpdate, Behaviour, Behaviours, BehavioursMut, Bins, Blend, Button, Camera, CameraId,
-        Clock, Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines, DeterminismCheck,
-        Director, DirectorEdit, Error, Event, Events, Filter, FontId, Fonts, Frame, Geometry,
-        GlobalZ, Group, Image, Input, InputEvent, Instance, Job, Key, Label, Light, ListenerId,
-        Loop, Mask, Mesh, MeshId, Meshes, NodeEdit, NodeId, NodeMut, Phase, Place, Pointer,
-        PointerId, PointerPhase, Priority, Projection, Quat, Random, Ray, Read, Reads, Recording,
-        Rect, Remote, Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status, Style, Task,
-        Tasks, TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2,
-        Vec2, Vec3, Viewport, WindowSettings, Workers, WorldTransforms, Wrap, Write,
+        Change, Clock, Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines, Despawned,
+        DeterminismCheck, Director, DirectorEdit, Error, Event, Events, Feed, Filter, FontId,
+        Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input, InputEvent, Instance, Job,
+        Key, Label, Light, ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeBuilder, NodeEdit,
+        NodeId, NodeMut, Phase, Place, Pointer, PointerId, PointerPhase, Priority, Projection,
+        Quat, Query, Random, Ray, Read, Reads, Recording, Rect, Remote, Result, Scene, Scratch,
+        Shape, Sorter, Sprite, Stats, Status, Style, Task, Tasks, TextureId, TextureLoaded,
+        Textures, Time, Timer, TimerId, Touch, Transform, UVec2, Uses, Vec2, Vec3, Viewport,
+        WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
     };
 }

@@ -41,6 +41,7 @@ impl Compiler {
     /// Brings the loop up to date. Returns whether it differs from the one last compiled.
     pub(crate) fn prepare(&mut self, resources: &mut Resources) -> Result<bool> {
         self.end_scenes(resources)?;
+        start_feeds(resources);
         let arriving = mem::take(&mut resources.built_in::<Scene>().requests.resources);
         if !arriving.is_empty() {
             arriving.into_iter().for_each(|value| resources.insert_owned(value));
@@ -123,6 +124,14 @@ impl Compiler {
             }
         }
         result
+    }
+}
+
+/// Starts the feeds of the jobs that have been added to the loop.
+pub(super) fn start_feeds(resources: &mut Resources) {
+    let state = mem::take(&mut resources.built_in::<Loop>().new_state);
+    if !state.is_empty() {
+        resources.built_in::<Scene>().start_feeds(state, true);
     }
 }
 

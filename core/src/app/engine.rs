@@ -208,7 +208,8 @@ impl Engine {
         // Enters the first scene. Later ones are entered by the scene switch.
         self.resources.built_in::<Scene>().enter()?;
         self.next_graph(extent)?;
-        self.resources.built_in::<Scene>().begin_frame();
+        let runs_updates = extent == FrameExtent::WholeFrame && mode.simulates();
+        self.resources.built_in::<Scene>().begin_frame(runs_updates);
         self.resources.mode = mode;
 
         let workers = self.threads.workers();

@@ -158,6 +158,7 @@ impl App {
     pub fn scene_mut(&mut self) -> impl DerefMut<Target = Scene> {
         let mut engine = self.engine();
         engine.input_source.bypass("a change to the scene between frames");
+        compiler::start_feeds(&mut engine.resources);
         ResourceMut::new(engine)
     }
 

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use crate::id::{CallbackId, NodeId};
+use crate::id::{CallbackId, NodeId, NodeIndex};
 use crate::schedule::{ByNode, Callback, drop_by_serial};
 
 /// The order in which listeners are called: fixed priorities below 0, then nodes from the topmost
@@ -102,7 +102,7 @@ impl Listeners {
         of_event.serials.insert(serial);
         of_event.newest = serial;
         if let Some(node) = priority.node() {
-            self.by_node.insert(node.slot, serial);
+            self.by_node.insert(node.index, serial);
         }
         serial
     }
@@ -112,13 +112,13 @@ impl Listeners {
         self.by_event.entry(event).or_default().serials.remove(&serial);
         self.silencings += 1;
         if let Some(node) = priority.node() {
-            self.by_node.remove(node.slot, serial);
+            self.by_node.remove(node.index, serial);
         }
         true
     }
 
-    pub(crate) fn remove_all_on(&mut self, slot: u32) {
-        while let Some(serial) = self.by_node.first_on(slot) {
+    pub(crate) fn remove_all_on(&mut self, node: NodeIndex) {
+        while let Some(serial) = self.by_node.first_on(node) {
             self.remove(serial);
         }
     }
@@ -136,14 +136,14 @@ impl Listeners {
 
     /// Notes that a node's place in the draw order may have changed, or that it was resumed.
     #[inline]
-    pub(crate) fn note_reordered(&mut self, slot: u32) {
-        self.reorderings += u64::from(self.by_node.first_on(slot).is_some());
+    pub(crate) fn note_reordered(&mut self, node: NodeIndex) {
+        self.reorderings += u64::from(self.by_node.first_on(node).is_some());
     }
 
     /// Notes that a node was paused or despawned.
     #[inline]
-    pub(crate) fn note_silenced(&mut self, slot: u32) {
-        self.silencings += u64::from(self.by_node.first_on(slot).is_some());
+    pub(crate) fn note_silenced(&mut self, node: NodeIndex) {
+        self.silencings += u64::from(self.by_node.first_on(node).is_some());
     }
 
     /// The serial of the last listener that was added for `event`, or 0.

@@ -29,7 +29,7 @@ pub(crate) use hold_back::{Cadence, FrameReport, ReaderOwner};
 pub use listener_fn::ListenerFn;
 pub(crate) use listeners::Listeners;
 pub use listeners::{ListenerId, Priority};
-pub(crate) use mixed_queue::{MixedQueue, TypedQueue};
+pub(crate) use mixed_queue::MixedQueue;
 pub(crate) use pointer::{Claim, Pointers};
 pub use pointer::{Pointer, PointerId};
 pub(crate) use queue::{EventQueue, TypedEventQueue, deliver};

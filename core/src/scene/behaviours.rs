@@ -1,97 +1,40 @@
-//! One column for each behaviour type, paged like the node columns.
+//! One store for each type of behaviour, paged like the node columns.
 //!
-//! A run of behaviour pages then matches a run of node pages, so a chunk can own both. Behaviours
-//! also stay in slot order however nodes come and go.
+//! A store has a 64-bit mask for each page, so finding the nodes that have several types is an AND.
+//! Behaviours stay in slot order however nodes come and go.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
-use frameweave_jobs::Job;
+use atomic_refcell::AtomicRefCell;
+use frameweave_jobs::{Job, Key};
 
-use super::{PAGE, ones, page_and_bit};
-use crate::schedule::{Resources, StateType, discard};
+use super::erased::{AnyVec, IdOf, Moved};
+use super::feeds::Change;
+use super::pages::NodeSet;
+use super::{Scene, page_and_bit};
+use crate::id::NodeKind;
+use crate::schedule::{Resources, StateType};
 
-/// The behaviours of one type on one page of nodes.
-pub(crate) struct Page<B> {
-    /// One bit for each node that has the behaviour.
-    pub(crate) nodes: u64,
-    /// The nodes that got the behaviour during the running frame. It runs from the next one.
-    pub(crate) newcomers: u64,
-    /// One behaviour for each set bit of `nodes`, in order.
-    pub(crate) states: Vec<B>,
+/// A marker type. Its name labels the graph's edges that a store causes.
+struct BehavioursOf<B>(PhantomData<B>);
+
+/// The access key of the behaviours of type `B`. Which nodes have one changes only with the whole
+/// scene, so asking that needs no key.
+pub(crate) fn store_key<B: 'static>() -> Key {
+    Key::of::<BehavioursOf<B>>()
 }
 
-impl<B> Page<B> {
-    /// The slot of each behaviour in `states`, given that this is page `number`.
-    pub(crate) fn slots(&self, number: usize) -> impl Iterator<Item = u32> + use<B> {
-        ones(self.nodes).map(move |offset| (number * PAGE + offset) as u32)
-    }
-
-    fn index_of(&self, bit: u64) -> usize {
-        (self.nodes & (bit - 1)).count_ones() as usize
-    }
-}
-
-impl<B> Drop for Page<B> {
-    fn drop(&mut self) {
-        self.states.drain(..).for_each(discard);
-    }
-}
-
-/// All behaviours of one type.
-pub(crate) struct Pages<B> {
-    pub(crate) pages: Vec<Page<B>>,
-    with_newcomers: Vec<usize>,
-}
-
-impl<B> Pages<B> {
-    pub(crate) fn get(&self, slot: u32) -> Option<&B> {
-        self.locate(slot).map(|(page, index)| &self.pages[page].states[index])
-    }
-
-    pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut B> {
-        self.locate(slot).map(|(page, index)| &mut self.pages[page].states[index])
-    }
-
-    fn locate(&self, slot: u32) -> Option<(usize, usize)> {
-        let (number, bit) = page_and_bit(slot);
-        let page = self.pages.get(number).filter(|page| page.nodes & bit != 0)?;
-        Some((number, page.index_of(bit)))
-    }
-}
-
-/// What the scene does to a `Pages` without knowing its behaviour type.
-trait AnyPages: Any + Send + Sync {
-    fn nodes_in(&self, page: usize) -> u64;
-    fn state_type(&self) -> StateType;
-    fn remove(&mut self, slot: u32);
-    fn start_newcomers(&mut self);
-}
-
-impl<B: Any + Send + Sync> AnyPages for Pages<B> {
-    fn nodes_in(&self, page: usize) -> u64 {
-        self.pages.get(page).map_or(0, |page| page.nodes)
-    }
-
-    fn state_type(&self) -> StateType {
-        StateType::of::<B>()
-    }
-
-    fn remove(&mut self, slot: u32) {
-        let (page, bit) = page_and_bit(slot);
-        if let Some(page) = self.pages.get_mut(page).filter(|page| page.nodes & bit != 0) {
-            page.nodes &= !bit;
-            discard(page.states.remove(page.index_of(bit)));
-        }
-    }
-
-    fn start_newcomers(&mut self) {
-        self.with_newcomers.drain(..).for_each(|page| self.pages[page].newcomers = 0);
-    }
+/// What a scene knows of a type of behaviour.
+pub(crate) struct BehaviourType {
+    pub(crate) id: TypeId,
+    pub(crate) is_cosmetic: bool,
+    pub(crate) state_type: fn() -> StateType,
+    pub(crate) buckets: MakeBuckets,
 }
 
 /// The job that calls one method on all behaviours of one type, before the loop has given it a
@@ -109,102 +52,152 @@ pub(crate) struct Bucket {
 type MakeJob = dyn FnOnce(&str) -> Job<Resources>;
 type MakeBuckets = fn() -> [Bucket; 3];
 /// Where a type was first given to a node, which is the place that Tracy shows for its buckets.
-type Origin = &'static Location<'static>;
+pub(super) type Origin = &'static Location<'static>;
+
+/// All behaviours of one type.
+pub(crate) struct Store {
+    pub(crate) behaviour_type: &'static BehaviourType,
+    pub(crate) nodes: NodeSet,
+    /// For each page, one behaviour for each of `nodes`, in order.
+    pub(crate) states: AtomicRefCell<Vec<AnyVec>>,
+    /// For each page, the nodes that got the behaviour during the running frame.
+    pub(super) newcomers: Vec<u64>,
+    with_newcomers: Vec<usize>,
+    /// Whether a simulated node has ever had the behaviour.
+    is_simulated: bool,
+}
+
+impl Store {
+    /// The page of a node's behaviour, and its place there.
+    #[inline]
+    pub(crate) fn locate(&self, slot: u32) -> Option<(usize, usize)> {
+        self.nodes.contains(slot).then(|| (page_and_bit(slot).0, self.nodes.rank(slot)))
+    }
+
+    fn insert(&mut self, slot: u32, behaviour: Moved<'_>) {
+        let ((page, bit), states) = (page_and_bit(slot), self.states.get_mut());
+        if page >= states.len() {
+            states.resize_with(page + 1, || AnyVec::new(behaviour.value_type()));
+            self.newcomers.resize(page + 1, 0);
+        }
+        if self.newcomers[page] == 0 {
+            self.with_newcomers.push(page);
+        }
+        self.newcomers[page] |= bit;
+        states[page].insert(self.nodes.rank(slot), behaviour);
+        self.nodes.insert(slot);
+    }
+
+    fn remove(&mut self, slot: u32) -> bool {
+        let Some((page, index)) = self.locate(slot) else { return false };
+        self.nodes.remove(slot);
+        self.states.get_mut()[page].remove(index..index + 1);
+        true
+    }
+}
 
 /// All of a scene's behaviours.
 #[derive(Default)]
 pub(crate) struct BehaviourStorage {
     /// In the order in which the types were first used.
-    columns: Vec<(TypeId, AtomicRefCell<Box<dyn AnyPages>>)>,
-    /// Each type's place in `columns`.
+    pub(crate) stores: Vec<Store>,
+    /// Each type's place in `stores`.
     places: BTreeMap<TypeId, usize>,
-    /// The behaviour types that are new to this scene, and may have no jobs in the loop yet.
+    /// The types whose jobs may be missing from the loop, or in the wrong place.
     pub(crate) unscheduled: Vec<(TypeId, MakeBuckets, Origin)>,
+    /// Rises whenever a live node gains, loses or starts a behaviour.
+    pub(super) version: u64,
 }
 
 impl BehaviourStorage {
-    pub(crate) fn insert<B: Any + Send + Sync>(
-        &mut self,
-        slot: u32,
-        behaviour: B,
-        buckets: MakeBuckets,
-        origin: Origin,
-    ) {
-        if self.cell::<B>().is_none() {
-            let empty = Pages::<B> { pages: Vec::new(), with_newcomers: Vec::new() };
-            self.places.insert(TypeId::of::<B>(), self.columns.len());
-            self.columns.push((TypeId::of::<B>(), AtomicRefCell::new(Box::new(empty))));
-            self.unscheduled.push((TypeId::of::<B>(), buckets, origin));
-        }
-        let Pages { pages, with_newcomers } = self.get_mut().expect("the column was just made");
-        let (number, bit) = page_and_bit(slot);
-        let empty = || Page { nodes: 0, newcomers: 0, states: Vec::new() };
-        pages.resize_with(pages.len().max(number + 1), empty);
-
-        let page = &mut pages[number];
-        if page.newcomers == 0 {
-            with_newcomers.push(number);
-        }
-        page.newcomers |= bit;
-        let index = page.index_of(bit);
-        if page.nodes & bit == 0 {
-            page.nodes |= bit;
-            page.states.insert(index, behaviour);
-        } else {
-            discard(std::mem::replace(&mut page.states[index], behaviour));
-        }
+    pub(crate) fn store(&self, id: TypeId) -> Option<&Store> {
+        self.place_of(id).map(|place| &self.stores[place])
     }
 
-    pub(crate) fn remove<B: Any + Send + Sync>(&mut self, slot: u32) {
-        self.get_mut::<B>().into_iter().for_each(|pages| pages.remove(slot));
+    pub(crate) fn place_of(&self, id: TypeId) -> Option<usize> {
+        self.places.get(&id).copied()
     }
 
-    pub(crate) fn remove_all(&mut self, slot: u32) {
-        self.columns.iter_mut().for_each(|(_, pages)| pages.get_mut().remove(slot));
+    pub(crate) fn get_mut<B: 'static>(&mut self, slot: u32) -> Option<&mut B> {
+        let store = &mut self.stores[*self.places.get(&TypeId::of::<B>())?];
+        let (page, index) = store.locate(slot)?;
+        Some(&mut store.states.get_mut()[page].as_mut_slice(&IdOf::new())[index])
     }
 
-    pub(crate) fn start_newcomers(&mut self) {
-        self.columns.iter_mut().for_each(|(_, pages)| pages.get_mut().start_newcomers());
+    /// Drops the behaviours of a despawned node.
+    pub(super) fn remove_all(&mut self, slot: u32) {
+        self.stores.iter_mut().for_each(|store| _ = store.remove(slot));
+    }
+
+    pub(super) fn start_newcomers(&mut self) {
+        for Store { newcomers, with_newcomers, .. } in &mut self.stores {
+            self.version += with_newcomers.len() as u64;
+            with_newcomers.drain(..).for_each(|page| newcomers[page] = 0);
+        }
     }
 
     /// The types of behaviour, in the order in which this scene first used them.
-    pub(crate) fn type_ids(&self) -> impl Iterator<Item = TypeId> {
-        self.columns.iter().map(|(id, _)| *id)
+    pub(crate) fn types(&self) -> impl Iterator<Item = &'static BehaviourType> {
+        self.stores.iter().map(|store| store.behaviour_type)
     }
 
     pub(crate) fn has_unscheduled(&self) -> bool {
         !self.unscheduled.is_empty()
     }
 
-    /// Calls `each` for every type, in the order of first use, with a way to ask which nodes of a page
-    /// have that type.
-    pub(super) fn for_each_type(&self, mut each: impl FnMut(&(dyn Fn(usize) -> u64 + Sync))) {
-        for (_, pages) in &self.columns {
-            let pages = &**pages.borrow();
-            each(&|page| pages.nodes_in(page));
+    /// The store for a type that a node of `kind` is about to get.
+    fn store_for(
+        &mut self,
+        behaviour_type: &'static BehaviourType,
+        kind: NodeKind,
+        origin: Origin,
+    ) -> &mut Store {
+        let is_simulated = kind == NodeKind::Simulated;
+        let store = match self.places.get(&behaviour_type.id).copied() {
+            Some(place) if self.stores[place].is_simulated || !is_simulated => {
+                return &mut self.stores[place];
+            }
+            // Cosmetic nodes must not decide the order of buckets. So the first simulated node
+            // moves the type to the end, as if it were new.
+            Some(place) => {
+                self.places.values_mut().for_each(|it| *it -= usize::from(*it > place));
+                Store { is_simulated, ..self.stores.remove(place) }
+            }
+            None => {
+                let (nodes, states, newcomers, with_newcomers) = Default::default();
+                Store { behaviour_type, nodes, states, newcomers, with_newcomers, is_simulated }
+            }
+        };
+        self.places.insert(behaviour_type.id, self.stores.len());
+        self.unscheduled.push((behaviour_type.id, behaviour_type.buckets, origin));
+        self.stores.push_mut(store)
+    }
+}
+
+impl Scene {
+    /// Gives a live node a behaviour, in place of any that it has of that type.
+    pub(crate) fn add_behaviour(
+        &mut self,
+        slot: u32,
+        behaviour_type: &'static BehaviourType,
+        behaviour: Moved<'_>,
+        origin: Origin,
+    ) {
+        let node = self.slots.id(slot);
+        self.behaviours.version += 1;
+        let store = self.behaviours.store_for(behaviour_type, node.index.kind(), origin);
+        if store.remove(slot) {
+            self.feeds.report(Some(behaviour_type.id), Change::Removed(node));
         }
+        store.insert(slot, behaviour);
+        self.feeds.report(Some(behaviour_type.id), Change::Added(node));
     }
 
-    pub(crate) fn types(&self) -> impl Iterator<Item = StateType> {
-        self.columns.iter().map(|(_, pages)| pages.borrow().state_type())
-    }
-
-    pub(crate) fn get_mut<B: Any + Send + Sync>(&mut self) -> Option<&mut Pages<B>> {
-        let (_, pages) = &mut self.columns[*self.places.get(&TypeId::of::<B>())?];
-        (&mut **pages.get_mut() as &mut dyn Any).downcast_mut()
-    }
-
-    pub(crate) fn borrow<B: Any + Send + Sync>(&self) -> Option<AtomicRef<'_, Pages<B>>> {
-        let pages = self.cell::<B>()?.borrow();
-        AtomicRef::filter_map(pages, |pages| (&**pages as &dyn Any).downcast_ref())
-    }
-
-    pub(crate) fn borrow_mut<B: Any + Send + Sync>(&self) -> Option<AtomicRefMut<'_, Pages<B>>> {
-        let pages = self.cell::<B>()?.borrow_mut();
-        AtomicRefMut::filter_map(pages, |pages| (&mut **pages as &mut dyn Any).downcast_mut())
-    }
-
-    fn cell<B: Any + Send + Sync>(&self) -> Option<&AtomicRefCell<Box<dyn AnyPages>>> {
-        self.places.get(&TypeId::of::<B>()).map(|&place| &self.columns[place].1)
+    pub(crate) fn remove_behaviour(&mut self, slot: u32, id: TypeId) {
+        let BehaviourStorage { stores, places, version, .. } = &mut self.behaviours;
+        if places.get(&id).is_some_and(|&place| stores[place].remove(slot)) {
+            *version += 1;
+            self.feeds.report(Some(id), Change::Removed(self.slots.id(slot)));
+        }
     }
 }

@@ -84,7 +84,7 @@ impl Scene {
         let state = self.new_state::<P>("timer", Cadence::OnTimer, owner);
         let timers = &mut self.own_or_apps_callbacks(owner).timers;
         let serial = timers.add(timer, timer_callback(work, state));
-        paused.into_iter().for_each(|node| timers.set_paused(node.slot, true));
+        paused.into_iter().for_each(|node| timers.set_paused(node.index, true));
         Ok(TimerId(CallbackId { owner, serial, app: self.app() }))
     }
 
@@ -140,7 +140,9 @@ impl Scene {
             let name = format!("the {kind} added at {added_at}");
             ReaderOwner { name, cadence, scene, needs_playing: false, is_enabled: true }
         };
-        self.app_state.events.new_readers.extend(Reader::among(&P::shared(&state), owner));
+        let shared = P::shared(&state);
+        self.app_state.events.new_readers.extend(Reader::among(&shared, owner));
+        self.start_feeds(shared, scene.is_none());
         state
     }
 }

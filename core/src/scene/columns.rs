@@ -1,19 +1,21 @@
 //! The columns that every node has. To add one, give it a row in the table below.
 //!
-//! Storage, spawning, the job parameters, the buckets' view of a page, the visit's change bits and
+//! Storage, spawning, the job parameters, the view that buckets and queries have, the visit's change bits and
 //! the hash all follow from that row. Its value implements `Words`, and its setters go in `edit.rs`
 //! and on `NodeMut`.
 
-use atomic_refcell::{AtomicRefCell, AtomicRefMut};
+use atomic_refcell::AtomicRefCell;
 use frameweave_jobs::{Key, Workers};
 
 use super::drawable::Shape;
-use super::hash::sum_pages;
-use super::hash::words::hash_page;
-use super::pages::{ColumnData, PageMut, PagesMut};
+use super::hash::words::{Words, hash_rows};
+use super::hash::{HashScope, sum_nodes};
+use super::pages::{ColumnData, PAGE};
+use super::slots::Slots;
 use super::style::Style;
 use super::transform::Transform;
 use super::undrawn::Undrawn;
+use super::view::{BorrowedColumn, Mode};
 
 node_columns! {
     // field: the type that names it, its value type, its set in `Columns`, its word in
@@ -26,19 +28,23 @@ node_columns! {
 
 /// A set of node columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Columns(u8);
+pub struct Columns {
+    used: u8,
+    /// Some of those that are used.
+    written: u8,
+}
 
 impl Columns {
     /// No column.
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self::of(0);
     /// The local transform.
-    pub const TRANSFORM: Self = Self(1);
+    pub const TRANSFORM: Self = Self::of(1);
     /// Shape, tint and visibility.
-    pub const APPEARANCE: Self = Self(2);
+    pub const APPEARANCE: Self = Self::of(2);
     /// The global z.
-    pub const GLOBAL_Z: Self = Self(4);
+    pub const GLOBAL_Z: Self = Self::of(4);
     /// Every column.
-    pub const ALL: Self = Self(u8::MAX);
+    pub const ALL: Self = Self::of(u8::MAX);
 
     /// The access key of each set.
     const KEYS: [(Self, Key); 3] = [
@@ -50,7 +56,23 @@ impl Columns {
     /// Both sets together.
     #[must_use]
     pub const fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self { used: self.used | other.used, written: self.written | other.written }
+    }
+
+    /// The same columns, to read and not to change. Buckets that only read a column overlap.
+    #[must_use]
+    pub const fn read_only(self) -> Self {
+        Self { written: 0, ..self }
+    }
+
+    const fn of(bits: u8) -> Self {
+        Self { used: bits, written: bits }
+    }
+
+    /// How the column of `set` is borrowed, if it is.
+    pub(super) fn mode_of(self, set: Self) -> Option<Mode> {
+        let mode = if self.written & set.used == 0 { Mode::Shared } else { Mode::Exclusive };
+        self.contains(set).then_some(mode)
     }
 
     /// Each set that the graph knows, with its key.
@@ -64,14 +86,14 @@ impl Columns {
 
     const fn has_key(self) -> bool {
         let mut index = 0;
-        while index < Self::KEYS.len() && Self::KEYS[index].0.0 != self.0 {
+        while index < Self::KEYS.len() && Self::KEYS[index].0.used != self.used {
             index += 1;
         }
         index < Self::KEYS.len()
     }
 
     const fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
+        self.used & other.used == other.used
     }
 }
 
@@ -90,13 +112,22 @@ mod sealed {
 
     pub trait Stored<V> {
         const SET: Columns;
+        /// Its row in the table.
+        const INDEX: usize;
 
         fn cell(scene: &crate::Scene) -> &AtomicRefCell<ColumnData<V>>;
     }
 }
 
 macro_rules! node_columns {
-    ($($field:ident: $name:ty, $value:ty, $set:ident, $change:ident;)*) => {
+    ($($field:ident: $name:ident, $value:ty, $set:ident, $change:ident;)*) => {
+        enum Row {
+            $($name,)*
+        }
+
+        /// Each column's name and set, by its row in the table.
+        pub(super) const COLUMNS: &[(&str, Columns)] = &[$((stringify!($name), Columns::$set)),*];
+
         /// Each column is in a cell, so that jobs that share the scene can write different ones.
         #[derive(Default)]
         pub(crate) struct NodeColumns {
@@ -124,57 +155,31 @@ macro_rules! node_columns {
                 $(self.$field.get_mut().may_be_dirty)||*
             }
 
-            pub(super) fn hash(&self, wanted: Columns, live: &[u64], workers: Workers<'_>) -> u64 {
+            pub(super) fn hash(
+                &self,
+                wanted: Columns,
+                slots: &Slots,
+                scope: HashScope,
+                workers: Workers<'_>,
+            ) -> u64 {
                 $(let $field = wanted.contains(Columns::$set).then(|| self.$field.borrow());)*
-                $(let $field = $field.as_deref().map(|column| &column.values[..]);)*
-                sum_pages(workers, live.len(), |page| {
-                    let hashes = [$($field.map(|values| hash_page(values, page, live[page]))),*];
+                $(let $field = $field.as_deref().map(|it| it.values.as_chunks::<PAGE>().0);)*
+                sum_nodes(slots, scope, workers, |page, number| {
+                    let live = slots.live[page];
+                    let hashes = [$(
+                        $field.map(|pages| hash_rows(number, live, |at| pages[page][at].words()))
+                    ),*];
                     hashes.into_iter().flatten().fold(0, u64::wrapping_add)
                 })
             }
 
-            pub(crate) fn borrow_mut(&self, wanted: Columns) -> BorrowedColumns<'_> {
-                BorrowedColumns {
-                    $($field: wanted.contains(Columns::$set).then(|| self.$field.borrow_mut()),)*
-                }
+            /// Borrows each column in the mode at its row.
+            pub(super) fn borrow(
+                &self,
+                modes: [Option<Mode>; COLUMNS.len()],
+            ) -> [BorrowedColumn<'_>; COLUMNS.len()] {
+                [$(BorrowedColumn::new(&self.$field, modes[Row::$name as usize])),*]
             }
-        }
-
-        /// An exclusive borrow of some of the columns.
-        pub(crate) struct BorrowedColumns<'a> {
-            $($field: Option<AtomicRefMut<'a, ColumnData<$value>>>,)*
-        }
-
-        impl BorrowedColumns<'_> {
-            /// The first `count` pages.
-            pub(crate) fn pages(&mut self, count: usize) -> ColumnPages<'_> {
-                ColumnPages {
-                    $($field: self.$field.as_mut().map_or(PagesMut(None), |it| it.pages_mut(count)),)*
-                }
-            }
-        }
-
-        /// The same run of pages in each borrowed column.
-        pub(crate) struct ColumnPages<'a> {
-            $($field: PagesMut<'a, $value>,)*
-        }
-
-        impl ColumnPages<'_> {
-            pub(crate) fn split(self, page: usize) -> (Self, Self) {
-                $(let $field = self.$field.split(page);)*
-                (Self { $($field: $field.0),* }, Self { $($field: $field.1),* })
-            }
-
-            #[inline]
-            pub(crate) fn page(&mut self, page: usize) -> ColumnPage<'_> {
-                ColumnPage { $($field: self.$field.page(page)),* }
-            }
-        }
-
-        /// One page of each borrowed column.
-        #[derive(Debug)]
-        pub(crate) struct ColumnPage<'a> {
-            $(pub(crate) $field: PageMut<'a, $value>,)*
         }
 
         $(
@@ -186,6 +191,7 @@ macro_rules! node_columns {
 
             impl sealed::Stored<$value> for $name {
                 const SET: Columns = Columns::$set;
+                const INDEX: usize = Row::$name as usize;
 
                 fn cell(scene: &crate::Scene) -> &AtomicRefCell<ColumnData<$value>> {
                     &scene.columns.$field

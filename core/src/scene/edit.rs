@@ -3,10 +3,10 @@
 use frameweave_render::{Color, Label};
 use glam::Vec2;
 
+use super::Scene;
 use super::camera::{Mask, Rect};
 use super::drawable::{Batch, InstanceSet, Members, Mesh, Shape, Sprite, Text};
 use super::transform::Transform;
-use super::{Scene, page_and_bit};
 use crate::id::NodeId;
 
 /// One node of a mutably borrowed [`Scene`]. Each call takes effect at once.
@@ -48,13 +48,12 @@ impl NodeEdit<'_> {
 
     /// Pauses its behaviours, timers and listeners, but not those of its children.
     pub fn paused(self, paused: bool) -> Self {
+        let node = self.id.index;
         self.change(|scene, slot| {
-            let (page, bit) = page_and_bit(slot);
-            let word = &mut scene.slots.paused[page];
-            *word = if paused { *word | bit } else { *word & !bit };
-            scene.callbacks.timers.set_paused(slot, paused);
+            scene.slots.set_paused(slot, paused);
+            scene.callbacks.timers.set_paused(node, paused);
             let listeners = &mut scene.callbacks.listeners;
-            if paused { listeners.note_silenced(slot) } else { listeners.note_reordered(slot) }
+            if paused { listeners.note_silenced(node) } else { listeners.note_reordered(node) }
         })
     }
 
@@ -74,7 +73,7 @@ impl NodeEdit<'_> {
             let old = std::mem::replace(scene.columns.shapes.get_mut().edit(slot), shape);
             // Only a mesh is ordered by its depth.
             if matches!(old, Shape::Mesh(_)) || matches!(shape, Shape::Mesh(_)) {
-                scene.callbacks.listeners.note_reordered(slot);
+                scene.callbacks.listeners.note_reordered(scene.slots.index_of(slot));
             }
         })
     }
@@ -90,7 +89,8 @@ impl NodeEdit<'_> {
 
     /// Changes its label's text, and keeps the style. A node with no label gets a plain one.
     pub fn text(self, text: impl Into<String>) -> Self {
-        let label = match self.scene.instance_sets.get_mut().get(&self.id.slot) {
+        let slot = self.scene.slots.find(self.id);
+        let label = match slot.and_then(|slot| self.scene.instance_sets.get_mut().get(&slot)) {
             Some(InstanceSet { members: Members::Text(old), .. }) => old.label.with_text(text),
             _ => Label::new(text),
         };
@@ -141,7 +141,7 @@ impl NodeEdit<'_> {
     pub fn global_z(self, z: f32) -> Self {
         self.change(|scene, slot| {
             *scene.columns.global_z.get_mut().edit(slot) = z;
-            scene.callbacks.listeners.note_reordered(slot);
+            scene.callbacks.listeners.note_reordered(scene.slots.index_of(slot));
         })
     }
 
@@ -157,7 +157,7 @@ impl NodeEdit<'_> {
     /// Calls `change` with the node's slot, unless the node is despawned or a full scene refused
     /// it.
     pub(crate) fn change(self, change: impl FnOnce(&mut Scene, u32)) -> Self {
-        if let Ok(slot) = self.scene.slots.living(self.id) {
+        if let Some(slot) = self.scene.slots.find_living(self.id) {
             change(self.scene, slot);
         }
         self

@@ -47,7 +47,9 @@ impl Scene {
     /// Its path is `PHASE/scene N/NAME`, where N counts the app's scenes from 0. If the loop refuses
     /// it, that frame fails to say why.
     pub fn add_job(&mut self, phase: Phase, job: Job) {
-        self.requests.jobs.push((phase, job.owned_by(self.id()).into()));
+        let job = Entry::from(job.owned_by(self.id()));
+        self.start_feeds(job.shared_state(), false);
+        self.requests.jobs.push((phase, job));
     }
 
     /// Adds a resource from the next frame until this scene ends. It hides any other of its type.

@@ -3,24 +3,28 @@
 //! It uses `schedule/`, `time/`, `input/` and `events/`. It runs no behaviour and draws nothing.
 //!
 //! A spawn takes a slot (`slots.rs`), a row in each column (`columns.rs`) and a place in the tree
-//! (`hierarchy/`). Code that has the whole scene writes at once (`edit.rs`); parallel jobs borrow
-//! one column (`params.rs`) or defer the change (`commands.rs`). Each write sets a dirty bit. The
-//! transform update follows those bits from parents to children (`transform_update.rs`), and keeps
-//! them for the visit (`undrawn.rs`).
+//! (`hierarchy/`). Its behaviours go in one store for each type (`behaviours.rs`). Code that has
+//! the whole scene writes at once (`edit.rs`). Parallel jobs borrow some columns and stores
+//! (`view/`), defer the change (`commands/`), or post a message (`messages/`). Each write to a
+//! column sets a dirty bit. The transform update follows those bits from parents to children
+//! (`transform_update.rs`), and keeps them for the visit (`undrawn.rs`).
 
 mod behaviours;
 mod callbacks;
 mod camera;
 mod clips;
 mod columns;
-mod command_buffer;
+
 mod commands;
 mod drawable;
 mod edit;
+mod erased;
+mod feeds;
 mod hash;
 mod hierarchy;
 mod interpolation;
 mod lifecycle;
+mod messages;
 mod pages;
 mod params;
 mod slots;
@@ -31,6 +35,7 @@ mod tests;
 mod transform;
 mod transform_update;
 mod undrawn;
+mod view;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -40,11 +45,11 @@ use frameweave_render::{Light, math};
 use glam::Affine3A;
 
 use crate::error::{Error, Result};
-use crate::id::{AppTag, NodeId, SceneId};
+use crate::id::{AppTag, NodeId, NodeKind, SceneId};
 use crate::limits;
 use crate::schedule::Resources;
 
-pub(crate) use behaviours::{BehaviourStorage, Bucket, Page, Pages};
+pub(crate) use behaviours::{BehaviourStorage, BehaviourType, Bucket, Store, store_key};
 use callbacks::Callbacks;
 pub use camera::list::CameraId;
 use camera::list::Cameras;
@@ -53,24 +58,30 @@ pub(crate) use camera::{Frustum, to_area};
 pub(crate) use clips::ClipTests;
 use clips::Clips;
 use columns::NodeColumns;
-pub(crate) use columns::{ColumnPage, ColumnPages};
+
 pub use columns::{Columns, GlobalZ, NodeColumn};
-pub(crate) use command_buffer::{CommandBuffer, PendingCommands};
-pub use commands::Commands;
+pub use commands::{Commands, NodeBuilder};
+pub(crate) use commands::{JobBuffers, PendingCommands, Setting};
 pub(crate) use drawable::batches::BATCHES;
 pub use drawable::batches::Batches;
 pub(crate) use drawable::draw_key::{Queue, draw_key};
 pub use drawable::{Instance, Mesh, Shape, Sprite};
 pub(crate) use drawable::{InstanceSet, Members, NO_QUAD, Outline};
 pub use edit::NodeEdit;
+pub(crate) use erased::{AnyVec, IdOf, Moved};
+pub(crate) use feeds::FeedState;
+use feeds::Feeds;
+pub use feeds::{Change, Despawned};
 pub use hash::StateHasher;
-pub(crate) use hash::sum_pages;
+pub(crate) use hash::{HashScope, sum_nodes, sum_pages};
 use hierarchy::Hierarchy;
 use hierarchy::children::NONE;
 pub(crate) use hierarchy::tree_order::{BLOCK, TreeOrder};
 use interpolation::Interpolation;
 use lifecycle::{AppState, Lifecycle, Requests};
-pub(crate) use pages::{PAGE, PageMut, ones, page_and_bit};
+pub use messages::Inbox;
+use messages::{Messages, Rate};
+pub(crate) use pages::{PAGE, ones, page_and_bit};
 pub(crate) use params::scene_param;
 pub use params::{Column, ColumnMut, WorldTransforms};
 pub(crate) use slots::Slots;
@@ -80,6 +91,10 @@ pub use transform::Transform;
 pub(crate) use transform::WorldMatrix;
 pub(crate) use transform_update::{update_drawn_transforms, update_transforms};
 use undrawn::Undrawn;
+pub(crate) use view::{
+    Borrows, Chunk, ColumnCursor, Filter, Mode, Nodes, Place, Refusal, Request, Row, Run,
+    Selection, StoreCursor, Subject, View, Wanted,
+};
 
 /// A tree of nodes and the cameras that look at them.
 ///
@@ -101,6 +116,10 @@ pub struct Scene {
     pub(crate) instance_sets: AtomicRefCell<BTreeMap<u32, InstanceSet>>,
     pub(crate) clips: Clips,
     pub(crate) behaviours: BehaviourStorage,
+    pub(crate) messages: Messages,
+    pub(crate) feeds: Feeds,
+    /// Working memory for [`query`](Self::query).
+    pub(crate) selection: AtomicRefCell<Selection>,
     /// Each node's world matrix, as of the last transform update.
     pub(crate) worlds: Vec<WorldMatrix>,
     /// Each node's style combined with its ancestors', as of the last transform update.
@@ -118,8 +137,8 @@ pub struct Scene {
     light: Light,
     /// Whether a frame is running. If so, despawned nodes stay readable until it ends.
     in_frame: bool,
-    /// Whether a spawn found the scene full. The frame's end reports that as an error.
-    pub(crate) refused_a_node: bool,
+    /// The first change that was refused where no error could be returned. The frame's end reports it.
+    refusal: Option<Error>,
 }
 
 impl Scene {
@@ -139,8 +158,10 @@ impl Scene {
             undrawn: Default::default(),
             instance_sets: Default::default(),
             clips: Default::default(),
-
             behaviours: Default::default(),
+            messages: Default::default(),
+            feeds: Default::default(),
+            selection: Default::default(),
             worlds: Default::default(),
             inherited: Default::default(),
             interpolation: Default::default(),
@@ -152,21 +173,27 @@ impl Scene {
             light: Default::default(),
             is_transparent: false,
             in_frame: false,
-            refused_a_node: false,
+            refusal: None,
         }
     }
 
     /// Adds a node at the top level. A full scene adds none, and the next frame fails to say so.
     pub fn spawn(&mut self) -> NodeEdit<'_> {
-        let id = self.add(NONE);
-        self.refused_a_node |= id.is_none();
-        NodeEdit { scene: self, id: id.unwrap_or(NodeId::NEVER) }
+        self.spawn_as(NodeKind::Simulated)
     }
 
-    /// Adds a child of `parent`.
+    /// As [`spawn`](Self::spawn), for a node that is only for the eye, such as a spark or a label.
+    ///
+    /// However many cosmetic nodes come and go, and whenever, the other nodes keep their ids and
+    /// their order, and the [step hash](crate::App::step_hash) stays the same. In a fixed step,
+    /// queries, feeds, [`children`](Self::children) and [`len`](Self::len) leave them out.
+    pub fn spawn_cosmetic(&mut self) -> NodeEdit<'_> {
+        self.spawn_as(NodeKind::Cosmetic)
+    }
+
+    /// Adds a child of `parent`. It is cosmetic if its parent is.
     pub fn spawn_under(&mut self, parent: NodeId) -> Result<NodeEdit<'_>> {
-        let id = self.add(self.slots.living(parent)?).ok_or(Error::TooManyNodes)?;
-        Ok(NodeEdit { scene: self, id })
+        Ok(NodeEdit { id: self.add(Some(parent), NodeKind::Simulated)?, scene: self })
     }
 
     /// Changes a node.
@@ -180,12 +207,14 @@ impl Scene {
         let slot = self.slots.readable(node)?;
         if self.contains(node) {
             for &slot in self.hierarchy.remove(slot) {
+                let node = self.slots.id(slot);
                 self.slots.despawn(slot);
+                self.feeds.report_despawn(node, slot, &self.behaviours);
                 *self.columns.shapes.get_mut().edit(slot) = Shape::Empty;
                 self.instance_sets.get_mut().remove(&slot);
                 self.clips.rects.remove(&slot);
-                self.callbacks.timers.cancel_all_on(slot);
-                self.callbacks.listeners.note_silenced(slot);
+                self.callbacks.timers.cancel_all_on(node.index);
+                self.callbacks.listeners.note_silenced(node.index);
             }
         }
         // Between frames the nodes are freed at once, unless a listener has claimed a press. That
@@ -200,6 +229,9 @@ impl Scene {
     pub fn set_parent(&mut self, node: NodeId, parent: Option<NodeId>) -> Result<()> {
         let slot = self.slots.living(node)?;
         let parent_slot = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
+        if let Some(parent) = parent.filter(|parent| parent.is_cosmetic() && !node.is_cosmetic()) {
+            return Err(Error::CosmeticParent { node, parent });
+        }
         let is_new_parent = parent_slot != self.hierarchy.parent(slot);
         if !self.hierarchy.set_parent(slot, parent_slot) {
             return Err(Error::ParentCycle { node, parent: self.slots.id(parent_slot) });
@@ -234,24 +266,25 @@ impl Scene {
 
     /// A node's parent, or `None` at the top level.
     pub fn parent(&self, node: NodeId) -> Result<Option<NodeId>> {
-        let parent = self.hierarchy.parent(self.slots.readable(node)?);
-        Ok((parent != NONE).then(|| self.slots.id(parent)))
+        Ok(self.parent_of(self.slots.readable(node)?))
     }
 
     /// A node's children, or with `None` the nodes at the top level, by local z and then arrival.
     pub fn children(&self, parent: Option<NodeId>) -> Result<impl Iterator<Item = NodeId>> {
         let parent = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
-        Ok(self.hierarchy.children().of(parent).map(|slot| self.slots.id(slot)))
+        let listed =
+            self.hierarchy.children().of(parent).filter(|&slot| self.slots.is_listed(slot));
+        Ok(listed.map(|slot| self.slots.id(slot)))
     }
 
     /// Whether the node exists and has not been despawned.
     pub fn contains(&self, node: NodeId) -> bool {
-        self.slots.living(node).is_ok()
+        self.slots.find_living(node).is_some()
     }
 
     /// The number of nodes.
     pub fn len(&self) -> usize {
-        self.slots.live_count
+        self.slots.listed_count()
     }
 
     /// Whether there are no nodes.
@@ -282,10 +315,15 @@ impl Scene {
         self.slots.app
     }
 
+    pub(crate) fn parent_of(&self, slot: u32) -> Option<NodeId> {
+        let parent = self.hierarchy.parent(slot);
+        (parent != NONE).then(|| self.slots.id(parent))
+    }
+
     /// Whether the node is live and not paused.
     pub(crate) fn is_active(&self, node: NodeId) -> bool {
-        let (page, bit) = page_and_bit(node.slot);
-        self.contains(node) && self.slots.paused[page] & bit == 0
+        let place = self.slots.find_living(node).map(page_and_bit);
+        place.is_some_and(|(page, bit)| self.slots.paused[page] & bit == 0)
     }
 
     /// Computes a node's world transform from the current local transforms. `worlds` is only as new
@@ -300,9 +338,25 @@ impl Scene {
         world
     }
 
-    fn add(&mut self, parent: u32) -> Option<NodeId> {
-        let slot = self.slots.allocate(Self::MAX_NODES)?;
-        if self.slots.lent > 0 {
+    fn spawn_as(&mut self, kind: NodeKind) -> NodeEdit<'_> {
+        let id = self.add(None, kind).map_err(|error| self.refuse(error));
+        NodeEdit { scene: self, id: id.unwrap_or(NodeId::NEVER) }
+    }
+
+    /// Makes the frame fail at its end, unless `error` only says that a node is gone.
+    fn refuse(&mut self, error: Error) {
+        if !matches!(error, Error::StaleNode { .. }) {
+            self.refusal.get_or_insert(error);
+        }
+    }
+
+    fn add(&mut self, parent: Option<NodeId>, kind: NodeKind) -> Result<NodeId> {
+        let kind = if parent.is_some_and(NodeId::is_cosmetic) { NodeKind::Cosmetic } else { kind };
+        let parent = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
+        let Some(slot) = self.slots.allocate(kind, Self::MAX_NODES) else {
+            return Err(Error::TooManyNodes);
+        };
+        if kind == NodeKind::Simulated && self.slots.lent > 0 {
             self.slots.lent -= 1;
             self.clear_slot(slot);
         }
@@ -315,11 +369,15 @@ impl Scene {
         self.worlds[slot as usize] = WorldMatrix::default();
         self.interpolation.reset(slot);
         self.hierarchy.add(slot, parent);
-        Some(self.slots.id(slot))
+        Ok(self.slots.id(slot))
     }
 
-    pub(crate) fn begin_frame(&mut self) {
+    /// A frame that `runs_updates` gets the messages that have come since the last such frame.
+    pub(crate) fn begin_frame(&mut self, runs_updates: bool) {
         self.in_frame = true;
+        if runs_updates {
+            self.messages.deliver(Rate::Frame);
+        }
         self.behaviours.start_newcomers();
         self.app_state.events.release();
         for callbacks in [&mut self.app_state.callbacks, &mut self.callbacks] {
@@ -328,28 +386,45 @@ impl Scene {
         }
     }
 
+    pub(crate) fn begin_step(&mut self) {
+        self.slots.in_step = true;
+        self.messages.deliver(Rate::Step);
+    }
+
+    /// Ends the running fixed step, if there is one.
+    pub(crate) fn end_step(&mut self) {
+        if std::mem::take(&mut self.slots.in_step) {
+            self.messages.end_step();
+        }
+    }
+
     pub(crate) fn end_frame(&mut self) -> Result<()> {
         self.in_frame = false;
+        self.end_step();
+        self.messages.end_frame();
+        self.feeds.forget_dropped();
         self.release();
-        if std::mem::take(&mut self.refused_a_node) { Err(Error::TooManyNodes) } else { Ok(()) }
+        self.refusal.take().map_or(Ok(()), Err)
     }
 
     /// Frees the despawned nodes.
     pub(crate) fn release(&mut self) {
         self.slots.take_back_lent();
-        while let Some(slot) = self.slots.despawned.pop() {
-            self.clear_slot(slot);
-            self.slots.free(slot);
+        for kind in [NodeKind::Simulated, NodeKind::Cosmetic] {
+            while let Some(slot) = self.slots.pop_despawned(kind) {
+                self.clear_slot(slot);
+                self.slots.free(slot);
+            }
         }
     }
 
-    /// Makes the despawned nodes seem freed, until [`Slots::take_back_lent`].
+    /// Makes the despawned simulated nodes seem freed, until [`Slots::take_back_lent`].
     ///
     /// A fixed step, a posted closure or an input event must find the same slots free whether or not
     /// a frame has ended before it. The rest of the frame can still read the nodes whose slots it
     /// did not take.
     pub(crate) fn lend_despawned(&mut self) {
-        while let Some(slot) = self.slots.despawned.pop() {
+        while let Some(slot) = self.slots.pop_despawned(NodeKind::Simulated) {
             if !self.slots.lend(slot) {
                 self.clear_slot(slot);
             }
@@ -359,7 +434,7 @@ impl Scene {
     /// Drops what a despawned node has kept while it could be read.
     fn clear_slot(&mut self, slot: u32) {
         self.behaviours.remove_all(slot);
-        self.callbacks.listeners.remove_all_on(slot);
+        self.callbacks.listeners.remove_all_on(self.slots.index_of(slot));
     }
 }
 

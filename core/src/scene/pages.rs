@@ -1,7 +1,5 @@
 //! Dense storage by slot, in pages of 64, so that one word holds a flag for a whole page.
 
-use frameweave_jobs::Split;
-
 pub(crate) const PAGE: usize = 64;
 
 /// A slot's page, and its bit in that page's words.
@@ -43,26 +41,61 @@ impl<T: Clone + Default> ColumnData<T> {
         self.may_be_dirty = true;
         &mut self.values[slot as usize]
     }
-
-    pub(crate) fn pages_mut(&mut self, count: usize) -> PagesMut<'_, T> {
-        self.may_be_dirty = true;
-        PagesMut(Some((&mut self.values.as_chunks_mut().0[..count], &mut self.dirty[..count])))
-    }
 }
 
-/// Some pages of a column, or `None` for a column that was not asked for.
-pub(crate) struct PagesMut<'a, T>(pub(crate) Option<(&'a mut [[T; PAGE]], &'a mut [u64])>);
+/// A set of slots.
+#[derive(Debug, Default)]
+pub(crate) struct NodeSet {
+    /// A word for each page.
+    pub(super) words: Vec<u64>,
+    /// A bit for each page whose word is not 0, so that a search can pass 64 empty pages at once.
+    pub(super) occupied: Vec<u64>,
+}
 
-pub(crate) type PageMut<'a, T> = Option<(&'a mut [T; PAGE], &'a mut u64)>;
+impl NodeSet {
+    pub(super) const EMPTY: Self = Self { words: Vec::new(), occupied: Vec::new() };
 
-impl<T: Send> PagesMut<'_, T> {
-    pub(crate) fn split(self, page: usize) -> (Self, Self) {
-        let (left, right) = self.0.map(|pages| pages.split(page)).unzip();
-        (Self(left), Self(right))
+    #[inline]
+    pub(crate) fn on(&self, page: usize) -> u64 {
+        self.words.get(page).copied().unwrap_or(0)
     }
 
     #[inline]
-    pub(crate) fn page(&mut self, page: usize) -> PageMut<'_, T> {
-        self.0.as_mut().map(|(values, dirty)| (&mut values[page], &mut dirty[page]))
+    pub(super) fn contains(&self, slot: u32) -> bool {
+        let (page, bit) = page_and_bit(slot);
+        self.on(page) & bit != 0
+    }
+
+    /// How many of the set lie before `slot` on its page.
+    #[inline]
+    pub(super) fn rank(&self, slot: u32) -> usize {
+        let (page, bit) = page_and_bit(slot);
+        (self.on(page) & (bit - 1)).count_ones() as usize
+    }
+
+    /// The slots on one page, in order.
+    pub(crate) fn slots_on(&self, page: usize) -> impl Iterator<Item = u32> + use<> {
+        ones(self.on(page)).map(move |offset| (page * PAGE + offset) as u32)
+    }
+
+    pub(super) fn insert(&mut self, slot: u32) {
+        let (page, bit) = page_and_bit(slot);
+        if page >= self.words.len() {
+            self.resize(page + 1);
+        }
+        self.words[page] |= bit;
+        self.occupied[page / PAGE] |= 1 << (page % PAGE);
+    }
+
+    /// The set must contain `slot`.
+    pub(super) fn remove(&mut self, slot: u32) {
+        let (page, bit) = page_and_bit(slot);
+        self.words[page] &= !bit;
+        self.occupied[page / PAGE] &= !(u64::from(self.words[page] == 0) << (page % PAGE));
+    }
+
+    pub(super) fn resize(&mut self, pages: usize) {
+        self.words.resize(pages, 0);
+        self.occupied.resize(pages.div_ceil(PAGE), 0);
     }
 }

@@ -42,7 +42,7 @@ impl<C: NodeColumn> Column<'_, C> {
 
     /// Every live node, in a deterministic order.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, &C::Value)> {
-        self.0.live_among(0.., self.1.values.iter())
+        self.0.listed_among(0.., self.1.values.iter())
     }
 }
 
@@ -62,7 +62,7 @@ impl<C: NodeColumn> ColumnMut<'_, C> {
         let ColumnData { values, dirty, may_be_dirty } = &mut *self.1;
         *may_be_dirty = true;
         dirty.iter_mut().zip(&self.0.live).for_each(|(dirty, live)| *dirty |= live);
-        self.0.live_among(0.., values.iter_mut())
+        self.0.listed_among(0.., values.iter_mut())
     }
 }
 

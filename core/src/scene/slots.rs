@@ -2,70 +2,113 @@
 
 use super::pages::{PAGE, page_and_bit};
 use crate::error::{Error, Result};
-use crate::id::{AppTag, NodeId, SceneId};
+use crate::id::{AppTag, NodeId, NodeIndex, NodeKind, SceneId};
+
+/// The generation of a slot that has never been handed out, or is retired. No id has it.
+const UNUSED: u32 = u32::MAX;
 
 /// Hands out the slots of a scene's nodes. A slot is live, then despawned but still readable until
 /// the frame ends, then free.
+///
+/// A page holds nodes of one kind. So simulated nodes have the same ids, order and neighbours on
+/// their pages, however many cosmetic pages lie between.
 #[derive(Debug, Default)]
 pub(crate) struct Slots {
     pub(super) scene: SceneId,
     pub(super) app: AppTag,
     generations: Vec<u32>,
+    /// The index of each page's first slot.
+    first_indices: Vec<NodeIndex>,
     /// One bit for each slot, in a word for each page. `paused` has the same layout.
     pub(crate) live: Vec<u64>,
     pub(crate) paused: Vec<u64>,
-    pub(super) live_count: usize,
-    pub(super) despawned: Vec<u32>,
-    free: Vec<u32>,
-    /// How many slots at the end of `free` are only lent. See `Scene::lend_despawned`.
+    /// By [`NodeKind`].
+    pools: [Pool; 2],
+    /// How many simulated slots at the end of the free list are only lent. See
+    /// `Scene::lend_despawned`.
     pub(super) lent: usize,
+    /// Whether a fixed step is running. Lists of nodes then leave the cosmetic ones out.
+    pub(crate) in_step: bool,
+    /// Rises whenever `live` or `paused` changes.
+    pub(super) version: u64,
+}
+
+/// The slots of one kind of node.
+#[derive(Debug, Default)]
+struct Pool {
+    pages: Vec<u32>,
+    /// How many indices have ever been handed out.
+    used: usize,
+    live_count: usize,
+    despawned: Vec<u32>,
+    /// The indices that the next spawns take, last first.
+    free: Vec<u32>,
 }
 
 impl Slots {
-    pub(super) fn generations_of(&self, page: usize) -> &[u32] {
-        &self.generations[page * PAGE..self.generations.len().min((page + 1) * PAGE)]
-    }
-
-    /// The slots that the next spawns take, last first.
-    pub(super) fn free_list(&self) -> &[u32] {
-        &self.free
-    }
-
-    pub(super) fn allocate(&mut self, limit: usize) -> Option<u32> {
-        let slot = self.free.pop().or_else(|| {
-            let slot = Some(self.generations.len()).filter(|&slot| slot < limit)?;
-            self.generations.push(0);
-            self.live.resize(slot / PAGE + 1, 0);
-            self.paused.resize(slot / PAGE + 1, 0);
-            Some(slot as u32)
-        })?;
+    pub(super) fn allocate(&mut self, kind: NodeKind, limit: usize) -> Option<u32> {
+        let slot = match self.pools[kind as usize].free.pop() {
+            Some(index) => self.slot_of(NodeIndex(index))?,
+            None => self.add_slot(kind, limit)?,
+        };
         let (page, bit) = page_and_bit(slot);
         self.live[page] |= bit;
-        self.paused[page] &= !bit;
-        self.live_count += 1;
+        self.set_paused(slot, false);
+        self.pools[kind as usize].live_count += 1;
         Some(slot)
+    }
+
+    fn add_slot(&mut self, kind: NodeKind, limit: usize) -> Option<u32> {
+        let pool = &mut self.pools[kind as usize];
+        let index = NodeIndex::new(kind, pool.used);
+        if pool.used == pool.pages.len() * PAGE {
+            if self.generations.len() >= limit {
+                return None;
+            }
+            pool.pages.push(self.live.len() as u32);
+            self.generations.extend([UNUSED; PAGE]);
+            self.first_indices.push(index);
+            self.live.push(0);
+            self.paused.push(0);
+        }
+        pool.used += 1;
+        self.slot_of(index).inspect(|&slot| self.generations[slot as usize] = 0)
+    }
+
+    pub(super) fn set_paused(&mut self, slot: u32, paused: bool) {
+        let (page, bit) = page_and_bit(slot);
+        self.paused[page] = if paused { self.paused[page] | bit } else { self.paused[page] & !bit };
+        self.version += 1;
     }
 
     pub(super) fn despawn(&mut self, slot: u32) {
         let (page, bit) = page_and_bit(slot);
         self.live[page] &= !bit;
-        self.live_count -= 1;
-        self.despawned.push(slot);
+        self.version += 1;
+        let pool = &mut self.pools[self.kind_of(page) as usize];
+        pool.live_count -= 1;
+        pool.despawned.push(slot);
     }
 
-    pub(super) fn free(&mut self, slot: u32) {
-        let generation = &mut self.generations[slot as usize];
+    /// Takes the latest despawned slot of `kind`, for the caller to free or lend.
+    pub(super) fn pop_despawned(&mut self, kind: NodeKind) -> Option<u32> {
+        self.pools[kind as usize].despawned.pop()
+    }
+
+    /// Returns false if the slot has run out of generations. It is then retired, so that ids never
+    /// repeat.
+    pub(super) fn free(&mut self, slot: u32) -> bool {
+        let (index, generation) = (self.index_of(slot), &mut self.generations[slot as usize]);
         *generation += 1;
-        // A slot that has run out of generations is retired, so that ids never repeat.
-        if *generation != u32::MAX {
-            self.free.push(slot);
-        }
+        let is_free = *generation != UNUSED;
+        self.pools[index.kind() as usize].free.extend(is_free.then_some(index.0));
+        is_free
     }
 
-    /// Frees a despawned slot in a way that can be undone. False if it was retired instead.
+    /// Frees a despawned simulated slot in a way that can be undone. False if it was retired
+    /// instead.
     pub(super) fn lend(&mut self, slot: u32) -> bool {
-        self.free(slot);
-        let is_lent = self.free.last() == Some(&slot);
+        let is_lent = self.free(slot);
         self.lent += usize::from(is_lent);
         is_lent
     }
@@ -73,43 +116,102 @@ impl Slots {
     /// Makes the lent slots that no spawn has taken despawned and readable again. They are the
     /// next to be freed, in the same order as before.
     pub(crate) fn take_back_lent(&mut self) {
-        let first = self.free.len() - std::mem::take(&mut self.lent);
-        for slot in self.free.drain(first..).rev() {
-            self.generations[slot as usize] -= 1;
-            self.despawned.push(slot);
+        let Pool { pages, free, despawned, .. } = &mut self.pools[NodeKind::Simulated as usize];
+        let first = free.len() - std::mem::take(&mut self.lent);
+        for index in free.drain(first..).rev().map(|index| index as usize) {
+            let slot = pages[index / PAGE] as usize * PAGE + index % PAGE;
+            self.generations[slot] -= 1;
+            despawned.push(slot as u32);
         }
     }
 
     #[inline]
     pub(crate) fn id(&self, slot: u32) -> NodeId {
         let generation = self.generations[slot as usize];
-        NodeId { slot, generation, scene: self.scene, app: self.app }
+        NodeId { index: self.index_of(slot), generation, scene: self.scene, app: self.app }
+    }
+
+    #[inline]
+    pub(crate) fn index_of(&self, slot: u32) -> NodeIndex {
+        NodeIndex(self.first_indices[slot as usize / PAGE].0 + slot % PAGE as u32)
+    }
+
+    #[inline]
+    fn slot_of(&self, index: NodeIndex) -> Option<u32> {
+        let page = self.pools[index.kind() as usize].pages.get(index.number() / PAGE)?;
+        Some(page * PAGE as u32 + index.0 % PAGE as u32)
+    }
+
+    #[inline]
+    pub(crate) fn kind_of(&self, page: usize) -> NodeKind {
+        self.first_indices[page].kind()
     }
 
     /// The slot of a live node, or of one despawned in this frame.
     #[inline]
-    pub(crate) fn readable(&self, node: NodeId) -> Result<u32> {
-        let is_current = node.scene == self.scene
-            && node.app.is(self.app)
-            && self.generations.get(node.slot as usize) == Some(&node.generation);
-        if is_current { Ok(node.slot) } else { Err(Error::StaleNode { node }) }
+    pub(crate) fn find(&self, node: NodeId) -> Option<u32> {
+        let is_current = |&slot: &u32| self.generations[slot as usize] == node.generation;
+        let is_ours = node.scene == self.scene && node.app.is(self.app);
+        self.slot_of(node.index).filter(|slot| is_ours && is_current(slot))
     }
 
-    /// Pairs each value with its slot's id, and leaves out those of nodes that are not live.
-    pub(crate) fn live_among<T>(
+    /// The slot of a node that has not been despawned.
+    #[inline]
+    pub(crate) fn find_living(&self, node: NodeId) -> Option<u32> {
+        self.find(node).filter(|&slot| {
+            let (page, bit) = page_and_bit(slot);
+            self.live[page] & bit != 0
+        })
+    }
+
+    /// As [`find`](Self::find), with an error for a node that is gone.
+    #[inline]
+    pub(crate) fn readable(&self, node: NodeId) -> Result<u32> {
+        self.find(node).map_or_else(|| Err(Error::StaleNode { node }), Ok)
+    }
+
+    /// As [`find_living`](Self::find_living), with an error for a node that is gone.
+    pub(crate) fn living(&self, node: NodeId) -> Result<u32> {
+        self.find_living(node).map_or_else(|| Err(Error::StaleNode { node }), Ok)
+    }
+
+    /// The nodes of a page that belong in a list: the live ones, but in a fixed step no cosmetic
+    /// ones.
+    #[inline]
+    pub(crate) fn listed(&self, page: usize) -> u64 {
+        if self.in_step && self.kind_of(page) == NodeKind::Cosmetic { 0 } else { self.live[page] }
+    }
+
+    #[inline]
+    pub(crate) fn is_listed(&self, slot: u32) -> bool {
+        let (page, bit) = page_and_bit(slot);
+        self.listed(page) & bit != 0
+    }
+
+    pub(super) fn listed_count(&self) -> usize {
+        let [simulated, cosmetic] = &self.pools;
+        simulated.live_count + if self.in_step { 0 } else { cosmetic.live_count }
+    }
+
+    /// Pairs each value with its slot's id, and leaves out those of nodes that are not
+    /// [listed](Self::listed).
+    pub(crate) fn listed_among<T>(
         &self,
         slots: impl Iterator<Item = u32>,
         values: impl Iterator<Item = T>,
     ) -> impl Iterator<Item = (NodeId, T)> {
-        slots.zip(values).filter_map(|(slot, value)| {
-            let (page, bit) = page_and_bit(slot);
-            (self.live[page] & bit != 0).then(|| (self.id(slot), value))
-        })
+        let listed = slots.zip(values).filter(|&(slot, _)| self.is_listed(slot));
+        listed.map(|(slot, value)| (self.id(slot), value))
     }
 
-    /// The slot of a node that has not been despawned.
-    pub(crate) fn living(&self, node: NodeId) -> Result<u32> {
-        let (page, bit) = page_and_bit(self.readable(node)?);
-        if self.live[page] & bit != 0 { Ok(node.slot) } else { Err(Error::StaleNode { node }) }
+    /// The generations of a page's slots, as far as they have been handed out.
+    pub(super) fn generations_of(&self, page: usize) -> &[u32] {
+        let first = self.first_indices[page];
+        let used = self.pools[first.kind() as usize].used - first.number();
+        &self.generations[page * PAGE..][..used.min(PAGE)]
+    }
+
+    pub(super) fn free_list(&self, kind: NodeKind) -> &[u32] {
+        &self.pools[kind as usize].free
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::id::NodeKind;
 use crate::prelude::*;
 
 #[test]
@@ -15,7 +16,7 @@ fn a_full_scene_refuses_nodes_until_one_goes() -> Result<()> {
         app.get_mut::<Loop>()?.remove(&format!("PostLateUpdate/{pass}"))?;
     }
     let mut scene = app.scene_mut();
-    while scene.slots.allocate(Scene::MAX_NODES).is_some() {}
+    while scene.slots.allocate(NodeKind::Simulated, Scene::MAX_NODES).is_some() {}
     assert!(matches!(scene.spawn_under(parent), Err(Error::TooManyNodes)));
     let refused = scene.spawn().id();
     assert!(!scene.contains(refused));

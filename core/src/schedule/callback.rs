@@ -9,31 +9,32 @@ use frameweave_jobs::{BoxError, Run};
 
 use super::contain::contain;
 use super::resources::Resources;
+use crate::id::NodeIndex;
 
 type Closure = dyn FnMut(&dyn Any, &Resources, &Run<'_>) -> Result<(), BoxError> + Send;
 
-/// Finds the timers or listeners of a node. It holds pairs of a node's slot and a serial number.
+/// Finds the timers or listeners of a node. It holds pairs of a node's index and a serial number.
 #[derive(Default)]
-pub(crate) struct ByNode(BTreeSet<(u32, u64)>);
+pub(crate) struct ByNode(BTreeSet<(NodeIndex, u64)>);
 
 impl ByNode {
-    pub(crate) fn insert(&mut self, slot: u32, serial: u64) {
-        self.0.insert((slot, serial));
+    pub(crate) fn insert(&mut self, node: NodeIndex, serial: u64) {
+        self.0.insert((node, serial));
     }
 
-    pub(crate) fn remove(&mut self, slot: u32, serial: u64) {
-        self.0.remove(&(slot, serial));
+    pub(crate) fn remove(&mut self, node: NodeIndex, serial: u64) {
+        self.0.remove(&(node, serial));
     }
 
-    pub(crate) fn on(&self, slot: u32) -> impl Iterator<Item = u64> {
-        self.0.range((slot, 0)..=(slot, u64::MAX)).map(|&(_, serial)| serial)
+    pub(crate) fn on(&self, node: NodeIndex) -> impl Iterator<Item = u64> {
+        self.0.range((node, 0)..=(node, u64::MAX)).map(|&(_, serial)| serial)
     }
 
     #[inline]
-    pub(crate) fn first_on(&self, slot: u32) -> Option<u64> {
+    pub(crate) fn first_on(&self, node: NodeIndex) -> Option<u64> {
         // Called for every despawned node. In most scenes no node has a callback, so skip the
         // search.
-        if self.0.is_empty() { None } else { self.on(slot).next() }
+        if self.0.is_empty() { None } else { self.on(node).next() }
     }
 }
 

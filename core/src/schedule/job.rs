@@ -19,6 +19,14 @@ pub struct Entry {
     pub(crate) checks: Checks,
 }
 
+impl Entry {
+    /// What the parameters of its jobs and conditions share with the engine.
+    pub(crate) fn shared_state(&self) -> impl Iterator<Item = AnyValue> {
+        let bindings = self.entry.walk("").filter_map(|(_, entry)| entry.tag::<Binding>());
+        bindings.flat_map(|binding| binding.shared.iter().cloned())
+    }
+}
+
 /// What the loop checks before it accepts a job or group.
 #[derive(Debug, Default)]
 pub(crate) struct Checks {

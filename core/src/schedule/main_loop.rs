@@ -9,7 +9,7 @@ use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
 use super::job::{Checks, Entry};
 
 use super::phase::Phase;
-use super::resources::Resources;
+use super::resources::{AnyValue, Resources};
 use crate::error::{Error, Result};
 use crate::schedule::keys::optional;
 
@@ -50,6 +50,8 @@ pub struct Loop {
     is_edited_in_steps: bool,
     /// The paths that have been switched on or off since that version, and not back.
     toggled: HashSet<String>,
+    /// The shared state of the parameters that have been added, until the app has looked at it.
+    pub(crate) new_state: Vec<AnyValue>,
     landmarks: &'static Landmarks,
 }
 
@@ -80,6 +82,7 @@ impl Loop {
             is_edited: true,
             is_edited_in_steps: true,
             toggled,
+            new_state: Vec::new(),
             landmarks,
         }
     }
@@ -251,10 +254,12 @@ impl Loop {
     }
 
     /// Checks a job or group that is about to be inserted, and unwraps it for the plan.
-    pub(crate) fn admit(&mut self, Entry { entry, checks }: Entry) -> Result<PlanEntry> {
+    pub(crate) fn admit(&mut self, entry: Entry) -> Result<PlanEntry> {
+        let (state, Entry { entry, checks }) = (Vec::from_iter(entry.shared_state()), entry);
         checks.fault.map_or(Ok(()), Err)?;
         self.require(checks.resources.iter().copied())?;
         self.resource_keys.extend(checks.resources);
+        self.new_state.extend(state);
         Ok(entry)
     }
 

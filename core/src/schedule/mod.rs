@@ -38,7 +38,7 @@ pub use param::{Read, Write};
 pub use phase::Phase;
 pub(crate) use resources::{AnyValue, OwnedResource, ResourceId, Resources, StateType};
 pub use signature::{ConditionFn, FinishFn, JobFn, Params, PostFn};
-pub(crate) use signature::{check, for_each_arity, needs_of};
+pub(crate) use signature::{check, for_each_arity, needs_of, short_name};
 
 pub(crate) fn install(resources: &mut Resources, main_loop: Loop) {
     resources.insert(main_loop);

@@ -24,6 +24,8 @@ mod sealed {
         pub(crate) written_part: Option<(Key, Key)>,
         /// Set by a kind of parameter that one closure may take only once.
         pub(crate) unique: Option<Key>,
+        /// Set if the parameter itself borrows this twice, once to change it.
+        pub(crate) aliased: Option<Key>,
     }
 
     /// What a parameter is fetched from.

@@ -216,6 +216,10 @@ pub(crate) fn needs_of<P: Params>() -> Needs {
 pub(crate) fn check<P: Params>(job: &str) -> Result<()> {
     let all = P::needs();
     for (index, (second, needs)) in all.iter().enumerate() {
+        if let Some(data) = &needs.aliased {
+            let [query, data] = [second, data].map(short_name);
+            return Err(Error::AliasedQuery { job: job.to_owned(), query, data });
+        }
         for (first, earlier) in &all[..index] {
             if let Some(data) = conflict(earlier, needs) {
                 let [first, second, data] = [first, second, &data].map(short_name);
@@ -237,6 +241,6 @@ fn conflict(first: &Needs, second: &Needs) -> Option<Key> {
 }
 
 /// A type's name as the user wrote it, without the lifetimes that the compiler adds.
-fn short_name(key: &Key) -> String {
+pub(crate) fn short_name(key: &Key) -> String {
     key.to_string().replace("<'_>", "").replace("'_, ", "")
 }

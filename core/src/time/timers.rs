@@ -7,7 +7,7 @@ use std::mem;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::id::{CallbackId, NodeId};
+use crate::id::{CallbackId, NodeId, NodeIndex};
 use crate::limits::MAX_FIRINGS;
 use crate::schedule::{ByNode, Callback, drop_by_serial};
 
@@ -117,7 +117,7 @@ impl Timers {
             self.running.insert(serial, Running { timer, state, callback, fired: (0, 0) });
             self.starting.push(serial);
             if let Some(node) = timer.node {
-                self.by_node.insert(node.slot, serial);
+                self.by_node.insert(node.index, serial);
             }
         }
         serial
@@ -126,20 +126,20 @@ impl Timers {
     pub(crate) fn cancel(&mut self, serial: u64) -> bool {
         let Some(Running { timer, .. }) = self.running.remove(&serial) else { return false };
         if let Some(node) = timer.node {
-            self.by_node.remove(node.slot, serial);
+            self.by_node.remove(node.index, serial);
         }
         self.prune_heap();
         true
     }
 
-    pub(crate) fn cancel_all_on(&mut self, slot: u32) {
-        while let Some(serial) = self.by_node.first_on(slot) {
+    pub(crate) fn cancel_all_on(&mut self, node: NodeIndex) {
+        while let Some(serial) = self.by_node.first_on(node) {
             self.cancel(serial);
         }
     }
 
-    pub(crate) fn set_paused(&mut self, slot: u32, paused: bool) {
-        for serial in self.by_node.on(slot) {
+    pub(crate) fn set_paused(&mut self, node: NodeIndex, paused: bool) {
+        for serial in self.by_node.on(node) {
             let Some(Running { state, .. }) = self.running.get_mut(&serial) else { continue };
             *state = match (*state, paused) {
                 (TimerState::Due(due), true) => TimerState::Paused(due.saturating_sub(self.now)),
@@ -242,10 +242,10 @@ mod tests {
         let mut timers = Timers::default();
         let callback = Callback::new(Box::new(|_, _, _| Ok(())));
         let serial = timers.add(Timer::once(Duration::from_secs(3600)), callback);
-        timers.by_node.insert(0, serial);
+        timers.by_node.insert(NodeIndex(0), serial);
         for _ in 0..1000 {
-            timers.set_paused(0, true);
-            timers.set_paused(0, false);
+            timers.set_paused(NodeIndex(0), true);
+            timers.set_paused(NodeIndex(0), false);
             timers.start_newcomers();
             assert!((1..100).contains(&timers.heap.len()));
         }

@@ -45,7 +45,9 @@ fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
     input.end_fixed_steps();
     let follows_a_step = time.steps_this_frame() > 0;
     if follows_a_step {
-        Write::<Scene>::from(from)?.slots.take_back_lent();
+        let mut scene = Write::<Scene>::from(from)?;
+        scene.end_step();
+        scene.slots.take_back_lent();
     }
     time.is_postponed = time.is_step_due() && must_wait(&mut time, from)?;
     if !time.is_step_due() || time.is_postponed {
@@ -60,6 +62,7 @@ fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
         scene.update_transforms(workers);
     }
     scene.remember_transforms(workers);
+    scene.begin_step();
     input.begin_fixed_step(|pixel| scene.camera().screen_to_world(pixel, &viewport));
     Write::<EventHistory>::from(from)?.begin_step();
     time.enter_fixed_step();

@@ -4,6 +4,7 @@
 //!
 //! Work comes in from other threads (`remote/`), and input becomes events (`dispatch/`). Behaviours
 //! run in parallel buckets (`behaviour/`), in each fixed step (`fixed_steps.rs`) and in each frame.
+//! Users' jobs join them (`query/`).
 //! What they defer is then applied, and the events that follow are delivered (`dispatch/`). Last,
 //! scenes are switched (`switch.rs`) as the director was asked (`director.rs`), and what the frame
 //! let go of is freed (`release.rs`).
@@ -12,6 +13,7 @@ mod behaviour;
 mod director;
 mod dispatch;
 mod fixed_steps;
+mod query;
 mod release;
 mod remote;
 mod switch;
@@ -19,11 +21,12 @@ mod switch;
 use crate::schedule::Resources;
 
 pub(crate) use behaviour::Scheduler;
-pub use behaviour::{Behaviour, Behaviours, BehavioursMut, Frame, NodeMut, Reads};
+pub use behaviour::{Behaviour, Behaviours, BehavioursMut, Feed, Frame, NodeMut, Reads, Uses};
 pub(crate) use director::Closing;
 pub use director::{Director, Status};
 pub(crate) use dispatch::{announce, apply_changes, fire_timers, send_input_events, sync_input};
 pub(crate) use fixed_steps::next_fixed_step;
+pub use query::{Query, Term, Without};
 pub(crate) use release::release_pool;
 pub use remote::Remote;
 pub use remote::edits::{DirectorEdit, EditFn};

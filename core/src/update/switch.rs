@@ -60,9 +60,10 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let (mut top, mut stack) = (Write::<Scene>::from(from)?, Write::<Stack>::from(from)?);
     let Stack { covered, last_id, ended } = &mut *stack;
     let app_state = mem::take(&mut top.app_state);
-    let app = top.app();
+    let (app, feeds) = (top.app(), top.feeds.of_the_app());
     covered.push(mem::replace(&mut *top, Scene::new(SceneId::default(), app)));
     for scene in covered.drain(kept..).rev() {
+        scene.report_end();
         ended.push(scene.id());
     }
 
@@ -71,6 +72,7 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     for pending in pending_scenes.into_iter().map(Some).chain(empty_scene) {
         last_id.0 += 1;
         let mut scene = Scene::new(*last_id, app);
+        scene.adopt_feeds(&feeds);
         if let Some(PendingScene { build, is_transparent }) = pending {
             scene.is_transparent = is_transparent;
             if is_transparent {
@@ -83,6 +85,7 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     }
     *top = covered.pop().expect("a scene was kept or added");
     top.take_over(app_state);
+    top.adopt_feeds(&feeds);
     Write::<ActiveScene>::from(from)?.0 = top.id();
 
     // Updates the covered scenes' transforms a last time. No job will, and they may still be drawn.

@@ -24,7 +24,7 @@ type TurnWords = [u32; 2 * MAX_REPEAT_DEPTH + 1];
 pub struct Position {
     run: RunId,
     turn: TurnWords,
-    /// For each enclosing pass, twice its number plus one, and the chunk's first item. Last comes
+    /// For each enclosing pass, twice its number plus one, and the chunk's number. Last comes
     /// twice the number of passes that the code itself has made.
     path: SmallVec<[u64; 5]>,
 }
@@ -43,6 +43,22 @@ impl Position {
     pub fn run(&self) -> RunId {
         self.run
     }
+
+    /// Whether both are in the same call of one job.
+    pub fn shares_call_with(&self, other: &Self) -> bool {
+        (self.run, self.turn) == (other.run, other.turn)
+    }
+
+    /// Names the chunk that it is in, alike in every call of the job. It is empty outside chunks.
+    pub fn chunk(&self) -> &[u64] {
+        &self.path[..self.path.len() - 1]
+    }
+
+    /// A number that changes whenever this thread's position does. It is much quicker to get.
+    #[inline]
+    pub fn changes() -> u64 {
+        CHANGES.get()
+    }
 }
 
 /// Tells one run of a graph from all others. A later run has a greater id.
@@ -60,16 +76,16 @@ impl RunId {
 /// What a thread is running.
 pub(crate) enum Origin<'a> {
     Call { run: RunId, turn: &'a (dyn Fn() -> TurnWords + Sync) },
-    Chunk { outer: &'a Origin<'a>, pass: u64, first: usize },
+    Chunk { outer: &'a Origin<'a>, pass: u64, chunk: usize },
 }
 
 impl Origin<'_> {
     fn start(&self) -> Position {
         match *self {
             Self::Call { run, turn } => Position { run, turn: turn(), path: SmallVec::new() },
-            Self::Chunk { outer, pass, first } => {
+            Self::Chunk { outer, pass, chunk } => {
                 let mut position = outer.start();
-                position.path.extend([2 * pass + 1, first as u64]);
+                position.path.extend([2 * pass + 1, chunk as u64]);
                 position
             }
         }
@@ -81,6 +97,8 @@ thread_local! {
     static ORIGIN: Cell<Option<NonNull<Origin<'static>>>> = const { Cell::new(None) };
     /// How many passes the code of `ORIGIN` has begun.
     static PASSES: Cell<u64> = const { Cell::new(0) };
+    /// How often either of those has changed.
+    static CHANGES: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Runs `work` as the code of `origin`.
@@ -92,16 +110,19 @@ pub(crate) fn enter<R>(origin: Option<&Origin<'_>>, work: impl FnOnce() -> R) ->
         fn drop(&mut self) {
             ORIGIN.set(self.0);
             PASSES.set(self.1);
+            CHANGES.set(CHANGES.get() + 1);
         }
     }
     let origin = origin.map(|origin| NonNull::from(origin).cast());
     let _restore = Restore(ORIGIN.replace(origin), PASSES.replace(0));
+    CHANGES.set(CHANGES.get() + 1);
     work()
 }
 
 /// Begins a pass of the running code. `work` gets that code's origin, and the number of the pass.
 #[inline]
 pub(super) fn in_pass<R>(work: impl FnOnce(Option<&Origin<'_>>, u64) -> R) -> R {
+    CHANGES.set(CHANGES.get() + 1);
     with_origin(|origin| work(origin, PASSES.replace(PASSES.get() + 1)))
 }
 

@@ -99,9 +99,10 @@ impl<'a> Workers<'a> {
         }
         let mut timer = PassTimer::begin(self, self.timer, chunks, most_chunks);
         position::in_pass(|outer, pass| {
-            let map = &|first, chunk| {
-                let origin = outer.map(|outer| Origin::Chunk { outer, pass, first });
-                position::enter(origin.as_ref(), || map(first, chunk))
+            let map = &|first: usize, items| {
+                let origin =
+                    outer.map(|outer| Origin::Chunk { outer, pass, chunk: first / chunk_len });
+                position::enter(origin.as_ref(), || map(first, items))
             };
             Pass { workers: self, chunk_len, map, combine }.run(0, items, &mut timer.chunks)
         })

@@ -14,7 +14,8 @@ use crate::draw::{DebugLines, Packets, Visits};
 use crate::error::Result;
 use crate::input::Input;
 use crate::scene::{
-    BATCHES, Columns, PAGE, Scene, StateHasher, Viewport, WorldTransforms, sum_pages,
+    BATCHES, Columns, HashScope, PAGE, Scene, Stack, StateHasher, Viewport, WorldTransforms,
+    sum_pages,
 };
 use crate::schedule::{Loop, Needs, Read, Resources, needs_of};
 use crate::time::Time;
@@ -24,15 +25,15 @@ const BOTH: &[HashKind] = &[Frame, Step];
 
 #[rustfmt::skip]
 pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| Columns::sets().map(columns).chain([
-    scenes(BATCHES, &[Frame], Scene::hash_instance_sets).also_reading([BATCHES]),
+    scenes(BATCHES, &[Frame], |scene, _, workers| scene.hash_instance_sets(workers)).also_reading([BATCHES]),
     scenes(Key::named("nodes"), BOTH, Scene::hash_nodes),
-    scenes(Key::named("clips"), &[Frame], |scene, _| scene.hash_clips()),
-    scenes(Key::named("cameras"), &[Frame], |scene, _| scene.hash_cameras()),
-    scenes(Key::named("interpolation"), &[Frame], Scene::hash_interpolation),
-    scenes(Key::named("timers, listeners and events"), &[Frame], |scene, _| callbacks(scene)),
-    
+    scenes(Key::named("clips"), &[Frame], |scene, _, _| scene.hash_clips()),
+    scenes(Key::named("cameras"), &[Frame], |scene, _, _| scene.hash_cameras()),
+    scenes(Key::named("interpolation"), &[Frame], |scene, _, workers| scene.hash_interpolation(workers)),
+    scenes(Key::named("timers, listeners and events"), &[Frame], |scene, _, _| callbacks(scene)),
+    if_used(Key::named("messages"), |scene, scope| scene.messages.hash_waiting(scope)),
     scenes(Key::named("behaviours"), BOTH, Scene::hash_behaviour_types),
-    scenes(Key::named("world transforms"), &[Frame], Scene::hash_outdated_worlds)
+    scenes(Key::named("world transforms"), &[Frame], |scene, _, workers| scene.hash_outdated_worlds(workers))
         .also_reading(Columns::TRANSFORM.keys()),
     resource(&[Step], |time: &Time, hasher| time.step_state().hash(hasher)),
     resource(&[Frame], |time: &Time, hasher| time.frame_state().hash(hasher)),
@@ -60,7 +61,7 @@ fn part(
     name: Key,
     kinds: &'static [HashKind],
     needs: Needs,
-    digest: impl Fn(&Resources, Workers<'_>) -> Result<u64> + Send + Sync + 'static,
+    digest: impl Fn(&Resources, HashScope, Workers<'_>) -> Result<u64> + Send + Sync + 'static,
 ) -> HashPart {
     HashPart { name, access: needs.access, is_users: false, kinds, digest: Box::new(digest) }
 }
@@ -69,7 +70,7 @@ fn resource<T: Send + Sync + 'static>(
     kinds: &'static [HashKind],
     feed: fn(&T, &mut StateHasher),
 ) -> HashPart {
-    part(Key::of::<T>(), kinds, needs_of::<(Read<T>,)>(), move |from, _| {
+    part(Key::of::<T>(), kinds, needs_of::<(Read<T>,)>(), move |from, _, _| {
         let mut hasher = StateHasher::new();
         feed(&*Read::from(from)?, &mut hasher);
         Ok(hasher.finish())
@@ -80,16 +81,29 @@ fn resource<T: Send + Sync + 'static>(
 fn scenes(
     name: Key,
     kinds: &'static [HashKind],
-    digest: impl Fn(&Scene, Workers<'_>) -> u64 + Send + Sync + 'static,
+    digest: impl Fn(&Scene, HashScope, Workers<'_>) -> u64 + Send + Sync + 'static,
 ) -> HashPart {
     let needs = needs_of::<(WorldTransforms,)>();
-    part(name, kinds, needs, move |from, workers| of_each_scene(from, |it| digest(it, workers)))
+    part(name, kinds, needs, move |from, scope, workers| {
+        of_each_scene(from, |it| digest(it, scope, workers))
+    })
+}
+
+/// A part of every scene and of both hashes, which is 0 if `digest` is 0 for all scenes.
+fn if_used(name: Key, digest: fn(&Scene, HashScope) -> u64) -> HashPart {
+    part(name, BOTH, needs_of::<(WorldTransforms,)>(), move |from, scope, _| {
+        let (stack, top) = (Read::<Stack>::from(from)?, Read::<Scene>::from(from)?);
+        let used =
+            stack.covered.iter().chain([&*top]).map(|scene| (digest(scene, scope), scene.id()));
+        Ok(StateHasher::digest_unordered(used.filter(|&(hash, _)| hash != 0)))
+    })
 }
 
 /// Of the node columns, only the transforms are a part of the simulation.
 fn columns((set, name): (Columns, Key)) -> HashPart {
     let kinds = if set == Columns::TRANSFORM { BOTH } else { &[Frame] };
-    scenes(name, kinds, move |scene, workers| scene.hash_columns(set, workers)).also_reading([name])
+    scenes(name, kinds, move |scene, scope, workers| scene.hash_columns(set, scope, workers))
+        .also_reading([name])
 }
 
 /// Closures cannot be hashed, so this covers when each will be called. Likewise it counts the
@@ -123,7 +137,7 @@ fn disabled_jobs(entry: Option<&Entry<Resources>>, hasher: &mut StateHasher) {
 /// The top scene's last draw order and debug lines.
 fn drawn() -> HashPart {
     let needs = needs_of::<(Read<Visits>, Read<Packets>)>();
-    part(Key::named("draw order"), &[Frame], needs, |from, workers| {
+    part(Key::named("draw order"), &[Frame], needs, |from, _, workers| {
         let (visits, mut hasher) = (Read::<Visits>::from(from)?, StateHasher::new());
         for order in visits.top().orders() {
             hasher.write_u64(sum_pages(workers, order.len().div_ceil(PAGE), |page| {

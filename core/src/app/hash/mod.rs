@@ -14,7 +14,7 @@ use std::sync::Arc;
 use frameweave_jobs::{Access, Key, Workers};
 
 use crate::error::Result;
-use crate::scene::{Scene, Stack, StateHasher};
+use crate::scene::{HashScope, Scene, Stack, StateHasher};
 use crate::schedule::{Read, Resources};
 
 use built_in::BUILT_IN;
@@ -31,7 +31,7 @@ pub(crate) enum HashKind {
     Step,
 }
 
-type Digest = dyn Fn(&Resources, Workers<'_>) -> Result<u64> + Send + Sync;
+type Digest = dyn Fn(&Resources, HashScope, Workers<'_>) -> Result<u64> + Send + Sync;
 
 /// A piece of state that can be hashed alone, while the rest is in use.
 pub(crate) struct HashPart {
@@ -46,17 +46,28 @@ pub(crate) struct HashPart {
 }
 
 impl HashPart {
+    /// Its share of the frame's hash.
     pub(crate) fn hash(&self, from: &Resources, workers: Workers<'_>) -> u64 {
-        (self.digest)(from, workers).expect("the app's own resources are never removed")
+        self.share_of(HashKind::Frame, from, workers)
+    }
+
+    fn share_of(&self, kind: HashKind, from: &Resources, workers: Workers<'_>) -> u64 {
+        let scope =
+            if kind == HashKind::Step { HashScope::Simulation } else { HashScope::Everything };
+        (self.digest)(from, scope, workers).expect("the app's own resources are never removed")
     }
 }
 
 pub(super) fn hash_of(kind: HashKind, from: &Resources, workers: Workers<'_>) -> Result<u64> {
     let mut hasher = StateHasher::new();
     for part in BUILT_IN.iter().filter(|part| part.kinds.contains(&kind)) {
-        hasher.write_u64(part.hash(from, workers));
+        // A part counts as 0 while its feature is unused, so that adding one changes no old hash.
+        let share = part.share_of(kind, from, workers);
+        if share != 0 {
+            hasher.write_u64(share);
+        }
     }
-    hasher.write_u64(Read::<UserParts>::from(from)?.hash(from, workers));
+    hasher.write_u64(Read::<UserParts>::from(from)?.hash(kind, from, workers));
     Ok(hasher.finish())
 }
 

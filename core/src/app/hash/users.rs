@@ -1,15 +1,18 @@
 //! The resources and behaviours that users have added to the hashes.
 
+use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use frameweave_jobs::{Key, Workers};
+use frameweave_jobs::{Access, Key, Workers};
 
 use super::{HashKind, HashPart, of_each_scene};
 use crate::error::Result;
-use crate::scene::{Page, Scene, Stack, StateHasher, sum_pages};
-use crate::schedule::{Params, Read, Resources, needs_of};
+use crate::scene::{
+    AnyVec, HashScope, IdOf, Scene, Stack, StateHasher, Store, page_and_bit, sum_nodes,
+};
+use crate::schedule::{Read, Resources, needs_of};
 use crate::update::{Behaviour, Behaviours};
 
 /// The resource that lists what users have added, in the order added.
@@ -31,8 +34,10 @@ impl UserParts {
     ) {
         let feed = Arc::new(feed);
         let old_feed = feed.clone();
-        self.add::<T, (Read<T>,)>(
-            move |from, _| {
+        self.add(
+            Key::of::<T>(),
+            needs_of::<(Read<T>,)>().access,
+            move |from, _, _| {
                 // A value that a scene's own hides comes back when that scene ends.
                 let mut hasher = StateHasher::new();
                 from.for_each_of(|value| {
@@ -53,65 +58,96 @@ impl UserParts {
         &mut self,
         feed: impl Fn(&B, &mut StateHasher) + Send + Sync + 'static,
     ) {
-        let feed_page =
-            Arc::new(move |scene: &Scene, number, page: &Page<B>, hasher: &mut StateHasher| {
-                for (node, state) in scene.slots.live_among(page.slots(number), page.states.iter())
-                {
-                    hasher.write(&node.number().to_le_bytes());
-                    feed(state, hasher);
-                }
-            });
-        let old_feed_page = feed_page.clone();
-        let of_scene = move |scene: &Scene, workers: Workers<'_>| {
-            let Some(column) = scene.behaviours.borrow::<B>() else { return 0 };
-            let pages = &column.pages;
-            sum_pages(workers, pages.len(), |number| {
-                if pages[number].nodes & scene.slots.live[number] == 0 {
-                    return 0;
-                }
-                let mut hasher = StateHasher::new();
-                feed_page(scene, number, &pages[number], &mut hasher);
-                hasher.finish()
-            })
+        let feed = move |states: &AnyVec, index: usize, hasher: &mut StateHasher| {
+            feed(&states.as_slice(&IdOf::new())[index], hasher);
         };
-        self.add::<B, (Behaviours<B>,)>(
-            move |from, workers| of_each_scene(from, |scene| of_scene(scene, workers)),
-            move |from| {
-                let (scene, mut hasher) = (Read::<Scene>::from(from)?, StateHasher::new());
-                let column = scene.behaviours.borrow::<B>();
-                for (number, page) in column.iter().flat_map(|it| it.pages.iter().enumerate()) {
-                    old_feed_page(&scene, number, page, &mut hasher);
-                }
-                Ok(hasher.finish())
-            },
-        );
+        let hashed = HashedBehaviour { id: TypeId::of::<B>(), feed: Arc::new(feed) };
+        self.add_hashed(Key::of::<B>(), needs_of::<(Behaviours<B>,)>().access, hashed);
     }
 
     /// Each part is a chunk, so that large resources are hashed side by side.
-    pub(super) fn hash(&self, from: &Resources, workers: Workers<'_>) -> u64 {
+    pub(super) fn hash(&self, kind: HashKind, from: &Resources, workers: Workers<'_>) -> u64 {
         let of_one = |index, added: &[UserPart]| {
-            StateHasher::digest((index, added[0].part.hash(from, workers)))
+            StateHasher::digest((index, added[0].part.share_of(kind, from, workers)))
         };
         workers.reduce(&self.0[..], 1, of_one, u64::wrapping_add).unwrap_or(0)
     }
 
-    /// Lists the type `T`, in place of any earlier entry for the same data. Hashing it may read
-    /// what the parameters `P` may.
-    fn add<T: 'static, P: Params>(
+    fn add_hashed(&mut self, name: Key, access: Access, hashed: HashedBehaviour) {
+        let old = hashed.clone();
+        self.add(
+            name,
+            access,
+            move |from, scope, workers| of_each_scene(from, |it| hashed.hash(it, scope, workers)),
+            move |from| Ok(old.hash_as_version_1(&*Read::from(from)?)),
+        );
+    }
+
+    /// Lists a type, in place of any earlier entry for the same data. Hashing it reads `access`.
+    fn add(
         &mut self,
-        digest: impl Fn(&Resources, Workers<'_>) -> Result<u64> + Send + Sync + 'static,
+        name: Key,
+        access: Access,
+        digest: impl Fn(&Resources, HashScope, Workers<'_>) -> Result<u64> + Send + Sync + 'static,
         version_1: impl Fn(&Resources) -> Result<u64> + Send + Sync + 'static,
     ) {
-        let (access, kinds) = (needs_of::<P>().access, &[HashKind::Frame, HashKind::Step]);
         self.0.retain(|other| other.part.access != access);
-        let part = HashPart {
-            name: Key::of::<T>(),
-            access,
-            is_users: true,
-            kinds,
-            digest: Box::new(digest),
-        };
+        let kinds = &[HashKind::Frame, HashKind::Step];
+        let part = HashPart { name, access, is_users: true, kinds, digest: Box::new(digest) };
         self.0.push(UserPart { part: Arc::new(part), version_1: Box::new(version_1) });
+    }
+}
+
+/// Adds the behaviour at an index to a hash.
+type Feed = dyn Fn(&AnyVec, usize, &mut StateHasher) + Send + Sync;
+
+#[derive(Clone)]
+struct HashedBehaviour {
+    id: TypeId,
+    feed: Arc<Feed>,
+}
+
+impl HashedBehaviour {
+    fn hash(&self, scene: &Scene, scope: HashScope, workers: Workers<'_>) -> u64 {
+        let store = scene.behaviours.store(self.id);
+        let Some(store) = store.filter(|it| scope.covers(it.behaviour_type.is_cosmetic)) else {
+            return 0;
+        };
+        let states = &*store.states.borrow();
+        sum_nodes(&scene.slots, scope, workers, |page, _| {
+            if store.nodes.on(page) & scene.slots.live[page] == 0 {
+                return 0;
+            }
+            let mut hasher = StateHasher::new();
+            self.feed_page(scene, store, page, &states[page], &mut hasher);
+            hasher.finish()
+        })
+    }
+
+    fn hash_as_version_1(&self, scene: &Scene) -> u64 {
+        let mut hasher = StateHasher::new();
+        if let Some(store) = scene.behaviours.store(self.id) {
+            for (page, states) in store.states.borrow().iter().enumerate() {
+                self.feed_page(scene, store, page, states, &mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
+    fn feed_page(
+        &self,
+        scene: &Scene,
+        store: &Store,
+        page: usize,
+        states: &AnyVec,
+        hasher: &mut StateHasher,
+    ) {
+        for (index, slot) in store.nodes.slots_on(page).enumerate() {
+            if scene.slots.live[page] & page_and_bit(slot).1 != 0 {
+                hasher.write(&scene.slots.id(slot).number().to_le_bytes());
+                (self.feed)(states, index, hasher);
+            }
+        }
     }
 }
 
@@ -120,6 +156,7 @@ pub(crate) fn unhashed_types(from: &Resources) -> Result<BTreeSet<String>> {
     let (added, stack) = (Read::<UserParts>::from(from)?, Read::<Stack>::from(from)?);
     let top = Read::<Scene>::from(from)?;
     let behaviours = stack.covered.iter().chain([&*top]).flat_map(|scene| scene.behaviours.types());
+    let behaviours = behaviours.map(|behaviour_type| (behaviour_type.state_type)());
     let is_added = |key| added.0.iter().any(|added| added.part.name == key);
     let unhashed =
         from.types().chain(behaviours).filter(|it| it.has_users_state && !is_added(it.key));

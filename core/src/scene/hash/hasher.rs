@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
 use super::words::float_bits;
 
@@ -32,6 +32,11 @@ impl StateHasher {
         let mut hasher = Self::new();
         value.hash(&mut hasher);
         hasher.finish()
+    }
+
+    /// Adds `value` to a running `hash`, for a list that must count as 0 while it is empty.
+    pub(crate) fn mix(hash: u64, value: u64) -> u64 {
+        xxh3_64_with_seed(&value.to_le_bytes(), hash)
     }
 
     /// A hash of `values` that does not depend on their order.

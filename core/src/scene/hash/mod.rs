@@ -15,7 +15,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::drawable::Members;
 use super::transform::WorldMatrix;
-use super::{Columns, NONE, PAGE, Scene, ones};
+use super::{Columns, NONE, PAGE, Scene, Slots, ones};
+use crate::id::NodeKind;
 
 pub use hasher::StateHasher;
 use words::{Words, float_bits, hash_page, hash_rows};
@@ -32,51 +33,102 @@ pub(crate) fn sum_pages(
     workers.reduce(0..count, PAGES_PER_CHUNK, of_chunk, u64::wrapping_add).unwrap_or(0)
 }
 
+/// Whether a hash covers cosmetic nodes and types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HashScope {
+    Everything,
+    Simulation,
+}
+
+impl HashScope {
+    pub(crate) fn covers(self, is_cosmetic: bool) -> bool {
+        self == Self::Everything || !is_cosmetic
+    }
+}
+
+/// Adds up `hash` of each page in `scope`. It also gets the page's number among those of its kind,
+/// which pages of the other kind do not change.
+pub(crate) fn sum_nodes(
+    slots: &Slots,
+    scope: HashScope,
+    workers: Workers<'_>,
+    hash: impl Fn(usize, usize) -> u64 + Sync,
+) -> u64 {
+    sum_pages(workers, slots.live.len(), |page| {
+        let first = slots.index_of((page * PAGE) as u32);
+        let is_covered = scope.covers(first.kind() == NodeKind::Cosmetic);
+        if is_covered { hash(page, first.0 as usize / PAGE) } else { 0 }
+    })
+}
+
 impl Scene {
     /// Which nodes there are, which ids the next ones get, how they are linked, and which are
     /// paused.
-    pub(crate) fn hash_nodes(&self, workers: Workers<'_>) -> u64 {
-        let (slots, children, order) =
-            (&self.slots, self.hierarchy.children(), self.hierarchy.order());
-        let of_pages = sum_pages(workers, slots.live.len(), |page| {
+    pub(crate) fn hash_nodes(&self, scope: HashScope, workers: Workers<'_>) -> u64 {
+        let (slots, children) = (&self.slots, self.hierarchy.children());
+        let of_pages = sum_nodes(slots, scope, workers, |page, number| {
             let (first, live) = (page * PAGE, slots.live[page]);
-            let links = hash_rows(page, live, |offset| {
+            let links = hash_rows(number, live, |offset| {
                 let slot = (first + offset) as u32;
-                [self.hierarchy.parent(slot), children.local_z(slot) as u32]
+                let parent = self.hierarchy.parent(slot);
+                let parent = if parent == NONE { NONE } else { slots.index_of(parent).0 };
+                [parent, children.local_z(slot) as u32]
             });
             let seed = xxh3_64_with_seed(&(slots.paused[page] & live).to_le_bytes(), links);
-            xxh3_64_with_seed(cast_slice(slots.generations_of(page)), seed ^ page as u64)
+            xxh3_64_with_seed(cast_slice(slots.generations_of(page)), seed ^ number as u64)
         });
-        // Where the blocks are cut depends on the scene's history. Pairs of neighbours do not.
-        let of_order = sum_pages(workers, order.block_count(), |block| {
-            let nodes = order.slots(block as u32).iter().copied();
-            let next =
-                nodes.clone().skip(1).chain([order.first_after(block as u32).unwrap_or(NONE)]);
-            nodes
-                .zip(next)
-                .map(|pair| xxh3_64(cast_slice(&<[u32; 2]>::from(pair))))
-                .fold(0, u64::wrapping_add)
-        });
-        StateHasher::digest((self.id(), of_pages, of_order, xxh3_64(cast_slice(slots.free_list()))))
+        let mut free = xxh3_64(cast_slice(slots.free_list(NodeKind::Simulated)));
+        if scope.covers(true) {
+            let cosmetic = slots.free_list(NodeKind::Cosmetic).iter();
+            free = cosmetic.fold(free, |hash, &index| StateHasher::mix(hash, index.into()));
+        }
+        StateHasher::digest((self.id(), of_pages, self.hash_tree_order(scope, workers), free))
     }
 
-    pub(crate) fn hash_columns(&self, columns: Columns, workers: Workers<'_>) -> u64 {
-        self.columns.hash(columns, &self.slots.live, workers)
+    /// Where the blocks are cut depends on the scene's history. Pairs of neighbours do not.
+    fn hash_tree_order(&self, scope: HashScope, workers: Workers<'_>) -> u64 {
+        let order = self.hierarchy.order();
+        let nodes_of = |block| {
+            let indices = order.slots(block).iter().map(|&slot| self.slots.index_of(slot));
+            indices.filter(|it| scope.covers(it.kind() == NodeKind::Cosmetic)).map(|it| it.0)
+        };
+        sum_pages(workers, order.block_count(), |block| {
+            let mut nodes = nodes_of(block as u32);
+            let Some(first) = nodes.next() else { return 0 };
+            let after = order.blocks_from(block as u32).skip(1).flat_map(nodes_of).next();
+            let add_pair = |(sum, last): (u64, u32), next| {
+                (sum.wrapping_add(xxh3_64(cast_slice(&[last, next]))), next)
+            };
+            nodes.chain([after.unwrap_or(NONE)]).fold((0, first), add_pair).0
+        })
+    }
+
+    pub(crate) fn hash_columns(
+        &self,
+        columns: Columns,
+        scope: HashScope,
+        workers: Workers<'_>,
+    ) -> u64 {
+        self.columns.hash(columns, &self.slots, scope, workers)
     }
 
     /// Which nodes have which types of behaviour. A type counts by its place among those in use,
     /// which orders its buckets, and not by its name.
-    pub(crate) fn hash_behaviour_types(&self, workers: Workers<'_>) -> u64 {
-        let (live, mut hasher) = (&self.slots.live, StateHasher::new());
-        self.behaviours.for_each_type(|nodes_in| {
-            let sum = sum_pages(workers, live.len(), |page| match nodes_in(page) & live[page] {
-                0 => 0,
-                nodes => xxh3_64_with_seed(&nodes.to_le_bytes(), page as u64),
+    pub(crate) fn hash_behaviour_types(&self, scope: HashScope, workers: Workers<'_>) -> u64 {
+        let mut hasher = StateHasher::new();
+        for store in
+            self.behaviours.stores.iter().filter(|it| scope.covers(it.behaviour_type.is_cosmetic))
+        {
+            let sum = sum_nodes(&self.slots, scope, workers, |page, number| {
+                match store.nodes.on(page) & self.slots.live[page] {
+                    0 => 0,
+                    nodes => xxh3_64_with_seed(&nodes.to_le_bytes(), number as u64),
+                }
             });
             if sum != 0 {
                 hasher.write_u64(sum);
             }
-        });
+        }
         hasher.finish()
     }
 

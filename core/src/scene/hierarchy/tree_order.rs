@@ -75,11 +75,6 @@ impl TreeOrder {
         self.blocks.len()
     }
 
-    /// The node that follows the last one of `block`.
-    pub(crate) fn first_after(&self, block: u32) -> Option<u32> {
-        self.slots(self.blocks_from(block).nth(1)?).first().copied()
-    }
-
     /// The block that holds `slot`. For a node that has been removed, it is `None` or any block.
     #[inline]
     pub(crate) fn block_of(&self, slot: u32) -> Option<u32> {
@@ -197,7 +192,8 @@ impl TreeOrder {
         }
     }
 
-    fn blocks_from(&self, block: u32) -> impl Iterator<Item = u32> {
+    /// The numbers of `block` and of those after it, in order.
+    pub(crate) fn blocks_from(&self, block: u32) -> impl Iterator<Item = u32> {
         let next = |&block: &u32| Some(self.blocks[block as usize].next).filter(|&b| b != NONE);
         successors(Some(block), next)
     }

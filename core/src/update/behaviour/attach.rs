@@ -1,29 +1,60 @@
 //! Putting behaviours on nodes, and finding them there.
 
+use std::any::TypeId;
+use std::mem::MaybeUninit;
 use std::panic::Location;
 
 use super::Behaviour;
 use super::bucket::buckets_of;
 use crate::id::NodeId;
-use crate::scene::{NodeEdit, Scene};
+use crate::scene::{BehaviourType, Moved, NodeBuilder, NodeEdit, Scene, Setting};
+use crate::schedule::StateType;
+
+const fn type_of<B: Behaviour>() -> BehaviourType {
+    BehaviourType {
+        id: TypeId::of::<B>(),
+        is_cosmetic: B::COSMETIC,
+        state_type: StateType::of::<B>,
+        buckets: buckets_of::<B>,
+    }
+}
 
 impl NodeEdit<'_> {
     /// Gives it a behaviour, in place of any that it has of that type.
     #[track_caller]
     pub fn behaviour<B: Behaviour>(self, behaviour: B) -> Self {
-        let caller = Location::caller();
-        self.change(|scene, slot| scene.behaviours.insert(slot, behaviour, buckets_of::<B>, caller))
+        self.attach(const { &type_of::<B>() }, Moved::new(behaviour, &mut MaybeUninit::uninit()))
     }
 
     /// Takes away its behaviour of type `B`, if it has one.
     pub fn remove_behaviour<B: Behaviour>(self) -> Self {
-        self.change(|scene, slot| scene.behaviours.remove::<B>(slot))
+        self.change(|scene, slot| scene.remove_behaviour(slot, TypeId::of::<B>()))
+    }
+
+    #[track_caller]
+    fn attach(self, behaviour_type: &'static BehaviourType, behaviour: Moved<'_>) -> Self {
+        let caller = Location::caller();
+        self.change(|scene, slot| scene.add_behaviour(slot, behaviour_type, behaviour, caller))
+    }
+}
+
+impl<const IS_NEW: bool> NodeBuilder<'_, IS_NEW> {
+    /// See [`NodeEdit::behaviour`].
+    #[track_caller]
+    pub fn behaviour<B: Behaviour>(self, behaviour: B) -> Self {
+        let setting = Setting::Behaviour(const { &type_of::<B>() }, Location::caller());
+        self.set(setting, Some(Moved::new(behaviour, &mut MaybeUninit::uninit())))
+    }
+
+    /// See [`NodeEdit::remove_behaviour`].
+    pub fn remove_behaviour<B: Behaviour>(self) -> Self {
+        self.set(Setting::RemoveBehaviour(TypeId::of::<B>()), None)
     }
 }
 
 impl Scene {
     /// A node's behaviour of type `B`, unless it has none or is gone.
     pub fn behaviour_mut<B: Behaviour>(&mut self, node: NodeId) -> Option<&mut B> {
-        self.behaviours.get_mut::<B>()?.get_mut(self.slots.readable(node).ok()?)
+        self.behaviours.get_mut(self.slots.find(node)?)
     }
 }

@@ -1,14 +1,16 @@
 //! What a behaviour sees beyond its own node.
 
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::cell::Cell;
 
 use atomic_refcell::AtomicRef;
+use frameweave_jobs::Key;
 use glam::Affine3A;
 
+use super::Behaviour;
 use crate::id::NodeId;
 use crate::input::Input;
-use crate::scene::{Commands, Scene};
+use crate::scene::{Commands, View};
 use crate::schedule::AnyValue;
 use crate::time::Time;
 
@@ -27,9 +29,9 @@ pub(super) enum Method {
 pub struct Frame<'a> {
     pub(super) time: &'a Time,
     pub(super) input: &'a Input,
-    pub(super) scene: &'a Scene,
+    pub(super) view: View<'a>,
     pub(super) declared: &'a [Borrowed<'a>],
-    pub(super) commands: Commands<'a>,
+    pub(super) commands: &'a Commands<'a>,
     pub(super) bucket: (TypeId, Method),
     pub(super) is_empty_default: Cell<bool>,
 }
@@ -51,26 +53,40 @@ impl<'a> Frame<'a> {
     ///
     /// # Panics
     ///
-    /// If [`Behaviour::reads`](crate::Behaviour::reads) does not declare it.
+    /// If [`Behaviour::uses`] does not declare it.
     #[inline]
     #[track_caller]
     pub fn get<T: 'static>(&self) -> &T {
         match self.declared.iter().find_map(|resource| resource.downcast_ref()) {
             Some(resource) => resource,
-            None => panic!("`{}` is read, but not declared in `reads`", type_name::<T>()),
+            None => undeclared("resource", Key::of::<T>()),
+        }
+    }
+
+    /// Any node's behaviour of type `B`, unless it has none or has been despawned.
+    ///
+    /// # Panics
+    ///
+    /// If [`Behaviour::uses`] does not declare it with [`any`](crate::Uses::any).
+    #[inline]
+    #[track_caller]
+    pub fn behaviour<B: Behaviour>(&self, node: NodeId) -> Option<&'a B> {
+        match self.view.behaviour(node) {
+            Some(behaviour) => behaviour,
+            None => undeclared("any", Key::of::<B>()),
         }
     }
 
     /// Any node's place in the world as of the last transform update, unless it is gone.
     #[inline]
     pub fn world(&self, node: NodeId) -> Option<Affine3A> {
-        self.scene.world(node).ok()
+        self.view.scene.world(node).ok()
     }
 
-    /// For spawning, despawning and changing other nodes.
+    /// For spawning, despawning, changing other nodes and posting to them.
     #[inline]
     pub fn commands(&self) -> &Commands<'a> {
-        &self.commands
+        self.commands
     }
 
     /// Notes that the bucket's method is the trait's empty default, so that the bucket is removed
@@ -82,4 +98,13 @@ impl<'a> Frame<'a> {
             self.is_empty_default.set(true);
         }
     }
+}
+
+/// Panics, and names the method of `Uses` that would have allowed the use of the type `name`.
+#[cold]
+#[track_caller]
+pub(super) fn undeclared(method: &str, name: Key) -> ! {
+    panic!(
+        "`{name}` is used, but not declared; add `uses.{method}::<{name}>()` to `Behaviour::uses`"
+    )
 }

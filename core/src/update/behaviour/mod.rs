@@ -2,24 +2,28 @@
 
 mod attach;
 mod bucket;
+mod feed;
 mod frame;
 mod node;
 mod params;
 mod scheduler;
+mod uses;
 
 use crate::scene::Columns;
-use crate::schedule::{Needs, Param, Read};
 
+pub use feed::Feed;
 pub use frame::Frame;
 use frame::Method;
 pub use node::NodeMut;
 pub use params::{Behaviours, BehavioursMut};
 pub(crate) use scheduler::Scheduler;
+pub use uses::{Reads, Uses};
 
 /// State on a node, with code that runs each frame or each fixed step.
 ///
 /// All behaviours of one type form a bucket, which runs in parallel chunks. A behaviour changes
-/// its own state and its own node, and defers anything else through [`Frame::commands`].
+/// its own state, its own node and that node's other behaviours. It can read those of any node, and
+/// defers anything else through [`Frame::commands`].
 ///
 /// One that is added during a frame gets `update` and `late_update` from the next frame, and
 /// `fixed_update` from the next step.
@@ -52,7 +56,15 @@ pub trait Behaviour: Send + Sync + 'static {
     /// The columns that it uses through [`NodeMut`]. Buckets with none in common overlap.
     const TOUCHES: Columns = Columns::ALL;
 
-    /// Declares the resources that it reads with [`Frame::get`].
+    /// Whether it is only for the eye, like an animation. The [step hash](crate::App::step_hash)
+    /// then leaves it out, and it can come and go at the frame's rate. On a node that is not
+    /// [cosmetic](crate::Scene::spawn_cosmetic), it can change only the looks and other such types.
+    const COSMETIC: bool = false;
+
+    /// Declares the resources, other behaviours and messages that it uses.
+    fn uses(_uses: &mut Uses) {}
+
+    /// The earlier form of [`uses`](Self::uses), for resources alone.
     fn reads(_reads: &mut Reads) {}
 
     /// Runs in each fixed step.
@@ -68,16 +80,5 @@ pub trait Behaviour: Send + Sync + 'static {
     /// Runs once a frame, after every `update`.
     fn late_update(&mut self, _node: &mut NodeMut<'_>, frame: &Frame<'_>) {
         frame.note_empty_default::<Self>(Method::LateUpdate);
-    }
-}
-
-/// The resources that a behaviour type reads.
-#[derive(Debug)]
-pub struct Reads(Needs);
-
-impl Reads {
-    /// Adds the resource of type `T`.
-    pub fn add<T: Send + Sync + 'static>(&mut self) {
-        Read::<T>::declare(&mut self.0);
     }
 }

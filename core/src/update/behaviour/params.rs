@@ -1,61 +1,77 @@
 //! The parameters through which a job reaches all behaviours of one type.
 
+use std::any::TypeId;
+
 use atomic_refcell::{AtomicRef, AtomicRefMut};
 use frameweave_jobs::Key;
 
 use super::Behaviour;
 use crate::error::Result;
 use crate::id::NodeId;
-use crate::scene::{Pages, Scene, Slots, scene_param};
+use crate::scene::{AnyVec, IdOf, Scene, Slots, Store, scene_param, store_key};
 use crate::schedule::{Needs, Param, ResourceId, Source};
 
-/// A job's shared borrow of all behaviours of one type.
-pub struct Behaviours<'a, B>(&'a Slots, Option<AtomicRef<'a, Pages<B>>>);
+/// A store of `B` and a borrow of its states, if the scene has one.
+type Borrowed<'a, B, States> = Option<(&'a Store, States, IdOf<B>)>;
 
-/// A job's exclusive borrow of all behaviours of one type.
-pub struct BehavioursMut<'a, B>(&'a Slots, Option<AtomicRefMut<'a, Pages<B>>>);
+/// A job's shared borrow of all behaviours of one type. [`Query`](crate::Query) does this and more.
+pub struct Behaviours<'a, B>(&'a Slots, Borrowed<'a, B, AtomicRef<'a, Vec<AnyVec>>>);
+
+/// A job's exclusive borrow of all behaviours of one type. [`Query`](crate::Query) does this and
+/// more.
+pub struct BehavioursMut<'a, B>(&'a Slots, Borrowed<'a, B, AtomicRefMut<'a, Vec<AnyVec>>>);
 
 impl<B> Behaviours<'_, B> {
     /// A node's behaviour, unless it has none or is gone.
     pub fn get(&self, node: NodeId) -> Option<&B> {
-        self.1.as_ref()?.get(self.0.readable(node).ok()?)
+        let (store, pages, id) = self.1.as_ref()?;
+        let (page, index) = store.locate(self.0.find(node)?)?;
+        Some(&pages[page].as_slice(id)[index])
     }
 
     /// Every live node that has one, in the order of its bucket.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, &B)> {
-        let pages = self.1.iter().flat_map(|column| column.pages.iter().enumerate());
-        pages.flat_map(|(number, page)| self.0.live_among(page.slots(number), page.states.iter()))
+        self.1.iter().flat_map(|(store, pages, id)| {
+            pages.iter().enumerate().flat_map(|(page, states)| {
+                self.0.listed_among(store.nodes.slots_on(page), states.as_slice(id).iter())
+            })
+        })
     }
 }
 
 impl<B> BehavioursMut<'_, B> {
     /// A node's behaviour, unless it has none or is gone.
     pub fn get(&self, node: NodeId) -> Option<&B> {
-        self.1.as_ref()?.get(self.0.readable(node).ok()?)
+        let (store, pages, id) = self.1.as_ref()?;
+        let (page, index) = store.locate(self.0.find(node)?)?;
+        Some(&pages[page].as_slice(id)[index])
     }
 
     /// As [`get`](Self::get), to change.
     pub fn get_mut(&mut self, node: NodeId) -> Option<&mut B> {
-        self.1.as_mut()?.get_mut(self.0.readable(node).ok()?)
+        let (store, pages, id) = self.1.as_mut()?;
+        let (page, index) = store.locate(self.0.find(node)?)?;
+        Some(&mut pages[page].as_mut_slice(id)[index])
     }
 
     /// Every live node that has one, in the order of its bucket.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut B)> {
         let slots = self.0;
-        let pages = self.1.iter_mut().flat_map(|column| column.pages.iter_mut().enumerate());
-        pages.flat_map(move |(number, page)| {
-            slots.live_among(page.slots(number), page.states.iter_mut())
+        self.1.iter_mut().flat_map(move |&mut (store, ref mut pages, ref id)| {
+            pages.iter_mut().enumerate().flat_map(move |(page, states)| {
+                slots.listed_among(store.nodes.slots_on(page), states.as_mut_slice(id).iter_mut())
+            })
         })
     }
 }
 
 scene_param!(
     Behaviours<B: Behaviour>,
-    |needs| needs.access.read(Key::of::<Pages<B>>()),
-    |scene| scene.behaviours.borrow()
+    |needs| needs.access.read(store_key::<B>()),
+    |scene| scene.behaviours.store(TypeId::of::<B>()).map(|it| (it, it.states.borrow(), IdOf::new()))
 );
 scene_param!(
     BehavioursMut<B: Behaviour>,
-    |needs| needs.access.write(Key::of::<Pages<B>>()),
-    |scene| scene.behaviours.borrow_mut()
+    |needs| needs.access.write(store_key::<B>()),
+    |scene| scene.behaviours.store(TypeId::of::<B>()).map(|it| (it, it.states.borrow_mut(), IdOf::new()))
 );

@@ -84,7 +84,8 @@ impl Scheduler {
 
     /// Puts buckets of equal priority in the order in which `scene` first used their types.
     fn order_for(&mut self, scene: &Scene, main_loop: &mut Loop) {
-        let first_use: HashMap<TypeId, usize> = scene.behaviours.type_ids().zip(0..).collect();
+        let first_use: HashMap<TypeId, usize> =
+            scene.behaviours.types().map(|it| it.id).zip(0..).collect();
         for (group, all) in GROUPS.into_iter().zip(&mut self.groups) {
             all.sort_by_key(|bucket| (bucket.priority, first_use.get(&bucket.type_id)));
             let used = all.iter().filter(|bucket| first_use.contains_key(&bucket.type_id));

@@ -16,14 +16,14 @@ pub(super) type DrawOrder = (Option<(i32, u64)>, SortKey, (u32, usize));
 /// The node's place in the draw order of the last camera that draws it. Of two meshes, the nearer
 /// counts as drawn later.
 pub(super) fn draw_order(scene: &Scene, worlds: &[WorldMatrix], node: NodeId) -> DrawOrder {
-    let slot = node.slot as usize;
+    let slot = slot_of(scene, node);
     let camera = cameras_of(scene, slot).max_by_key(|(rank, _)| *rank);
     let shape = scene.columns.shapes.borrow().values[slot];
     let depth = camera
         .filter(|_| matches!(shape, Shape::Mesh(_)))
         .map(|(_, camera)| camera.depth_of(shape.place(worlds[slot].unpack()).1.truncate()));
     let key = draw_key(scene.columns.global_z.borrow().values[slot], depth);
-    (camera.map(|(rank, _)| rank), key, scene.hierarchy.order().rank(node.slot))
+    (camera.map(|(rank, _)| rank), key, scene.hierarchy.order().rank(slot as u32))
 }
 
 /// Whether some camera shows the node's sprite, label or mesh's bounding cube at a pixel.
@@ -34,9 +34,9 @@ pub(super) fn hits(
     viewport: &Viewport,
     clip_tests: &mut ClipTests,
 ) -> bool {
-    let slot = node.slot as usize;
+    let slot = slot_of(scene, node);
     let shape = scene.columns.shapes.borrow().values[slot].extent();
-    let extents = match scene.instance_sets.borrow().get(&node.slot).map(|set| &set.members) {
+    let extents = match scene.instance_sets.borrow().get(&(slot as u32)).map(|set| &set.members) {
         None => [shape, None],
         Some(Members::Text(text)) => [shape, Some(text.extent)],
         Some(Members::Batch(_)) => return false,
@@ -47,8 +47,12 @@ pub(super) fn hits(
         let mut distances = extents.into_iter().filter_map(|extent| distance(ray, world, extent?));
         camera.pixels(viewport).covers(pixel)
             && distances.any(|it| camera.depth_of(ray.origin + ray.direction * it) <= camera.far)
-            && !scene.is_clipped(node.slot, pixel, (serial, camera), viewport, clip_tests)
+            && !scene.is_clipped(slot as u32, pixel, (serial, camera), viewport, clip_tests)
     })
+}
+
+fn slot_of(scene: &Scene, node: NodeId) -> usize {
+    scene.slots.find(node).expect("only the listeners of live nodes are sorted") as usize
 }
 
 fn cameras_of(scene: &Scene, slot: usize) -> impl Iterator<Item = ((i32, u64), &Camera)> {

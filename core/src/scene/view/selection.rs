@@ -1,0 +1,180 @@
+//! The nodes that match a request, cut into chunks.
+//!
+//! Chunks have about equal numbers of nodes, wherever in the scene those lie. The cuts depend on
+//! the matching nodes alone, so a reduction gives the same bits on any number of workers.
+
+use frameweave_jobs::Workers;
+
+use super::{Borrows, Filter, Nodes, Subject, View};
+use crate::id::{AppTag, SceneId};
+use crate::scene::{PAGE, ones};
+
+/// A pass is cut into about this many chunks even when it is small, since each node may be slow.
+const CHUNKS_WANTED: usize = 64;
+const MAX_NODES_PER_CHUNK: usize = 2048;
+
+/// Some matching nodes of one page. It is never empty.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    nodes: u64,
+    page: u32,
+    shares_page: bool,
+}
+
+impl Run {
+    #[inline]
+    pub(super) fn new(page: usize, nodes: u64) -> Option<Self> {
+        (nodes != 0).then_some(Self { nodes, page: page as u32, shares_page: false })
+    }
+
+    #[inline]
+    pub(crate) fn nodes(self) -> u64 {
+        self.nodes
+    }
+
+    #[inline]
+    pub(crate) fn page(self) -> usize {
+        self.page as usize
+    }
+
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.nodes.count_ones() as usize
+    }
+
+    /// Whether another chunk has nodes on the same page.
+    #[inline]
+    pub(super) fn shares_page(self) -> bool {
+        self.shares_page
+    }
+}
+
+/// What a selection was made from.
+#[derive(PartialEq)]
+struct Basis {
+    scene: SceneId,
+    nodes: Nodes,
+    in_step: bool,
+    versions: [u64; 2],
+}
+
+/// It is kept from call to call, and serves one request. Invariant: no node is in two runs.
+#[derive(Default)]
+pub struct Selection {
+    basis: Option<(AppTag, Basis)>,
+    /// A run for each page, before any is cut.
+    pages: Vec<Run>,
+    runs: Vec<Run>,
+    /// For each chunk and for the end, how many runs and how many nodes come before it.
+    starts: Vec<(usize, usize)>,
+}
+
+impl Selection {
+    /// Selects the nodes anew, unless none can have changed. Returns their number.
+    pub(crate) fn update(&mut self, view: View<'_>) -> usize {
+        let (scene, slots) = (view.scene, &view.scene.slots);
+        let versions = [slots.version, scene.behaviours.version];
+        let basis =
+            Basis { scene: scene.id(), nodes: view.nodes, in_step: slots.in_step, versions };
+        let follows_messages = view.parts.iter().any(|part| {
+            matches!(part.wanted.subject, Subject::Message)
+                && part.wanted.filter != Filter::Optional
+        });
+        let is_current = |(app, old): &(AppTag, _)| app.is(scene.app()) && *old == basis;
+        if follows_messages || !self.basis.as_ref().is_some_and(is_current) {
+            self.basis = Some((scene.app(), basis));
+            self.pages.clear();
+            view.runs().for_each(|run| self.pages.push(run));
+            self.cut();
+        }
+        self.starts.last().map_or(0, |&(_, nodes)| nodes)
+    }
+
+    /// Readies it for another request.
+    pub(crate) fn forget(&mut self) {
+        self.basis = None;
+    }
+
+    fn cut(&mut self) {
+        let Self { pages, runs, starts, .. } = self;
+        let count: usize = pages.iter().map(|run| run.len()).sum();
+        let chunk_len = count.div_ceil(CHUNKS_WANTED).min(MAX_NODES_PER_CHUNK);
+        runs.clear();
+        starts.clear();
+        // A selection that changes in size then soon stops growing.
+        runs.reserve(pages.capacity() + CHUNKS_WANTED);
+        starts.reserve(CHUNKS_WANTED + 1);
+        let (mut taken, mut room) = (0, 0);
+        for &page in &*pages {
+            let mut rest = page.nodes;
+            while rest != 0 {
+                if room == 0 {
+                    starts.push((runs.len(), taken));
+                    room = chunk_len;
+                }
+                // Only a chunk of less than a page is worth cutting a page for.
+                let end = if chunk_len < PAGE { ones(rest).nth(room) } else { None };
+                let nodes = end.map_or(rest, |end| rest & ((1 << end) - 1));
+                let run = Run { nodes, shares_page: nodes != page.nodes, ..page };
+                runs.push(run);
+                (taken, room, rest) =
+                    (taken + run.len(), room.saturating_sub(run.len()), rest ^ nodes);
+            }
+        }
+        starts.push((runs.len(), taken));
+    }
+
+    fn chunk<'a>(&'a self, view: View<'a>, number: usize) -> Chunk<'a> {
+        let [(start, first), (end, _)] = [self.starts[number], self.starts[number + 1]];
+        Chunk { view, runs: &self.runs[start..end], first }
+    }
+
+    fn chunks(&self) -> std::ops::Range<usize> {
+        0..self.starts.len().saturating_sub(1)
+    }
+}
+
+/// The exclusive right to some nodes' rows, in all that a view has borrowed exclusively.
+pub(crate) struct Chunk<'a> {
+    pub(crate) view: View<'a>,
+    pub(super) runs: &'a [Run],
+    /// How many selected nodes come before it.
+    pub(crate) first: usize,
+}
+
+impl Chunk<'_> {
+    #[inline]
+    pub(crate) fn runs(&self) -> &[Run] {
+        self.runs
+    }
+}
+
+impl Borrows<'_> {
+    /// Runs `work` on each chunk of a selection that is up to date, in parallel.
+    pub(crate) fn for_each_chunk(
+        &mut self,
+        selection: &Selection,
+        workers: Workers<'_>,
+        work: &(dyn Fn(Chunk<'_>) + Sync),
+    ) {
+        let view = self.view();
+        workers.for_each(selection.chunks(), 1, |number, _| work(selection.chunk(view, number)));
+    }
+
+    /// As `for_each_chunk`, and combines the results as [`Workers::reduce`] does.
+    pub(crate) fn reduce_chunks<R: Send>(
+        &mut self,
+        selection: &Selection,
+        workers: Workers<'_>,
+        map: &(dyn Fn(Chunk<'_>) -> R + Sync),
+        combine: &(dyn Fn(R, R) -> R + Sync),
+    ) -> Option<R> {
+        let view = self.view();
+        workers.reduce(
+            selection.chunks(),
+            1,
+            |number, _| map(selection.chunk(view, number)),
+            combine,
+        )
+    }
+}
