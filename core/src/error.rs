@@ -149,6 +149,27 @@ pub enum Error {
     /// [`Behaviour::reads`](crate::Behaviour::reads) panicked. The rest of the frame ran.
     #[error("{code} panicked: {message}")]
     UserCode { code: String, message: String },
+    /// A timer's interval and delay are on different clocks.
+    #[error(
+        "a timer cannot count both time and fixed steps; use `delay` with `every` or `once`, and \
+         `delay_steps` with `every_steps` or `after_steps`"
+    )]
+    MixedTimer,
+    /// The [`StepTask`](crate::StepTask) whose output was due had panicked.
+    #[error("the task `{task}` panicked: {message}")]
+    TaskPanicked { task: String, message: String },
+    /// A resource that every app starts with was to be removed.
+    #[error("`{resource}` is the engine's own resource; only those that you insert can be removed")]
+    BuiltInResource { resource: String },
+    /// A resource that only a scene has was to be removed from the app.
+    #[error("`{resource}` was inserted in a scene, not in the app; it goes when that scene ends")]
+    SceneResource { resource: String },
+    /// A resource was to be removed that a job or condition cannot run without.
+    #[error(
+        "`{resource}` cannot be removed while `{job}` requires it; remove that job from the loop \
+         or end its scene first, or have it take the resource in an `Option`"
+    )]
+    ResourceInUse { resource: String, job: String },
 }
 
 /// Prints the message, because a `main` that returns an error prints it with `Debug`.

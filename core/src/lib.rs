@@ -63,9 +63,9 @@ pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 pub use id::NodeId;
 pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
 pub use scene::{
-    Batches, Camera, CameraId, Change, Column, ColumnMut, Columns, Commands, Despawned, GlobalZ,
-    Inbox, Instance, Mask, Mesh, NodeBuilder, NodeColumn, NodeEdit, Projection, Ray, Rect, Scene,
-    Shape, Sprite, StateHasher, Style, Transform, Viewport, WorldTransforms,
+    Batches, Camera, CameraId, Cameras, Change, Column, ColumnMut, Columns, Commands, Despawned,
+    GlobalZ, Inbox, Instance, Mask, Mesh, NodeBuilder, NodeColumn, NodeEdit, Projection, Ray, Rect,
+    Scene, Shape, Sprite, StateHasher, StepTask, Style, Transform, Viewport, WorldTransforms,
 };
 pub use schedule::{
     ConditionFn, Entry, FinishFn, Group, Job, JobFn, Loop, Params, Phase, PostFn, Read, Write,
@@ -91,14 +91,14 @@ pub mod prelude {
     pub use crate::{
         Affine3A, AfterDraw, AfterUpdate, AfterVisit, Align, App, AppHandle, Backend, Batches,
         BeforeUpdate, Behaviour, Behaviours, BehavioursMut, Bins, Blend, Button, Camera, CameraId,
-        Change, Clock, Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines, Despawned,
-        DeterminismCheck, Director, DirectorEdit, Error, Event, Events, Feed, Filter, FontId,
-        Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input, InputEvent, Instance, Job,
-        Key, Label, Light, ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeBuilder, NodeEdit,
-        NodeId, NodeMut, Phase, Place, Pointer, PointerId, PointerPhase, Priority, Projection,
-        Quat, Query, Random, Ray, Read, Reads, Recording, Rect, Remote, Result, Scene, Scratch,
-        Shape, Sorter, Sprite, Stats, Status, Style, Task, Tasks, TextureId, TextureLoaded,
-        Textures, Time, Timer, TimerId, Touch, Transform, UVec2, Uses, Vec2, Vec3, Viewport,
-        WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
+        Cameras, Change, Clock, Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines,
+        Despawned, DeterminismCheck, Director, DirectorEdit, Error, Event, Events, Feed, Filter,
+        FontId, Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input, InputEvent, Instance,
+        Job, Key, Label, Light, ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeBuilder,
+        NodeEdit, NodeId, NodeMut, Phase, Place, Pointer, PointerId, PointerPhase, Priority,
+        Projection, Quat, Query, Random, Ray, Read, Reads, Recording, Rect, Remote, Result, Scene,
+        Scratch, Shape, Sorter, Sprite, Stats, Status, StepTask, Style, Task, Tasks, TextureId,
+        TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2, Uses, Vec2, Vec3,
+        Viewport, WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
     };
 }

@@ -4,7 +4,7 @@
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, MAX_WORKERS, Plan, Pool, StackSize, Timing, Workers, profile};
+use frameweave_jobs::{Graph, Key, MAX_WORKERS, Plan, Pool, StackSize, Timing, Workers, profile};
 
 use super::compiler::{Compiler, FrameExtent, compile_loop};
 
@@ -39,6 +39,8 @@ impl Threads {
 
 pub(crate) struct Engine {
     pub(crate) resources: Resources,
+    /// The resources that every app starts with.
+    pub(super) built_in_resources: Vec<Key>,
     pub(crate) pacer: Pacer,
     pub(crate) threads: Threads,
     pub(crate) jitter: Option<Duration>,
@@ -73,7 +75,9 @@ impl Engine {
         super::install(&mut resources);
         let remote = resources.built_in::<Remote>().clone();
         list_resources(&mut resources);
+        resources.built_in::<Scene>().app_state.step_tasks.add_thread();
         Self {
+            built_in_resources: resources.keys().collect(),
             resources,
             pacer: Pacer::new(),
             threads: Threads::Unchosen,
@@ -260,6 +264,7 @@ impl Engine {
         }
         self.stack_size = size;
         self.resources.built_in::<Tasks>().set_stack_size(size);
+        self.resources.built_in::<Scene>().app_state.step_tasks.set_stack_size(size);
         Ok(())
     }
 

@@ -45,7 +45,7 @@ pub(super) fn frame() -> [Line; 7] {
         phase(Phase::FixedUpdate, [
             group("buckets", []),
             users_jobs(),
-            any_thread(update::apply_changes("apply changes")),
+            any_thread(update::apply_step_changes("apply changes")),
             any_thread(job("transforms", scene::update_transforms)),
         ]).repeat_while(update::next_fixed_step()),
         phase(Phase::PreUpdate, [

@@ -20,6 +20,7 @@ mod loops;
 mod observe;
 mod pacing;
 mod readers;
+mod removal;
 mod replay;
 #[cfg(feature = "gpu")]
 mod target;

@@ -17,7 +17,7 @@ pub(super) fn readers_in(plan: &Plan<Resources>) -> Vec<Reader> {
     for (path, entry) in plan.walk() {
         let is_enabled = entry.is_enabled()
             && path.rsplit_once('/').is_none_or(|(group, _)| !disabled.contains(group));
-        if let Some(Binding { shared, gate }) = entry.tag() {
+        if let Some(Binding { shared, gate, .. }) = entry.tag() {
             readers.extend(Reader::among(shared, || ReaderOwner {
                 name: format!("`{path}`"),
                 cadence: cadence_at(&path),

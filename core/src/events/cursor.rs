@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use atomic_refcell::{AtomicRef, AtomicRefCell};
 
-use super::hold_back::{Cadence, FrameReport, Hold, ReaderOwner};
+use super::hold_back::{FrameReport, Hold, ReaderOwner};
 use super::input_backlog::{AnyBacklog, Keep, backlog_for};
 use super::log::EventLog;
 use crate::limits::{MAX_UNREAD_EVENTS, PATIENT_FRAMES};
@@ -78,10 +78,10 @@ impl Cursor {
             // Which events are fresh depends on the frames, so a reader in steps goes by the steps.
             // Expired input is still left out, since it may be that of a pause.
             let is_input = self.backlog.is_some();
-            let start = match owner.cadence {
-                Cadence::EachStep if is_input => log.step_start.max(log.fresh),
-                Cadence::EachStep => log.step_start,
-                _ => log.fresh,
+            let start = match owner.cadence.is_in_steps() {
+                true if is_input => log.step_start.max(log.fresh),
+                true => log.step_start,
+                false => log.fresh,
             };
             let scene =
                 if is_input && owner.starts_afresh_with_a_scene() { log.scene_start } else { 0 };

@@ -85,7 +85,11 @@ impl EventHistory {
         self.in_callbacks.push(reader);
     }
 
-    pub(crate) fn begin_step(&mut self) {
+    /// Those of `new_readers` that run in steps are tracked first, so that they start at the same
+    /// event whether or not a frame has begun since they were added.
+    pub(crate) fn begin_step(&mut self, new_readers: &mut Vec<Reader>) {
+        let in_steps = new_readers.extract_if(.., |reader| reader.owner.cadence.is_in_steps());
+        in_steps.for_each(|reader| self.track_callback(reader));
         self.logs.all.iter_mut().for_each(|log| log.step_start = log.end);
         self.frames_to_keep_step = PATIENT_FRAMES;
     }

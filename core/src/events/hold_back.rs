@@ -2,6 +2,7 @@
 //!
 //! Events wait for a reader that the engine held back. They expire as usual for one that the user
 //! disabled, or that was skipped by its own condition, or whose timer or event did not come.
+//! A timer that counts steps is always taken as held back.
 
 use std::any::TypeId;
 
@@ -17,10 +18,16 @@ pub(crate) enum Cadence {
     EachUpdate,
     EachFrame,
     OnTimer,
+    /// By a timer that counts steps. Events expire by frames, so none may expire for it.
+    OnStepTimer,
     OnEvent,
 }
 
 impl Cadence {
+    pub(super) fn is_in_steps(self) -> bool {
+        matches!(self, Self::EachStep | Self::OnStepTimer)
+    }
+
     pub(crate) fn of_listener<E: 'static>() -> Self {
         let event = TypeId::of::<E>();
         if [TypeId::of::<BeforeUpdate>(), TypeId::of::<AfterUpdate>()].contains(&event) {
@@ -72,6 +79,7 @@ impl ReaderOwner {
             Cadence::EachUpdate => (frame.mode.paused, !frame.is_whole_frame),
             Cadence::EachFrame => (false, !frame.is_whole_frame),
             Cadence::OnTimer => (frame.is_time_frozen, !frame.is_whole_frame),
+            Cadence::OnStepTimer => (frame.is_time_frozen, true),
             Cadence::OnEvent => (false, false),
         };
         let is_covered = self.scene.is_some_and(|scene| frame.top_scenes != [scene; 2]);
@@ -86,6 +94,6 @@ impl ReaderOwner {
 
     /// Whether it must miss the presses that came before a scene switch.
     pub(super) fn starts_afresh_with_a_scene(&self) -> bool {
-        self.scene.is_some() || self.cadence == Cadence::EachStep
+        self.scene.is_some() || self.cadence.is_in_steps()
     }
 }

@@ -12,6 +12,7 @@ use sealed::Listen;
     message = "this closure does not take the parameters that a frame can give",
     label = "one of its parameters is of another type",
     note = "after `&Event<E>`, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "a tuple of up to eight parameters counts as one, so group them to take more",
     note = "`JobFn` lists them all"
 )]
 pub trait ListenerFn<E, P: Params>: Listen<E, P, Output: Outcome> + Send {}

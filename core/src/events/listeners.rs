@@ -151,6 +151,11 @@ impl Listeners {
         self.by_event.get(&event).map_or(0, |of_event| of_event.newest)
     }
 
+    /// The first listener for `event` on a node whose serial is above `after`.
+    pub(crate) fn next_on(&self, node: NodeIndex, event: TypeId, after: u64) -> Option<u64> {
+        self.by_node.on_from(node, after + 1).find(|serial| self.all[serial].event == event)
+    }
+
     pub(crate) fn of(&self, event: TypeId) -> impl Iterator<Item = (u64, &Listener)> {
         let serials = self.by_event.get(&event).into_iter().flat_map(|of_event| &of_event.serials);
         serials.map(|serial| (*serial, &self.all[serial]))

@@ -6,10 +6,11 @@ use std::collections::VecDeque;
 use super::mixed_queue::{MixedQueue, TypedQueue};
 use super::{AnyEvent, Event, EventHistory, Reader};
 use crate::error::Result;
-use crate::schedule::Resources;
+use crate::id::NodeId;
+use crate::schedule::{Contained, Resources, discard};
 
-/// Calls the listeners of an event.
-pub(crate) type CallListeners<'a> = dyn FnMut(&mut dyn AnyEvent) -> Result<()> + 'a;
+/// Calls the listeners of an event: all of them, or those on one node.
+pub(crate) type CallListeners<'a> = dyn FnMut(&mut dyn AnyEvent, Option<NodeId>) -> Result<()> + 'a;
 
 /// Calls the listeners of `value`, and then keeps it for the jobs that read its type.
 pub(crate) fn deliver<E: Send + Sync + 'static>(
@@ -18,7 +19,7 @@ pub(crate) fn deliver<E: Send + Sync + 'static>(
     call_listeners: &mut CallListeners<'_>,
 ) -> Result<()> {
     let mut event = Event::new(value);
-    call_listeners(&mut event)?;
+    call_listeners(&mut event, None)?;
     from.borrow_mut::<EventHistory>()?.push(event.value);
     Ok(())
 }
@@ -31,6 +32,9 @@ pub(crate) trait TypedEventQueue: Any + Send + Sync {
     ) -> Result<()>;
 
     fn move_next(&mut self, to: &mut Sent);
+
+    /// The `VecDeque` that is pushed to.
+    fn values(&mut self) -> &mut dyn Any;
 }
 
 impl<E: Send + Sync + 'static> TypedEventQueue for VecDeque<E> {
@@ -45,11 +49,49 @@ impl<E: Send + Sync + 'static> TypedEventQueue for VecDeque<E> {
     fn move_next(&mut self, to: &mut Sent) {
         self.pop_front().into_iter().for_each(|event| to.push(event, |queue| queue));
     }
+
+    fn values(&mut self) -> &mut dyn Any {
+        self
+    }
+}
+
+/// An event for one node. Users cannot name this type, so it never shares a queue with their own.
+struct Addressed<E>(NodeId, Contained<E>);
+
+/// The events of one type that are each for one node. No reader gets them.
+struct AddressedQueue<E>(VecDeque<Addressed<E>>);
+
+impl<E: Send + Sync + 'static> Addressed<E> {
+    fn push_onto(self, sent: &mut Sent) {
+        sent.push(self, |queue| Box::new(AddressedQueue(*queue)));
+    }
+}
+
+impl<E: Send + Sync + 'static> TypedEventQueue for AddressedQueue<E> {
+    fn deliver_next(
+        &mut self,
+        _: &Resources,
+        call_listeners: &mut CallListeners<'_>,
+    ) -> Result<()> {
+        let Some(Addressed(node, value)) = self.0.pop_front() else { return Ok(()) };
+        let mut event = Event::new(value.into_inner());
+        let result = call_listeners(&mut event, Some(node));
+        discard(event.value);
+        result
+    }
+
+    fn move_next(&mut self, to: &mut Sent) {
+        self.0.pop_front().into_iter().for_each(|event| event.push_onto(to));
+    }
+
+    fn values(&mut self) -> &mut dyn Any {
+        &mut self.0
+    }
 }
 
 impl TypedQueue for dyn TypedEventQueue {
     fn as_any(&mut self) -> &mut dyn Any {
-        self
+        self.values()
     }
 }
 
@@ -70,6 +112,10 @@ pub(crate) struct EventQueue {
 impl EventQueue {
     pub(crate) fn push<E: Send + Sync + 'static>(&mut self, event: E) {
         self.sent.push(event, |queue| queue);
+    }
+
+    pub(crate) fn push_to<E: Send + Sync + 'static>(&mut self, node: NodeId, event: E) {
+        Addressed(node, Contained::new(event)).push_onto(&mut self.sent);
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -15,7 +15,8 @@ use crate::schedule::{AnyValue, Needs, Param, Read, Source};
 ///
 /// A job that runs in every frame or step sees each exactly once. While the engine holds it back,
 /// as in a pause or under another scene, up to 65,536 events wait for it. If it is disabled, or its
-/// condition skips it, they expire once a whole further frame and a fixed step have passed.
+/// condition skips it, they expire once a whole further frame and a fixed step have passed. They
+/// always wait for a timer that counts steps, up to the same number.
 ///
 /// Of the [`InputEvent`](crate::InputEvent)s and [`Pointer`](crate::Pointer)s of a pause or of
 /// another scene, only the releases wait.
@@ -60,8 +61,8 @@ impl<E: 'static> Param for Events<'_, E> {
     type State = ReaderState<E>;
     type Item<'a> = Events<'a, E>;
 
-    fn shared(state: &ReaderState<E>) -> Option<AnyValue> {
-        Some(state.0.clone())
+    fn share(state: &ReaderState<E>, shared: &mut Vec<AnyValue>) {
+        shared.push(state.0.clone());
     }
 
     fn declare(needs: &mut Needs) {

@@ -5,12 +5,12 @@ use std::panic::Location;
 
 use frameweave_jobs::Outcome;
 
-use super::Scene;
+use super::{Scene, StepAction};
 use crate::error::Result;
 use crate::events::{
     Cadence, Event, ListenerFn, ListenerId, Listeners, Priority, Reader, ReaderOwner,
 };
-use crate::id::{CallbackId, NodeId, SceneId};
+use crate::id::{CallbackId, NodeId, NodeIndex, SceneId};
 use crate::schedule::{Callback, JobFn, Params, bind, check, needs_of};
 use crate::time::{Timer, TimerId, Timers};
 
@@ -18,11 +18,33 @@ use crate::time::{Timer, TimerId, Timers};
 #[derive(Default)]
 pub(crate) struct Callbacks {
     pub(crate) timers: Timers,
+    pub(crate) step_timers: Timers<StepAction>,
     pub(crate) listeners: Listeners,
 }
 
+impl Callbacks {
+    /// Starts what has waited for this frame's graph.
+    pub(super) fn start_newcomers(&mut self) {
+        self.timers.start_newcomers();
+        self.step_timers.start_newcomers();
+        self.listeners.start_newcomers();
+    }
+
+    #[inline]
+    pub(super) fn cancel_timers_on(&mut self, node: NodeIndex) {
+        self.timers.cancel_all_on(node);
+        self.step_timers.cancel_all_on(node);
+    }
+
+    pub(super) fn set_timers_paused(&mut self, node: NodeIndex, paused: bool) {
+        self.timers.set_paused(node, paused);
+        self.step_timers.set_paused(node, paused);
+    }
+}
+
 impl Scene {
-    /// Starts a timer with the next frame. It pauses and ends with this scene.
+    /// Starts a timer with the next frame, or if it counts steps, with the next step. It pauses and
+    /// ends with this scene. A timer that mixes time and steps is refused.
     #[track_caller]
     pub fn add_timer<P: Params>(
         &mut self,
@@ -45,10 +67,11 @@ impl Scene {
         self.listen_as(Some(self.id()), priority.into(), work)
     }
 
-    /// Ends a timer of this scene or of the app. False if there was none to end.
+    /// Ends a timer or task of this scene or of the app. False if there was none to end.
     pub fn cancel_timer(&mut self, timer: TimerId) -> bool {
         let TimerId(CallbackId { owner, serial, app }) = timer;
-        app.is(self.app()) && self.callbacks_of(owner).is_some_and(|it| it.timers.cancel(serial))
+        let cancel = |it: &mut Callbacks| it.timers.cancel(serial) || it.step_timers.cancel(serial);
+        app.is(self.app()) && self.callbacks_of(owner).is_some_and(cancel)
     }
 
     /// Silences a listener of this scene or of the app at once. False if there was none.
@@ -79,12 +102,21 @@ impl Scene {
         timer: Timer,
         work: impl JobFn<P> + Send,
     ) -> Result<TimerId> {
-        let (owner, _) = self.admit::<P>("a timer", owner, timer.node)?;
-        let paused = timer.node.filter(|&node| !self.is_active(node));
-        let state = self.new_state::<P>("timer", Cadence::OnTimer, owner);
-        let timers = &mut self.own_or_apps_callbacks(owner).timers;
-        let serial = timers.add(timer, timer_callback(work, state));
-        paused.into_iter().for_each(|node| timers.set_paused(node.index, true));
+        let (counts_steps, node) = (timer.counts_steps()?, timer.node());
+        let (owner, _) = self.admit::<P>("a timer", owner, node)?;
+
+        let is_paused = node.is_some_and(|node| !self.is_active(node));
+        let cadence = if counts_steps { Cadence::OnStepTimer } else { Cadence::OnTimer };
+        let callback = timer_callback(work, self.new_state::<P>("timer", cadence, owner));
+        let callbacks = self.own_or_apps_callbacks(owner);
+        let serial = if counts_steps {
+            callbacks.step_timers.add(timer, StepAction::Call(callback))
+        } else {
+            callbacks.timers.add(timer, callback)
+        };
+        if let Some(node) = node.filter(|_| is_paused) {
+            callbacks.set_timers_paused(node.index, true);
+        }
         Ok(TimerId(CallbackId { owner, serial, app: self.app() }))
     }
 

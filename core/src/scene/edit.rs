@@ -51,7 +51,7 @@ impl NodeEdit<'_> {
         let node = self.id.index;
         self.change(|scene, slot| {
             scene.slots.set_paused(slot, paused);
-            scene.callbacks.timers.set_paused(node, paused);
+            scene.callbacks.set_timers_paused(node, paused);
             let listeners = &mut scene.callbacks.listeners;
             if paused { listeners.note_silenced(node) } else { listeners.note_reordered(node) }
         })

@@ -211,8 +211,8 @@ impl Param for Despawned<'_> {
         Some(ResourceId::of::<Scene>())
     }
 
-    fn shared(state: &Self::State) -> Option<AnyValue> {
-        Some(state.shared())
+    fn share(state: &Self::State, shared: &mut Vec<AnyValue>) {
+        shared.push(state.shared());
     }
 
     fn declare(needs: &mut Needs) {

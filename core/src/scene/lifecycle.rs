@@ -7,6 +7,7 @@ use frameweave_jobs::{Access, contain_panic};
 
 use super::Scene;
 use super::callbacks::Callbacks;
+use super::step_tasks::StepTasks;
 use crate::error::{Error, Result};
 use crate::events::{EventQueue, Pointers};
 use crate::schedule::{Contained, Entry, Job, OwnedResource, Phase};
@@ -18,6 +19,7 @@ pub(crate) struct AppState {
     pub(crate) callbacks: Callbacks,
     pub(crate) events: EventQueue,
     pub(crate) pointers: Pointers,
+    pub(crate) step_tasks: StepTasks,
     /// The access that the compiled graph grants to timers and listeners.
     pub(crate) allowed: Access,
 }
@@ -76,10 +78,11 @@ impl Scene {
             || !jobs.is_empty()
     }
 
-    /// Makes this the top scene, by taking over the app's state. Events that it sent while it was
-    /// being built are kept.
+    /// Makes this the top scene, by taking over the app's state. The events and tasks from when
+    /// it was being built are kept.
     pub(crate) fn take_over(&mut self, mut app_state: AppState) {
         app_state.events.append(&mut self.app_state.events);
+        app_state.step_tasks.append(&mut self.app_state.step_tasks);
         app_state.pointers.checked_at = None;
         (self.app_state, self.in_frame) = (app_state, true);
     }

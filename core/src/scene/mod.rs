@@ -25,10 +25,13 @@ mod hierarchy;
 mod interpolation;
 mod lifecycle;
 mod messages;
+mod node_events;
 mod pages;
 mod params;
 mod slots;
 mod stack;
+mod step_tasks;
+mod step_timers;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -52,7 +55,9 @@ use crate::schedule::Resources;
 pub(crate) use behaviours::{BehaviourStorage, BehaviourType, Bucket, Store, store_key};
 use callbacks::Callbacks;
 pub use camera::list::CameraId;
-use camera::list::Cameras;
+use camera::list::CameraList;
+pub(crate) use camera::param::CAMERAS;
+pub use camera::param::Cameras;
 pub use camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
 pub(crate) use camera::{Frustum, to_area};
 pub(crate) use clips::ClipTests;
@@ -86,6 +91,8 @@ pub(crate) use params::scene_param;
 pub use params::{Column, ColumnMut, WorldTransforms};
 pub(crate) use slots::Slots;
 pub(crate) use stack::Stack;
+pub use step_tasks::StepTask;
+pub(crate) use step_timers::StepAction;
 pub use style::Style;
 pub use transform::Transform;
 pub(crate) use transform::WorldMatrix;
@@ -133,7 +140,7 @@ pub struct Scene {
     pub(crate) requests: Requests,
     pub(crate) is_transparent: bool,
     lifecycle: Lifecycle,
-    pub(crate) cameras: Cameras,
+    pub(crate) cameras: CameraList,
     light: Light,
     /// Whether a frame is running. If so, despawned nodes stay readable until it ends.
     in_frame: bool,
@@ -213,7 +220,7 @@ impl Scene {
                 *self.columns.shapes.get_mut().edit(slot) = Shape::Empty;
                 self.instance_sets.get_mut().remove(&slot);
                 self.clips.rects.remove(&slot);
-                self.callbacks.timers.cancel_all_on(node.index);
+                self.callbacks.cancel_timers_on(node.index);
                 self.callbacks.listeners.note_silenced(node.index);
             }
         }
@@ -381,8 +388,7 @@ impl Scene {
         self.behaviours.start_newcomers();
         self.app_state.events.release();
         for callbacks in [&mut self.app_state.callbacks, &mut self.callbacks] {
-            callbacks.timers.start_newcomers();
-            callbacks.listeners.start_newcomers();
+            callbacks.start_newcomers();
         }
     }
 
@@ -403,6 +409,7 @@ impl Scene {
         self.end_step();
         self.messages.end_frame();
         self.feeds.forget_dropped();
+        self.cameras.fold_edits();
         self.release();
         self.refusal.take().map_or(Ok(()), Err)
     }

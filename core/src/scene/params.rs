@@ -72,6 +72,12 @@ impl WorldTransforms<'_> {
     pub fn get(&self, node: NodeId) -> Option<Affine3A> {
         self.0.world(node).ok()
     }
+
+    /// Where a node is drawn, as [`Scene::drawn_world`] tells it, unless the node is gone.
+    #[inline]
+    pub fn drawn(&self, node: NodeId) -> Option<Affine3A> {
+        self.0.drawn_world(node).ok()
+    }
 }
 
 /// Implements `Param` and `Debug` for a tuple struct that holds the scene's slots and a borrow of

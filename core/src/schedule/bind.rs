@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use frameweave_jobs::{BoxError, Condition, Outcome, Run};
+use frameweave_jobs::{BoxError, Condition, Key, Outcome, Run};
 
 use super::contain::Contained;
 use super::job::Gate;
@@ -15,8 +15,16 @@ pub(crate) type GraphJob = frameweave_jobs::Job<Resources>;
 pub(crate) struct Binding {
     /// What its parameters share with the engine.
     pub(crate) shared: Vec<AnyValue>,
+    /// The resources that it cannot run without.
+    pub(crate) required: Vec<Key>,
     /// A condition has none.
     pub(crate) gate: Option<Arc<Gate>>,
+}
+
+impl Binding {
+    pub(super) fn new<P: Params>(shared: Vec<AnyValue>, gate: Option<Arc<Gate>>) -> Self {
+        Self { shared, required: needs_of::<P>().resources.iter().map(|id| id.key).collect(), gate }
+    }
 }
 
 /// Wraps `work` in a closure that fetches its parameters from the resources at each call.
@@ -41,7 +49,7 @@ pub(crate) fn job<P: Params>(name: &str, work: impl JobFn<P> + Send) -> GraphJob
 #[track_caller]
 pub(crate) fn condition<P: Params>(test: impl ConditionFn<P>) -> Condition<Resources> {
     let (mut test, state) = (Contained::new(test), P::State::default());
-    let binding = Binding { shared: P::shared(&state), gate: None };
+    let binding = Binding::new::<P>(P::shared(&state), None);
     Condition::fallible(move |from: &Resources, run| {
         let call = || P::fetch(&state, from, run, |items| (*test).call(items));
         Ok(from.job_panics.watch(run, call)?)

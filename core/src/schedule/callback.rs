@@ -27,7 +27,12 @@ impl ByNode {
     }
 
     pub(crate) fn on(&self, node: NodeIndex) -> impl Iterator<Item = u64> {
-        self.0.range((node, 0)..=(node, u64::MAX)).map(|&(_, serial)| serial)
+        self.on_from(node, 0)
+    }
+
+    /// The node's serials from `first` on, in order.
+    pub(crate) fn on_from(&self, node: NodeIndex, first: u64) -> impl Iterator<Item = u64> {
+        self.0.range((node, first)..=(node, u64::MAX)).map(|&(_, serial)| serial)
     }
 
     #[inline]

@@ -155,7 +155,7 @@ impl Job {
     }
 
     fn from<P: Params>(name: &str, job: GraphJob, gate: Arc<Gate>, shared: Vec<AnyValue>) -> Self {
-        let job = job.tagged(Binding { shared, gate: Some(gate.clone()) });
+        let job = job.tagged(Binding::new::<P>(shared, Some(gate.clone())));
         Self { job: job.touches(&needs_of::<P>().access), gate, checks: Checks::of::<P>(name) }
     }
 }

@@ -9,6 +9,7 @@
 //! A new kind of job parameter implements `Param` beside the data that it borrows, and is listed on
 //! `JobFn`. Nothing else here changes.
 
+mod background;
 mod bind;
 mod callback;
 #[cfg(doctest)]
@@ -22,7 +23,9 @@ mod param;
 mod phase;
 mod resources;
 mod signature;
+mod tuples;
 
+pub(crate) use background::BackgroundThread;
 #[cfg(feature = "gpu")]
 pub(crate) use bind::condition;
 pub(crate) use bind::{Binding, GraphJob, bind, job};

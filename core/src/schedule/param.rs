@@ -49,13 +49,20 @@ mod sealed {
             None
         }
 
-        /// The part of its state that the engine looks after between calls, if there is one.
-        fn shared(_state: &Self::State) -> Option<AnyValue> {
-            None
-        }
+        /// Adds the parts of its state that the engine looks after between calls to `shared`.
+        fn share(_state: &Self::State, _shared: &mut Vec<AnyValue>) {}
 
         /// Adds the parameter's access, and the resources that it requires, to `needs`.
         fn declare(needs: &mut Needs);
+
+        /// Adds its type and its needs to `all`. A tuple adds its members, so that they are checked
+        /// against each other.
+        fn list(all: &mut Vec<(Key, Needs)>)
+        where
+            Self: Sized + 'static,
+        {
+            all.push((Key::of::<Self>(), Needs::of::<Self>()));
+        }
 
         fn fetch<'a>(state: &'a Self::State, source: Source<'a>) -> Result<Self::Item<'a>>;
     }

@@ -76,6 +76,21 @@ impl Resources {
         }
     }
 
+    /// Takes out the app's value of type `T`. The scenes' values stay.
+    pub(crate) fn remove<T: Send + Sync + 'static>(&mut self) -> Result<T> {
+        let values = self.values.get_mut(&TypeId::of::<T>());
+        let values = values.filter(|all| all.first().is_some_and(|first| first.owner.is_none()));
+        let mut owned = values.ok_or_else(|| ResourceId::of::<T>().missing())?.remove(0);
+        let value = std::mem::replace(owned.cell.get_mut(), Arc::new(()));
+        let value = value.downcast().ok().and_then(Arc::into_inner);
+        Ok(value.expect("a resource is kept under its own type, and is not borrowed now"))
+    }
+
+    /// The owner of each value of type `T`: the app, as `None`, and then scenes from the bottom up.
+    pub(crate) fn owners_of<T: 'static>(&self) -> impl Iterator<Item = Option<SceneId>> {
+        self.values.get(&TypeId::of::<T>()).into_iter().flatten().map(|value| value.owner)
+    }
+
     pub(crate) fn has_any_owned_by(&self, scenes: &[SceneId]) -> bool {
         let mut owners = self.values.values().flatten().filter_map(|value| value.owner);
         owners.any(|owner| scenes.contains(&owner))

@@ -15,10 +15,13 @@ use sealed::{Call, CallOnce, Finish};
 /// It takes up to eight parameters, with their types written out, and returns nothing or a `Result`
 /// of nothing. A parameter is one of [`Read`](crate::Read), [`Write`](crate::Write), either of
 /// those in an `Option` if the resource may be missing, [`Commands`](crate::Commands),
-/// [`Events`](crate::Events), [`Workers`](crate::Workers), [`Behaviours`](crate::Behaviours),
-/// [`BehavioursMut`](crate::BehavioursMut), [`Column`](crate::Column),
-/// [`ColumnMut`](crate::ColumnMut), [`WorldTransforms`](crate::WorldTransforms) and
-/// [`Batches`](crate::Batches).
+/// [`Query`](crate::Query), [`Events`](crate::Events), [`Feed`](crate::Feed),
+/// [`Despawned`](crate::Despawned), [`Workers`](crate::Workers),
+/// [`WorldTransforms`](crate::WorldTransforms), [`Cameras`](crate::Cameras),
+/// [`Batches`](crate::Batches), [`Behaviours`](crate::Behaviours),
+/// [`BehavioursMut`](crate::BehavioursMut), [`Column`](crate::Column) and
+/// [`ColumnMut`](crate::ColumnMut). A tuple of up to eight parameters is one parameter too, and may
+/// hold further tuples.
 ///
 /// ```
 /// # use frameweave::prelude::*;
@@ -29,12 +32,19 @@ use sealed::{Call, CallOnce, Finish};
 ///     time.set_scale(scale * 0.99)?;
 ///     Ok(())
 /// })?;
+///
+/// type View<'a> = (Cameras<'a>, Read<'a, Input>);
+///
+/// app.add_job(Phase::Update, "zoom", |(mut cameras, input): View, time: Read<Time>| {
+///     cameras.main_mut().zoom += input.wheel().y * time.delta();
+/// })?;
 /// # Ok::<(), Error>(())
 /// ```
 #[diagnostic::on_unimplemented(
     message = "this closure does not take the parameters that a frame can give",
     label = "one of its parameters is of another type",
     note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "a tuple of up to eight parameters counts as one, so group them to take more",
     note = "`JobFn` lists them all"
 )]
 pub trait JobFn<P: Params>: Call<P, Output: Outcome> {}
@@ -45,6 +55,7 @@ impl<P: Params, F: Call<P, Output: Outcome>> JobFn<P> for F {}
     message = "this closure does not take the parameters that a frame can give",
     label = "one of its parameters is of another type",
     note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "a tuple of up to eight parameters counts as one, so group them to take more",
     note = "`JobFn` lists them all"
 )]
 pub trait ConditionFn<P: Params>: Call<P, Output = bool> + Send {}
@@ -55,6 +66,7 @@ impl<P: Params, F: Call<P, Output = bool> + Send> ConditionFn<P> for F {}
     message = "this closure does not take the parameters that a frame can give",
     label = "one of its parameters is of another type",
     note = "it takes up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "a tuple of up to eight parameters counts as one, so group them to take more",
     note = "`JobFn` lists them all"
 )]
 pub trait PostFn<P: Params>: CallOnce<P, Output: Outcome> + Send {}
@@ -65,6 +77,7 @@ impl<P: Params, F: CallOnce<P, Output: Outcome> + Send> PostFn<P> for F {}
     message = "this closure does not take the parameters that a frame can give",
     label = "one of its parameters is of another type",
     note = "after the result, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "a tuple of up to eight parameters counts as one, so group them to take more",
     note = "`JobFn` lists them all"
 )]
 pub trait FinishFn<T, P: Params>: Finish<T, P, Output: Outcome> + Send {}
@@ -80,7 +93,7 @@ mod sealed {
         #[doc(hidden)]
         type Items<'a>;
 
-        /// Each parameter's type, and its needs.
+        /// Each parameter's type and its needs, with tuples flattened.
         #[doc(hidden)]
         fn needs() -> Vec<(Key, Needs)>;
 
@@ -123,11 +136,15 @@ macro_rules! signatures {
             type Items<'a> = ($($P::Item<'a>,)*);
 
             fn needs() -> Vec<(Key, Needs)> {
-                vec![$((Key::of::<$P>(), Needs::of::<$P>())),*]
+                let mut _all = Vec::new();
+                $($P::list(&mut _all);)*
+                _all
             }
 
             fn shared(_state: &Self::State) -> Vec<AnyValue> {
-                std::iter::empty()$(.chain($P::shared(&_state.$n)))*.collect()
+                let mut _shared = Vec::new();
+                $($P::share(&_state.$n, &mut _shared);)*
+                _shared
             }
 
             fn fetch<R>(

@@ -38,6 +38,7 @@ pub struct Time {
     /// The length of this frame's fixed steps. A new setting applies from the next frame.
     step: Duration,
     frame: u64,
+    step_number: u64,
     next_delta: Duration,
     unscaled_delta: Duration,
     unscaled_elapsed: Duration,
@@ -109,6 +110,20 @@ impl Time {
         self.frame
     }
 
+    /// The number of the running or last fixed step. The first is 1, also after a restart.
+    ///
+    /// ```
+    /// # use frameweave::prelude::*;
+    /// # let mut app = App::new();
+    /// app.step(std::time::Duration::from_millis(70))?;
+    /// assert_eq!(app.get::<Time>()?.step(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn step(&self) -> u64 {
+        self.step_number
+    }
+
     /// How far the frame is from the last fixed step to the next, from 0 to 1.
     pub fn step_fraction(&self) -> f32 {
         self.accumulator.saturating_sub(ROUNDING).div_duration_f32(self.step.max(MIN_STEP)).min(1.0)
@@ -137,16 +152,21 @@ impl Time {
         Ok(())
     }
 
-    /// Sets the cap on a real delta, 1/3 s by default. It never acts below the fixed step.
+    /// The cap on a real delta: 1/3 s unless set.
+    pub fn max_delta(&self) -> Duration {
+        self.settings.max_delta
+    }
+
+    /// Sets the cap on a real delta, up to an hour. It never acts below the fixed step.
     pub fn set_max_delta(&mut self, seconds: f64) -> Result<()> {
         let seconds = within("the cap on a delta", seconds, 0.0, MAX_SECONDS)?;
         self.settings.max_delta = Duration::from_secs_f64(seconds);
         Ok(())
     }
 
-    /// What later fixed steps depend on: the time of the last step, and the length of the next.
+    /// What later fixed steps depend on: the last step's number and time, and the next one's length.
     pub(crate) fn step_state(&self) -> impl Hash {
-        (self.fixed_elapsed, self.settings.fixed_step)
+        (self.step_number, self.fixed_elapsed, self.settings.fixed_step)
     }
 
     /// The settings, and the time carried towards the next step in whole microseconds, which is as
@@ -253,6 +273,7 @@ impl Time {
     pub(crate) fn enter_fixed_step(&mut self) {
         self.accumulator -= self.step;
         self.fixed_elapsed += self.step;
+        self.step_number += 1;
         self.steps_this_frame += 1;
         (self.in_fixed_step, self.delta_seconds) = (true, self.step.as_secs_f32());
     }

@@ -2,72 +2,21 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
-use std::hash::Hash;
 use std::mem;
 use std::time::Duration;
 
+use super::timer::Timer;
 use crate::error::{Error, Result};
-use crate::id::{CallbackId, NodeId, NodeIndex};
+use crate::id::{NodeId, NodeIndex};
 use crate::limits::MAX_FIRINGS;
 use crate::schedule::{ByNode, Callback, drop_by_serial};
 
-/// When a timer fires, in game time.
-///
-/// ```
-/// # use frameweave::prelude::*;
-/// # use std::time::Duration;
-/// # let mut app = App::new();
-/// let timer = Timer::every(Duration::from_millis(100)).times(2);
-/// app.add_timer(timer, |mut scene: Write<Scene>| _ = scene.spawn())?;
-/// app.step(Duration::from_millis(300))?;
-/// assert_eq!(app.scene().len(), 2);
-/// # Ok::<(), Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Timer {
-    interval: Duration,
-    delay: Option<Duration>,
-    times: Option<u64>,
-    pub(crate) node: Option<NodeId>,
-}
-
-/// The handle that cancels a timer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TimerId(pub(crate) CallbackId);
-
-impl Timer {
-    /// Once for each whole `interval`, for ever. With an interval of 0, once each frame.
-    pub fn every(interval: Duration) -> Self {
-        Self { interval, delay: None, times: None, node: None }
-    }
-
-    /// Once, after `delay`.
-    pub fn once(delay: Duration) -> Self {
-        Self::every(delay).times(1)
-    }
-
-    /// Fires first after `delay`, rather than after one interval.
-    #[must_use]
-    pub fn delay(self, delay: Duration) -> Self {
-        Self { delay: Some(delay), ..self }
-    }
-
-    /// Ends after firing this many times.
-    #[must_use]
-    pub fn times(self, times: u64) -> Self {
-        Self { times: Some(times), ..self }
-    }
-
-    /// Pauses and ends with `node`.
-    #[must_use]
-    pub fn on_node(self, node: NodeId) -> Self {
-        Self { node: Some(node), ..self }
-    }
-}
+/// The serials of timers that count steps start after this, so that an id tells which clock it is on.
+const STEP_SERIALS: u64 = 1 << 63;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum TimerState {
-    /// Begins to count down this duration at the start of the next frame.
+    /// Begins to count down this duration at the start of the next frame, or step if it counts those.
     Starting(Duration),
     /// Holds the time that was left when its node was paused.
     Paused(Duration),
@@ -75,48 +24,78 @@ enum TimerState {
     Due(Duration),
 }
 
-struct Running {
-    timer: Timer,
+struct Running<A> {
+    interval: Duration,
+    /// How many firings are left.
+    times: Option<u64>,
+    node: Option<NodeId>,
     state: TimerState,
-    /// `None` while the callback is being called.
-    callback: Option<Callback>,
+    /// `None` while it is being carried out.
+    action: Option<A>,
     /// The last tick in which the timer fired, and how many times it fired in that tick.
     fired: (u64, u32),
 }
 
-/// The timers of one scene, or of the app, on their own clock.
-#[derive(Default)]
-pub(crate) struct Timers {
+/// What decides when a timer fires. Recordings hold its hash, so its fields keep their order.
+#[derive(Hash)]
+pub(crate) struct Countdown {
+    interval: Duration,
+    times: Option<u64>,
+    pub(crate) node: Option<NodeId>,
+    left: Duration,
+}
+
+/// The timers of one scene, or of the app, on their own clock. `A` is what a timer does.
+pub(crate) struct Timers<A = Callback> {
+    /// Whether the clock counts fixed steps, each as a second.
+    counts_steps: bool,
     now: Duration,
     tick: u64,
     last_serial: u64,
-    running: HashMap<u64, Running>,
+    running: HashMap<u64, Running<A>>,
     heap: BinaryHeap<Reverse<(Duration, u64)>>,
     starting: Vec<u64>,
     by_node: ByNode,
 }
 
-impl Timers {
-    /// Each timer with the time that it has left, in no order.
-    pub(crate) fn states(&self) -> impl Iterator<Item = impl Hash> {
-        self.running.iter().map(|(serial, Running { timer, state, .. })| {
-            let left = match *state {
+impl Default for Timers {
+    fn default() -> Self {
+        Self::new(false)
+    }
+}
+
+impl<A> Timers<A> {
+    pub(crate) fn counting_steps() -> Self {
+        Self::new(true)
+    }
+
+    fn new(counts_steps: bool) -> Self {
+        let (now, tick, running, heap, starting, by_node) = Default::default();
+        let last_serial = if counts_steps { STEP_SERIALS } else { 0 };
+        Self { counts_steps, now, tick, last_serial, running, heap, starting, by_node }
+    }
+
+    /// Each timer's serial and countdown, in no order.
+    pub(crate) fn states(&self) -> impl Iterator<Item = (u64, Countdown)> {
+        self.running.iter().map(|(&serial, &Running { interval, times, node, state, .. })| {
+            let left = match state {
                 TimerState::Starting(left) | TimerState::Paused(left) => left,
                 TimerState::Due(due) => due.saturating_sub(self.now),
             };
-            (serial, timer.interval, timer.times, timer.node, left)
+            (serial, Countdown { interval, times, node, left })
         })
     }
 
-    pub(crate) fn add(&mut self, timer: Timer, callback: Callback) -> u64 {
+    pub(crate) fn add(&mut self, timer: Timer, action: A) -> u64 {
         self.last_serial += 1;
-        let serial = self.last_serial;
-        if timer.times != Some(0) {
-            let state = TimerState::Starting(timer.delay.unwrap_or(timer.interval));
-            let callback = Some(callback);
-            self.running.insert(serial, Running { timer, state, callback, fired: (0, 0) });
+        let (serial, [delay, interval], times) =
+            (self.last_serial, timer.waits(), timer.get_times());
+        if times != Some(0) {
+            let (node, state, action) = (timer.node(), TimerState::Starting(delay), Some(action));
+            self.running
+                .insert(serial, Running { interval, times, node, state, action, fired: (0, 0) });
             self.starting.push(serial);
-            if let Some(node) = timer.node {
+            if let Some(node) = node {
                 self.by_node.insert(node.index, serial);
             }
         }
@@ -124,8 +103,8 @@ impl Timers {
     }
 
     pub(crate) fn cancel(&mut self, serial: u64) -> bool {
-        let Some(Running { timer, .. }) = self.running.remove(&serial) else { return false };
-        if let Some(node) = timer.node {
+        let Some(Running { node, .. }) = self.running.remove(&serial) else { return false };
+        if let Some(node) = node {
             self.by_node.remove(node.index, serial);
         }
         self.prune_heap();
@@ -180,9 +159,9 @@ impl Timers {
         }
     }
 
-    /// Stores a callback again after its call, unless its timer has ended.
-    pub(crate) fn put_back(&mut self, serial: u64, callback: Callback) {
-        self.running.entry(serial).and_modify(|running| running.callback = Some(callback));
+    /// Stores an action again after it is carried out, unless its timer has ended.
+    pub(crate) fn put_back(&mut self, serial: u64, action: A) {
+        self.running.entry(serial).and_modify(|running| running.action = Some(action));
     }
 
     /// Advances the timers' clock. Returns whether a timer may be due.
@@ -192,44 +171,51 @@ impl Timers {
         self.heap.peek().is_some_and(|Reverse((due, _))| *due <= self.now)
     }
 
-    /// Takes the callback of the earliest timer that is due, and schedules its next firing.
-    pub(crate) fn next_due(&mut self) -> Option<Result<(u64, Callback)>> {
+    /// Takes the action of the earliest timer that is due, and schedules its next firing.
+    pub(crate) fn next_due(&mut self) -> Option<Result<(u64, A)>> {
         loop {
             let &Reverse((due, serial)) = self.heap.peek().filter(|top| top.0.0 <= self.now)?;
             self.heap.pop();
             if !is_valid(&self.running, due, serial) {
                 continue;
             }
-            let Running { timer, state, callback, fired } = self.running.get_mut(&serial)?;
+            let Running { interval, times, state, action, fired, .. } =
+                self.running.get_mut(&serial)?;
             *fired = (self.tick, if fired.0 == self.tick { fired.1 + 1 } else { 1 });
-            let interval = timer.interval;
+            let interval = *interval;
             if interval.is_zero() || fired.1 > MAX_FIRINGS {
                 *state = TimerState::Starting(interval);
                 self.starting.push(serial);
             } else {
-                *state = TimerState::Due(due.saturating_add(interval));
-                self.heap.push(Reverse((due.saturating_add(interval), serial)));
+                let mut next = due.saturating_add(interval);
+                // A timer fires once in a step, however many firings it has missed in failed steps.
+                if self.counts_steps && next <= self.now {
+                    let overdue = (self.now - next).as_secs() % interval.as_secs();
+                    next = self.now + interval - Duration::from_secs(overdue);
+                }
+                *state = TimerState::Due(next);
+                self.heap.push(Reverse((next, serial)));
             }
             if fired.1 > MAX_FIRINGS {
                 return Some(Err(Error::TimerTooFast { interval }));
             }
-            let callback = callback.take()?;
-            timer.times = timer.times.map(|times| times - 1);
-            if timer.times == Some(0) {
+            let action = action.take()?;
+            *times = times.map(|times| times - 1);
+            if *times == Some(0) {
                 self.cancel(serial);
             }
-            return Some(Ok((serial, callback)));
+            return Some(Ok((serial, action)));
         }
     }
 }
 
-impl Drop for Timers {
+impl<A> Drop for Timers<A> {
     fn drop(&mut self) {
         drop_by_serial(&mut self.running);
     }
 }
 
-fn is_valid(running: &HashMap<u64, Running>, due: Duration, serial: u64) -> bool {
+fn is_valid<A>(running: &HashMap<u64, Running<A>>, due: Duration, serial: u64) -> bool {
     running.get(&serial).is_some_and(|running| running.state == TimerState::Due(due))
 }
 
@@ -239,7 +225,7 @@ mod tests {
 
     #[test]
     fn pausing_and_resuming_every_frame_does_not_grow_the_heap() {
-        let mut timers = Timers::default();
+        let mut timers = <Timers>::default();
         let callback = Callback::new(Box::new(|_, _, _| Ok(())));
         let serial = timers.add(Timer::once(Duration::from_secs(3600)), callback);
         timers.by_node.insert(NodeIndex(0), serial);

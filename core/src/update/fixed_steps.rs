@@ -63,8 +63,10 @@ fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
     }
     scene.remember_transforms(workers);
     scene.begin_step();
+    scene.cameras.fold_edits();
     input.begin_fixed_step(|pixel| scene.camera().screen_to_world(pixel, &viewport));
-    Write::<EventHistory>::from(from)?.begin_step();
+    Write::<EventHistory>::from(from)?.begin_step(&mut scene.app_state.events.new_readers);
+    scene.advance_step_timers();
     time.enter_fixed_step();
     Ok(true)
 }

@@ -24,7 +24,9 @@ pub(crate) use behaviour::Scheduler;
 pub use behaviour::{Behaviour, Behaviours, BehavioursMut, Feed, Frame, NodeMut, Reads, Uses};
 pub(crate) use director::Closing;
 pub use director::{Director, Status};
-pub(crate) use dispatch::{announce, apply_changes, fire_timers, send_input_events, sync_input};
+pub(crate) use dispatch::{
+    announce, apply_changes, apply_step_changes, fire_timers, send_input_events, sync_input,
+};
 pub(crate) use fixed_steps::next_fixed_step;
 pub use query::{Query, Term, Without};
 pub(crate) use release::release_pool;

@@ -14,8 +14,8 @@ use crate::draw::{DebugLines, Packets, Visits};
 use crate::error::Result;
 use crate::input::Input;
 use crate::scene::{
-    BATCHES, Columns, HashScope, PAGE, Scene, Stack, StateHasher, Viewport, WorldTransforms,
-    sum_pages,
+    BATCHES, CAMERAS, Columns, HashScope, PAGE, Scene, Stack, StateHasher, Viewport,
+    WorldTransforms, sum_pages,
 };
 use crate::schedule::{Loop, Needs, Read, Resources, needs_of};
 use crate::time::Time;
@@ -28,10 +28,11 @@ pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| Colu
     scenes(BATCHES, &[Frame], |scene, _, workers| scene.hash_instance_sets(workers)).also_reading([BATCHES]),
     scenes(Key::named("nodes"), BOTH, Scene::hash_nodes),
     scenes(Key::named("clips"), &[Frame], |scene, _, _| scene.hash_clips()),
-    scenes(Key::named("cameras"), &[Frame], |scene, _, _| scene.hash_cameras()),
+    scenes(CAMERAS, &[Frame], |scene, _, _| scene.hash_cameras()).also_reading([CAMERAS]),
     scenes(Key::named("interpolation"), &[Frame], |scene, _, workers| scene.hash_interpolation(workers)),
     scenes(Key::named("timers, listeners and events"), &[Frame], |scene, _, _| callbacks(scene)),
     if_used(Key::named("messages"), |scene, scope| scene.messages.hash_waiting(scope)),
+    if_used(Key::named("step timers"), |scene, scope| scene.hash_step_timers(|it| !scope.covers(it.is_cosmetic()))),
     scenes(Key::named("behaviours"), BOTH, Scene::hash_behaviour_types),
     scenes(Key::named("world transforms"), &[Frame], |scene, _, workers| scene.hash_outdated_worlds(workers))
         .also_reading(Columns::TRANSFORM.keys()),

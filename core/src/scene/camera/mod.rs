@@ -3,6 +3,7 @@
 mod frustum;
 pub(super) mod list;
 mod mask;
+pub(super) mod param;
 mod viewport;
 
 use frameweave_render::{Area, Color, math};

@@ -54,8 +54,8 @@ impl<B: Behaviour> Param for Feed<'_, B> {
         Some(ResourceId::of::<Scene>())
     }
 
-    fn shared(state: &Self::State) -> Option<AnyValue> {
-        Some(state.shared())
+    fn share(state: &Self::State, shared: &mut Vec<AnyValue>) {
+        shared.push(state.shared());
     }
 
     fn declare(needs: &mut Needs) {

@@ -87,7 +87,7 @@ impl Dispatch<'_> {
         sort_listeners(&mut scene, TypeId::of::<Event<Pointer>>(), is_under, &mut order);
         drop(scene);
         let result = self.outermost(|it| {
-            events::deliver(pointer, it.from, &mut |event| {
+            events::deliver(pointer, it.from, &mut |event, _| {
                 it.call_in_order(event, &mut order, |claimer| claimers.push(claimer))
             })
         });

@@ -7,7 +7,7 @@ mod order;
 mod picking;
 mod timers;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::mem;
 
 use frameweave_jobs::{Key, Run, contain_panic};
@@ -16,13 +16,13 @@ use crate::error::{Error, Result};
 use crate::events::{
     self, AnyEvent, EventHistory, ListenerCall, ListenerId, MixedQueue, TypedEventQueue,
 };
-use crate::id::CallbackId;
+use crate::id::{CallbackId, NodeId};
 use crate::limits::MAX_NESTED_EVENTS;
 use crate::scene::{ClipTests, PendingCommands, Scene};
 use crate::schedule::{Callback, GraphJob, Needs, Resources, Write, discard, keys};
 pub(crate) use input::{send_input_events, sync_input};
 use order::{KeptOrders, Order};
-pub(crate) use timers::fire_timers;
+pub(crate) use timers::{apply_step_changes, fire_timers};
 
 /// A dispatching job's scratch buffers, kept from frame to frame so that it need not allocate.
 #[derive(Default)]
@@ -94,7 +94,7 @@ impl<'a> Dispatch<'a> {
     pub(crate) fn send<E: Send + Sync + 'static>(&mut self, event: E) -> Result<()> {
         self.flush()?;
         self.outermost(|it| {
-            events::deliver(event, it.from, &mut |event| it.call_listeners(event))
+            events::deliver(event, it.from, &mut |event, node| it.call_listeners(event, node))
         })?;
         // A listener may have despawned a node with a claim. If this was the frame's last event,
         // the node would otherwise be freed before it got its cancel.
@@ -138,16 +138,31 @@ impl<'a> Dispatch<'a> {
     }
 
     fn deliver_next(&mut self, queue: &mut dyn TypedEventQueue) -> Result<()> {
-        queue.deliver_next(self.from, &mut |event| self.call_listeners(event))
+        queue.deliver_next(self.from, &mut |event, node| self.call_listeners(event, node))
     }
 
-    fn call_listeners(&mut self, event: &mut dyn AnyEvent) -> Result<()> {
+    fn call_listeners(&mut self, event: &mut dyn AnyEvent, only_on: Option<NodeId>) -> Result<()> {
+        if let Some(node) = only_on {
+            return self.call_listeners_on(node, event);
+        }
         let event_type = <dyn Any>::type_id(event);
         let mut order =
             mem::take(self.buffers.orders.of(&mut *Write::from(self.from)?, event_type));
         let result = self.call_in_order(event, &mut order, |_| {});
         self.buffers.orders.put_back(event_type, order);
         result
+    }
+
+    /// Calls a node's listeners as they were added, until one stops the event or the node.
+    fn call_listeners_on(&mut self, node: NodeId, event: &mut dyn AnyEvent) -> Result<()> {
+        let (event_type, mut last) = (<dyn Any>::type_id(event), 0);
+        while !event.call().is_stopped.get() {
+            let next = self.scene()?.next_listener_on(node, event_type, last);
+            let Some(listener) = next else { break };
+            last = listener.0.serial;
+            self.call_listener(listener, event)?;
+        }
+        Ok(())
     }
 
     /// Calls listeners until one stops the event. Those found silent are taken out of `order`, so
@@ -245,6 +260,13 @@ impl<'a> Dispatch<'a> {
 }
 
 impl Scene {
+    /// The listener for `event` that was added to a live and unpaused node next `after` a serial.
+    fn next_listener_on(&self, node: NodeId, event: TypeId, after: u64) -> Option<ListenerId> {
+        let index = self.is_active(node).then_some(node.index)?;
+        let serial = self.callbacks.listeners.next_on(index, event, after)?;
+        Some(ListenerId(CallbackId { owner: Some(self.id()), serial, app: self.app() }))
+    }
+
     /// Whether the listener exists, and its node, if it has one, is live and not paused.
     fn is_listening(&mut self, ListenerId(listener): ListenerId) -> bool {
         let stored = self.callbacks_of(listener.owner).map(|it| &it.listeners.all);

@@ -7,6 +7,7 @@ use frameweave_jobs::Key;
 use super::{Dispatch, dispatcher};
 use crate::error::Result;
 use crate::id::SceneId;
+use crate::scene::StepAction;
 use crate::schedule::{GraphJob, Read};
 use crate::time::Time;
 
@@ -43,6 +44,36 @@ fn fire(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>, delta: Duration) ->
         dispatch.call(&mut callback, &());
         if let Some(callbacks) = dispatch.scene()?.callbacks_of(owner) {
             callbacks.timers.put_back(serial, callback);
+        }
+        dispatch.flush()?;
+    }
+}
+
+/// The job that applies a fixed step's changes, and then fires the timers that count steps: the
+/// app's and then the scene's, each as they are due and then as they were added.
+#[track_caller]
+pub(crate) fn apply_step_changes(name: &str) -> GraphJob {
+    dispatcher(name, |dispatch| {
+        dispatch.flush()?;
+        let scene = dispatch.scene()?.id();
+        [None, Some(scene)].into_iter().try_for_each(|owner| fire_in_step(dispatch, owner))
+    })
+}
+
+fn fire_in_step(dispatch: &mut Dispatch<'_>, owner: Option<SceneId>) -> Result<()> {
+    loop {
+        let due = dispatch.scene()?.callbacks_of(owner).and_then(|it| it.step_timers.next_due());
+        let Some((serial, mut action)) = due.transpose()? else { return Ok(()) };
+        match &mut action {
+            StepAction::Call(callback) => dispatch.call(callback, &()),
+            StepAction::Deliver(task) => {
+                task.finish();
+                let sent = task.send_output(&mut *dispatch.scene()?);
+                dispatch.contain(|| sent);
+            }
+        }
+        if let Some(callbacks) = dispatch.scene()?.callbacks_of(owner) {
+            callbacks.step_timers.put_back(serial, action);
         }
         dispatch.flush()?;
     }

@@ -10,6 +10,7 @@ use sealed::Apply;
     message = "this closure does not take the parameters that a frame can give",
     label = "one of its parameters is of another type",
     note = "after the edit, up to eight such as `Read<T>`, `Write<T>` and `Commands`, types written out",
+    note = "a tuple of up to eight parameters counts as one, so group them to take more",
     note = "`JobFn` lists them all"
 )]
 pub trait EditFn<T, P: Params>: Apply<T, P, Output: Outcome> + Send {}

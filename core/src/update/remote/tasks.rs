@@ -1,25 +1,22 @@
 //! Work that spans frames, on a thread of its own.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
-use frameweave_jobs::{Error as JobsError, Outcome, StackSize, contain_panic, profile};
+use frameweave_jobs::{Outcome, StackSize, contain_panic};
 use frameweave_render::{Image, TextureId, Textures};
 
 use crate::error::Result;
 use crate::scene::Commands;
-use crate::schedule::{Callback, Contained, FinishFn, Params, Write};
+use crate::schedule::{BackgroundThread, Callback, Contained, FinishFn, Params, Write};
 use crate::update::remote::Remote;
 use crate::update::remote::mailbox::Mail;
 use crate::update::remote::task::Task;
 
 /// How long a replay or the determinism check waits for a task whose result the next frame needs.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
-
-type Work = Box<dyn FnOnce() + Send>;
 
 /// The event sent when [`Tasks::load_texture`] has finished.
 #[derive(Debug)]
@@ -51,21 +48,17 @@ pub struct Tasks {
     remote: Remote,
     pub(crate) spawned: u64,
     app_dropped: Arc<AtomicBool>,
-    stack_size: StackSize,
-    /// The thread's queue. While this is `None`, the next task starts a new thread.
-    sender: Option<mpsc::Sender<Work>>,
-    thread: Option<JoinHandle<()>>,
+    thread: BackgroundThread,
 }
 
 impl Tasks {
     pub(crate) fn new(remote: Remote) -> Self {
-        let (app_dropped, stack_size) = Default::default();
-        Self { remote, spawned: 0, app_dropped, stack_size, sender: None, thread: None }
+        let thread = BackgroundThread::new("background");
+        Self { remote, spawned: 0, app_dropped: Arc::default(), thread }
     }
 
-    /// The present thread ends after the tasks that it already has.
     pub(crate) fn set_stack_size(&mut self, size: StackSize) {
-        (self.stack_size, self.sender) = (size, None);
+        self.thread.set_stack_size(size);
     }
 
     /// Runs `work` in the background, then posts `finish` with its result to the main thread.
@@ -81,7 +74,7 @@ impl Tasks {
         let (handle, remote, location) =
             (task.clone(), self.remote.clone(), std::panic::Location::caller());
         let (work, finish) = (Contained::new(work), Contained::new(finish));
-        self.queue(Box::new(move || {
+        self.queue(move || {
             if task.is_cancelled() {
                 return;
             }
@@ -101,7 +94,7 @@ impl Tasks {
             }));
             callback.location = location;
             remote.mailbox().send(Mail::Finish(sender, callback));
-        }))?;
+        })?;
         self.spawned += 1;
         Ok(handle)
     }
@@ -120,39 +113,19 @@ impl Tasks {
         self.spawn(move |_| Image::open(path), finish)
     }
 
-    fn queue(&mut self, work: Work) -> Result<()> {
-        let sender = match &mut self.sender {
-            Some(sender) => sender,
-            None => {
-                let (sender, receiver) = mpsc::channel::<Work>();
-                let (remote, previous) = (self.remote.clone(), self.thread.take());
-                let thread = self.stack_size.thread("background").spawn(move || {
-                    profile::name_thread("background");
-                    // Tasks run one after another, also when the thread is replaced.
-                    _ = previous.map(JoinHandle::join);
-                    for work in receiver {
-                        work();
-                        remote.mailbox().end_task();
-                    }
-                });
-                let thread = thread.map_err(|cause| JobsError::Threads { cause: cause.into() })?;
-                self.thread = Some(thread);
-                self.sender.insert(sender)
-            }
-        };
-        sender.send(work).expect("the thread lives as long as its sender");
-        Ok(())
+    fn queue(&mut self, work: impl FnOnce() + Send + 'static) -> Result<()> {
+        let remote = self.remote.clone();
+        self.thread.queue(Box::new(move || {
+            work();
+            remote.mailbox().end_task();
+        }))
     }
 }
 
 impl Drop for Tasks {
     fn drop(&mut self) {
         self.app_dropped.store(true, Relaxed);
-        self.sender = None;
-        if let Some(thread) = self.thread.take() {
-            // The thread contains every panic, so there is no error to pass on.
-            let _ = thread.join();
-        }
+        self.thread.join();
         self.remote.close();
     }
 }
