@@ -149,6 +149,12 @@ pub enum Error {
     /// [`Behaviour::reads`](crate::Behaviour::reads) panicked. The rest of the frame ran.
     #[error("{code} panicked: {message}")]
     UserCode { code: String, message: String },
+    /// A behaviour asked the scene for a value of a column that its own bucket could be writing.
+    #[error(
+        "`Scene::{getter}` cannot be read by a behaviour whose `TOUCHES` has `Columns::{columns}`; \
+         leave that out, or read its own node through `NodeMut`"
+    )]
+    ColumnInUse { getter: &'static str, columns: &'static str },
     /// A timer's interval and delay are on different clocks.
     #[error(
         "a timer cannot count both time and fixed steps; use `delay` with `every` or `once`, and \

@@ -47,6 +47,7 @@ impl Behaviour for Orbit {
 }
 
 struct Spawned(NodeId);
+struct Ring;
 
 #[derive(Default)]
 struct Counts {
@@ -80,7 +81,8 @@ fn level(scene: &mut Scene, nodes: u64) {
     scene.listen(owner, despawn).unwrap();
 }
 
-/// A sliding camera and two more, which see a clipped batch, a label, a transparent mesh and lines.
+/// A sliding camera and three more, which see a clipped batch, a label, a transparent mesh and
+/// lines. Also an event for one node, and a timer that counts steps.
 fn add_scenery(app: &mut App, instances: usize) {
     let cube = app.get_mut::<Meshes>().unwrap().add(Geometry::cube());
     let batch = {
@@ -101,6 +103,16 @@ fn add_scenery(app: &mut App, instances: usize) {
     app.add_job(Phase::Update, "draw", draw).unwrap();
     let slide = |mut scene: Write<Scene>| scene.camera_mut().position.x += 1.0;
     app.add_job(Phase::Update, "slide", slide).unwrap();
+    let minimap = app.scene_mut().add_camera(Camera::screen());
+    let bell = app.scene_mut().spawn().id();
+    let pan = move |(mut cameras, commands): (Cameras, Commands)| {
+        cameras.main_mut().position.y += 1.0;
+        cameras.get_mut(minimap).unwrap().position.y += 1.0;
+        commands.send_to(bell, Ring);
+    };
+    app.add_job(Phase::FixedUpdate, "pan", pan).unwrap();
+    app.listen(bell, |_: &Event<Ring>| {}).unwrap();
+    app.add_timer(Timer::every_steps(2), |_: Events<Spawned>| {}).unwrap();
 }
 
 /// The allocations in each of `FRAMES` frames, after as many to warm up.
@@ -142,7 +154,7 @@ fn allocations(mut app: App, workers: usize, nodes: u64, jobs: usize) -> [usize;
     let allocations = std::array::from_fn(frame);
     let counts = app.get::<Counts>().unwrap();
     assert!(counts.heard >= 4 * FRAMES && counts.read >= 3 * FRAMES);
-    assert_eq!(app.scene().len() as u64, nodes + 6);
+    assert_eq!(app.scene().len() as u64, nodes + 7);
     allocations
 }
 

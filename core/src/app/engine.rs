@@ -49,7 +49,7 @@ pub(crate) struct Engine {
     pub(crate) make_graph: Option<Box<MakeGraph>>,
     /// A panic that was contained between frames or around the graph. It fails the next frame to end.
     pub(super) contained_panic: Option<Error>,
-    stack_size: StackSize,
+    pub(super) stack_size: StackSize,
     compiler: Compiler,
     graph: Graph<Resources>,
     /// What `graph` was compiled for, or `None` if the loop has changed since.

@@ -271,6 +271,11 @@ impl App {
         self.cell.enter()?.set_stack_size(bytes)
     }
 
+    /// The bytes of stack that workers and background tasks have.
+    pub fn stack_size(&self) -> usize {
+        self.cell.shared().expect(BETWEEN_FRAMES).stack_size.bytes()
+    }
+
     /// Runs the following frames in serial order on this thread, with no pool.
     pub fn set_serial(&mut self) {
         self.engine().threads = Threads::Serial;
@@ -285,6 +290,11 @@ impl App {
     /// workers, and random jobs and chunks first sleep for up to `longest`.
     pub fn set_jitter(&mut self, longest: Option<Duration>) {
         self.engine().jitter = longest;
+    }
+
+    /// What [`set_jitter`](Self::set_jitter) has set.
+    pub fn jitter(&self) -> Option<Duration> {
+        self.cell.shared().expect(BETWEEN_FRAMES).jitter
     }
 
     /// Calls `each` with every job's timing in the last frame, in serial order.

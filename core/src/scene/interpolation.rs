@@ -45,6 +45,11 @@ impl Interpolation {
         }
     }
 
+    pub(super) fn is_wanted(&self, slot: u32) -> bool {
+        let (page, bit) = page_and_bit(slot);
+        self.wanted.get(page).is_some_and(|wanted| wanted & bit != 0)
+    }
+
     /// Readies the slot of a new node, which must not show where the slot's last node was.
     pub(super) fn reset(&mut self, slot: u32) {
         self.set(slot, false);

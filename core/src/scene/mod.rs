@@ -20,6 +20,7 @@ mod drawable;
 mod edit;
 mod erased;
 mod feeds;
+mod getters;
 mod hash;
 mod hierarchy;
 mod interpolation;

@@ -46,3 +46,36 @@ impl Scene {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::id::{AppTag, SceneId};
+    use crate::time::Timer;
+
+    fn scene_with(timers: impl FnOnce(NodeId) -> Vec<Timer>) -> Scene {
+        let mut scene = Scene::new(SceneId::default(), AppTag::new());
+        let node = scene.spawn().id();
+        timers(node).into_iter().for_each(|timer| _ = scene.add_timer(timer, || {}).unwrap());
+        scene
+    }
+
+    #[test]
+    fn the_hash_follows_the_countdowns_and_not_the_skipped_timers() {
+        let timer = Timer::every_steps(3);
+        assert_eq!(scene_with(|_| vec![]).hash_step_timers(|_| false), 0);
+        assert_eq!(scene_with(|node| vec![timer.on_node(node)]).hash_step_timers(|_| true), 0);
+
+        let mut plain = scene_with(|_| vec![timer]);
+        let hash = plain.hash_step_timers(|_| false);
+        let with_another = scene_with(|node| vec![timer.on_node(node), timer]);
+        assert_eq!(with_another.hash_step_timers(|_| true), hash);
+        assert_ne!(with_another.hash_step_timers(|_| false), hash);
+        assert_ne!(scene_with(|_| vec![timer.times(2)]).hash_step_timers(|_| false), hash);
+
+        plain.begin_frame();
+        assert_eq!(plain.hash_step_timers(|_| false), hash);
+        plain.advance_step_timers();
+        assert_ne!(plain.hash_step_timers(|_| false), hash);
+    }
+}

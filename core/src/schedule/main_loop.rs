@@ -126,6 +126,12 @@ impl Loop {
         self.edit_at(path, |plan| plan.replace(path, entry)).map(|old| self.with_checks(old))
     }
 
+    /// Whether the job or group at `path` is switched on. A group around it may still be off.
+    pub fn is_enabled(&self, path: &str) -> Result<bool> {
+        let unknown = || JobsError::UnknownPath { path: path.to_owned() };
+        Ok(self.plan.get(path).ok_or_else(unknown)?.is_enabled())
+    }
+
     /// Switches a job or group on or off. While off, it still orders the jobs around it.
     pub fn set_enabled(&mut self, path: &str, enabled: bool) -> Result<()> {
         if self.plan.get(path).is_some_and(|entry| entry.is_enabled() == enabled) {

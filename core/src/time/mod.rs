@@ -17,7 +17,7 @@ use crate::schedule::Resources;
 pub use clock::Time;
 pub(crate) use clock::advance;
 pub use pacing::Clock;
-pub(crate) use pacing::{Pacer, period_of};
+pub(crate) use pacing::{Pacer, Rate};
 pub(crate) use timer::ONE_STEP;
 pub use timer::{Timer, TimerId};
 pub(crate) use timers::Timers;

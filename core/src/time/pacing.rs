@@ -30,9 +30,9 @@ impl Clock for Instant {
 pub(crate) struct Pacer {
     clock: Contained<Box<dyn Clock>>,
     limiter: Limiter,
-    pub(crate) limit: Option<Duration>,
-    /// The display's refresh period, to which deltas are snapped.
-    pub(crate) refresh: Option<Duration>,
+    pub(crate) limit: Option<Rate>,
+    /// The display's refresh rate, to whose period deltas are snapped.
+    pub(crate) refresh: Option<Rate>,
     /// The shortest frame period in a window, used while the user has set no limit.
     pub(crate) backstop: Option<Duration>,
     last_start: Option<Duration>,
@@ -58,7 +58,7 @@ impl Pacer {
         self.reset();
     }
 
-    pub(crate) fn set_refresh(&mut self, refresh: Option<Duration>) {
+    pub(crate) fn set_refresh(&mut self, refresh: Option<Rate>) {
         if self.refresh != refresh {
             (self.refresh, self.snap_error) = (refresh, 0);
         }
@@ -97,13 +97,13 @@ impl Pacer {
     }
 
     fn period(&self) -> Duration {
-        self.limit.or(self.backstop).unwrap_or_default()
+        self.limit.map(|limit| limit.period).or(self.backstop).unwrap_or_default()
     }
 
     /// Rounds a delta that is near a whole number of refreshes to that number, to remove jitter.
     fn snap(&mut self, delta: Duration) -> Duration {
         let Some(refresh) = self.refresh else { return delta };
-        let (nanos, period) = (delta.as_nanos() as i128, refresh.as_nanos() as i128);
+        let (nanos, period) = (delta.as_nanos() as i128, refresh.period.as_nanos() as i128);
         let whole = (nanos + period / 2) / period;
         let error = nanos - whole * period;
         if whole == 0 || error.abs() > period / 6 {
@@ -119,8 +119,18 @@ impl Pacer {
     }
 }
 
-pub(crate) fn period_of(what: &'static str, rate: f64) -> Result<Duration> {
-    within(what, rate, 0.001, 1e6).map(|rate| Duration::from_secs_f64(1.0 / rate))
+/// A rate as it was given, and its period, which is rounded to nanoseconds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Rate {
+    pub(crate) per_second: f64,
+    period: Duration,
+}
+
+impl Rate {
+    pub(crate) fn new(what: &'static str, per_second: f64) -> Result<Self> {
+        within(what, per_second, 0.001, 1e6)?;
+        Ok(Self { per_second, period: Duration::from_secs_f64(1.0 / per_second) })
+    }
 }
 
 #[cfg(test)]
@@ -129,8 +139,8 @@ mod tests {
 
     /// Simulates an hour on a display. Counts the deltas that differ from the refreshes passed.
     fn hour(nominal: f64, actual: f64, hitch_every: u64) -> u32 {
-        let period = period_of("", nominal).unwrap();
-        let mut pacer = Pacer { refresh: Some(period), ..Pacer::new() };
+        let rate @ Rate { period, .. } = Rate::new("", nominal).unwrap();
+        let mut pacer = Pacer { refresh: Some(rate), ..Pacer::new() };
         let (mut last, mut game, mut refreshes, mut uneven) =
             (Duration::ZERO, Duration::ZERO, 0, 0);
         for frame in 1..(3600.0 * actual) as u64 {

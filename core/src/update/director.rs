@@ -124,6 +124,11 @@ impl Director {
         self.stopped = false;
     }
 
+    /// Whether the app is stopped.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
     /// Lets the running frame finish, exits the scene, and starts no other frame.
     pub fn end(&mut self) {
         self.closing = Some(Closing::End);

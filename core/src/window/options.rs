@@ -77,6 +77,41 @@ impl Window {
         Self { end_flag: Some(flag), ..self }
     }
 
+    /// What [`title`](Self::title) has set.
+    pub fn get_title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// What [`size`](Self::size) has set.
+    pub fn get_size(&self) -> Option<UVec2> {
+        self.size
+    }
+
+    /// What [`fullscreen`](Self::fullscreen) has set.
+    pub fn get_fullscreen(&self) -> Option<bool> {
+        self.fullscreen
+    }
+
+    /// What [`vsync`](Self::vsync) has set.
+    pub fn get_vsync(&self) -> Option<bool> {
+        self.vsync
+    }
+
+    /// What [`cursor`](Self::cursor) has set.
+    pub fn get_cursor(&self) -> Option<Cursor> {
+        self.cursor
+    }
+
+    /// The graphics API to draw with.
+    pub fn get_backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// What [`frame_limit`](Self::frame_limit) has set.
+    pub fn get_frame_limit(&self) -> Option<f64> {
+        self.fps
+    }
+
     /// Checks these options, and returns `settings` with each option that was set written over it.
     pub(super) fn applied_to(&self, mut settings: WindowSettings) -> Result<WindowSettings> {
         if let Some(fps) = self.fps.filter(|fps| !FPS.contains(fps)) {

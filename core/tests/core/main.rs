@@ -5,6 +5,7 @@ mod background;
 #[cfg(feature = "gpu")]
 mod batches;
 mod behaviours;
+mod camera_jobs;
 #[cfg(feature = "gpu")]
 mod cameras;
 #[cfg(feature = "gpu")]
@@ -20,6 +21,7 @@ mod events;
 mod frame_entry;
 mod frame_independence;
 mod game_time;
+mod getters;
 mod growth;
 mod hashes;
 mod held_events;
@@ -37,6 +39,7 @@ mod loop_edits;
 mod meshes;
 mod misuse;
 mod model;
+mod node_events;
 mod nodes;
 mod overlap;
 #[cfg(feature = "overlay")]
@@ -58,6 +61,7 @@ mod random_trees;
 mod recordings;
 #[cfg(feature = "gpu")]
 mod recovery;
+mod removal;
 mod rotations;
 mod serial_order;
 #[cfg(feature = "gpu")]
@@ -65,9 +69,12 @@ mod sprites;
 mod stacks;
 #[cfg(feature = "gpu")]
 mod stats;
+mod step_tasks;
+mod step_timers;
 mod time;
 mod timers;
 mod touch;
+mod tuples;
 mod warnings;
 #[cfg(feature = "window")]
 mod window;

@@ -23,6 +23,11 @@ impl StackSize {
         if is_allowed { Ok(Self(bytes)) } else { Err(Error::StackSize { bytes }) }
     }
 
+    /// The number of bytes.
+    pub fn bytes(self) -> usize {
+        self.0
+    }
+
     /// A builder for a thread of this name, with a stack of this size.
     pub fn thread(self, name: &str) -> thread::Builder {
         thread::Builder::new().name(name.to_owned()).stack_size(self.0 + HEADROOM)

@@ -60,6 +60,31 @@ impl Geometry {
         Ok(Self { colors, ..self })
     }
 
+    /// The corners of its triangles.
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// Three indices into the positions for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// A normal for each position, or none.
+    pub fn normals(&self) -> &[Vec3] {
+        &self.normals
+    }
+
+    /// A place in the texture for each position, or none.
+    pub fn uvs(&self) -> &[Vec2] {
+        &self.uvs
+    }
+
+    /// A colour for each position, or none.
+    pub fn colors(&self) -> &[Color] {
+        &self.colors
+    }
+
     /// A cube 1 unit across, about the origin. Each face shows the whole texture.
     pub fn cube() -> Self {
         let mut cube = Self::bare(Vec::new(), Vec::new());

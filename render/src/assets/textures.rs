@@ -50,7 +50,6 @@ pub struct Textures {
     pub(crate) renderer_token: Option<Arc<()>>,
     /// The texture that is partly uploaded.
     pub(crate) uploading: Option<TextureId>,
-    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
     pub(crate) budget: (Duration, usize),
     pub(crate) uploaded_bytes: usize,
 }
@@ -126,6 +125,11 @@ impl Textures {
     /// uploads at least one row of pixels, however small the budget.
     pub fn set_upload_budget(&mut self, time: Duration, bytes: usize) {
         self.budget = (time, bytes);
+    }
+
+    /// The most time and bytes that a frame's uploads take.
+    pub fn upload_budget(&self) -> (Duration, usize) {
+        self.budget
     }
 
     /// Whether any image is not yet wholly uploaded.

@@ -108,6 +108,36 @@ impl Label {
         &self.text
     }
 
+    /// The height of an em in units.
+    pub fn get_size(&self) -> f32 {
+        self.size
+    }
+
+    /// The colour of the letters.
+    pub fn get_color(&self) -> Color {
+        self.color
+    }
+
+    /// The font that is tried first.
+    pub fn get_font(&self) -> FontId {
+        self.font
+    }
+
+    /// The point of the text's box that lies at the origin.
+    pub fn get_anchor(&self) -> Vec2 {
+        self.anchor
+    }
+
+    /// How the lines are aligned with each other.
+    pub fn get_align(&self) -> Align {
+        self.align
+    }
+
+    /// The width at which lines break, which is infinite if they do not.
+    pub fn get_wrap(&self) -> f32 {
+        self.wrap
+    }
+
     /// Hashes the text and its style. No number in it is a NaN.
     #[doc(hidden)]
     pub fn hash_contents(&self, hasher: &mut impl Hasher) {

@@ -79,6 +79,16 @@ impl Recording {
         Self { is_checked: false, ..self }
     }
 
+    /// How long a replay waits for a background task.
+    pub fn get_patience(&self) -> Duration {
+        self.patience
+    }
+
+    /// Whether a replay goes without comparing hashes.
+    pub fn is_unchecked(&self) -> bool {
+        !self.is_checked
+    }
+
     pub(super) fn failure(&self, cause: String) -> Error {
         Error::Replay { path: self.path.clone(), cause }
     }

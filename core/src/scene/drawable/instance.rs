@@ -3,7 +3,7 @@
 use frameweave_render::Color;
 use glam::{Affine3A, Quat, UVec2, Vec3};
 
-use super::sprite::pack_region;
+use super::sprite::{pack_region, unpack_region};
 use super::{Mesh, Sprite};
 use crate::scene::hash::words::{Words, color_words, float_bits};
 use crate::scene::transform::Transform;
@@ -51,6 +51,36 @@ impl Instance {
     #[inline]
     pub fn region(self, corner: UVec2, size: UVec2) -> Self {
         Self { region: pack_region(corner, size), ..self }
+    }
+
+    /// Where it is in its node's space.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// How it is turned.
+    #[inline]
+    pub fn get_rotation(&self) -> Quat {
+        Quat::from_array(self.rotation)
+    }
+
+    /// How it is stretched.
+    #[inline]
+    pub fn get_scale(&self) -> Vec3 {
+        self.scale
+    }
+
+    /// What multiplies its colour.
+    #[inline]
+    pub fn get_color(&self) -> Color {
+        self.color
+    }
+
+    /// The corner and size of its own region, or `None` if it shows its sprite's.
+    #[inline]
+    pub fn get_region(&self) -> Option<(UVec2, UVec2)> {
+        unpack_region(self.region)
     }
 
     #[inline(always)]

@@ -76,6 +76,46 @@ impl Mesh {
         Self { two_sided, ..self }
     }
 
+    /// Its triangles.
+    pub fn geometry(&self) -> MeshId {
+        self.geometry
+    }
+
+    /// Its base colour.
+    pub fn get_color(&self) -> Color {
+        self.color
+    }
+
+    /// Its texture.
+    pub fn get_texture(&self) -> TextureId {
+        self.texture
+    }
+
+    /// How it mixes with what is behind it.
+    pub fn get_blend(&self) -> Blend {
+        self.blend
+    }
+
+    /// How its texture is read between texels.
+    pub fn get_filter(&self) -> Filter {
+        self.sampler.filter()
+    }
+
+    /// How its texture wraps along u and along v.
+    pub fn get_wrap(&self) -> (Wrap, Wrap) {
+        self.sampler.wrap().into()
+    }
+
+    /// Whether it ignores the scene's light.
+    pub fn is_unlit(&self) -> bool {
+        self.unlit
+    }
+
+    /// Whether its triangles show from behind too.
+    pub fn is_two_sided(&self) -> bool {
+        self.two_sided
+    }
+
     #[inline]
     pub(super) fn material(&self, tint: Color) -> Material {
         let fades = self.blend == Blend::Opaque && (self.color * tint).alpha() < 1.0;

@@ -98,6 +98,54 @@ impl Sprite {
         Self { filter, ..self }
     }
 
+    /// Its texture.
+    #[inline]
+    pub fn texture(&self) -> TextureId {
+        self.texture
+    }
+
+    /// Its width and height, whether or not it is flipped.
+    #[inline]
+    pub fn get_size(&self) -> Vec2 {
+        Vec2::select(self.flipped, -self.outline.size, self.outline.size)
+    }
+
+    /// The colour that multiplies its texture.
+    #[inline]
+    pub fn get_color(&self) -> Color {
+        self.color
+    }
+
+    /// The point that lies on the node. A flip may round its last bits.
+    #[inline]
+    pub fn get_anchor(&self) -> Vec2 {
+        Vec2::select(self.flipped, 1.0 - self.outline.anchor, self.outline.anchor)
+    }
+
+    /// The corner and size of the texels that it shows, or `None` for the whole texture.
+    #[inline]
+    pub fn get_region(&self) -> Option<(UVec2, UVec2)> {
+        unpack_region(self.region)
+    }
+
+    /// Whether it is mirrored left to right, and top to bottom.
+    #[inline]
+    pub fn get_flip(&self) -> (bool, bool) {
+        (self.flipped.x, self.flipped.y)
+    }
+
+    /// How it mixes with what is behind it.
+    #[inline]
+    pub fn get_blend(&self) -> Blend {
+        self.blend
+    }
+
+    /// How its texture is read between texels.
+    #[inline]
+    pub fn get_filter(&self) -> Filter {
+        self.filter
+    }
+
     /// The sprite that draws a glyph, anchored at its bottom left.
     #[inline]
     pub(super) fn of_glyph(glyph: &Glyph) -> Self {
@@ -114,6 +162,12 @@ impl Sprite {
 
 pub(super) fn pack_region(corner: UVec2, size: UVec2) -> [u16; 4] {
     [corner.x, corner.y, size.x, size.y].map(|texels| texels.min(u16::MAX.into()) as u16)
+}
+
+#[inline]
+pub(super) fn unpack_region(region: [u16; 4]) -> Option<(UVec2, UVec2)> {
+    let [x, y, width, height] = region.map(u32::from);
+    (width > 0).then_some((UVec2::new(x, y), UVec2::new(width, height)))
 }
 
 impl Words for Sprite {

@@ -79,6 +79,26 @@ impl<'a> DeterminismCheck<'a> {
         Self { script: Box::new(script), ..self }
     }
 
+    /// The most frames to run.
+    pub fn get_frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The parallel app's workers.
+    pub fn get_workers(&self) -> usize {
+        self.workers
+    }
+
+    /// The parallel app's jitter.
+    pub fn get_jitter(&self) -> Duration {
+        self.jitter
+    }
+
+    /// The time between frames.
+    pub fn get_delta(&self) -> Duration {
+        self.delta
+    }
+
     /// Builds two apps, which must share nothing, and steps them together. `build` may start a
     /// [replay](App::replay). Otherwise each frame first waits for all background tasks.
     ///

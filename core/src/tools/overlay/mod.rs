@@ -84,6 +84,21 @@ impl Overlay {
         self
     }
 
+    /// Whether the dashboard starts unfolded.
+    pub fn is_unfolded(&self) -> bool {
+        self.dashboard.is_unfolded
+    }
+
+    /// Whether the overlay starts hidden.
+    pub fn is_hidden(&self) -> bool {
+        self.router.is_hidden
+    }
+
+    /// The key that hides and shows the overlay.
+    pub fn get_toggle_key(&self) -> Option<Key> {
+        self.router.toggle_key
+    }
+
     /// Adds a window that `show` fills. It reads the app, and sends edits through [`App::remote`].
     ///
     /// An error is shown in the window and the frame goes on. So is a panic, after which `show`

@@ -56,11 +56,21 @@ impl Tuner {
         self
     }
 
+    /// The worker counts to try, in ascending order.
+    pub fn get_workers(&self) -> &[usize] {
+        &self.counts
+    }
+
     /// Times this many frames of each count in each round, at most 100,000.
     #[must_use]
     pub fn frames(mut self, frames: u32) -> Self {
         self.frames = frames;
         self
+    }
+
+    /// How many frames of each count are timed in each round.
+    pub fn get_frames(&self) -> u32 {
+        self.frames
     }
 
     /// How many frames a sweep runs in all.
