@@ -37,7 +37,10 @@ pub enum Error {
     #[error("there is no resource `{resource}`; insert it first, and if in a scene, run a frame")]
     MissingResource { resource: String },
     /// One parameter of a closure writes what another uses.
-    #[error("`{job}` cannot take both `{first}` and `{second}`, which conflict over `{data}`")]
+    #[error(
+        "`{job}` cannot take both `{first}` and `{second}`, which conflict over `{data}`{}",
+        advice(first, second)
+    )]
     ConflictingParameters { job: String, first: String, second: String, data: String },
     /// A [`Query`](crate::Query) would borrow something twice, once to change it.
     #[error("`{query}` in `{job}` names `{data}` twice; name it once, as `&mut {data}`")]
@@ -191,5 +194,19 @@ pub(crate) fn within(what: &'static str, value: f64, least: f64, most: f64) -> R
         Ok(value)
     } else {
         Err(Error::OutOfRange { what, value, least, most })
+    }
+}
+
+/// What to write in place of two conflicting parameters, where the choice is not plain.
+fn advice(first: &str, second: &str) -> &'static str {
+    let either = |name| first.starts_with(name) || second.starts_with(name);
+    if either("Write<Scene>") {
+        "; take `Commands` in place of `Write<Scene>`, or reach the rest through the scene"
+    } else if either("Query") && either("Read<Scene>") {
+        "; name what you read in the `Query`, or take `WorldTransforms`"
+    } else if either("Query") {
+        "; join them in one `Query`, with `Option` for what some nodes lack, or use two jobs"
+    } else {
+        ""
     }
 }

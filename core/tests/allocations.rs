@@ -178,6 +178,63 @@ fn allocations_of_a_busy_host() -> usize {
     (0..FRAMES).map(round).sum()
 }
 
+/// Shoots an arrow that comes back to it in every step, and counts the hits that it takes.
+struct Archer(u32);
+struct Arrow(NodeId);
+struct Hit;
+
+impl Behaviour for Archer {
+    fn uses(uses: &mut Uses) {
+        uses.inbox::<Hit>();
+        uses.any::<Arrow>();
+    }
+
+    fn fixed_update(&mut self, node: &mut NodeMut, frame: &Frame) {
+        self.0 += node.inbox::<Hit>().len() as u32;
+        frame.commands().create().behaviour(Arrow(node.id())).child(|trail| trail.cosmetic());
+    }
+}
+
+impl Behaviour for Arrow {}
+
+/// The allocations in `FRAMES` frames of 3,000 archers, whose arrows a query turns into messages.
+fn allocations_of_a_battle(workers: usize) -> usize {
+    let mut app = App::new();
+    if workers == 0 {
+        app.set_serial()
+    } else {
+        app.set_workers(workers).unwrap()
+    }
+    app.scene_mut().spawn_many(3000, |_, node| node.behaviour(Archer(0))).unwrap();
+    let land = |mut arrows: Query<(NodeId, &Arrow)>, commands: Commands| {
+        arrows.for_each(|(arrow, Arrow(target))| {
+            commands.post(*target, Hit);
+            commands.despawn(arrow);
+        });
+    };
+    app.add_job(Phase::FixedUpdate, "land", land).unwrap();
+    let mut hits = Vec::new();
+    let count = move |mut archers: Query<&Archer>,
+                      gone: Despawned,
+                      arrows: Feed<Arrow>,
+                      mut all: Write<u32>| {
+        archers.gather(&mut hits, |archer| Some(archer.0));
+        *all = archers.reduce(|archer| archer.0, u32::min).unwrap();
+        assert!(gone.iter().len() <= arrows.iter().len());
+    };
+    app.insert(0_u32);
+    app.add_job(Phase::Update, "count", count).unwrap();
+    let mut frame = |_| {
+        let before = ALLOCATIONS.load(Relaxed);
+        app.step(Duration::from_millis(20)).unwrap();
+        ALLOCATIONS.load(Relaxed) - before
+    };
+    let _warm_up: [_; FRAMES] = std::array::from_fn(&mut frame);
+    let allocations = (0..FRAMES).map(frame).sum();
+    assert_eq!(*app.get::<u32>().unwrap() as usize, 2 * FRAMES - 2);
+    allocations
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
     let scenes = [(100, 1), (20_000, 1), (100, 200)];
@@ -186,8 +243,10 @@ fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
         assert_eq!(counts, [0; FRAMES], "{nodes} nodes, {jobs} jobs");
     }
     assert_eq!(allocations_of_a_busy_host(), 0);
+    assert_eq!(allocations_of_a_battle(0), 0);
     // rayon allocates a few times to hand a frame to its pool, and now and then for its queue.
     const RAYONS: usize = 4;
+    assert!(allocations_of_a_battle(3) <= RAYONS * FRAMES);
     for (nodes, jobs) in scenes {
         let counts = allocations(App::new(), 3, nodes, jobs);
         let total: usize = counts.iter().sum();

@@ -5,12 +5,14 @@ mod background;
 #[cfg(feature = "gpu")]
 mod batches;
 mod behaviours;
+mod builders;
 mod camera_jobs;
 #[cfg(feature = "gpu")]
 mod cameras;
 #[cfg(feature = "gpu")]
 mod canvas;
 mod columns;
+mod cosmetics;
 mod deferred;
 mod determinism;
 mod determinism_check;
@@ -35,8 +37,10 @@ mod limits;
 mod listener_order;
 mod locks;
 mod loop_edits;
+mod meetings;
 #[cfg(feature = "gpu")]
 mod meshes;
+mod messages;
 mod misuse;
 mod model;
 mod node_events;

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use super::{Sorter, Workers};
 
-const CHUNK: usize = 4096;
+/// About 64 chunks, so that a grid of some thousands spreads too. The cuts change no result.
+fn chunk_len(count: usize) -> usize {
+    (count / 64).clamp(256, 4096)
+}
 
 /// Indices sorted into numbered bins, in parallel. Each bin is in rising order.
 ///
@@ -34,13 +37,13 @@ impl Bins {
         bin_of: impl Fn(usize) -> u32 + Sync,
     ) {
         self.bin_of.resize(count, 0);
-        workers.for_each(&mut self.bin_of[..], CHUNK, |first, chunk| {
+        workers.for_each(&mut self.bin_of[..], chunk_len(count), |first, chunk| {
             chunk.iter_mut().zip(first..).for_each(|(bin, index)| *bin = bin_of(index));
         });
         let order = self.sorter.sort_by_key(workers, count, |index| self.bin_of[index]);
 
         self.starts.resize(bins as usize + 1, 0);
-        workers.for_each(&mut self.starts[..], CHUNK, |first, starts| {
+        workers.for_each(&mut self.starts[..], chunk_len(bins as usize), |first, starts| {
             let bin_at = |&index: &u32| self.bin_of[index as usize] as usize;
             let mut start = order.partition_point(|index| bin_at(index) < first);
             for (slot, bin) in starts.iter_mut().zip(first..) {

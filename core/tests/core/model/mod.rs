@@ -8,6 +8,7 @@
 // The rules.
 mod events;
 mod input;
+mod joins;
 mod panics;
 #[cfg(feature = "gpu")]
 mod pictures;

@@ -46,7 +46,7 @@ pub(super) fn job(name: &str, dice: Dice) -> Job {
 }
 
 pub(super) fn any<S: Site>(mut dice: Dice, site: S) -> S::Output {
-    match dice.below(20) {
+    match dice.below(23) {
         0 | 1 => site.take(carry::<0, 1>(dice)),
         2 | 3 => site.take(carry::<1, 2>(dice)),
         4 | 5 => site.take(carry::<2, 0>(dice)),
@@ -98,6 +98,24 @@ pub(super) fn any<S: Site>(mut dice: Dice, site: S) -> S::Output {
         }),
         18 => site.take(|input: Read<Input>, time: Read<Time>, mut tally: Write<Tally<2>>| {
             tally.mix((input.just_pressed(Key::Space), input.touches().len(), time.elapsed()));
+        }),
+        19 => site.take(
+            |mut walkers: Query<(NodeId, &Walker, &mut Transform)>, commands: Commands| {
+                walkers.for_each(|(id, walker, at)| {
+                    at.translation += walker.velocity.extend(0.0) / 8.0;
+                    commands.post(id, Ping(at.translation.x.to_bits().into()));
+                });
+            },
+        ),
+        20 => site.take(|mut mail: Query<(NodeId, Inbox<Ping>)>, mut tally: Write<Tally<1>>| {
+            let digest = |(id, pings): (NodeId, Inbox<Ping>)| {
+                pings.fold(id.number(), |a, b| a.rotate_left(3) ^ b.0)
+            };
+            tally.mix(mail.reduce(digest, |a, b| a.rotate_left(7) ^ b));
+        }),
+        21 => site.take(|walkers: Feed<Walker>, gone: Despawned, mut tally: Write<Tally<2>>| {
+            walkers.iter().for_each(|change| tally.mix(change));
+            gone.iter().for_each(|node| tally.mix(node));
         }),
         _ => site.take(move |workers: Workers| {
             // As with a `Mine`, the chunks change nothing.

@@ -19,7 +19,20 @@ pub(super) struct Steps(pub(super) u64);
 struct WorldDigest(u64);
 
 #[derive(Debug)]
-struct Ping(u64);
+pub(super) struct Ping(u64);
+
+struct Nudge(Vec2);
+
+/// A task whose result is a ping.
+struct Echo(u64);
+
+impl StepTask for Echo {
+    type Output = Ping;
+
+    fn run(&self) -> Ping {
+        Ping(self.0)
+    }
+}
 
 /// Follows another node. The types' moves do not commute, so the order of buckets shows.
 struct Mover<const N: usize> {
@@ -30,15 +43,25 @@ struct Mover<const N: usize> {
 impl<const N: usize> Behaviour for Mover<N> {
     const PRIORITY: i32 = if N == 0 { 1 } else { 0 };
 
+    fn uses(uses: &mut Uses) {
+        uses.inbox::<Nudge>();
+    }
+
     fn fixed_update(&mut self, node: &mut NodeMut, frame: &Frame) {
+        if node.id().is_cosmetic() {
+            return;
+        }
+        let nudged = node.inbox::<Nudge>().fold(node.position(), |at, nudge| at * 0.5 + nudge.0);
         let leader = self.leader.and_then(|leader| frame.world(leader));
         let pull = leader.map_or(Vec2::ONE, |world| world.translation.truncate() / 16.0);
-        node.set_position(node.position() * 0.75 + pull + N as f32);
+        node.set_position(nudged * 0.75 + pull + N as f32);
         let (id, mut dice) = (node.id(), self.dice.fork());
         match dice.below(40) {
             0 => frame.commands().defer(move |scene| call(scene, &mut dice)),
             1 => frame.commands().send(Ping(id.number())),
             2..8 => frame.commands().defer(move |scene| dice.note(scene, "moved", (id, N, leader))),
+            8..16 => frame.commands().post(self.leader.unwrap_or(id), Nudge(pull)),
+            16 => _ = frame.commands().create().under(id).at(pull).child(|child| child.cosmetic()),
             _ => {}
         }
     }
@@ -77,6 +100,19 @@ pub(super) fn install(app: &mut App, seed: u64, is_large: bool, dice: &mut Dice)
     app.add_job(Phase::FixedUpdate, "play", play).unwrap();
 
     let mut own = dice.fork();
+    let join = move |mut movers: Query<(&Transform, Option<&Mover<1>>, Without<Mover<2>>)>,
+                     feeds: (Feed<Mover<1>>, Despawned),
+                     commands: Commands| {
+        let sum = movers.reduce(|(at, ..)| at.translation.x, |a, b| a + b).map(f32::to_bits);
+        let (seen, own) = (
+            format!("{sum:?}, {} changes, {} gone", feeds.0.iter().len(), feeds.1.iter().len()),
+            own.fork(),
+        );
+        commands.defer(move |scene| own.note(scene, "joined", seen));
+    };
+    app.add_job(Phase::FixedUpdate, "join", join).unwrap();
+
+    let mut own = dice.fork();
     let switch = move |steps: Read<Steps>, mut director: Write<Director>| {
         if switches_scenes(seed, steps.0) {
             switch_scenes(&mut director, &mut own, &build);
@@ -112,6 +148,16 @@ pub(super) fn call(scene: &mut Scene, dice: &mut Dice) {
         (3..9, _) => nodes::change(scene, dice),
         (9 | 10, _) => scene.send(Ping(dice.bits())),
         (11, _) => add_code(scene, dice),
+        (12, _) => _ = scene.start_task(dice.pick(&[1, 4]), Echo(dice.bits())),
+        (13, Some(node)) => {
+            let (timer, own) =
+                (Timer::every_steps(dice.pick(&[1, 3])).times(2).on_node(node), dice.fork());
+            scene
+                .add_timer(timer, move |mut scene: Write<Scene>| {
+                    own.note(&mut scene, "fired", node)
+                })
+                .unwrap();
+        }
         _ => {
             let node = nodes::spawn(scene, dice).id();
             dice.note(scene, "spawned", node);

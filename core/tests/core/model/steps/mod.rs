@@ -1,11 +1,12 @@
 //! The rule that fixed steps give one result however frames fall.
 //!
 //! Several apps play one seeded game. The first runs one step a frame, serially. The others have
-//! other frames, workers, viewports and cameras, and have shown other menus before. All must
+//! other frames, workers, viewports, cameras and cosmetic nodes, and have shown other menus before. All must
 //! observe the same things in their steps, and have the same step hash after the same step.
 
 mod game;
 mod player;
+mod sparks;
 
 use std::collections::BTreeMap;
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use frameweave::prelude::*;
 
 use super::game::{self, MOVER_TYPES, Steps};
+use super::sparks;
 use crate::apps::{STEP, app_on};
 use crate::model::callers::builder;
 use crate::model::dice::Dice;
@@ -40,6 +41,9 @@ impl Player {
         let (mut app, mut script) = (app_on(0), Dice::new(seed));
         let mut whims = Dice::new(seed).fork_by(number + 1);
         game::install(&mut app, seed, is_large(seed), &mut script);
+        if number > 0 {
+            sparks::install(&mut app, whims.fork());
+        }
         let node = app.scene_mut().spawn().id();
         for _ in 0..number {
             game::add_mover(&mut app.scene_mut(), node, whims.below(MOVER_TYPES), &mut whims);
