@@ -76,7 +76,7 @@ pub(crate) enum NodeKind {
 ///
 /// Each kind is numbered apart, so cosmetic nodes never change the ids of simulated ones. `Slots`
 /// turns an index into a slot. In a scene without cosmetic nodes, the two are equal.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeIndex(pub(crate) u32);
 
 impl NodeIndex {
@@ -94,12 +94,6 @@ impl NodeIndex {
     #[inline]
     pub(crate) fn number(self) -> usize {
         (self.0 & !Self::COSMETIC) as usize
-    }
-}
-
-impl fmt::Debug for NodeIndex {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 
@@ -135,7 +129,16 @@ impl NodeId {
         Self { index: NodeIndex(u32::MAX), generation: 0, scene: SceneId(0), app: AppTag::NONE };
 }
 
-debug_without_app!(NodeId { index, generation, scene });
+impl fmt::Debug for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { index, generation, scene, .. } = self;
+        f.debug_struct("NodeId")
+            .field("slot", &index.0)
+            .field("generation", generation)
+            .field("scene", scene)
+            .finish()
+    }
+}
 
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -22,7 +22,8 @@ fn commands_apply_by_job_then_pass_then_chunk_then_call() {
             let spawn = move |commands: Commands, workers: Workers| {
                 let number = |number| _ = commands.create().behaviour(Number(base + number));
                 number(0);
-                workers.for_each(1..901, 100, |first, _| {
+                workers.for_each(1..901, 100, |_, chunk| {
+                    let first = chunk.start;
                     number(first);
                     workers.for_each(first + 1..first + 99, 7, |_, inner| inner.for_each(number));
                     number(first + 99);
@@ -104,7 +105,8 @@ fn a_builder_makes_what_the_same_calls_make_at_once() {
     let node = changed.scene_mut().spawn().id();
     changed.remote().post(move |commands: Commands| _ = describe!(commands.change(node)));
     let results = [direct, created, changed].map(|mut app| {
-        run(&mut app, 1);
+        // A type that is new in a frame postpones that frame's step.
+        run(&mut app, 2);
         (app.state_hash(), numbers(&mut app))
     });
     assert!(results.iter().all(|result| *result == (results[0].0, vec![2])));

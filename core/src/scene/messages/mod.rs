@@ -90,10 +90,11 @@ impl Delivery {
 impl Log {
     /// Lets the oldest messages go for a rate that has stood still for long.
     fn limit_backlog(&mut self, rate: Rate) {
+        let are_steps_running = self.deliveries[Rate::Step as usize].frames_waited <= 1;
         let (delivery, count) = (&mut self.deliveries[rate as usize], self.messages.targets.len());
         delivery.frames_waited = delivery.frames_waited.saturating_add(1);
         // A simulation that runs only fixed steps would otherwise keep the most for nobody.
-        let is_unwanted = rate == Rate::Frame && !delivery.has_been_read;
+        let is_unwanted = rate == Rate::Frame && are_steps_running && !delivery.has_been_read;
         let kept = if is_unwanted { 0 } else { MAX_UNREAD_EVENTS as usize };
         // They go in bulk, since each removal shifts all that remain.
         if delivery.frames_waited > PATIENT_FRAMES && count - delivery.range.end > 2 * kept {

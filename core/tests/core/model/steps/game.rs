@@ -102,13 +102,14 @@ pub(super) fn install(app: &mut App, seed: u64, is_large: bool, dice: &mut Dice)
     let mut own = dice.fork();
     let join = move |mut movers: Query<(&Transform, Option<&Mover<1>>, Without<Mover<2>>)>,
                      feeds: (Feed<Mover<1>>, Despawned),
+                     steps: Read<Steps>,
                      commands: Commands| {
         let sum = movers.reduce(|(at, ..)| at.translation.x, |a, b| a + b).map(f32::to_bits);
-        let (seen, own) = (
-            format!("{sum:?}, {} changes, {} gone", feeds.0.iter().len(), feeds.1.iter().len()),
-            own.fork(),
-        );
-        commands.defer(move |scene| own.note(scene, "joined", seen));
+        // The first step also hears of the menu, which differs from player to player.
+        let changes =
+            (steps.0 > 1).then(|| (Vec::from_iter(feeds.0.iter()), Vec::from_iter(feeds.1.iter())));
+        let own = own.fork();
+        commands.defer(move |scene| own.note(scene, "joined", (sum, changes)));
     };
     app.add_job(Phase::FixedUpdate, "join", join).unwrap();
 
