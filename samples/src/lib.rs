@@ -21,5 +21,5 @@ mod scenes;
 
 pub use gltf_loader::{Model, ModelError};
 #[doc(hidden)]
-pub use scenes::{Bullet, Bullets, Hull, Round, Screen, Side};
+pub use scenes::{Bullet, Bullets, Hull, Round, Screen, Side, siege};
 pub use scenes::{FRAME, Sample, Settings, VIEW};

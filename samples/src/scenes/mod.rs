@@ -13,5 +13,6 @@ mod sample;
 mod setup;
 
 pub use demos::game::{Bullet, Bullets, Hull, Round, Screen, Side};
+pub use demos::siege;
 pub use sample::{FRAME, Sample, Settings};
 pub use setup::VIEW;

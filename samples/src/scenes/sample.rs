@@ -7,7 +7,7 @@ use std::time::Duration;
 use frameweave::{App, Image, Result};
 
 use super::benchmarks::{boids, churn, forest, swarm};
-use super::demos::{city, galaxy, gallery, game, orbit, particles, viewer};
+use super::demos::{city, galaxy, gallery, game, orbit, particles, siege, viewer};
 use super::setup::Setup;
 use crate::gltf_loader::Model;
 
@@ -48,6 +48,8 @@ impl Sample {
     pub const ALL: &[Self] = &[
         Self::new("galaxy", 30_000, "A spiral galaxy for mouse and keys", galaxy::galaxy)
             .controls(galaxy::CONTROLS),
+        Self::new("siege", 20_000, "Two armies fight for a town; --nodes is units", siege::siege)
+            .controls(siege::CONTROLS),
         Self::new("game", 20_000, "A shooter; --nodes is the most bullets", game::game)
             .controls(game::CONTROLS),
         Self::new("particles", 500_000, "Three liquids; no nodes, one batch", particles::particles)

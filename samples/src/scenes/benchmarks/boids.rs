@@ -102,8 +102,8 @@ struct Follow(usize);
 impl Behaviour for Follow {
     const TOUCHES: Columns = Columns::TRANSFORM;
 
-    fn reads(reads: &mut Reads) {
-        reads.add::<Flock>();
+    fn uses(uses: &mut Uses) {
+        uses.resource::<Flock>();
     }
 
     #[inline]

@@ -31,8 +31,8 @@ struct Leaf {
 impl Behaviour for Leaf {
     const TOUCHES: Columns = Columns::NONE;
 
-    fn reads(reads: &mut Reads) {
-        reads.add::<Rota>();
+    fn uses(uses: &mut Uses) {
+        uses.resource::<Rota>();
     }
 
     #[inline]

@@ -8,4 +8,5 @@ pub(super) mod gallery;
 pub(super) mod game;
 pub(super) mod orbit;
 pub(super) mod particles;
+pub mod siege;
 pub(super) mod viewer;

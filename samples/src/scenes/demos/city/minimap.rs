@@ -24,9 +24,9 @@ pub(super) struct Pin;
 impl Behaviour for Pin {
     const TOUCHES: Columns = Columns::TRANSFORM;
 
-    fn reads(reads: &mut Reads) {
-        reads.add::<Orbit>();
-        reads.add::<Reach>();
+    fn uses(uses: &mut Uses) {
+        uses.resource::<Orbit>();
+        uses.resource::<Reach>();
     }
 
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {

@@ -17,8 +17,8 @@ pub(crate) const CONTROLS: &str = "move the mouse to stir; click to place a sun,
 struct Sun;
 
 impl Behaviour for Sun {
-    fn reads(reads: &mut Reads) {
-        reads.add::<Sky>();
+    fn uses(uses: &mut Uses) {
+        uses.resource::<Sky>();
     }
 
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {

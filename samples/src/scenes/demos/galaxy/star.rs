@@ -114,8 +114,8 @@ impl Star {
 }
 
 impl Behaviour for Star {
-    fn reads(reads: &mut Reads) {
-        reads.add::<Sky>();
+    fn uses(uses: &mut Uses) {
+        uses.resource::<Sky>();
     }
 
     #[inline]
