@@ -29,7 +29,7 @@ const WARM_UP: usize = 10;
 
 #[derive(Args)]
 pub(super) struct Bench {
-    /// The scenes to time [default: all the benchmark scenes]
+    /// The scenes to time [default: siege, and those that take no input]
     #[arg(value_name = "SAMPLE", value_parser = values::sample())]
     #[arg(default_value_ifs = viewer_if_scene())]
     samples: Vec<&'static Sample>,
@@ -102,7 +102,8 @@ struct Measurements {
 impl Bench {
     pub(super) fn execute(mut self, out: &mut impl Write) -> Result<(), Error> {
         if self.samples.is_empty() {
-            self.samples.extend(Sample::ALL.iter().filter(|sample| sample.controls.is_none()));
+            let is_benchmark = |it: &&Sample| it.controls.is_none() || it.name == "siege";
+            self.samples.extend(Sample::ALL.iter().filter(is_benchmark));
         }
         let plot = OutputFile::check("--plot", self.plot.as_deref())?;
         let Self { nodes, pipelined, .. } = self;

@@ -67,7 +67,7 @@ impl Sample {
         Self::new("still", 100_000, "swarm, with every 100th node moving", swarm::still),
         Self::new("map", 1_000_000, "swarm over 100 views, under a panning camera", swarm::map),
         Self::new("churn", 100_000, "forest, with 1% replaced each frame", churn::churn),
-        Self::new("boids", 100_000, "Flocking over a neighbour grid, in user jobs", boids::boids),
+        Self::new("boids", 100_000, "Flocking over a neighbour grid", boids::boids),
         Self::new("empty", 0, "No nodes: the cost of the loop itself", |_, _| Ok(())),
     ];
 

@@ -10,6 +10,11 @@ use crate::build;
 /// Enough for several chunks and sort lists, with a short one at the end.
 const NODES: usize = 9001;
 
+/// `siege` is many times the others' size at [`NODES`], and has these tests in its own module.
+fn samples() -> impl Iterator<Item = &'static Sample> {
+    Sample::ALL.iter().filter(|sample| sample.name != "siege")
+}
+
 fn prepare(name: &str, workers: Option<usize>, jitter: Option<Duration>) -> App {
     let mut app = build(name, NODES);
     match workers {
@@ -37,7 +42,7 @@ fn hashes(mut app: App) -> Vec<u64> {
 }
 
 fn matches_serial_mode(jitter: Option<Duration>) {
-    for Sample { name, .. } in Sample::ALL {
+    for Sample { name, .. } in samples() {
         let serial = hashes(prepare(name, None, None));
         let changes = serial[1..].windows(2).all(|pair| pair[0] != pair[1]);
         let is_still = ["empty", "gallery"].contains(name);
@@ -61,7 +66,7 @@ fn every_frame_matches_serial_mode_under_random_delays() {
 
 #[test]
 fn every_frame_matches_serial_mode_when_pipelined() {
-    for Sample { name, .. } in Sample::ALL {
+    for Sample { name, .. } in samples() {
         let serial = hashes(prepare(name, None, None));
         for workers in [None, Some(3)] {
             let mut app = prepare(name, workers, Some(Duration::from_micros(300)));

@@ -11,6 +11,7 @@ mod particles;
 mod profile;
 mod replay;
 mod scenes;
+mod siege;
 #[cfg(target_os = "linux")]
 mod signals;
 mod viewer;

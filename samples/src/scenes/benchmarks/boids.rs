@@ -1,4 +1,4 @@
-//! `boids`: flocking in two wide jobs over plain vectors, with no serial pass.
+//! `boids`: flocking. A job gathers the boids into a grid, and each boid then steers by it.
 
 use frameweave::prelude::*;
 
@@ -16,14 +16,12 @@ struct Boid {
     velocity: Vec2,
 }
 
-/// The boids, in the order of their nodes.
-struct Flock(Vec<Boid>);
-
 struct Grid {
     cells: Cells,
     bins: Bins,
-    /// A copy of the flock, sorted by cell. Neighbours are adjacent in memory, and the copy stays
-    /// unchanged while `steer` writes the flock.
+    /// A copy of the flock, in the order of its nodes.
+    flock: Vec<Boid>,
+    /// The same, sorted by cell, so that neighbours are adjacent in memory.
     boids: Vec<Boid>,
 }
 
@@ -40,8 +38,8 @@ impl Cells {
 }
 
 impl Grid {
-    fn rebuild(&mut self, workers: Workers, flock: &[Boid]) {
-        let cells = self.cells;
+    fn rebuild(&mut self, workers: Workers) {
+        let (cells, flock) = (self.cells, &self.flock);
         self.bins.rebuild(workers, flock.len(), cells.count.element_product(), |index| {
             let cell = cells.at(flock[index].position);
             cell.y * cells.count.x + cell.x
@@ -79,36 +77,25 @@ impl Grid {
     }
 }
 
-fn index(workers: Workers, flock: Read<Flock>, mut grid: Write<Grid>) {
-    grid.rebuild(workers, &flock.0);
+fn index(workers: Workers, mut boids: Query<&Boid>, mut grid: Write<Grid>) {
+    boids.gather(&mut grid.flock, |&boid| Some(boid));
+    grid.rebuild(workers);
 }
 
-fn steer(workers: Workers, time: Read<Time>, grid: Read<Grid>, mut flock: Write<Flock>) {
-    let (delta, grid) = (time.delta(), &*grid);
-    workers.for_each(&mut flock.0[..], 512, |_, boids| {
-        for boid in boids {
-            let velocity = boid.velocity + grid.acceleration(*boid) * delta;
-            let speed = velocity.length().clamp(SLOWEST, FASTEST);
-            boid.velocity = velocity.normalize_or(Vec2::X) * speed;
-            let from_corner = boid.position + boid.velocity * delta + HALF_VIEW;
-            boid.position = from_corner.rem_euclid(HALF_VIEW * 2.0) - HALF_VIEW;
-        }
-    });
-}
-
-/// Moves a node to the position of the boid with this index.
-struct Follow(usize);
-
-impl Behaviour for Follow {
+impl Behaviour for Boid {
     const TOUCHES: Columns = Columns::TRANSFORM;
 
     fn uses(uses: &mut Uses) {
-        uses.resource::<Flock>();
+        uses.resource::<Grid>();
     }
 
-    #[inline]
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
-        node.set_position(frame.get::<Flock>().0[self.0].position);
+        let delta = frame.time().delta();
+        let velocity = self.velocity + frame.get::<Grid>().acceleration(*self) * delta;
+        self.velocity = velocity.normalize_or(Vec2::X) * velocity.length().clamp(SLOWEST, FASTEST);
+        let from_corner = self.position + self.velocity * delta + HALF_VIEW;
+        self.position = from_corner.rem_euclid(HALF_VIEW * 2.0) - HALF_VIEW;
+        node.set_position(self.position);
     }
 }
 
@@ -123,11 +110,9 @@ pub(crate) fn boids(app: &mut App, setup: &mut Setup) -> Result<()> {
     let side = (field.element_product() * PER_CELL / setup.nodes.max(1) as f32).sqrt();
     let cells = Cells { side, count: (field / side).ceil().as_uvec2() };
 
-    app.insert(Flock(boids.clone()));
-    for (index, boid) in boids.iter().enumerate() {
-        app.scene_mut().spawn().at(boid.position).sprite(sprite).behaviour(Follow(index));
-    }
-    app.insert(Grid { cells, bins: Bins::default(), boids });
-    app.add_job(Phase::PreUpdate, "grid", index)?;
-    app.add_job(Phase::PreUpdate, "steer", steer)
+    app.scene_mut().spawn_many(boids.len(), |index, node| {
+        node.at(boids[index].position).sprite(sprite).behaviour(boids[index])
+    });
+    app.insert(Grid { cells, bins: Bins::default(), flock: Vec::new(), boids });
+    app.add_job(Phase::PreUpdate, "grid", index)
 }

@@ -103,14 +103,12 @@ impl Fate {
 }
 
 pub(super) fn find_targets(
-    hulls: Behaviours<Hull>,
-    transforms: Column<Transform>,
+    mut hulls: Query<(NodeId, &Hull, &Transform)>,
     mut targets: Write<Targets>,
 ) {
-    targets.0.clear();
-    targets.0.extend(hulls.iter().filter_map(|(node, &hull)| {
-        Some(Target { node, hull, position: transforms.get(node)?.translation.truncate() })
-    }));
+    hulls.gather(&mut targets.0, |(node, &hull, transform)| {
+        Some(Target { node, hull, position: transform.translation.truncate() })
+    });
 }
 
 pub(super) fn index(workers: Workers, bullets: Read<Bullets>, mut grid: Write<Grid>) {
@@ -142,7 +140,7 @@ pub(super) fn resolve(
     fates: Read<Fates>,
     targets: Read<Targets>,
     mut bullets: Write<Bullets>,
-    mut hulls: BehavioursMut<Hull>,
+    mut hulls: Query<&mut Hull>,
     commands: Commands,
 ) {
     let mut damage = |&Target { node, position, .. }: &Target| {

@@ -25,7 +25,7 @@ pub(super) struct Enemy {
     sway: f32,
     age: f32,
     reload: f32,
-    /// The hull's health when `flinch` last looked, which tells it of a new hit.
+    /// The hull's health in the last step, which tells it of a new hit.
     health: u32,
     flash: f32,
 }
@@ -52,7 +52,14 @@ impl Enemy {
 }
 
 impl Behaviour for Enemy {
+    fn uses(uses: &mut Uses) {
+        uses.own::<Hull>();
+    }
+
     fn fixed_update(&mut self, node: &mut NodeMut, frame: &Frame) {
+        if let Some(hull) = node.get::<Hull>().filter(|hull| hull.health < self.health) {
+            (self.health, self.flash) = (hull.health, 1.0);
+        }
         let delta = frame.time().delta();
         self.age += delta;
         self.reload -= delta;
@@ -86,30 +93,20 @@ pub(super) fn next_wave(kit: Read<Kit>, mut round: Write<Round>, commands: Comma
         };
         let sprite = Sprite::new(kit.art.enemies[kind], Vec2::splat(64.0));
         let hull = Hull { side: Side::Enemy, radius: 22.0, health };
-        commands.spawn(move |node| {
-            let node = node.at(enemy.position()).interpolated(true).global_z(2.0);
-            node.sprite(sprite).behaviour(enemy).behaviour(hull)
-        });
+        let node = commands.create().at(enemy.position()).interpolated(true).global_z(2.0);
+        node.sprite(sprite).behaviour(enemy).behaviour(hull);
     }
     commands.send(hud::Announce(format!("WAVE {wave}")));
 }
 
 pub(super) fn fire(
-    mut enemies: BehavioursMut<Enemy>,
-    ships: Behaviours<Ship>,
+    mut enemies: Query<&mut Enemy>,
+    ships: Query<&Ship>,
     mut bullets: Write<Bullets>,
 ) {
-    let prey = ships.iter().next().map_or(Vec2::ZERO, |(_, ship)| ship.position);
-    for (_, enemy) in enemies.iter_mut().filter(|(_, enemy)| enemy.reload <= 0.0) {
+    let prey = ships.iter().next().map_or(Vec2::ZERO, |ship| ship.position);
+    for enemy in enemies.iter_mut().filter(|enemy| enemy.reload <= 0.0) {
         enemy.reload = 0.3 + 3.0 / (2.0 + enemy.wave as f32);
         bullets.fire(enemy.ring((prey - enemy.position()).normalize_or(Vec2::NEG_Y)));
-    }
-}
-
-pub(super) fn flinch(mut enemies: BehavioursMut<Enemy>, hulls: Behaviours<Hull>) {
-    for (node, enemy) in enemies.iter_mut() {
-        if let Some(hull) = hulls.get(node).filter(|hull| hull.health < enemy.health) {
-            (enemy.health, enemy.flash) = (hull.health, 1.0);
-        }
     }
 }

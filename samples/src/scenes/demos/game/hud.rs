@@ -17,7 +17,7 @@ pub(super) fn show(scene: &mut Scene) -> Result<()> {
     let refresh = move |round: Read<Round>, commands: Commands| {
         if std::mem::replace(&mut shown, *round) != *round {
             for (node, (label, _)) in nodes.into_iter().zip(figures(shown)) {
-                commands.edit(node, |node| node.label(label));
+                commands.change(node).label(label);
             }
         }
     };

@@ -52,7 +52,6 @@ pub(super) fn begin(scene: &mut Scene, kit: Kit) -> Result<()> {
         Job::new("find targets", collision::find_targets),
         Job::new("collide", collision::collide),
         Job::new("resolve", collision::resolve),
-        Job::new("flinch", enemy::flinch),
         // The ship fires before the enemies, so that they cannot use up the limit on bullets first.
         Job::new("ship fires", ship::fire),
         Job::new("enemies fire", enemy::fire),

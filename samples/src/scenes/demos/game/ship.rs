@@ -58,9 +58,8 @@ impl Behaviour for Ship {
             let is_dim = (self.grace * 5.0).fract() > 0.5;
             node.set_tint(Color::WHITE.with_alpha(if is_dim { 0.25 } else { 1.0 }));
             if self.grace <= 0.0 {
-                frame.commands().edit(node.id(), |node| {
-                    node.behaviour(Hull { side: Side::Player, radius: 3.0, health: 1 })
-                });
+                let hull = Hull { side: Side::Player, radius: 3.0, health: 1 };
+                frame.commands().change(node.id()).behaviour(hull);
             }
         }
     }
@@ -79,12 +78,8 @@ pub(super) fn launch(scene: &mut Scene, art: Art) -> Result<()> {
 }
 
 /// Fires a fan of shots, which gains one with each wave.
-pub(super) fn fire(
-    round: Read<Round>,
-    mut ships: BehavioursMut<Ship>,
-    mut bullets: Write<Bullets>,
-) {
-    for (_, ship) in ships.iter_mut().filter(|(_, ship)| ship.is_firing && ship.reload <= 0.0) {
+pub(super) fn fire(round: Read<Round>, mut ships: Query<&mut Ship>, mut bullets: Write<Bullets>) {
+    for ship in ships.iter_mut().filter(|ship| ship.is_firing && ship.reload <= 0.0) {
         ship.reload = RELOAD;
         let count = 2 + round.wave;
         bullets.fire((0..count).map(|index| {

@@ -23,6 +23,10 @@ impl Paint {
         Self((self.0 * factor).with_w(self.0.w))
     }
 
+    pub(super) fn mixed(self, other: Self, share: f32) -> Self {
+        Self(self.0.lerp(other.0, share.clamp(0.0, 1.0)))
+    }
+
     pub(super) fn faded(self, opacity: f32) -> Self {
         Self(self.0.with_w(self.0.w * opacity.clamp(0.0, 1.0)))
     }

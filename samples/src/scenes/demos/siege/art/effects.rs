@@ -100,8 +100,8 @@ fn cloud(age: f32, radius: f32, [core, rim]: [u32; 2]) -> Canvas {
     let size = Vec2::new(1.0, 0.8) * radius * (0.45 + 0.55 * age.sqrt());
     canvas.oval((0.0, 0.0), size.into(), |point: Vec2| {
         let out = (point / size).length() + 0.35 * noise(7, point * 5.0 / radius);
-        let opacity = (6.0 * (1.05 - out)).min(1.0) * (1.1 - age * (1.7 - out));
-        paint(if out < 0.8 - age { core } else { rim }).lit(1.0 - 0.3 * age).faded(opacity)
+        let opacity = (6.0 * (1.05 - out)).min(1.0) * (1.3 - age * (1.9 - out));
+        paint(core).mixed(paint(rim), 1.6 * out + age - 0.7).lit(1.0 - 0.3 * age).faded(opacity)
     });
     canvas
 }

@@ -75,10 +75,10 @@ fn tile(ground: Ground, corners: usize, variant: usize) -> Canvas {
         texture(ground, seed, point).lit(if depth < 0.14 { rim } else { 1.0 }).faded(depth * 14.0)
     });
     let mut random = Random::new(seed, ground as u64);
-    for _ in 0..3 {
+    for mark in 0..3 {
         let (x, y) = (random.range(3.0..13.0), random.range(3.0..12.0));
         match (ground, variant) {
-            (Ground::Grass, 1) => canvas.oval((x, y), (0.8, 0.8), 0xf0ecd0),
+            (Ground::Grass, 1) if mark == 0 => canvas.oval((x, y), (0.8, 0.8), 0xd8dc90),
             (Ground::Grass, 2..7) => {
                 canvas.line((x, y), (x - 1.0, y + 2.2), 0.7, 0x54823c);
                 canvas.line((x + 0.6, y), (x + 1.4, y + 2.6), 0.7, 0x84b058);

@@ -39,7 +39,12 @@ fn tiles(scene: &mut Scene, layout: Layout, art: &Art) {
 /// Broad patches of warmer and darker ground, which hide that the tiles repeat.
 pub(super) fn light(layout: Layout, at: Vec2) -> Color {
     let (shade, warmth) = (0.78 + 0.22 * layout.noise(8, at, 330.0), layout.noise(9, at, 770.0));
-    Color::from_linear([shade * (0.8 + 0.2 * warmth), shade, shade * (1.0 - 0.2 * warmth), 1.0])
+    Color::from_linear([
+        shade * (0.9 + 0.1 * warmth),
+        0.94 * shade,
+        shade * (1.0 - 0.2 * warmth),
+        1.0,
+    ])
 }
 
 /// The sprite that stands on a plot, and where.
