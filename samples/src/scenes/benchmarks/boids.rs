@@ -112,7 +112,7 @@ pub(crate) fn boids(app: &mut App, setup: &mut Setup) -> Result<()> {
 
     app.scene_mut().spawn_many(boids.len(), |index, node| {
         node.at(boids[index].position).sprite(sprite).behaviour(boids[index])
-    });
+    })?;
     app.insert(Grid { cells, bins: Bins::default(), flock: Vec::new(), boids });
     app.add_job(Phase::PreUpdate, "grid", index)
 }

@@ -30,7 +30,7 @@ pub(crate) fn siege(app: &mut App, setup: &mut Setup) -> Result<()> {
     app.get_mut::<Time>()?.set_fixed_step(FRAME.as_secs_f64())?;
     let map = map::Map::new(setup.nodes, setup.seed);
     let art = art::Art::paint(&mut *app.get_mut::<Textures>()?)?;
-    battle::install(app, &map, setup.nodes);
+    battle::install(app, &map, setup.nodes)?;
     view::install(app, setup, &map, &art)?;
     app.insert(map);
     app.insert(art);

@@ -27,7 +27,7 @@ impl Side {
 
 /// What a soldier is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Knight,
     Footman,
     Crossbowman,
@@ -55,8 +55,8 @@ impl Kind {
             0..5 => Self::Knight,
             5..22 => Self::Footman,
             22..34 => Self::Crossbowman,
-            _ if number % 29 == 0 => Self::Monk,
-            85.. if number % 13 == 0 => Self::Catapult,
+            _ if number.is_multiple_of(29) => Self::Monk,
+            85.. if number.is_multiple_of(13) => Self::Catapult,
             _ => Self::Archer,
         }
     }

@@ -183,7 +183,7 @@ fn house(variant: usize) -> Canvas {
         canvas.block((x - 3.0, -19.0), (x + 3.0, -12.0), 0xf0c868);
         canvas.line((x, -19.0), (x, -12.0), 0.8, DARK);
     }
-    if variant % 2 == 0 {
+    if variant.is_multiple_of(2) {
         canvas.block((-29.0, -8.0), (29.0, -4.0), paint(DARK).faded(0.35));
         canvas.polygon([(-33.0, -5.0), (33.0, -5.0), (29.0, 27.0), (-29.0, 27.0)], shingles(1.0));
         canvas.polygon([(-29.0, 27.0), (29.0, 27.0), (31.0, 40.0), (-31.0, 40.0)], shingles(0.72));

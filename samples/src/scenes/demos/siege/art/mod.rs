@@ -11,7 +11,7 @@ mod weapons;
 use frameweave::prelude::*;
 
 use super::troops::Side;
-pub(super) use army::{Army, Poses};
+use army::Army;
 use atlas::Atlas;
 pub(super) use buildings::Buildings;
 pub(super) use effects::Effects;

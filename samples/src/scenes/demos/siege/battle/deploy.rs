@@ -25,7 +25,7 @@ struct Post {
     facing: Vec2,
 }
 
-pub(super) fn deploy(scene: &mut Scene, map: &Map, units: usize) {
+pub(super) fn deploy(scene: &mut Scene, map: &Map, units: usize) -> Result<()> {
     let (layout, random) = (map.layout, |index: usize| Random::new(map.layout.seed, index as u64));
     for lane in layout.lanes() {
         gate::spawn(scene, lane, is_breached(lane));
@@ -35,7 +35,7 @@ pub(super) fn deploy(scene: &mut Scene, map: &Map, units: usize) {
         }
         scene.spawn_many(2, |index, node| {
             tower::build(node, lane.index, lane.towers()[index], &mut random(index))
-        });
+        })?;
     }
 
     // Companies grow in number as they do in size, and differ by one soldier at most.
@@ -53,7 +53,7 @@ pub(super) fn deploy(scene: &mut Scene, map: &Map, units: usize) {
         let at = post.open_ground(post.company.place(number), map, random);
         let recruit = Recruit { company: post.node, number, at, vigour: random.range(0.1..1.0) };
         recruit.build(node, &post.company, random)
-    });
+    })?;
 
     scene.spawn_many(count, |index, node| {
         let (post, build, random) = (&posts[index], Kind::Knight.build(), &mut random(index));
@@ -65,7 +65,7 @@ pub(super) fn deploy(scene: &mut Scene, map: &Map, units: usize) {
             .behaviour(Commander { company: post.node, best: post.centre, decides_in })
             .behaviour(March { company: post.node, place, speed: Kind::Footman.build().speed })
             .behaviour(Motion::new(build.radius))
-    });
+    })
 }
 
 fn is_breached(lane: Lane) -> bool {

@@ -65,7 +65,7 @@ pub(super) use weapon::Weapon;
 /// The fixed steps in a second.
 pub(super) const SECOND: u32 = 60;
 
-pub(super) fn install(app: &mut App, map: &Map, units: usize) {
+pub(super) fn install(app: &mut App, map: &Map, units: usize) -> Result<()> {
     app.insert(luck::Luck(map.layout.seed));
     app.insert(Orders::default());
     app.insert(Batteries::default());
@@ -74,7 +74,7 @@ pub(super) fn install(app: &mut App, map: &Map, units: usize) {
     app.insert(Score::new(map.layout.lanes().count() as u32));
     app.insert(grid::Grid::new(map.layout.edge()));
     hashes::register(app);
-    deploy::deploy(&mut app.scene_mut(), map, units);
+    deploy::deploy(&mut app.scene_mut(), map, units)
 }
 
 /// The jobs that run before a step's buckets, and prepare what those read.

@@ -23,7 +23,7 @@ pub(super) struct Menu {
     is_open: bool,
 }
 
-pub(super) fn install(app: &mut App) {
+pub(super) fn install(app: &mut App) -> Result<()> {
     let mut scene = app.scene_mut();
     let plate = screen::panel(Vec2::new(720.0, 420.0));
     let node = Pin::spawn(&mut scene, Vec2::splat(0.5), Vec2::ZERO).sprite(plate);
@@ -42,9 +42,10 @@ pub(super) fn install(app: &mut App) {
     }
     scene.spawn_many(lines.len(), |index, node| {
         node.under(menu).at(lines[index].0).label(lines[index].1.clone()).global_z(z::MENU)
-    });
+    })?;
     drop(scene);
     app.insert(Menu { node: menu, is_open: false });
+    Ok(())
 }
 
 pub(super) fn navigate(

@@ -26,14 +26,13 @@ pub use player::Player;
 pub(super) use player::take_orders;
 
 pub(super) fn install(app: &mut App, setup: &mut Setup, map: &Map, art: &Art) -> Result<()> {
-    scenery::spawn(&mut app.scene_mut(), map, art);
+    scenery::spawn(&mut app.scene_mut(), map, art)?;
     app.scene_mut().add_camera(Camera::screen());
     camera::install(app, map);
     minimap::install(app, setup, map)?;
     player::install(app);
     hud::spawn(&mut app.scene_mut());
-    menu::install(app);
-    Ok(())
+    menu::install(app)
 }
 
 /// The jobs of each frame. They belong in `PreUpdate`, which goes on during a pause.

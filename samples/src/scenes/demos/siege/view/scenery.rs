@@ -8,8 +8,8 @@ use crate::scenes::demos::siege::map::{Layout, Map, PLOT, Plot, centre_of, rando
 use crate::scenes::demos::siege::troops::Side;
 use crate::scenes::setup::point;
 
-pub(super) fn spawn(scene: &mut Scene, map: &Map, art: &Art) {
-    tiles(scene, map.layout, art);
+pub(super) fn spawn(scene: &mut Scene, map: &Map, art: &Art) -> Result<()> {
+    tiles(scene, map.layout, art)?;
     let props: Vec<_> = map
         .layout
         .plots()
@@ -20,10 +20,10 @@ pub(super) fn spawn(scene: &mut Scene, map: &Map, art: &Art) {
         let (at, sprite) = props[index];
         // What is drawn from its middle is sorted by a point nearer to its front.
         node.cosmetic().at(at).sprite(sprite).global_z(z::standing(at.y - 4.0))
-    });
+    })
 }
 
-fn tiles(scene: &mut Scene, layout: Layout, art: &Art) {
+fn tiles(scene: &mut Scene, layout: Layout, art: &Art) -> Result<()> {
     let across = (2.0 * layout.edge() / TILE) as usize;
     let ground = scene.spawn_cosmetic().id();
     scene.spawn_many(across * across, |index, node| {
@@ -33,7 +33,7 @@ fn tiles(scene: &mut Scene, layout: Layout, art: &Art) {
             .map(|corner| layout.ground(at + corner * TILE));
         let sprite = art.terrain.tile(corners, &mut random_at(layout.seed, tile));
         node.under(ground).at(at).sprite(sprite.color(light(layout, at))).global_z(z::GROUND)
-    });
+    })
 }
 
 /// Broad patches of warmer and darker ground, which hide that the tiles repeat.
