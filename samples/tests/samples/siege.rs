@@ -97,7 +97,7 @@ impl Game {
 }
 
 /// The ground before the south wall of the town for [`UNITS`], and a place well behind it.
-const SOUTH: Rect = Rect { min: Vec2::new(-400.0, -800.0), max: Vec2::new(400.0, -510.0) };
+const SOUTH: Rect = Rect { min: Vec2::new(-400.0, -800.0), max: Vec2::new(400.0, -545.0) };
 const RALLY: Vec2 = Vec2::new(0.0, -900.0);
 
 fn hashes(prepare: impl FnOnce(&mut App)) -> Vec<u64> {

@@ -113,8 +113,8 @@ impl Arms {
     pub(super) fn attack(self) -> Attack {
         let blow = |damage, effect| Delivery::Blow(Hit { damage, effect });
         let (reach, reload, delivery) = match self {
-            Self::Lance => (22.0, 45, blow(60, Some(Effect::Stun))),
-            Self::Sword => (15.0, 28, blow(32, None)),
+            Self::Lance => (22.0, 45, blow(40, Some(Effect::Stun))),
+            Self::Sword => (15.0, 28, blow(18, None)),
             Self::Staff => (14.0, 40, blow(12, None)),
             Self::Crossbow => (340.0, 30, Delivery::Shot(Missile::Bolt)),
             Self::Bow => (420.0, 20, Delivery::Shot(Missile::Arrow)),
@@ -154,10 +154,10 @@ impl Missile {
 
     pub(super) fn ballistics(self) -> Ballistics {
         let (speed, arc, splash, damage, effect) = match self {
-            Self::Arrow => (10.0, 0.16, None, 4, None),
-            Self::FireArrow => (10.0, 0.16, None, 6, Some(Effect::Fire)),
-            Self::Bolt => (14.0, 0.04, None, 9, None),
-            Self::Stone => (5.0, 0.35, Some(24.0), 45, Some(Effect::Stun)),
+            Self::Arrow => (10.0, 0.16, None, 3, None),
+            Self::FireArrow => (10.0, 0.16, None, 4, Some(Effect::Fire)),
+            Self::Bolt => (14.0, 0.04, None, 7, None),
+            Self::Stone => (5.0, 0.35, Some(24.0), 30, Some(Effect::Stun)),
             Self::Firepot => (7.0, 0.3, Some(44.0), 110, Some(Effect::Fire)),
         };
         Ballistics { speed, arc, splash, hit: Hit { damage, effect } }

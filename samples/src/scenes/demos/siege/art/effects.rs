@@ -17,6 +17,8 @@ pub(crate) struct Effects {
     pub(crate) blast: [Sprite; 6],
     pub(crate) ring: Sprite,
     pub(crate) dot: Sprite,
+    /// A dark patch, on which a number can be read.
+    pub(crate) smudge: Sprite,
 }
 
 impl Effects {
@@ -30,6 +32,7 @@ impl Effects {
             blast: atlas.add_all(|frame| cloud(frame as f32 / 6.0, 42.0, [0xffe890, 0xf06020])),
             ring: atlas.add(ring()),
             dot: atlas.add(dot()),
+            smudge: atlas.add(smudge()),
         }
     }
 
@@ -43,8 +46,8 @@ fn missile(kind: Missile) -> Canvas {
     let trail = |rgb, length: f32| move |point: Vec2| paint(rgb).faded(0.8 + point.x / length);
     match kind {
         Missile::Arrow | Missile::FireArrow => {
-            canvas.line((-9.0, 0.0), (0.0, 0.0), 0.8, 0x40301e);
-            canvas.line((-9.5, 0.0), (-7.5, 0.0), 1.5, 0xf0e8d8);
+            canvas.line((-12.0, 0.0), (0.0, 0.0), 1.0, 0x2c2014);
+            canvas.line((-12.0, 0.0), (-10.0, 0.0), 1.2, 0xe0d4b8);
             if kind == Missile::FireArrow {
                 canvas.line((-12.0, 0.0), (0.0, 0.0), 3.0, trail(0xff8820, 14.0));
                 canvas.oval((0.0, 0.0), (2.0, 1.2), 0xfff0a0);
@@ -118,5 +121,14 @@ fn dot() -> Canvas {
     let mut canvas = Canvas::new((-3.0, -3.0), (3.0, 3.0));
     canvas.oval((0.0, 0.0), (2.4, 2.4), 0xffffff);
     canvas.outline();
+    canvas
+}
+
+fn smudge() -> Canvas {
+    let mut canvas = Canvas::new((-28.0, -11.0), (28.0, 11.0));
+    canvas.wash(|point: Vec2| {
+        let out = (point.abs() - Vec2::X * 17.0).max(Vec2::ZERO).length();
+        paint(0x140c10).faded(0.88 * ((11.0 - out) / 4.0).min(1.0))
+    });
     canvas
 }

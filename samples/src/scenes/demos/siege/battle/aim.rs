@@ -7,12 +7,9 @@ use super::luck::Luck;
 use super::motion::Motion;
 use crate::scenes::demos::siege::map::Map;
 use crate::scenes::demos::siege::troops::{Arms, Side};
-use crate::scenes::setup::point;
 
 /// How far a soldier with a hand weapon looks for a fight.
 const MELEE_SIGHT: f32 = 110.0;
-/// How far from itself a shooter looks first, so that a company does not all pick one man.
-const SPREAD: f32 = 150.0;
 
 pub(crate) struct Aim {
     pub(super) arms: Arms,
@@ -43,11 +40,13 @@ impl Aim {
             least(enemies(MELEE_SIGHT), |enemy| enemy.at.distance(here) - enemy.body.radius)
                 .filter(|enemy| frame.get::<Map>().is_clear(here, enemy.at))
         } else {
-            // Catapults prefer a gate to any soldier, and arrows would be wasted on one.
+            // Each enemy draws a lot, so that shots spread over a formation and do not all strike its
+            // front rank. Catapults prefer a gate to any soldier, and arrows would be wasted on one.
             let for_gate = if self.arms == Arms::Sling { 0.0 } else { f32::MAX };
-            let focus = here + point(random, Vec2::splat(SPREAD));
+            let draw = random.bits();
+            let lot = |enemy: &Neighbour| Random::new(draw, enemy.node.number()).unit();
             least(enemies(self.arms.attack().reach), |enemy| {
-                if is_gate(enemy) { for_gate } else { enemy.at.distance_squared(focus) }
+                if is_gate(enemy) { for_gate } else { lot(enemy) * enemy.at.distance_squared(here) }
             })
         };
         found.map(|enemy| enemy.node)

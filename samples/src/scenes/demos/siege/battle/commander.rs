@@ -52,6 +52,8 @@ struct Assessment {
 }
 
 impl Situation<'_> {
+    /// A good post has enemies to shoot at but none on top of it, is near the objective but not
+    /// out of the company's reach, and leaves other companies their room.
     fn assess(&self, post: Vec2) -> Assessment {
         let Company { side, index, size, .. } = *self.company;
         let radius = 0.33 * self.company.extent().element_sum();
@@ -62,12 +64,16 @@ impl Situation<'_> {
             assailants += f32::from(distance < radius);
             threat += direction * (BOWSHOT - distance);
         }
-        let friends = self.grid.within(side, post, radius);
-        let in_the_way = friends.filter(|friend| friend.body.company != Some(index)).count() as f32;
+        let (mut at_hand, mut in_the_way) = (0.0, 0.0);
+        for friend in self.grid.within(side, post, radius + STRIDE) {
+            let is_own = friend.body.company == Some(index);
+            at_hand += f32::from(is_own);
+            in_the_way += f32::from(!is_own && friend.at.distance(post) < radius);
+        }
 
         let share = |count: f32| count / size.max(1) as f32;
         let is_astride_a_wall = self.map.layout.beyond_walls(post).abs() < 70.0;
-        let worth = 4.0 * share(3.0 * targets).min(1.0)
+        let worth = 4.0 * share(3.0 * targets).min(1.0) + 4.0 * share(1.4 * at_hand).min(1.0)
             - 3.0 * share(assailants)
             - 4.0 * share(in_the_way)
             - post.distance(self.objective) / 200.0

@@ -11,7 +11,7 @@ use crate::scenes::demos::siege::troops::{Kind, Side};
 use crate::scenes::setup::point;
 
 /// The distance between neighbours in a formation.
-pub(super) const SPACING: f32 = 16.0;
+pub(super) const SPACING: f32 = 18.0;
 /// How long a player's order overrules the commander.
 const OBEDIENCE: u32 = 45 * SECOND;
 

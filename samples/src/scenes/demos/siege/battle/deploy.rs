@@ -51,7 +51,8 @@ pub(super) fn deploy(scene: &mut Scene, map: &Map, units: usize) -> Result<()> {
         let (post, number, random) =
             (&posts[company], (index - first_of[company]) as u32, &mut random(index));
         let at = post.open_ground(post.company.place(number), map, random);
-        let recruit = Recruit { company: post.node, number, at, vigour: random.range(0.1..1.0) };
+        let recruit =
+            Recruit { company: post.node, number, at, vigour: random.range(0.02..1.0).sqrt() };
         recruit.build(node, &post.company, random)
     })?;
 

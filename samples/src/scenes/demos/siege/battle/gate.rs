@@ -9,7 +9,7 @@ use super::health::Health;
 use crate::scenes::demos::siege::map::{Lane, ShutGates};
 use crate::scenes::demos::siege::troops::Side;
 
-const HEALTH: i32 = 8000;
+const HEALTH: i32 = 12_000;
 const BODY: Body = Body { radius: Lane::GATE_WIDTH / 2.0, company: None };
 /// The steps for which the defenders must hold both of its lane's flags to mend a gate.
 const REPAIR: u32 = 15 * SECOND;

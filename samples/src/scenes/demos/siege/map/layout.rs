@@ -68,14 +68,12 @@ impl Lane {
 
 impl Layout {
     pub(super) fn new(units: usize, seed: u64) -> Self {
-        let scale = (units as f32 / STANDARD_UNITS).sqrt().clamp(0.28, 2.0);
+        let scale = (units as f32 / STANDARD_UNITS).sqrt().clamp(0.25, 2.0);
         let scaled = |standard: f32| (standard * scale).round() as i32;
-        Self {
-            seed,
-            reach: scaled(125.0),
-            inside: scaled(52.0),
-            gates_in_a_wall: scaled(4.0) as u8,
-        }
+        let inside = scaled(64.0);
+        // A small map must still have room for the camps.
+        let reach = scaled(125.0).max(inside + 26);
+        Self { seed, reach, inside, gates_in_a_wall: scaled(4.0) as u8 }
     }
 
     /// The distance from the centre to the map's edge.

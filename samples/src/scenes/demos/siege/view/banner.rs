@@ -32,14 +32,10 @@ impl Behaviour for Banner {
 
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
         let Some(company) = frame.behaviour::<Company>(self.company) else { return };
-        let color = if is_selected(company, frame) {
-            Color::hex(SELECTED)
-        } else {
-            side_color(company.side)
-        };
-        let plate = Sprite::solid((color * Color::hex(0x707070)).with_alpha(0.92), 1.0);
-        node.set_sprite(plate.size(Vec2::new(70.0, 16.0)));
-        node.transform_mut().scale = frame.get::<View>().label_scale();
+        let dark = side_color(company.side) * Color::hex(0x707070);
+        let color = if is_selected(company, frame) { Color::hex(0xb88400) } else { dark };
+        node.set_sprite(Sprite::solid(color, 1.0).size(Vec2::new(70.0, 16.0)));
+        node.transform_mut().scale = frame.get::<View>().label_scale(2.5);
         frame.commands().change(node.id()).text(format!(
             "{} · {}",
             company.index + 1,
@@ -83,7 +79,7 @@ impl Behaviour for Tally {
         }
         let wounds = company.wounds.wrapping_sub(self.wounds_before);
         node.set_position(self.origin + Vec2::Y * (24.0 + 40.0 * self.age));
-        node.transform_mut().scale = frame.get::<View>().label_scale();
+        node.transform_mut().scale = frame.get::<View>().label_scale(1.3);
         node.set_tint(Color::hex(0xfff4c0).with_alpha(4.0 * (1.0 - self.age)));
         node.set_visible(wounds > 0);
         frame.commands().change(node.id()).text(format!("-{wounds}"));

@@ -36,11 +36,8 @@ impl Behaviour for Bar {
             company.is_some_and(|company| frame.get::<Player>().has_selected(side, company));
         let levels = &frame.get::<Art>().effects.bar;
         let level = levels[(health.fraction() * (levels.len() - 1) as f32) as usize];
-        node.set_sprite(level.color(if is_selected {
-            Color::hex(SELECTED)
-        } else {
-            side_color(side)
-        }));
-        node.set_visible(health.points > 0 && (is_selected || health.fraction() < 0.8));
+        let highlighted = level.color(Color::hex(SELECTED)).size(Vec2::new(13.0, 4.5));
+        node.set_sprite(if is_selected { highlighted } else { level.color(side_color(side)) });
+        node.set_visible(health.points > 0 && (is_selected || health.fraction() < 0.6));
     }
 }

@@ -6,7 +6,7 @@ use frameweave::prelude::*;
 use super::minimap::Pointed;
 use crate::scenes::demos::siege::map::{Layout, Map};
 
-const FURTHEST: f32 = 0.15;
+const FURTHEST: f32 = 0.125;
 const NEAREST: f32 = 3.0;
 /// In logical pixels a second.
 const PAN_SPEED: f32 = 900.0;
@@ -21,16 +21,17 @@ pub(super) struct View {
 }
 
 impl View {
-    /// The scale at which a label keeps its size on the screen, until it would hide the battle.
-    pub(super) fn label_scale(&self) -> Vec3 {
-        Vec3::splat(self.zoom.recip().min(2.5))
+    /// The scale at which a label keeps its size on the screen, up to the `most` at which it does
+    /// not hide the battle.
+    pub(super) fn label_scale(&self, most: f32) -> Vec3 {
+        Vec3::splat(self.zoom.recip().min(most))
     }
 
     fn tour(&mut self, layout: Layout, time: &Time) {
         let seconds = time.elapsed().as_secs_f32();
         let ahead = tour_stop(layout, seconds);
         self.centre = self.centre.lerp(ahead, time.delta().min(1.0));
-        self.zoom = math::exp(0.5 * math::sin(seconds / 6.0));
+        self.zoom = 0.9 * math::exp(0.5 * math::sin(seconds / 6.0));
     }
 
     fn pan_and_zoom(&mut self, input: &Input, pointed: Pointed, seconds: f32, scale: f32) {
@@ -59,11 +60,11 @@ impl View {
 fn tour_stop(layout: Layout, seconds: f32) -> Vec2 {
     let start = 1.3 / layout.lanes().count() as f32;
     let wall = layout.along_walls((start + seconds * TOUR_SPEED / (8.0 * layout.wall())).fract());
-    wall + layout.lane_near(wall).outward * 60.0
+    wall + layout.lane_near(wall).outward * 110.0
 }
 
 pub(super) fn install(app: &mut App, map: &Map) {
-    app.insert(View { centre: tour_stop(map.layout, 0.0), zoom: 1.0, is_touring: true });
+    app.insert(View { centre: tour_stop(map.layout, 0.0), zoom: 0.9, is_touring: true });
     app.scene_mut().camera_mut().background = Color::hex(0x141c18);
 }
 
@@ -84,7 +85,8 @@ pub(super) fn steer(
         let seconds = time.unscaled_delta().as_secs_f32().min(0.1);
         view.pan_and_zoom(&input, *pointed, seconds, viewport.scale());
     }
-    view.centre = map.layout.clamp(view.centre);
+    let slack = (map.layout.edge() - viewport.logical_size() / (2.0 * view.zoom)).max(Vec2::ZERO);
+    view.centre = view.centre.clamp(-slack, slack);
     let camera = cameras.main_mut();
     (camera.position, camera.zoom) = (view.centre.extend(0.0), view.zoom);
 }

@@ -35,6 +35,7 @@ pub(super) fn soldiers(
 
 pub(super) fn commanders(
     mut commanders: Query<(NodeId, &Commander, Without<Figure>)>,
+    art: Read<Art>,
     commands: Commands,
 ) {
     commanders.for_each(|(node, &Commander { company, .. }, ())| {
@@ -49,7 +50,10 @@ pub(super) fn commanders(
             .behaviour(Banner { company });
         part(z::PLATES).under(node).mask(minimap::LAYER).behaviour(Marker { company });
         part(z::MARKS).under(company).behaviour(Goal);
-        part(z::LABELS).label(label(17.0)).behaviour(Tally::new(company));
+        part(z::LABELS)
+            .sprite(art.effects.smudge)
+            .label(label(16.0))
+            .behaviour(Tally::new(company));
     });
 }
 

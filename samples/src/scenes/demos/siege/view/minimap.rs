@@ -78,7 +78,7 @@ pub(super) fn place(
         camera.area = Rect::new(MARGIN / size, (MARGIN + SIDE) / size);
         camera.enabled = size.min_element() > MARGIN + SIDE;
     }
-    let window = Sprite::solid(Color::WHITE.with_alpha(0.16), 1.0).size(size / view.zoom);
+    let window = Sprite::solid(Color::WHITE.with_alpha(0.07), 1.0).size(size / view.zoom);
     commands.change(minimap.window).at(view.centre).sprite(window);
 }
 

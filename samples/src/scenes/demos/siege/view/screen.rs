@@ -21,7 +21,7 @@ impl Pin {
 
 /// A dark plate for text to stand on.
 pub(super) fn panel(size: Vec2) -> Sprite {
-    Sprite::solid(Color::hex(0x10121a).with_alpha(0.94), 1.0).size(size)
+    Sprite::solid(Color::hex(0x10121a).with_alpha(0.985), 1.0).size(size)
 }
 
 pub(super) fn place(viewport: Read<Viewport>, mut pinned: Query<(&Pin, &mut Transform)>) {
