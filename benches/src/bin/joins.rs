@@ -25,7 +25,7 @@ type Join<'a> = (&'a mut Position, &'a mut Velocity, &'a Drag);
 
 #[inline]
 fn advance((position, velocity, drag): Join) {
-    velocity.0 = velocity.0 * drag.0 + Vec3::NEG_Y;
+    velocity.0 = velocity.0 * drag.0 + Vec3::ONE;
     position.0 += velocity.0 * 0.01;
 }
 

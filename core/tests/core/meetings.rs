@@ -169,7 +169,7 @@ fn a_few_nodes_that_were_spawned_last_are_spread_over_many_chunks() {
     run(&mut app, 1);
     let timeline = app.get::<Timeline>().unwrap();
     let chunks = timeline.chunks().filter(|it| it.path.ends_with("Velocity"));
-    assert_eq!(chunks.count(), 50);
+    assert_eq!(chunks.count(), 25);
     // Chunks that share a page must not lose each other's dirty bits.
     assert!(late.iter().all(|&node| position(&app, node) == Vec2::X * 3.0));
 }

@@ -128,18 +128,39 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     /// The nodes that match, page by page.
     pub(crate) fn runs(self) -> impl Iterator<Item = Run> + use<'a> {
-        let pages = self.scene.slots.live.len();
-        let candidates = (0..pages.div_ceil(PAGE)).flat_map(move |group| {
-            let required = self.parts.iter().filter(|part| part.wanted.filter == Filter::Required);
-            let occupied = required.map(|part| part.nodes.occupied.get(group).map_or(0, |&it| it));
-            ones(occupied.fold(!0, |all, one| all & one)).map(move |page| group * PAGE + page)
-        });
-        let candidates = candidates.take_while(move |&page| page < pages);
-        candidates.filter_map(move |page| Run::new(page, self.matches_on(page)))
+        (0..self.scene.slots.live.len().div_ceil(PAGE)).flat_map(move |group| {
+            let pages = ones(self.candidates_in(group)).map(move |page| group * PAGE + page);
+            pages.filter_map(move |page| Run::new(page, self.matches_on(page)))
+        })
+    }
+
+    /// As [`runs`](Self::runs), but quicker for many: it takes one part at a time over 64 pages.
+    fn for_each_run(self, mut each: impl FnMut(Run)) {
+        for group in 0..self.scene.slots.live.len().div_ceil(PAGE) {
+            let (first, candidates) = (group * PAGE, self.candidates_in(group));
+            if candidates == 0 {
+                continue;
+            }
+            let mut matches = [0; PAGE];
+            ones(candidates).for_each(|page| matches[page] = self.eligible_on(first + page));
+            for Part { wanted, nodes, .. } in self.parts {
+                let words = matches.iter_mut().zip(nodes.words.get(first..).unwrap_or_default());
+                match wanted.filter {
+                    Filter::Required => words.for_each(|(matches, word)| *matches &= word),
+                    Filter::Excluded => words.for_each(|(matches, word)| *matches &= !word),
+                    Filter::Optional => {}
+                }
+            }
+            ones(candidates)
+                .filter_map(|page| Run::new(first + page, matches[page]))
+                .for_each(&mut each);
+        }
     }
 
     pub(crate) fn count(self) -> usize {
-        self.runs().map(Run::len).sum()
+        let mut count = 0;
+        self.for_each_run(|run| count += run.len());
+        count
     }
 
     /// The run of one node, if it matches.
@@ -171,10 +192,20 @@ impl<'a> View<'a> {
         self.parts[part].inbox(self.scene, slot)
     }
 
+    /// Which of a group of 64 pages have a node of each required part.
     #[inline]
-    fn matches_on(self, page: usize) -> u64 {
+    fn candidates_in(self, group: usize) -> u64 {
+        let pages = (self.scene.slots.live.len() - group * PAGE).min(PAGE);
+        let required = self.parts.iter().filter(|part| part.wanted.filter == Filter::Required);
+        let occupied = required.map(|part| part.nodes.occupied.get(group).map_or(0, |&it| it));
+        occupied.fold(!0 >> (PAGE - pages), |all, one| all & one)
+    }
+
+    /// The nodes of a page that match if they have the right parts.
+    #[inline]
+    fn eligible_on(self, page: usize) -> u64 {
         let slots = &self.scene.slots;
-        let all = match self.nodes {
+        match self.nodes {
             Nodes::Listed => slots.listed(page),
             Nodes::Live => slots.live[page],
             Nodes::Unpaused => slots.live[page] & !slots.paused[page],
@@ -182,8 +213,12 @@ impl<'a> View<'a> {
                 let newcomers = self.scene.behaviours.stores[store].newcomers.get(page);
                 slots.live[page] & !slots.paused[page] & !newcomers.unwrap_or(&0)
             }
-        };
-        self.parts.iter().fold(all, |all, part| match part.wanted.filter {
+        }
+    }
+
+    #[inline]
+    fn matches_on(self, page: usize) -> u64 {
+        self.parts.iter().fold(self.eligible_on(page), |all, part| match part.wanted.filter {
             Filter::Required => all & part.nodes.on(page),
             Filter::Excluded => all & !part.nodes.on(page),
             Filter::Optional => all,

@@ -9,7 +9,9 @@ use super::{Borrows, Filter, Nodes, Subject, View};
 use crate::id::{AppTag, SceneId};
 use crate::scene::{PAGE, ones};
 
-/// A pass is cut into about this many chunks even when it is small, since each node may be slow.
+/// A pass is cut into this many chunks even when it is small, since each node may be slow.
+const FEWEST_CHUNKS: usize = 32;
+/// A pass of more than a page for each chunk gets up to this many, before its chunks grow.
 const CHUNKS_WANTED: usize = 64;
 const MAX_NODES_PER_CHUNK: usize = 2048;
 
@@ -62,9 +64,9 @@ struct Basis {
 #[derive(Default)]
 pub struct Selection {
     basis: Option<(AppTag, Basis)>,
-    /// A run for each page, before any is cut.
-    pages: Vec<Run>,
     runs: Vec<Run>,
+    /// Working memory for cutting pages.
+    spare: Vec<Run>,
     /// For each chunk and for the end, how many runs and how many nodes come before it.
     starts: Vec<(usize, usize)>,
 }
@@ -83,8 +85,8 @@ impl Selection {
         let is_current = |(app, old): &(AppTag, _)| app.is(scene.app()) && *old == basis;
         if follows_messages || !self.basis.as_ref().is_some_and(is_current) {
             self.basis = Some((scene.app(), basis));
-            self.pages.clear();
-            view.runs().for_each(|run| self.pages.push(run));
+            self.runs.clear();
+            view.for_each_run(|run| self.runs.push(run));
             self.cut();
         }
         self.starts.last().map_or(0, |&(_, nodes)| nodes)
@@ -95,33 +97,44 @@ impl Selection {
         self.basis = None;
     }
 
+    /// Cuts `runs`, which has one run for each page, into chunks.
     fn cut(&mut self) {
-        let Self { pages, runs, starts, .. } = self;
-        let count: usize = pages.iter().map(|run| run.len()).sum();
-        let chunk_len = count.div_ceil(CHUNKS_WANTED).min(MAX_NODES_PER_CHUNK);
-        runs.clear();
-        starts.clear();
+        let count: usize = self.runs.iter().map(|run| run.len()).sum();
+        let chunks = (count / PAGE).clamp(FEWEST_CHUNKS, CHUNKS_WANTED);
+        let chunk_len = count.div_ceil(chunks).min(MAX_NODES_PER_CHUNK);
+        if chunk_len < PAGE {
+            self.cut_pages(chunk_len);
+        }
+        self.starts.clear();
         // A selection that changes in size then soon stops growing.
-        runs.reserve(pages.capacity() + CHUNKS_WANTED);
-        starts.reserve(CHUNKS_WANTED + 1);
-        let (mut taken, mut room) = (0, 0);
-        for &page in &*pages {
+        self.starts.reserve(CHUNKS_WANTED + 1);
+        let (mut taken, mut end) = (0, 0);
+        for (number, run) in self.runs.iter().enumerate() {
+            if taken >= end {
+                self.starts.push((number, taken));
+                end += chunk_len;
+            }
+            taken += run.len();
+        }
+        self.starts.push((self.runs.len(), taken));
+    }
+
+    /// Ends a run after every `chunk_len` nodes.
+    fn cut_pages(&mut self, chunk_len: usize) {
+        self.spare.clone_from(&self.runs);
+        self.runs.clear();
+        self.runs.reserve(self.spare.len() + FEWEST_CHUNKS);
+        let mut room = chunk_len;
+        for &page in &self.spare {
             let mut rest = page.nodes;
             while rest != 0 {
-                if room == 0 {
-                    starts.push((runs.len(), taken));
-                    room = chunk_len;
-                }
-                // Only a chunk of less than a page is worth cutting a page for.
-                let end = if chunk_len < PAGE { ones(rest).nth(room) } else { None };
-                let nodes = end.map_or(rest, |end| rest & ((1 << end) - 1));
+                let nodes = ones(rest).nth(room).map_or(rest, |end| rest & ((1 << end) - 1));
                 let run = Run { nodes, shares_page: nodes != page.nodes, ..page };
-                runs.push(run);
-                (taken, room, rest) =
-                    (taken + run.len(), room.saturating_sub(run.len()), rest ^ nodes);
+                self.runs.push(run);
+                room = if run.len() == room { chunk_len } else { room - run.len() };
+                rest ^= nodes;
             }
         }
-        starts.push((runs.len(), taken));
     }
 
     fn chunk<'a>(&'a self, view: View<'a>, number: usize) -> Chunk<'a> {
