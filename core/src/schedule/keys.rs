@@ -17,8 +17,3 @@ struct PartsOf<T>(PhantomData<T>);
 pub(super) fn parts_of<T: 'static>() -> Key {
     Key::of::<PartsOf<T>>()
 }
-
-/// The key that marks `resource` as optional. A job that takes it in an `Option` reads both keys.
-pub(super) fn optional(resource: Key) -> Key {
-    resource.numbered(0)
-}

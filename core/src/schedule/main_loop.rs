@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
 
+use super::bind::Binding;
 use super::job::{Checks, Entry};
 
 use super::phase::Phase;
 use super::resources::{AnyValue, Resources};
 use crate::error::{Error, Result};
-use crate::schedule::keys::optional;
 
 type PlanEntry = frameweave_jobs::Entry<Resources>;
 
@@ -36,9 +36,6 @@ pub struct Loop {
     /// The resources that exist in the app. `None` until an app has run this loop, and no job is
     /// refused for a missing resource until then.
     pub(crate) available: Option<HashSet<Key>>,
-    /// The access keys that stand for a resource. Jobs also touch keys that do not, such as
-    /// columns.
-    resource_keys: HashSet<Key>,
     /// The paths that each call of `add_unit` added, by the unit's name.
     units: HashMap<String, Vec<String>>,
     /// The last compiled version of the loop. A clone keeps it, so an app can tell whether a loop
@@ -72,11 +69,10 @@ pub(crate) struct Landmarks {
 
 impl Loop {
     pub(crate) fn new(plan: Plan<Resources>, landmarks: &'static Landmarks) -> Self {
-        let (resource_keys, units, version, toggled) = Default::default();
+        let (units, version, toggled) = Default::default();
         Self {
             plan,
             available: None,
-            resource_keys,
             units,
             version,
             is_edited: true,
@@ -117,13 +113,13 @@ impl Loop {
 
     /// Takes out the job or group at `path`.
     pub fn remove(&mut self, path: &str) -> Result<Entry> {
-        self.edit_at(path, |plan| plan.remove(path)).map(|old| self.with_checks(old))
+        self.edit_at(path, |plan| plan.remove(path)).map(with_checks)
     }
 
     /// Puts `entry` in the place of the one at `path`, and returns that one.
     pub fn replace(&mut self, path: &str, entry: impl Into<Entry>) -> Result<Entry> {
         let entry = self.admit(entry.into())?;
-        self.edit_at(path, |plan| plan.replace(path, entry)).map(|old| self.with_checks(old))
+        self.edit_at(path, |plan| plan.replace(path, entry)).map(with_checks)
     }
 
     /// Whether the job or group at `path` is switched on. A group around it may still be off.
@@ -150,7 +146,7 @@ impl Loop {
     /// Becomes `other`, and returns the paths of the jobs that this drops.
     pub fn set(&mut self, mut other: Loop) -> Result<Vec<String>> {
         other.available.clone_from(&self.available);
-        other.plan.walk().try_for_each(|(_, entry)| other.require(other.resources_of(entry)))?;
+        other.plan.walk().try_for_each(|(_, entry)| other.require(resources_of(entry)))?;
         let is_dropped = |(path, entry): &(String, &PlanEntry)| {
             !entry.is_group() && !other.contains(path) && !path.contains("/buckets/")
         };
@@ -264,22 +260,9 @@ impl Loop {
         let (state, Entry { entry, checks }) = (Vec::from_iter(entry.shared_state()), entry);
         checks.fault.map_or(Ok(()), Err)?;
         self.require(checks.resources.iter().copied())?;
-        self.resource_keys.extend(checks.resources);
+
         self.new_state.extend(state);
         Ok(entry)
-    }
-
-    /// Wraps a job or group that was taken out, so that it is checked again if it is put back.
-    fn with_checks(&self, entry: PlanEntry) -> Entry {
-        let resources = entry.walk("").flat_map(|(_, entry)| self.resources_of(entry)).collect();
-        Entry { entry, checks: Checks { resources, fault: None } }
-    }
-
-    /// The resources that a job or condition cannot run without.
-    fn resources_of(&self, entry: &PlanEntry) -> impl Iterator<Item = Key> {
-        let keys = || entry.access().into_iter().flat_map(|access| access.keys());
-        let is_optional = move |key| keys().any(|other| other == optional(key));
-        keys().filter(move |&key| self.resource_keys.contains(&key) && !is_optional(key))
     }
 
     fn require(&self, mut resources: impl Iterator<Item = Key>) -> Result<()> {
@@ -288,6 +271,17 @@ impl Loop {
             .find(is_missing)
             .map_or(Ok(()), |key| Err(Error::MissingResource { resource: key.to_string() }))
     }
+}
+
+/// Wraps a job or group that was taken out, so that it is checked again if it is put back.
+fn with_checks(entry: PlanEntry) -> Entry {
+    let resources = entry.walk("").flat_map(|(_, entry)| resources_of(entry)).collect();
+    Entry { entry, checks: Checks { resources, fault: None } }
+}
+
+/// The resources that a user's job or condition cannot run without.
+fn resources_of(entry: &PlanEntry) -> impl Iterator<Item = Key> {
+    entry.tag::<Binding>().into_iter().flat_map(|binding| binding.required.iter().copied())
 }
 
 /// For a job that stands directly in a phase: the paths of the top level, the phase and the job.

@@ -173,7 +173,6 @@ macro_rules! optional_param {
 
             fn declare(needs: &mut Needs) {
                 needs.access.include(&Needs::of::<$Borrow<T>>().access);
-                needs.access.read(keys::optional(Key::of::<T>()));
             }
 
             fn fetch<'a>((): &(), source: Source<'a>) -> Result<Self::Item<'a>> {
