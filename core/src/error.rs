@@ -48,6 +48,11 @@ pub enum Error {
     /// What a behaviour declares in [`uses`](crate::Behaviour::uses) conflicts with what it changes.
     #[error("`{behaviour}::uses` is refused: {cause}")]
     ConflictingUses { behaviour: String, cause: String },
+    /// [`Scene::behaviour`](crate::Scene::behaviour) was called during a frame.
+    #[error(
+        "`Scene::behaviour` is for use between frames; a job takes `Query<&{behaviour}>`, and a behaviour declares `uses.any::<{behaviour}>()`"
+    )]
+    BehavioursInUse { behaviour: String },
     /// A closure that is called only now and then from outside the frame asked for a feed.
     #[error(
         "a posted closure, edit's handler or task has no feeds; take `Despawned` or `Feed` in a job, timer or listener"

@@ -221,6 +221,7 @@ impl Engine {
         let first_scene = self.resources.built_in::<Scene>().id();
         let result = observe::run_observed(&mut self.graph, workers, &mut self.resources);
         readers::end_frame(&mut self.resources, extent, first_scene, result.is_err());
+        self.resources.built_in::<Scene>().messages.end_frame(result.is_err());
         Ok(result?)
     }
 

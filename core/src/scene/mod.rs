@@ -66,6 +66,7 @@ use clips::Clips;
 use columns::NodeColumns;
 
 pub use columns::{Columns, GlobalZ, NodeColumn};
+use commands::SharedBuffer;
 pub use commands::{Commands, NodeBuilder};
 pub(crate) use commands::{JobBuffers, PendingCommands, Setting};
 pub(crate) use drawable::batches::BATCHES;
@@ -128,6 +129,8 @@ pub struct Scene {
     pub(crate) feeds: Feeds,
     /// Working memory for [`query`](Self::query).
     pub(crate) selection: AtomicRefCell<Selection>,
+    /// Working memory for [`spawn_many`](Self::spawn_many).
+    builder_buffer: SharedBuffer,
     /// Each node's world matrix, as of the last transform update.
     pub(crate) worlds: Vec<WorldMatrix>,
     /// Each node's style combined with its ancestors', as of the last transform update.
@@ -144,7 +147,7 @@ pub struct Scene {
     pub(crate) cameras: CameraList,
     light: Light,
     /// Whether a frame is running. If so, despawned nodes stay readable until it ends.
-    in_frame: bool,
+    pub(crate) in_frame: bool,
     /// The first change that was refused where no error could be returned. The frame's end reports it.
     refusal: Option<Error>,
 }
@@ -170,6 +173,7 @@ impl Scene {
             messages: Default::default(),
             feeds: Default::default(),
             selection: Default::default(),
+            builder_buffer: Default::default(),
             worlds: Default::default(),
             inherited: Default::default(),
             interpolation: Default::default(),
@@ -323,6 +327,7 @@ impl Scene {
         self.slots.app
     }
 
+    #[inline]
     pub(crate) fn parent_of(&self, slot: u32) -> Option<NodeId> {
         let parent = self.hierarchy.parent(slot);
         (parent != NONE).then(|| self.slots.id(parent))
@@ -398,17 +403,16 @@ impl Scene {
         self.messages.deliver(Rate::Step);
     }
 
-    /// Ends the running fixed step, if there is one.
-    pub(crate) fn end_step(&mut self) {
-        if std::mem::take(&mut self.slots.in_step) {
-            self.messages.end_step();
-        }
+    pub(crate) fn end_step(&mut self, has_failed: bool) {
+        self.slots.in_step = false;
+        self.messages.end_step(has_failed);
     }
 
     pub(crate) fn end_frame(&mut self) -> Result<()> {
         self.in_frame = false;
-        self.end_step();
-        self.messages.end_frame();
+        if self.slots.in_step {
+            self.end_step(true);
+        }
         self.feeds.forget_dropped();
         self.cameras.fold_edits();
         self.release();

@@ -46,7 +46,7 @@ fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
     let follows_a_step = time.steps_this_frame() > 0;
     if follows_a_step {
         let mut scene = Write::<Scene>::from(from)?;
-        scene.end_step();
+        scene.end_step(false);
         scene.slots.take_back_lent();
     }
     time.is_postponed = time.is_step_due() && must_wait(&mut time, from)?;

@@ -92,6 +92,7 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     // The scenes further down had theirs when they were covered.
     for scene in covered.iter_mut().skip(kept.saturating_sub(1)) {
         scene.update_drawn_transforms(dispatch.run.workers(), scene.interpolation.fraction);
+        scene.messages.end_frame(false);
         dispatch.contain(|| scene.end_frame());
     }
     dispatch.contain(|| top.enter());

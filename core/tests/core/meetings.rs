@@ -211,3 +211,13 @@ fn what_a_query_writes_is_drawn_and_passed_to_children() {
     run(&mut app, 1);
     assert_eq!(position(&app, children[1]), Vec2::Y);
 }
+
+#[test]
+fn the_host_reads_a_behaviour_and_a_job_is_told_how_to() {
+    let mut app = app_on(0);
+    let node = app.scene_mut().spawn().behaviour(Health(4)).id();
+    assert_eq!(app.scene().behaviour::<Health>(node).unwrap().unwrap().0, 4);
+    assert!(app.scene().behaviour::<Velocity>(node).unwrap().is_none());
+    app.remote().post(move |scene: Read<Scene>| scene.behaviour::<Health>(node).map(drop));
+    assert!(app.step(STEP).unwrap_err().to_string().contains("a job takes `Query<&Health>`"));
+}

@@ -92,6 +92,21 @@ fn a_failed_step_keeps_what_it_posted() {
 }
 
 #[test]
+fn messages_wait_for_a_reader_that_a_failure_skipped_and_never_come_twice() {
+    for place in [Place::Before("FixedUpdate/buckets"), Place::After("FixedUpdate/buckets")] {
+        let (mut app, node, log) = app_with_reader();
+        let fail_twice = |time: Read<Time>, _: Write<Scene>| {
+            if time.step() <= 2 { Err("planted") } else { Ok(()) }
+        };
+        app.get_mut::<Loop>().unwrap().insert(place, Job::new("fail", fail_twice)).unwrap();
+        app.scene_mut().post(node, Note(1));
+        assert!(app.step(STEP).is_err() && app.step(STEP).is_err());
+        run(&mut app, 3);
+        assert_eq!(log.take(), [1, -1]);
+    }
+}
+
+#[test]
 fn steps_that_stand_still_get_the_newest_messages() {
     let (mut app, node, log) = app_with_reader();
     app.scene_mut().edit(node).unwrap().paused(true);

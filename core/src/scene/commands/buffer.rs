@@ -223,7 +223,7 @@ impl CommandBuffer {
 
 /// Only one thread records to a buffer at a time, so the lock is as good as free.
 #[derive(Default)]
-pub(super) struct SharedBuffer(Mutex<CommandBuffer>);
+pub(in crate::scene) struct SharedBuffer(Mutex<CommandBuffer>);
 
 impl SharedBuffer {
     /// A buffer with room for a chunk that records now a few commands, and now a few more.

@@ -199,13 +199,14 @@ impl Scene {
         if count > Self::MAX_NODES {
             return Err(Error::TooManyNodes);
         }
-        let buffer = SharedBuffer::default();
+        let buffer = std::mem::take(&mut self.builder_buffer);
         for index in 0..count {
             build(index, NodeBuilder::new(&buffer));
             let earlier = self.refusal.take();
             buffer.lock().apply_segment(self);
             std::mem::replace(&mut self.refusal, earlier).map_or(Ok(()), Err)?;
         }
+        self.builder_buffer = buffer;
         Ok(())
     }
 }

@@ -21,6 +21,7 @@ use crate::schedule::{Needs, Param, Read, Resources, Source};
 
 use buffer::CommandBuffer;
 pub(crate) use buffer::Setting;
+pub(super) use buffer::SharedBuffer;
 pub use builder::NodeBuilder;
 use pending::Recording;
 pub(crate) use pending::{JobBuffers, PendingCommands};

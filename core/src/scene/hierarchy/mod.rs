@@ -72,6 +72,7 @@ impl Hierarchy {
         &self.tree().children
     }
 
+    #[inline]
     pub(crate) fn parent(&self, slot: u32) -> u32 {
         self.tree().parent(slot)
     }

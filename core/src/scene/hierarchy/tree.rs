@@ -102,6 +102,7 @@ impl Tree {
         }
     }
 
+    #[inline]
     pub(super) fn parent(&self, slot: u32) -> u32 {
         self.children.parents[slot as usize]
     }

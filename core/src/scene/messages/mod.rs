@@ -10,7 +10,7 @@ mod index;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::mem::{MaybeUninit, replace};
+use std::mem::{MaybeUninit, replace, take};
 use std::ops::Range;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -72,18 +72,28 @@ struct Delivery {
     index: OnceLock<InboxIndex>,
     /// The memory of the last index.
     spare: Mutex<InboxIndex>,
+    is_open: bool,
+    /// How many frames have ended since a delivery last did.
     frames_waited: u32,
     has_been_read: bool,
     has_warned: bool,
 }
 
 impl Delivery {
-    fn close(&mut self) {
-        self.range.start = self.range.end;
-        if let Some(index) = self.index.take() {
-            *self.spare.get_mut().unwrap_or_else(PoisonError::into_inner) = index;
-            self.has_been_read = true;
+    /// If its step or frame `has_failed` before any reader came, its messages wait for the next.
+    fn close(&mut self, has_failed: bool) {
+        if !take(&mut self.is_open) {
+            return;
         }
+        match self.index.take() {
+            Some(index) => {
+                *self.spare.get_mut().unwrap_or_else(PoisonError::into_inner) = index;
+                self.has_been_read = true;
+            }
+            None if has_failed => return self.range.end = self.range.start,
+            None => {}
+        }
+        (self.range.start, self.frames_waited, self.has_warned) = (self.range.end, 0, false);
     }
 }
 
@@ -144,22 +154,20 @@ impl Messages {
     pub(super) fn deliver(&mut self, rate: Rate) {
         for Log { messages, deliveries, .. } in &mut self.logs {
             let delivery = &mut deliveries[rate as usize];
-            delivery.close();
-            delivery.range.end = messages.targets.len();
-            (delivery.frames_waited, delivery.has_warned) = (0, false);
+            (delivery.range.end, delivery.is_open) = (messages.targets.len(), true);
         }
     }
 
-    pub(super) fn end_step(&mut self) {
+    pub(super) fn end_step(&mut self, has_failed: bool) {
         for log in &mut self.logs {
-            log.deliveries[Rate::Step as usize].close();
+            log.deliveries[Rate::Step as usize].close(has_failed);
             log.end_of_step = log.messages.targets.len();
         }
     }
 
-    pub(super) fn end_frame(&mut self) {
+    pub(crate) fn end_frame(&mut self, has_failed: bool) {
         for log in &mut self.logs {
-            log.deliveries[Rate::Frame as usize].close();
+            log.deliveries[Rate::Frame as usize].close(has_failed);
             log.limit_backlog(Rate::Step);
             log.limit_backlog(Rate::Frame);
             log.drop_finished();
@@ -178,8 +186,7 @@ impl Messages {
         let Delivery { range, index, spare, .. } = &deliveries[rate as usize];
         let targets = Some(&messages.targets[range.clone()]).filter(|it| !it.is_empty())?;
         let index = index.get_or_init(|| {
-            let mut index =
-                std::mem::take(&mut *spare.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut index = take(&mut *spare.lock().unwrap_or_else(PoisonError::into_inner));
             index.rebuild(targets, slots, workers);
             index
         });

@@ -2,12 +2,17 @@
 
 use std::any::TypeId;
 use std::mem::MaybeUninit;
+use std::ops::Deref;
 use std::panic::Location;
+
+use atomic_refcell::AtomicRef;
+use frameweave_jobs::Key;
 
 use super::Behaviour;
 use super::bucket::buckets_of;
+use crate::error::{Error, Result};
 use crate::id::NodeId;
-use crate::scene::{BehaviourType, Moved, NodeBuilder, NodeEdit, Scene, Setting};
+use crate::scene::{BehaviourType, IdOf, Moved, NodeBuilder, NodeEdit, Scene, Setting};
 use crate::schedule::StateType;
 
 const fn type_of<B: Behaviour>() -> BehaviourType {
@@ -53,7 +58,25 @@ impl<const IS_NEW: bool> NodeBuilder<'_, IS_NEW> {
 }
 
 impl Scene {
-    /// A node's behaviour of type `B`, unless it has none or is gone.
+    /// A node's behaviour of type `B`, unless it has none or is gone. It is for the host.
+    ///
+    /// # Errors
+    ///
+    /// During a frame, since a job that reads the scene may overlap that type's bucket.
+    pub fn behaviour<B: Behaviour>(&self, node: NodeId) -> Result<Option<impl Deref<Target = B>>> {
+        if self.in_frame {
+            return Err(Error::BehavioursInUse { behaviour: Key::of::<B>().to_string() });
+        }
+        let found = self.behaviours.store(TypeId::of::<B>()).zip(self.slots.find(node));
+        Ok(found.and_then(|(store, slot)| {
+            let (page, index) = store.locate(slot)?;
+            Some(AtomicRef::map(store.states.borrow(), |it| {
+                &it[page].as_slice(&IdOf::new())[index]
+            }))
+        }))
+    }
+
+    /// A node's behaviour of type `B`, to change, unless it has none or is gone.
     pub fn behaviour_mut<B: Behaviour>(&mut self, node: NodeId) -> Option<&mut B> {
         self.behaviours.get_mut(self.slots.find(node)?)
     }

@@ -13,7 +13,8 @@ impl Behaviour for Reserved {}
 pub(super) fn any_node(scene: &mut Scene, dice: &mut Dice) -> Option<NodeId> {
     let mut node = None;
     loop {
-        let children: Vec<_> = scene.children(node).unwrap().take(64).collect();
+        let simulated = scene.children(node).unwrap().filter(|child| !child.is_cosmetic());
+        let children: Vec<_> = simulated.take(64).collect();
         if children.is_empty() || node.is_some() && dice.one_in(2) {
             return node.filter(|&node| scene.behaviour_mut::<Reserved>(node).is_none());
         }
