@@ -112,9 +112,12 @@ impl View {
     }
 
     pub(super) fn follow_tree_order(&mut self, order: &TreeOrder) {
-        if self.order_version.replace(order.version) != Some(order.version) {
-            self.candidates.0.clear();
-            self.candidates.0.resize_with(order.block_count(), || AtomicU64::new(!0));
+        let last = self.order_version.replace(order.version);
+        if last != Some(order.version) {
+            let Candidates(candidates) = &mut self.candidates;
+            candidates.resize_with(order.block_count(), || AtomicU64::new(!0));
+            let changed = order.blocks_changed_since(last.unwrap_or(order.version));
+            changed.for_each(|block| *candidates[block].get_mut() = !0);
             self.changes.reordered = true;
         }
     }

@@ -22,6 +22,9 @@ struct LevelPage {
     nodes: u64,
     /// Which of `nodes` the running pass has recomputed.
     recomputed: u64,
+    /// The parent of all `nodes`, or `NONE` if they may have several. A field of still tiles under
+    /// one parent is then passed with one test for each page.
+    only_parent: u32,
 }
 
 /// Invariant: a slot's bit is set on level `depths[slot]` alone, and on none if that is `NONE`.
@@ -37,10 +40,10 @@ impl ByDepth {
         self.depths[slot as usize]
     }
 
-    /// Moves a node to the level `depth`. With `NONE`, it takes the node out of every level.
+    /// Moves a node with this `parent` to the level `depth`. With `NONE`, it takes the node out of every level.
     ///
     /// A page that is new to a level shifts the later ones. Returns what that cost, in nodes moved.
-    pub(super) fn set_depth(&mut self, slot: u32, depth: u32) -> usize {
+    pub(super) fn set_depth(&mut self, slot: u32, parent: u32, depth: u32) -> usize {
         self.depths.resize(self.depths.len().max(slot as usize + 1), NONE);
         let (page, bit) = page_and_bit(slot);
         let place_in = |level: &[LevelPage]| level.partition_point(|other| other.page < page);
@@ -57,10 +60,12 @@ impl ByDepth {
         let level = &mut self.levels[depth as usize];
         let index = place_in(level);
         if let Some(level_page) = level.get_mut(index).filter(|other| other.page == page) {
+            let has_others = level_page.nodes != 0 && level_page.only_parent != parent;
+            level_page.only_parent = if has_others { NONE } else { parent };
             level_page.nodes |= bit;
             return 0;
         }
-        level.insert(index, LevelPage { page, nodes: bit, recomputed: 0 });
+        level.insert(index, LevelPage { page, nodes: bit, recomputed: 0, only_parent: parent });
         (level.len() - index) / SHIFTS_PER_NODE
     }
 
@@ -91,12 +96,20 @@ impl ByDepth {
                 // each write through `rows`.
                 let (rows, parents, depths, depth, derive) = (rows, parents, depths, depth, derive);
                 let (mut last_parent, mut parent) = (NONE, None);
-                for LevelPage { page, nodes, recomputed } in chunk {
+                let is_dirty = |slot| {
+                    let (page, bit) = page_and_bit(slot);
+                    dirty[page] & bit != 0
+                };
+                for LevelPage { page, nodes, recomputed, only_parent } in chunk {
                     let first = *page * PAGE;
                     *recomputed = *nodes & dirty[*page];
-                    for offset in ones(if above_changed { *nodes & !*recomputed } else { 0 }) {
-                        let (page, bit) = page_and_bit(parents[first + offset]);
-                        *recomputed |= u64::from(dirty[page] & bit != 0) << offset;
+                    let clean = if above_changed { *nodes & !*recomputed } else { 0 };
+                    if clean != 0 && *only_parent != NONE {
+                        *recomputed |= if is_dirty(*only_parent) { clean } else { 0 };
+                    } else {
+                        for offset in ones(clean) {
+                            *recomputed |= u64::from(is_dirty(parents[first + offset])) << offset;
+                        }
                     }
                     for slot in ones(*recomputed).map(|offset| first + offset) {
                         if depth > 0 && parents[slot] != last_parent {

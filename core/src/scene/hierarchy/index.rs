@@ -25,7 +25,9 @@ impl HierarchyIndex {
         }
         // Going by slot appends each level's pages in order, so that none has to be shifted.
         let mut levels = ByDepth::default();
-        (0..).zip(depths).for_each(|(slot, depth)| _ = levels.set_depth(slot, depth));
+        for ((slot, depth), &parent) in (0..).zip(depths).zip(&children.parents) {
+            levels.set_depth(slot, parent, depth);
+        }
         let mut order = TreeOrder::new(version);
         order.refill(children.top_level().flat_map(|root| children.in_order(root)));
         Self { levels, order, upkeep: 0 }
@@ -38,16 +40,17 @@ impl HierarchyIndex {
 
     /// Adds a node that has just been linked.
     pub(super) fn add(&mut self, children: &Children, slot: u32) {
-        let depth = self.depth_under(children.parents[slot as usize]);
+        let parent = children.parents[slot as usize];
+        let depth = self.depth_under(parent);
         let gap = self.gap_for(children, slot, depth);
         self.order.insert(gap, slot);
-        self.upkeep += self.levels.set_depth(slot, depth);
+        self.upkeep += self.levels.set_depth(slot, parent, depth);
     }
 
     pub(super) fn remove(&mut self, subtree: &[u32]) {
         for &slot in subtree {
             self.order.remove(slot);
-            self.levels.set_depth(slot, NONE);
+            self.levels.set_depth(slot, NONE, NONE);
         }
     }
 
@@ -59,9 +62,10 @@ impl HierarchyIndex {
         let mut gap = self.gap_for(children, slot, new_depth);
         for &moved in subtree {
             gap = self.order.insert(gap, moved);
-            if old_depth != new_depth {
+            if old_depth != new_depth || moved == slot {
                 let depth = self.levels.depth(moved) - old_depth + new_depth;
-                self.upkeep += self.levels.set_depth(moved, depth);
+                self.upkeep +=
+                    self.levels.set_depth(moved, children.parents[moved as usize], depth);
             }
         }
     }

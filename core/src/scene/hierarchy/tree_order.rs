@@ -28,6 +28,8 @@ pub(crate) struct TreeOrder {
     block_of: Vec<u32>,
     /// Rises with every edit.
     pub(crate) version: u64,
+    /// For each block, the version at which a node in it last took a new place.
+    versions: Vec<u64>,
     /// Each block's position in the list. Adding a block empties this, until `rank_blocks` runs.
     ranks: Vec<u32>,
 }
@@ -46,13 +48,14 @@ impl Gap {
 impl TreeOrder {
     pub(super) fn new(version: u64) -> Self {
         let (free, block_of, ranks) = Default::default();
-        Self { blocks: vec![Block::EMPTY], free, block_of, version, ranks }
+        Self { blocks: vec![Block::EMPTY], free, block_of, version, versions: vec![version], ranks }
     }
 
     /// Replaces all nodes with `slots`, and keeps the memory.
     pub(super) fn refill(&mut self, slots: impl Iterator<Item = u32>) {
         self.blocks.clear();
         self.blocks.push(Block::EMPTY);
+        self.versions.truncate(1);
         self.free.clear();
         self.ranks.clear();
         self.version += 1;
@@ -73,6 +76,11 @@ impl TreeOrder {
     /// Every block's number is below this.
     pub(crate) fn block_count(&self) -> usize {
         self.blocks.len()
+    }
+
+    /// The blocks in which a node has taken a new place since `version`.
+    pub(crate) fn blocks_changed_since(&self, version: u64) -> impl Iterator<Item = usize> {
+        (0..).zip(&self.versions).filter(move |&(_, &last)| last > version).map(|(block, _)| block)
     }
 
     /// The block that holds `slot`. For a node that has been removed, it is `None` or any block.
@@ -133,7 +141,7 @@ impl TreeOrder {
         block.len += 1;
         self.block_of.resize(self.block_of.len().max(slot as usize + 1), NONE);
         self.block_of[slot as usize] = gap.block;
-        self.version += 1;
+        self.note_change(gap.block);
         Gap { offset: gap.offset + 1, ..gap }
     }
 
@@ -143,7 +151,7 @@ impl TreeOrder {
         block.slots.copy_within(gap.offset + 1..block.len, gap.offset);
         block.len -= 1;
         let (previous, next) = (block.previous, block.next);
-        self.version += 1;
+        self.note_change(gap.block);
         self.merge_if_small(gap.block, next);
         self.merge_if_small(previous, gap.block);
     }
@@ -165,6 +173,7 @@ impl TreeOrder {
     fn move_tail(&mut self, from: u32, keep: usize, to: u32) {
         let Block { slots, len, .. } = *self.at(from);
         self.at(from).len = keep;
+        self.note_change(to);
         for &slot in &slots[keep..len] {
             let block = self.at(to);
             block.slots[block.len] = slot;
@@ -176,6 +185,7 @@ impl TreeOrder {
     fn add_block_after(&mut self, block: u32) -> u32 {
         let new = self.free.pop().unwrap_or_else(|| {
             self.blocks.push(Block::EMPTY);
+            self.versions.push(self.version);
             self.blocks.len() as u32 - 1
         });
         self.ranks.clear();
@@ -183,6 +193,11 @@ impl TreeOrder {
         self.join(block, new);
         self.join(new, next);
         new
+    }
+
+    fn note_change(&mut self, block: u32) {
+        self.version += 1;
+        self.versions[block as usize] = self.version;
     }
 
     fn join(&mut self, first: u32, second: u32) {
