@@ -75,6 +75,8 @@ impl Store {
     }
 
     fn insert(&mut self, slot: u32, behaviour: Moved<'_>) {
+        // Views rely on this, and check the type once for the whole store.
+        assert!(behaviour.value_type().id == self.behaviour_type.id);
         let ((page, bit), states) = (page_and_bit(slot), self.states.get_mut());
         if page >= states.len() {
             states.resize_with(page + 1, || AnyVec::new(behaviour.value_type()));

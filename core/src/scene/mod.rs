@@ -101,8 +101,8 @@ pub(crate) use transform::WorldMatrix;
 pub(crate) use transform_update::{update_drawn_transforms, update_transforms};
 use undrawn::Undrawn;
 pub(crate) use view::{
-    Borrows, Chunk, ColumnCursor, Filter, Mode, Nodes, Place, Refusal, Request, Row, Run,
-    Selection, StoreCursor, Subject, View, Wanted,
+    Borrows, Chunk, ColumnCursor, ColumnRows, Filter, Mode, Nodes, Place, Refusal, Request, Row,
+    Run, Selection, StoreCursor, StoreRows, Subject, View, Wanted,
 };
 
 /// A tree of nodes and the cameras that look at them.

@@ -49,9 +49,15 @@ impl AnyVec {
         unsafe { &mut *self.as_ptr(id) }
     }
 
-    /// The values. Whoever has borrowed the vector exclusively may let threads write through this.
+    /// The first value, whose type the caller must check. Whoever has borrowed the vector
+    /// exclusively may let threads write through this.
     #[inline]
-    pub(crate) fn as_ptr<T>(&self, id: &IdOf<T>) -> *mut [T] {
+    pub(crate) fn start(&self) -> *mut u8 {
+        self.values
+    }
+
+    #[inline]
+    fn as_ptr<T>(&self, id: &IdOf<T>) -> *mut [T] {
         self.value_type.expect(id.0);
         ptr::slice_from_raw_parts_mut(self.values.cast(), self.len())
     }
@@ -131,7 +137,7 @@ impl AnyVec {
         self.value_type.layout.size() * count
     }
 
-    /// The address of a value, whose type the caller must check.
+    /// As [`start`](Self::start), for any value.
     #[inline]
     pub(crate) fn at(&self, index: usize) -> *mut u8 {
         self.values.wrapping_add(self.bytes_of(index))

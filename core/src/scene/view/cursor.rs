@@ -1,7 +1,13 @@
-//! Typed pointers to the rows of one run, for queries. All checks are made once for the run.
+//! Typed pointers into columns and stores, for queries.
+//!
+//! Types and modes are checked once for a chunk, as the *rows* are found. Bounds are checked once
+//! for a run, as its *cursor* is made. Nothing is left to check for a node.
 
-use super::{Data, Mode, Run, View};
-use crate::scene::{IdOf, NodeColumn, PAGE, ones};
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+use super::{Mode, RawColumn, Run, View};
+use crate::scene::{AnyVec, NodeColumn, PAGE, ones};
 
 /// One node of a run.
 #[derive(Clone, Copy, Debug)]
@@ -10,27 +16,31 @@ pub struct Place {
     offset: usize,
     /// How many of the run's nodes come before it.
     nth: usize,
-    /// Whether the run is known to have no gaps. It is a constant wherever it is true.
-    is_gapless: bool,
 }
 
 impl Run {
     #[inline]
     pub(crate) fn places(self) -> impl Iterator<Item = Place> {
-        ones(self.nodes()).enumerate().map(|(nth, offset)| Place { offset, nth, is_gapless: false })
+        ones(self.nodes()).enumerate().map(|(nth, offset)| Place { offset, nth })
     }
 
-    /// Calls `each` for every node. A run with no gaps gets a loop that the compiler can vectorise.
+    /// Calls `each` for every node, with what `cursor` makes of the run. A full page gets a copy of
+    /// both with its mask known, which the compiler can vectorise.
     #[inline(always)]
-    pub(crate) fn for_each_place(self, mut each: impl FnMut(Place)) {
-        if self.nodes() == self.span() {
-            let first = self.nodes().trailing_zeros() as usize;
-            for nth in 0..PAGE - first - self.nodes().leading_zeros() as usize {
-                each(Place { offset: first + nth, nth, is_gapless: true });
+    pub(crate) fn for_each_place<C>(
+        self,
+        cursor: impl Fn(Self) -> C,
+        mut each: impl FnMut(&C, Place),
+    ) {
+        if let Some(full) = self.as_full_page() {
+            let cursor = cursor(full);
+            for offset in 0..PAGE {
+                each(&cursor, Place { offset, nth: offset });
             }
         } else {
+            let cursor = cursor(self);
             for place in self.places() {
-                each(place);
+                each(&cursor, place);
             }
         }
     }
@@ -41,28 +51,36 @@ impl Run {
     }
 
     /// All bits from its first node to its last.
-    #[inline]
+    #[inline(always)]
     fn span(self) -> u64 {
         !0 << self.nodes().trailing_zeros() & !0 >> self.nodes().leading_zeros()
     }
 }
 
+/// A borrowed column of `T`.
+pub struct ColumnRows<T>(RawColumn, PhantomData<*mut T>);
+
 /// One page of a column.
-#[derive(Debug)]
 pub struct ColumnCursor<T>(*mut T);
 
-impl<T> ColumnCursor<T> {
-    /// With [`Mode::Exclusive`], all of the run's nodes count as changed.
+impl<T> ColumnRows<T> {
     #[inline]
-    pub(crate) fn new<C: NodeColumn<Value = T>>(view: View<'_>, run: Run, mode: Mode) -> Self {
-        let column = view.column(C::INDEX);
-        assert!(run.page() < column.pages);
-        if mode == Mode::Exclusive {
-            column.mark_dirty(run, run.nodes());
-        }
-        Self(column.read.cast::<T>().cast_mut().wrapping_add(run.page() * PAGE))
+    pub(crate) fn new<C: NodeColumn<Value = T>>(view: View<'_>) -> Self {
+        Self(view.column(C::INDEX), PhantomData)
     }
 
+    /// With [`Mode::Exclusive`], all of the run's nodes count as changed.
+    #[inline(always)]
+    pub(crate) fn cursor(&self, run: Run, mode: Mode) -> ColumnCursor<T> {
+        assert!(run.page() < self.0.pages);
+        if mode == Mode::Exclusive {
+            self.0.mark_dirty(run, run.nodes());
+        }
+        ColumnCursor(self.0.read.cast::<T>().cast_mut().wrapping_add(run.page() * PAGE))
+    }
+}
+
+impl<T> ColumnCursor<T> {
     /// A valid pointer, if `place` is of the cursor's run.
     #[inline(always)]
     pub(crate) fn at(&self, place: Place) -> *mut T {
@@ -70,59 +88,78 @@ impl<T> ColumnCursor<T> {
     }
 }
 
+/// A borrowed store of `B`.
+pub struct StoreRows<'a, B> {
+    nodes: &'a [u64],
+    pages: &'a [AnyVec],
+    behaviour: PhantomData<*mut B>,
+}
+
 /// One page of a store.
-#[derive(Debug)]
 pub struct StoreCursor<B> {
     states: *mut B,
     /// The page's nodes that have a behaviour.
     present: u64,
-    /// The behaviour of the run's first node.
-    first: *mut B,
-    /// Whether each of the run's nodes has a behaviour, and those are neighbours in the store.
-    is_dense: bool,
+    /// The behaviour of the run's first node, if each of its nodes has one and those are neighbours.
+    first: Option<*mut B>,
 }
 
-impl<B: 'static> StoreCursor<B> {
-    /// For a run whose nodes all have the behaviour, which is the request's part number `part`.
+impl<'a, B: 'static> StoreRows<'a, B> {
+    /// The request's part number `part`.
     #[inline]
-    pub(crate) fn required(view: View<'_>, part: usize, run: Run, mode: Mode) -> Self {
-        let cursor = Self::optional(view, part, run, mode);
-        assert!(run.nodes() & !cursor.present == 0);
-        cursor
-    }
-
-    #[inline]
-    pub(crate) fn optional(view: View<'_>, part: usize, run: Run, mode: Mode) -> Self {
+    pub(crate) fn new(view: View<'a>, part: usize, mode: Mode) -> Self {
         let part = &view.parts[part];
-        let present = part.nodes.on(run.page());
-        let states = if present == 0 {
-            std::ptr::null_mut()
-        } else {
-            assert!(mode == Mode::Shared || matches!(part.data, Data::Exclusive(_)));
-            part.states_on(run.page()).as_ptr::<B>(&IdOf::new()).cast::<B>()
-        };
-        // Most runs start their page's behaviours, and counting bits is not always one instruction.
-        let earlier = present & (run.nodes() - 1) & !run.nodes();
-        let first =
-            if earlier == 0 { states } else { states.wrapping_add(earlier.count_ones() as usize) };
-        Self { states, present, first, is_dense: present & run.span() == run.nodes() }
+        assert!(part.wanted.is_behaviour(TypeId::of::<B>()));
+        assert!(mode == Mode::Shared || part.wanted.mode == mode);
+        Self { nodes: &part.nodes.words, pages: part.states, behaviour: PhantomData }
     }
 
-    /// A valid pointer, if the cursor is [required](Self::required) and `place` is of its run.
+    /// For a run whose nodes all have the behaviour.
     #[inline(always)]
-    pub(crate) fn at(&self, place: Place) -> *mut B {
-        if place.is_gapless || self.is_dense {
-            self.first.wrapping_add(place.nth)
-        } else {
-            self.states
-                .wrapping_add((self.present & ((1 << place.offset) - 1)).count_ones() as usize)
+    pub(crate) fn required(&self, run: Run) -> StoreCursor<B> {
+        let present = self.nodes[run.page()];
+        assert!(run.nodes() & !present == 0);
+        self.cursor(run, present | run.nodes())
+    }
+
+    #[inline(always)]
+    pub(crate) fn optional(&self, run: Run) -> StoreCursor<B> {
+        match self.nodes.get(run.page()) {
+            Some(&present) => self.cursor(run, present),
+            None => StoreCursor { states: std::ptr::null_mut(), present: 0, first: None },
         }
     }
 
+    #[inline(always)]
+    fn cursor(&self, run: Run, present: u64) -> StoreCursor<B> {
+        let states = self.pages[run.page()].start().cast::<B>();
+        // Most runs start their page's behaviours, and counting bits is not always one instruction.
+        let first = (present & run.span() == run.nodes()).then(|| {
+            match present & (run.nodes() - 1) & !run.nodes() {
+                0 => states,
+                earlier => states.wrapping_add(earlier.count_ones() as usize),
+            }
+        });
+        StoreCursor { states, present, first }
+    }
+}
+
+impl<B> StoreCursor<B> {
     /// A valid pointer, if `place` is of the cursor's run and its node has a behaviour.
     #[inline(always)]
+    pub(crate) fn at(&self, place: Place) -> *mut B {
+        match self.first {
+            Some(first) => first.wrapping_add(place.nth),
+            None if self.present == !0 => self.states.wrapping_add(place.offset),
+            None => {
+                let earlier = self.present & ((1 << place.offset) - 1);
+                self.states.wrapping_add(earlier.count_ones() as usize)
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn find(&self, place: Place) -> Option<*mut B> {
-        (self.present >> place.offset & 1 == 1)
-            .then(|| self.at(Place { is_gapless: false, ..place }))
+        (self.present >> place.offset & 1 == 1).then(|| self.at(place))
     }
 }

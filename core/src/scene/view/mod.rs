@@ -22,7 +22,7 @@ use frameweave_jobs::Workers;
 use smallvec::SmallVec;
 
 use super::columns::COLUMNS;
-use super::erased::{AnyVec, IdOf};
+use super::erased::AnyVec;
 use super::messages::Inboxes;
 use super::pages::NodeSet;
 use super::{Inbox, PAGE, Scene, ones};
@@ -30,7 +30,7 @@ use crate::id::NodeId;
 
 pub(super) use column::BorrowedColumn;
 use column::RawColumn;
-pub(crate) use cursor::{ColumnCursor, Place, StoreCursor};
+pub(crate) use cursor::{ColumnCursor, ColumnRows, Place, StoreCursor, StoreRows};
 pub(crate) use request::{Filter, Mode, Nodes, Request, Subject, Wanted};
 pub(crate) use row::{Refusal, Row};
 pub(crate) use selection::{Chunk, Run, Selection};
@@ -41,6 +41,8 @@ static NO_NODES: NodeSet = NodeSet::EMPTY;
 struct Part<'a> {
     wanted: Wanted,
     nodes: &'a NodeSet,
+    /// The store's pages, which hold values of the type `wanted.id`. It is valid while `data` is.
+    states: &'a [AnyVec],
     data: Data<'a>,
 }
 
@@ -68,17 +70,24 @@ impl<'a> Part<'a> {
             }
         };
         let (nodes, data) = found.unwrap_or((&NO_NODES, Data::None));
-        Self { wanted, nodes, data }
+        let states: *const [AnyVec] = match &data {
+            Data::Shared(pages) => &pages[..],
+            Data::Exclusive(pages) => &pages[..],
+            Data::None | Data::Inboxes(_) => &[],
+        };
+        // SAFETY: the guard keeps the pages in place, and views do not outlive their part.
+        Self { wanted, nodes, states: unsafe { &*states }, data }
     }
 
-    /// The behaviours on one page, which must have some.
+    /// A valid pointer to a node's behaviour, if it has one. `B` is the part's type.
     #[inline]
-    fn states_on(&self, page: usize) -> &AnyVec {
-        match &self.data {
-            Data::Shared(pages) => &pages[page],
-            Data::Exclusive(pages) => &pages[page],
-            Data::None | Data::Inboxes(_) => unreachable!("only a borrowed store has behaviours"),
-        }
+    fn state_of<B>(&self, slot: u32) -> Option<*mut B> {
+        self.nodes.contains(slot).then(|| {
+            self.states[slot as usize / PAGE]
+                .start()
+                .cast::<B>()
+                .wrapping_add(self.nodes.rank(slot))
+        })
     }
 
     #[inline]
@@ -177,13 +186,10 @@ impl<'a> View<'a> {
         let is_it =
             |part: &&Part<'_>| part.wanted.id == TypeId::of::<B>() && part.wanted.of_any_node;
         let part = self.parts.iter().find(is_it)?;
-        let Data::Shared(pages) = &part.data else { return Some(None) };
-        let slot = self.scene.slots.find_living(node).filter(|&slot| part.nodes.contains(slot));
-        Some(
-            slot.map(|slot| {
-                &pages[slot as usize / PAGE].as_slice(&IdOf::new())[part.nodes.rank(slot)]
-            }),
-        )
+        let slot =
+            self.scene.slots.find_living(node).filter(|_| matches!(part.data, Data::Shared(_)));
+        // SAFETY: the store is of `B`, and nothing writes it while it is shared.
+        Some(slot.and_then(|slot| part.state_of(slot)).map(|state| unsafe { &*state }))
     }
 
     /// A node's inbox, from the request's part number `part`.

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use super::{Chunk, Data, Part, RawColumn, Run, Subject, View};
 use crate::id::{NodeId, NodeKind};
 use crate::scene::columns::COLUMNS;
-use crate::scene::{IdOf, Inbox, NodeColumn, PAGE, Scene, Transform};
+use crate::scene::{Inbox, NodeColumn, PAGE, Scene, Transform};
 
 /// Why a behaviour cannot have what it asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl<'a> Row<'a> {
         self.stretch = self.rest & skipped.wrapping_sub(1) & !skipped;
         self.rest ^= self.stretch;
         let index = if earlier == 0 { 0 } else { earlier.count_ones() as usize };
-        self.state = own.states_on(page).at(index);
+        self.state = own.states[page].at(index);
         true
     }
 
@@ -137,7 +137,7 @@ impl<'a> Row<'a> {
     #[inline]
     pub(crate) fn behaviour<B: 'static>(&self) -> Result<Option<&B>, Refusal> {
         // SAFETY: no other chunk writes this node's behaviours.
-        Ok(self.state_in(self.store_of::<B>()?).map(|state| unsafe { &*state }))
+        Ok(self.store_of::<B>()?.state_of(self.slot).map(|state| unsafe { &*state }))
     }
 
     #[inline]
@@ -149,7 +149,7 @@ impl<'a> Row<'a> {
             return Err(Refusal::Simulated);
         }
         // SAFETY: the store is borrowed exclusively, and no other chunk uses this node's behaviours.
-        Ok(self.state_in(part).map(|state| unsafe { &mut *state }))
+        Ok(part.state_of(self.slot).map(|state| unsafe { &mut *state }))
     }
 
     #[inline]
@@ -165,14 +165,6 @@ impl<'a> Row<'a> {
     fn store_of<B: 'static>(&self) -> Result<&'a Part<'a>, Refusal> {
         let mut others = self.view.parts[1..].iter();
         others.find(|part| part.wanted.is_behaviour(TypeId::of::<B>())).ok_or(Refusal::Undeclared)
-    }
-
-    #[inline]
-    fn state_in<B: 'static>(&self, part: &Part<'_>) -> Option<*mut B> {
-        part.nodes.contains(self.slot).then(|| {
-            let states = part.states_on(self.slot as usize / PAGE).as_ptr::<B>(&IdOf::new());
-            states.cast::<B>().wrapping_add(part.nodes.rank(self.slot))
-        })
     }
 
     #[inline]

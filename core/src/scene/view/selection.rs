@@ -1,7 +1,8 @@
 //! The nodes that match a request, cut into chunks.
 //!
-//! Chunks have about equal numbers of nodes, wherever in the scene those lie. The cuts depend on
-//! the matching nodes alone, so a reduction gives the same bits on any number of workers.
+//! Chunks have about equal numbers of nodes, wherever in the scene those lie. Unless more chunks are
+//! asked for, the cuts depend on the matching nodes alone, so a reduction gives the same bits on any
+//! number of workers.
 
 use frameweave_jobs::Workers;
 
@@ -12,7 +13,7 @@ use crate::scene::{PAGE, ones};
 /// A pass is cut into this many chunks even when it is small, since each node may be slow.
 const FEWEST_CHUNKS: usize = 32;
 /// A pass of more than a page for each chunk gets up to this many, before its chunks grow.
-const CHUNKS_WANTED: usize = 64;
+const USUAL_CHUNKS: usize = 64;
 const MAX_NODES_PER_CHUNK: usize = 2048;
 
 /// Some matching nodes of one page. It is never empty.
@@ -44,6 +45,12 @@ impl Run {
         self.nodes.count_ones() as usize
     }
 
+    /// The same run with a mask that is a constant, if it has all nodes of its page.
+    #[inline(always)]
+    pub(super) fn as_full_page(self) -> Option<Self> {
+        (self.nodes == !0).then_some(Self { nodes: !0, shares_page: false, ..self })
+    }
+
     /// Whether another chunk has nodes on the same page.
     #[inline]
     pub(super) fn shares_page(self) -> bool {
@@ -64,6 +71,8 @@ struct Basis {
 #[derive(Default)]
 pub struct Selection {
     basis: Option<(AppTag, Basis)>,
+    /// The number of chunks that has been asked for, if any.
+    chunks_wanted: Option<usize>,
     runs: Vec<Run>,
     /// Working memory for cutting pages.
     spare: Vec<Run>,
@@ -92,6 +101,11 @@ impl Selection {
         self.starts.last().map_or(0, |&(_, nodes)| nodes)
     }
 
+    /// Asks for about this many chunks from the next update on. No result may depend on the cuts.
+    pub(crate) fn ask_for_chunks(&mut self, count: usize) {
+        (self.chunks_wanted, self.basis) = (Some(count), None);
+    }
+
     /// Readies it for another request.
     pub(crate) fn forget(&mut self) {
         self.basis = None;
@@ -100,14 +114,15 @@ impl Selection {
     /// Cuts `runs`, which has one run for each page, into chunks.
     fn cut(&mut self) {
         let count: usize = self.runs.iter().map(|run| run.len()).sum();
-        let chunks = (count / PAGE).clamp(FEWEST_CHUNKS, CHUNKS_WANTED);
+        let chunks =
+            self.chunks_wanted.unwrap_or((count / PAGE).min(USUAL_CHUNKS)).max(FEWEST_CHUNKS);
         let chunk_len = count.div_ceil(chunks).min(MAX_NODES_PER_CHUNK);
         if chunk_len < PAGE {
-            self.cut_pages(chunk_len);
+            self.cut_pages(chunk_len, chunks);
         }
         self.starts.clear();
         // A selection that changes in size then soon stops growing.
-        self.starts.reserve(CHUNKS_WANTED + 1);
+        self.starts.reserve(chunks.max(USUAL_CHUNKS) + 1);
         let (mut taken, mut end) = (0, 0);
         for (number, run) in self.runs.iter().enumerate() {
             if taken >= end {
@@ -120,15 +135,17 @@ impl Selection {
     }
 
     /// Ends a run after every `chunk_len` nodes.
-    fn cut_pages(&mut self, chunk_len: usize) {
+    fn cut_pages(&mut self, chunk_len: usize, chunks: usize) {
         self.spare.clone_from(&self.runs);
         self.runs.clear();
-        self.runs.reserve(self.spare.len() + FEWEST_CHUNKS);
+        self.runs.reserve(self.spare.len() + chunks);
         let mut room = chunk_len;
         for &page in &self.spare {
             let mut rest = page.nodes;
             while rest != 0 {
-                let nodes = ones(rest).nth(room).map_or(rest, |end| rest & ((1 << end) - 1));
+                let end =
+                    if rest.count_ones() as usize > room { ones(rest).nth(room) } else { None };
+                let nodes = end.map_or(rest, |end| rest & ((1 << end) - 1));
                 let run = Run { nodes, shares_page: nodes != page.nodes, ..page };
                 self.runs.push(run);
                 room = if run.len() == room { chunk_len } else { room - run.len() };

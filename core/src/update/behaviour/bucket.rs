@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use frameweave_jobs::Run;
 use smallvec::SmallVec;
 
+use super::cost::Cost;
 use super::frame::{Borrowed, Method};
 use super::uses::Declarations;
 use super::{Behaviour, Frame, NodeMut, Uses};
@@ -62,7 +63,7 @@ fn buckets(
         Commands::declare(&mut needs);
         request.declare(&mut needs);
 
-        let (is_empty_default, buffers, selection) = Default::default();
+        let (is_empty_default, buffers, selection, cost) = Default::default();
         let each_node = loops[method as usize];
         let mut runner = Runner {
             method,
@@ -71,6 +72,7 @@ fn buckets(
             declared,
             conflict,
             selection,
+            cost,
             buffers,
             is_empty_default,
         };
@@ -95,6 +97,7 @@ struct Runner {
     /// What is wrong with the type's `uses`, if anything.
     conflict: Option<String>,
     selection: Selection,
+    cost: Cost,
     buffers: JobBuffers,
     is_empty_default: Arc<AtomicBool>,
 }
@@ -112,8 +115,9 @@ impl Runner {
             Method::Update | Method::LateUpdate => Nodes::Started { store },
         };
         let mut borrows = Borrows::new(scene, &self.request, run.workers());
+        let nodes = self.selection.update(borrows.view());
         // A conflict or a missing resource is an error only while there is a behaviour to run.
-        if self.selection.update(borrows.view()) == 0 {
+        if nodes == 0 {
             return Ok(());
         }
         if let Some(cause) = self.conflict.clone() {
@@ -124,18 +128,24 @@ impl Runner {
         let (time, input) = (&*Read::<Time>::from(from)?, &*Read::<Input>::from(from)?);
         let commands = &Commands::new(&self.buffers, from, run)?;
 
+        self.cost.begin_call(nodes);
         borrows.for_each_chunk(&self.selection, run.workers(), &|chunk: Chunk<'_>| {
             let (view, bucket, is_empty_default) =
                 (chunk.view, (own.id, self.method), Cell::new(false));
             let frame = Frame { time, input, view, declared, commands, bucket, is_empty_default };
             let mut node = NodeMut { row: Row::new(chunk), commands };
-            while node.row.next_stretch() {
-                (self.each_node)(&mut node, &frame);
-            }
+            self.cost.measure(|| {
+                while node.row.next_stretch() {
+                    (self.each_node)(&mut node, &frame);
+                }
+            });
             if frame.is_empty_default.get() {
                 self.is_empty_default.store(true, Relaxed);
             }
         });
+        if let Some(chunks) = self.cost.end_call() {
+            self.selection.ask_for_chunks(chunks);
+        }
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod attach;
 mod bucket;
+mod cost;
 mod feed;
 mod frame;
 mod node;

@@ -186,17 +186,18 @@ fn request_of<T: Term>() -> Request {
 /// else uses the run's rows in a way that conflicts with them.
 #[inline]
 unsafe fn items<'a, T: Term>(view: View<'a>, run: Run) -> impl Iterator<Item = T::Item<'a>> {
-    let cursor = T::cursor(view, &mut 0, run);
+    let cursor = T::cursor(&T::rows(view, &mut 0), run);
     // SAFETY: as the caller has promised, and each place comes once.
     run.places().map(move |place| unsafe { T::item(&cursor, place) })
 }
 
 #[inline]
 fn for_each_item<T: Term>(chunk: Chunk<'_>, mut work: impl FnMut(T::Item<'_>)) {
+    let rows = T::rows(chunk.view, &mut 0);
     for &run in chunk.runs() {
-        let cursor = T::cursor(chunk.view, &mut 0, run);
         // SAFETY: the rows are this chunk's alone, and each place comes once.
-        run.for_each_place(|place| work(unsafe { T::item(&cursor, place) }));
+        let each = |cursor: &_, place| work(unsafe { T::item(cursor, place) });
+        run.for_each_place(|run| T::cursor(&rows, run), each);
     }
 }
 

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use crate::id::NodeId;
 use crate::scene::{
-    ColumnCursor, Filter, GlobalZ, Inbox, Mode, NodeColumn, Nodes, Place, Request, Run, Shape,
-    StoreCursor, Style, Transform, View, Wanted,
+    ColumnCursor, ColumnRows, Filter, GlobalZ, Inbox, Mode, NodeColumn, Nodes, Place, Request, Run,
+    Shape, StoreCursor, StoreRows, Style, Transform, View, Wanted,
 };
 use crate::update::Behaviour;
 
@@ -35,6 +35,8 @@ pub trait Term {
     type Shared: Term;
 
     #[doc(hidden)]
+    type Rows<'a>;
+    #[doc(hidden)]
     type Cursor<'a>;
 
     #[doc(hidden)]
@@ -42,7 +44,10 @@ pub trait Term {
 
     /// `part` is the number of the next part that `request` added, and is moved past this term's.
     #[doc(hidden)]
-    fn cursor<'a>(view: View<'a>, part: &mut usize, run: Run) -> Self::Cursor<'a>;
+    fn rows<'a>(view: View<'a>, part: &mut usize) -> Self::Rows<'a>;
+
+    #[doc(hidden)]
+    fn cursor<'a>(rows: &Self::Rows<'a>, run: Run) -> Self::Cursor<'a>;
 
     /// # Safety
     ///
@@ -71,13 +76,19 @@ fn add_behaviour<B: Behaviour>(request: &mut Request, mode: Mode, filter: Filter
 impl Term for NodeId {
     type Item<'a> = NodeId;
     type Shared = Self;
+    type Rows<'a> = View<'a>;
     type Cursor<'a> = (View<'a>, Run);
 
     fn request(_: &mut Request) {}
 
     #[inline]
-    fn cursor<'a>(view: View<'a>, _: &mut usize, run: Run) -> Self::Cursor<'a> {
-        (view, run)
+    fn rows<'a>(view: View<'a>, _: &mut usize) -> Self::Rows<'a> {
+        view
+    }
+
+    #[inline(always)]
+    fn cursor<'a>(view: &Self::Rows<'a>, run: Run) -> Self::Cursor<'a> {
+        (*view, run)
     }
 
     #[inline(always)]
@@ -89,6 +100,7 @@ impl Term for NodeId {
 impl<B: Behaviour> Term for Without<B> {
     type Item<'a> = ();
     type Shared = Self;
+    type Rows<'a> = ();
     type Cursor<'a> = ();
 
     fn request(request: &mut Request) {
@@ -96,9 +108,12 @@ impl<B: Behaviour> Term for Without<B> {
     }
 
     #[inline]
-    fn cursor<'a>(_: View<'a>, part: &mut usize, _: Run) -> Self::Cursor<'a> {
+    fn rows<'a>(_: View<'a>, part: &mut usize) -> Self::Rows<'a> {
         next(part);
     }
+
+    #[inline(always)]
+    fn cursor<'a>((): &Self::Rows<'a>, _: Run) -> Self::Cursor<'a> {}
 
     #[inline(always)]
     unsafe fn item<'a>((): &Self::Cursor<'a>, _: Place) -> Self::Item<'a> {}
@@ -110,6 +125,7 @@ macro_rules! references {
         impl<B: Behaviour> Term for &$($mut)? B {
             type Item<'a> = &'a $($mut)? B;
             type Shared = &'static B;
+            type Rows<'a> = StoreRows<'a, B>;
             type Cursor<'a> = StoreCursor<B>;
 
             fn request(request: &mut Request) {
@@ -117,8 +133,13 @@ macro_rules! references {
             }
 
             #[inline]
-            fn cursor<'a>(view: View<'a>, part: &mut usize, run: Run) -> Self::Cursor<'a> {
-                StoreCursor::required(view, next(part), run, Mode::$mode)
+            fn rows<'a>(view: View<'a>, part: &mut usize) -> Self::Rows<'a> {
+                StoreRows::new(view, next(part), Mode::$mode)
+            }
+
+            #[inline(always)]
+            fn cursor<'a>(rows: &Self::Rows<'a>, run: Run) -> Self::Cursor<'a> {
+                rows.required(run)
             }
 
             #[inline(always)]
@@ -131,6 +152,7 @@ macro_rules! references {
         impl<B: Behaviour> Term for Option<&$($mut)? B> {
             type Item<'a> = Option<&'a $($mut)? B>;
             type Shared = Option<&'static B>;
+            type Rows<'a> = StoreRows<'a, B>;
             type Cursor<'a> = StoreCursor<B>;
 
             fn request(request: &mut Request) {
@@ -138,8 +160,13 @@ macro_rules! references {
             }
 
             #[inline]
-            fn cursor<'a>(view: View<'a>, part: &mut usize, run: Run) -> Self::Cursor<'a> {
-                StoreCursor::optional(view, next(part), run, Mode::$mode)
+            fn rows<'a>(view: View<'a>, part: &mut usize) -> Self::Rows<'a> {
+                StoreRows::new(view, next(part), Mode::$mode)
+            }
+
+            #[inline(always)]
+            fn cursor<'a>(rows: &Self::Rows<'a>, run: Run) -> Self::Cursor<'a> {
+                rows.optional(run)
             }
 
             #[inline(always)]
@@ -158,6 +185,7 @@ macro_rules! references {
         impl Term for &$($mut)? $column {
             type Item<'a> = &'a $($mut)? <$column as NodeColumn>::Value;
             type Shared = &'static $column;
+            type Rows<'a> = ColumnRows<<$column as NodeColumn>::Value>;
             type Cursor<'a> = ColumnCursor<<$column as NodeColumn>::Value>;
 
             fn request(request: &mut Request) {
@@ -165,8 +193,13 @@ macro_rules! references {
             }
 
             #[inline]
-            fn cursor<'a>(view: View<'a>, _: &mut usize, run: Run) -> Self::Cursor<'a> {
-                ColumnCursor::new::<$column>(view, run, Mode::$mode)
+            fn rows<'a>(view: View<'a>, _: &mut usize) -> Self::Rows<'a> {
+                ColumnRows::new::<$column>(view)
+            }
+
+            #[inline(always)]
+            fn cursor<'a>(rows: &Self::Rows<'a>, run: Run) -> Self::Cursor<'a> {
+                rows.cursor(run, Mode::$mode)
             }
 
             #[inline(always)]
@@ -187,6 +220,7 @@ macro_rules! inbox {
         impl<M: Send + Sync + 'static> Term for $term {
             type Item<'a> = $item_type;
             type Shared = Self;
+            type Rows<'a> = (View<'a>, usize);
             type Cursor<'a> = (View<'a>, usize, Run);
 
             fn request(request: &mut Request) {
@@ -194,8 +228,13 @@ macro_rules! inbox {
             }
 
             #[inline]
-            fn cursor<'a>(view: View<'a>, part: &mut usize, run: Run) -> Self::Cursor<'a> {
-                (view, next(part), run)
+            fn rows<'a>(view: View<'a>, part: &mut usize) -> Self::Rows<'a> {
+                (view, next(part))
+            }
+
+            #[inline(always)]
+            fn cursor<'a>(&(view, part): &Self::Rows<'a>, run: Run) -> Self::Cursor<'a> {
+                (view, part, run)
             }
 
             #[inline]
@@ -218,6 +257,7 @@ macro_rules! tuples {
         impl<$($T: Term),+> Term for ($($T,)+) {
             type Item<'a> = ($($T::Item<'a>,)+);
             type Shared = ($($T::Shared,)+);
+            type Rows<'a> = ($($T::Rows<'a>,)+);
             type Cursor<'a> = ($($T::Cursor<'a>,)+);
 
             fn request(request: &mut Request) {
@@ -225,8 +265,13 @@ macro_rules! tuples {
             }
 
             #[inline]
-            fn cursor<'a>(view: View<'a>, part: &mut usize, run: Run) -> Self::Cursor<'a> {
-                ($($T::cursor(view, part, run),)+)
+            fn rows<'a>(view: View<'a>, part: &mut usize) -> Self::Rows<'a> {
+                ($($T::rows(view, part),)+)
+            }
+
+            #[inline(always)]
+            fn cursor<'a>(rows: &Self::Rows<'a>, run: Run) -> Self::Cursor<'a> {
+                ($($T::cursor(&rows.$n, run),)+)
             }
 
             #[inline(always)]
