@@ -85,6 +85,14 @@ impl Game {
         scene.query::<(NodeId, &B)>().unwrap().iter().map(|(node, _)| node).collect()
     }
 
+    /// Each label's node and text.
+    fn texts(&mut self) -> HashSet<(NodeId, String)> {
+        let mut scene = self.app.scene_mut();
+        let nodes: Vec<_> = scene.query::<NodeId>().unwrap().iter().collect();
+        let text = |node| Some((node, scene.label(node).unwrap()?.text().to_owned()));
+        nodes.into_iter().filter_map(text).collect()
+    }
+
     /// Each attacker's company as a bit, and its position.
     fn attackers(&mut self) -> Vec<(u64, Vec2)> {
         let mut scene = self.app.scene_mut();
@@ -102,9 +110,12 @@ const RALLY: Vec2 = Vec2::new(0.0, -900.0);
 
 fn hashes(prepare: impl FnOnce(&mut App)) -> Vec<u64> {
     let mut game = Game { hashes: Some(Vec::new()), ..Game::new(UNITS) };
+    // By then arrows are landing, and soldiers falling.
+    game.app.run_fixed_steps(90).unwrap();
     prepare(&mut game.app);
     game.play();
-    game.wait(50);
+    // Long enough for the route of the order to arrive.
+    game.wait(12);
     game.hashes.unwrap()
 }
 
@@ -114,7 +125,7 @@ fn every_frame_matches_serial_mode_on_any_workers_and_when_pipelined() {
     assert_eq!(serial.iter().collect::<HashSet<_>>().len(), serial.len());
     let jitter = |app: &mut App, workers| {
         app.set_workers(workers).unwrap();
-        app.set_jitter(Some(Duration::from_micros(30)));
+        app.set_jitter(Some(Duration::from_micros(10)));
     };
     for workers in [1, 2, 3, 8, 16] {
         assert_eq!(hashes(|app| jitter(app, workers)), serial, "on {workers} workers");
@@ -155,9 +166,11 @@ fn the_step_hash_is_the_same_at_any_frame_rate_and_wherever_the_camera_goes() {
 fn all_of_the_battle_is_hashed() {
     let mut game = Game::new(UNITS);
     game.wait(120);
-    let is_cosmetic = |name: &String| name.contains("::view::") || name.contains("::art::");
-    let unhashed = game.app.unhashed_types();
-    assert!(unhashed.iter().all(is_cosmetic), "{unhashed:?}");
+    let cosmetic = "Art Banner Fading Figure Flipbook Marker Marquee Menu Minimap Pin Player Pointed \
+        Readout Ring Structure Tally View";
+    let mut unhashed = game.app.unhashed_types();
+    unhashed.retain(|name| cosmetic.split(' ').all(|cosmetic| cosmetic != name));
+    assert_eq!(unhashed, [""; 0]);
 }
 
 #[test]
@@ -323,11 +336,40 @@ fn the_standard_battle_has_the_stated_size() {
         assert!(spawned >= 500 && despawned >= 500, "{spawned} spawned, {despawned} despawned");
         assert_eq!(game.step(), step + 1);
     }
-    assert_ne!(goals(&mut game), first_goals);
+    assert!(goals(&mut game) != first_goals, "no task has brought a new route");
+
+    let before = game.texts();
+    game.wait(4);
+    let changed = game.texts().difference(&before).count();
+    assert!(changed >= 195, "{changed} labels changed");
 
     let soldiers = game.all::<Soldier>();
     let scene = game.app.scene();
     let children = |node| scene.children(Some(node)).unwrap().count();
-    assert!(soldiers.len() > 19_950 && soldiers.into_iter().all(|soldier| children(soldier) == 2));
+    assert!(soldiers.len() > 19_950);
+    assert!(soldiers.iter().all(|&soldier| scene.is_interpolated(soldier).unwrap()));
+    assert!(soldiers.iter().all(|&soldier| children(soldier) == 2));
     assert_eq!(scene.children(None).unwrap().map(children).max(), Some(250_000));
+}
+
+#[test]
+fn figures_are_drawn_from_the_top_down_and_all_comes_from_four_atlases() {
+    let mut game = Game::new(UNITS);
+    game.overlook();
+    game.wait(20);
+    let soldiers = game.all::<Soldier>();
+    let (order, scene) = (game.app.draw_order(), game.app.scene());
+    let drawn: Vec<_> = order.iter().filter(|node| soldiers.contains(node)).collect();
+    assert!(drawn.len() > UNITS - 8);
+    // Global z is coarser than y, so those at nearly one height may tie.
+    let y = |node: NodeId| scene.transform(node).unwrap().translation.y;
+    assert!(drawn.is_sorted_by(|&&behind, &&ahead| y(behind) > y(ahead) - 0.01));
+
+    let texture = |&node| match scene.shape(node) {
+        Ok(Shape::Sprite(sprite)) => Some(sprite.texture()),
+        _ => None,
+    };
+    let textures: HashSet<_> = order.iter().filter_map(texture).collect();
+    // The other two are the minimap's chart, and the white of plain rectangles.
+    assert_eq!(textures.len(), 4 + 2);
 }

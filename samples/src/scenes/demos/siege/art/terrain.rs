@@ -65,7 +65,9 @@ pub(crate) fn color_of(ground: Ground) -> u32 {
 fn tile(ground: Ground, corners: usize, variant: usize) -> Canvas {
     let mut canvas = Canvas::new((0.0, 0.0), (TILE, TILE));
     let seed = variant as u64;
-    canvas.wash(|point| texture(Ground::Grass, seed, point));
+    if corners != ALL_CORNERS {
+        canvas.wash(|point| texture(Ground::Grass, seed, point));
+    }
     canvas.wash(|point: Vec2| {
         let (corner, Vec2 { x, y }) = (|bit: u32| (corners >> bit & 1) as f32, point / TILE);
         let row = |first| corner(first) * (1.0 - x) + corner(first + 1) * x;

@@ -73,10 +73,10 @@ impl Situation<'_> {
 
         let share = |count: f32| count / size.max(1) as f32;
         let is_astride_a_wall = self.map.layout.beyond_walls(post).abs() < 70.0;
-        let worth = 4.0 * share(3.0 * targets).min(1.0) + 4.0 * share(1.4 * at_hand).min(1.0)
-            - 3.0 * share(assailants)
+        let worth = 5.0 * share(3.0 * targets).min(1.0) + 4.0 * share(1.4 * at_hand).min(1.0)
+            - 2.0 * share(assailants)
             - 4.0 * share(in_the_way)
-            - post.distance(self.objective) / 200.0
+            - post.distance(self.objective) / 130.0
             - f32::from(is_astride_a_wall);
         let facing =
             threat.try_normalize().unwrap_or((self.objective - post).normalize_or(Vec2::Y));

@@ -75,7 +75,7 @@ fn is_breached(lane: Lane) -> bool {
 
 impl Post {
     /// Spawns one of `count` companies. They stand all round the town in pairs that face each other:
-    /// across the wall, or outside it where the defenders have come out through a breach.
+    /// across the wall, or on one side of it where either has come through a breach.
     fn spawn(scene: &mut Scene, map: &Map, number: usize, count: usize, size: u32) -> Self {
         let (side, index, layout) = (Side::BOTH[number % 2], number / 2, map.layout);
         let wall = layout.along_walls((2 * index + 1) as f32 / count as f32);
@@ -94,7 +94,11 @@ impl Post {
         };
 
         let depth = company.extent().x;
-        let (front, gap) = if is_breached(lane) { (depth + 60.0, 20.0) } else { (0.0, 36.0) };
+        let (front, gap) = match (is_breached(lane), lane.index % 4) {
+            (false, _) => (0.0, 36.0),
+            (true, 1) => (depth + 60.0, 20.0),
+            (true, _) => (-depth - 60.0, 20.0),
+        };
         let facing = if side == Side::Attackers { -lane.outward } else { lane.outward };
         let centre = layout.clamp(wall + lane.outward * front - facing * (gap + depth / 2.0));
         let node = scene.spawn().at(centre).behaviour(company.clone());

@@ -8,8 +8,9 @@ use crate::scenes::demos::siege::troops::Side;
 
 /// The radius of the widest soldier.
 const WIDEST: f32 = 11.0;
-/// The speed at which two bodies on one spot are pushed apart, by a friend and by an enemy.
-const PUSH: [f32; 2] = [2.5, 6.0];
+/// The speeds at which a friend and an enemy push, where they overlap wholly.
+const FRIEND_PUSH: f32 = 3.5;
+const ENEMY_PUSH: f32 = 9.0;
 const TOP_SPEED: f32 = 2.5;
 /// How much of the way to the wished velocity is made up in a step.
 const AGILITY: f32 = 0.25;
@@ -49,8 +50,8 @@ impl Behaviour for Motion {
     fn fixed_update(&mut self, node: &mut NodeMut, frame: &Frame) {
         let Some(&side) = node.get::<Side>() else { return };
         let (here, grid) = (node.position(), frame.get::<Grid>());
-        let push = self.crowding(here, side, grid) * PUSH[0]
-            + self.crowding(here, side.enemy(), grid) * PUSH[1];
+        let push = self.crowding(here, side, grid) * FRIEND_PUSH
+            + self.crowding(here, side.enemy(), grid) * ENEMY_PUSH;
         let velocity = self.velocity.lerp(self.wish + push, AGILITY).clamp_length_max(TOP_SPEED);
 
         let (map, shut) = (frame.get::<Map>(), frame.get::<ShutGates>().against(side));

@@ -1,11 +1,14 @@
 //! The players' orders: all that reaches the battle from outside.
 
+use std::ops::Add;
+
 use frameweave::glam::IVec2;
 use frameweave::prelude::*;
 
 use super::commander::Commander;
 use super::company::{Company, Dispatch, Move};
 use crate::scenes::demos::siege::map::Map;
+use crate::scenes::demos::siege::troops::Side;
 
 /// What one player asks for in one step. A set of companies has a bit for each one's index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,7 +35,7 @@ pub enum Order {
     },
 }
 
-/// The resource that holds this step's order for each [`Side`](super::super::Side).
+/// The resource that holds this step's order for each [`Side`].
 #[derive(Debug, Default, Hash)]
 pub struct Orders(pub [Order; 2]);
 
@@ -47,24 +50,32 @@ pub(super) fn pass_on(
     companies: Query<&Company>,
     commands: Commands,
 ) {
-    if orders.0 == [Order::Wait; 2] {
-        return;
-    }
-    commanders.for_each(|(commander, transform)| {
-        let Some(company) = companies.get(commander.company) else { return };
-        let (bit, from) = (1 << company.index, transform.translation.truncate());
-        let dispatch = match orders.0[company.side as usize] {
-            Order::March { companies, to } if companies & bit != 0 => {
-                let turn = (companies & (bit - 1)).count_ones();
-                let facing = (to.as_vec2() - from).normalize_or(Vec2::Y);
-                let to = to.as_vec2() + facing.rotate(place_in_line(turn) * company.extent());
-                Dispatch::Order(Move { from, to: map.layout.clamp(to), facing })
-            }
-            Order::Release { companies } if companies & bit != 0 => Dispatch::Release,
-            _ => return,
+    for (side, order) in Side::BOTH.into_iter().zip(orders.0) {
+        let (named, goal) = match order {
+            Order::March { companies, to } => (companies, Some(to.as_vec2())),
+            Order::Release { companies } => (companies, None),
+            Order::Wait | Order::Barrage { .. } => continue,
         };
-        commands.post(commander.company, dispatch);
-    });
+        let company_of = |commander: &Commander| {
+            let company = companies.get(commander.company)?;
+            (company.side == side && named >> company.index & 1 == 1).then_some(company)
+        };
+        // All face the way that they go as a whole, so that their formations fit together.
+        let way = |(commander, at): (&Commander, &Transform)| match (company_of(commander), goal) {
+            (Some(_), Some(goal)) => goal - at.translation.truncate(),
+            _ => Vec2::ZERO,
+        };
+        let facing = commanders.reduce(way, Vec2::add).unwrap_or_default().normalize_or(Vec2::Y);
+
+        commanders.for_each(|(commander, at)| {
+            let Some(company) = company_of(commander) else { return };
+            let turn = (named & ((1 << company.index) - 1)).count_ones();
+            let aside = facing.rotate(place_in_line(turn) * company.extent());
+            let from = at.translation.truncate();
+            let order = goal.map(|goal| Move { from, to: map.layout.clamp(goal + aside), facing });
+            commands.post(commander.company, order.map_or(Dispatch::Release, Dispatch::Order));
+        });
+    }
 }
 
 /// Where the company with this turn forms up, in formations' depths and widths. The first is on
