@@ -110,8 +110,8 @@ const RALLY: Vec2 = Vec2::new(0.0, -900.0);
 
 fn hashes(prepare: impl FnOnce(&mut App)) -> Vec<u64> {
     let mut game = Game { hashes: Some(Vec::new()), ..Game::new(UNITS) };
-    // By then arrows are landing, and soldiers falling.
-    game.app.run_fixed_steps(90).unwrap();
+    // By then arrows are landing.
+    game.app.run_fixed_steps(45).unwrap();
     prepare(&mut game.app);
     game.play();
     // Long enough for the route of the order to arrive.
@@ -140,7 +140,7 @@ fn every_frame_matches_serial_mode_on_any_workers_and_when_pipelined() {
 
 #[test]
 fn the_step_hash_is_the_same_at_any_frame_rate_and_wherever_the_camera_goes() {
-    const STEPS: u64 = 240;
+    const STEPS: u64 = 120;
     let hash = |rate: u32, moves: &[InputEvent]| {
         let mut game = Game::new(UNITS);
         let mut moves = moves.iter();

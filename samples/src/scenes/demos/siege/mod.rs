@@ -1,10 +1,10 @@
 //! `siege`: two armies fight for a walled town, and the player leads one of them.
 //!
-//! The [`battle`] runs in fixed steps, and all that reaches it from outside is one [`Order`] for
-//! each side and step. The [`view`] shows it, and turns input into orders. Commanders lead whatever
+//! The `battle` runs in fixed steps, and all that reaches it from outside is one [`Order`] for
+//! each side and step. The `view` shows it, and turns input into orders. Commanders lead whatever
 //! has no orders, so with no input the game plays itself.
 //!
-//! Each module uses only those before it: [`troops`], [`map`], [`art`], [`battle`], [`view`].
+//! Each module uses only those before it: `troops`, `map`, `art`, `battle`, `view`.
 
 mod art;
 mod battle;
