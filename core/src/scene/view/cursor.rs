@@ -18,31 +18,18 @@ pub struct Place {
     nth: usize,
 }
 
+impl Place {
+    /// The node at `offset`, of a run that has all nodes of its page.
+    #[inline(always)]
+    pub(crate) fn on_full_page(offset: usize) -> Self {
+        Self { offset, nth: offset }
+    }
+}
+
 impl Run {
     #[inline]
     pub(crate) fn places(self) -> impl Iterator<Item = Place> {
         ones(self.nodes()).enumerate().map(|(nth, offset)| Place { offset, nth })
-    }
-
-    /// Calls `each` for every node, with what `cursor` makes of the run. A full page gets a copy of
-    /// both with its mask known, which the compiler can vectorise.
-    #[inline(always)]
-    pub(crate) fn for_each_place<C>(
-        self,
-        cursor: impl Fn(Self) -> C,
-        mut each: impl FnMut(&C, Place),
-    ) {
-        if let Some(full) = self.as_full_page() {
-            let cursor = cursor(full);
-            for offset in 0..PAGE {
-                each(&cursor, Place { offset, nth: offset });
-            }
-        } else {
-            let cursor = cursor(self);
-            for place in self.places() {
-                each(&cursor, place);
-            }
-        }
     }
 
     #[inline]

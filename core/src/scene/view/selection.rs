@@ -47,7 +47,7 @@ impl Run {
 
     /// The same run with a mask that is a constant, if it has all nodes of its page.
     #[inline(always)]
-    pub(super) fn as_full_page(self) -> Option<Self> {
+    pub(crate) fn as_full_page(self) -> Option<Self> {
         (self.nodes == !0).then_some(Self { nodes: !0, shares_page: false, ..self })
     }
 

@@ -16,7 +16,7 @@ use frameweave_jobs::{Key, Workers};
 
 use crate::error::{Error, Result};
 use crate::id::NodeId;
-use crate::scene::{Borrows, Chunk, Request, Run, Scene, Selection, View};
+use crate::scene::{Borrows, Chunk, PAGE, Place, Request, Run, Scene, Selection, View};
 use crate::schedule::{Needs, Param, ResourceId, Source, short_name};
 
 pub use terms::{Term, Without};
@@ -195,9 +195,20 @@ unsafe fn items<'a, T: Term>(view: View<'a>, run: Run) -> impl Iterator<Item = T
 fn for_each_item<T: Term>(chunk: Chunk<'_>, mut work: impl FnMut(T::Item<'_>)) {
     let rows = T::rows(chunk.view, &mut 0);
     for &run in chunk.runs() {
-        // SAFETY: the rows are this chunk's alone, and each place comes once.
-        let each = |cursor: &_, place| work(unsafe { T::item(cursor, place) });
-        run.for_each_place(|run| T::cursor(&rows, run), each);
+        // A full page gets a loop of its own with a known mask, which the compiler can vectorise.
+        if let Some(full) = run.as_full_page() {
+            let cursor = T::cursor(&rows, full);
+            for offset in 0..PAGE {
+                // SAFETY: the rows are this chunk's alone, and each place comes once.
+                work(unsafe { T::item(&cursor, Place::on_full_page(offset)) });
+            }
+        } else {
+            let cursor = T::cursor(&rows, run);
+            for place in run.places() {
+                // SAFETY: as above.
+                work(unsafe { T::item(&cursor, place) });
+            }
+        }
     }
 }
 
