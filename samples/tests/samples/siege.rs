@@ -373,3 +373,12 @@ fn figures_are_drawn_from_the_top_down_and_all_comes_from_four_atlases() {
     // The other two are the minimap's chart, and the white of plain rectangles.
     assert_eq!(textures.len(), 4 + 2);
 }
+
+#[test]
+fn a_day_in_which_no_flag_changes_hands_goes_to_the_defenders_after_three_minutes() {
+    let mut game = Game::new(0);
+    for (steps, days) in [(3 * 60 * 60 - 1, [0, 0]), (1, [0, 1])] {
+        game.app.run_fixed_steps(steps).unwrap();
+        assert_eq!(game.app.get::<Score>().unwrap().days, days);
+    }
+}

@@ -215,10 +215,12 @@ impl Layout {
     fn is_farmed(self, point: Vec2) -> bool {
         const FIELD: Vec2 = Vec2::new(8.0 * PLOT, 5.0 * PLOT);
         let field = (point / FIELD).floor();
-        let beyond = self.beyond_walls((field + 0.5) * FIELD);
-        (330.0..1250.0).contains(&beyond)
+        let centre = (field + 0.5) * FIELD;
+        let lane = self.lane_near(centre);
+        (330.0..1250.0).contains(&self.beyond_walls(centre))
+            && lane.outward.perp_dot(centre - lane.gate).abs() > 280.0
             && (point - field * FIELD).min_element() >= PLOT
-            && random_at(self.seed ^ 6, field.as_ivec2()).unit() < 0.3
+            && random_at(self.seed ^ 6, field.as_ivec2()).unit() < 0.45
     }
 
     /// One of the map's independent layers of noise, with features of about this size.
