@@ -16,9 +16,11 @@ use frameweave_jobs::{Job, Key};
 use super::erased::{AnyVec, IdOf, Moved};
 use super::feeds::Change;
 use super::pages::NodeSet;
-use super::{Scene, page_and_bit};
+use super::{PAGE, Scene, page_and_bit};
 use crate::id::NodeKind;
 use crate::schedule::{Resources, StateType};
+
+const PAGES_AHEAD: usize = 32;
 
 /// A marker type. Its name labels the graph's edges that a store causes.
 struct BehavioursOf<B>(PhantomData<B>);
@@ -79,8 +81,14 @@ impl Store {
         assert!(behaviour.value_type().id == self.behaviour_type.id);
         let ((page, bit), states) = (page_and_bit(slot), self.states.get_mut());
         if page >= states.len() {
-            states.resize_with(page + 1, || AnyVec::new(behaviour.value_type()));
-            self.newcomers.resize(page + 1, 0);
+            // After a full page, the next ones are likely to fill too. Allocating them together puts
+            // them side by side, so that a pass reads each type as one stream.
+            let is_dense = page > 0 && self.nodes.on(page - 1) == !0;
+            let (end, room) =
+                if is_dense { (page + PAGES_AHEAD, PAGE as u32) } else { (page + 1, 0) };
+            states.resize_with(page, || AnyVec::new(behaviour.value_type()));
+            states.resize_with(end, || AnyVec::with_capacity(behaviour.value_type(), room));
+            self.newcomers.resize(end, 0);
         }
         if self.newcomers[page] == 0 {
             self.with_newcomers.push(page);

@@ -28,6 +28,12 @@ impl AnyVec {
         Self { values, len: 0, capacity: 0, value_type }
     }
 
+    pub(crate) fn with_capacity(value_type: &'static ValueType, capacity: u32) -> Self {
+        let mut vec = Self::new(value_type);
+        vec.reserve(capacity);
+        vec
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len as usize
