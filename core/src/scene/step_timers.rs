@@ -73,7 +73,7 @@ mod tests {
         assert_ne!(with_another.hash_step_timers(|_| false), hash);
         assert_ne!(scene_with(|_| vec![timer.times(2)]).hash_step_timers(|_| false), hash);
 
-        plain.begin_frame();
+        plain.begin_frame(true);
         assert_eq!(plain.hash_step_timers(|_| false), hash);
         plain.advance_step_timers();
         assert_ne!(plain.hash_step_timers(|_| false), hash);
