@@ -3,6 +3,7 @@
 //! Each round runs the same frames of a fresh app in every mode. So neither a machine that slows
 //! down nor a lucky heap layout favours one mode, and every run must end with the same hash.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::iter::{once, successors};
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use frameweave_samples::{FRAME, Sample, Settings, VIEW};
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::against::Comparison;
 use super::console::notice;
 use super::frame_times::{Percentiles, milliseconds};
 use super::input_files::{self, InputFiles, viewer_if_scene};
@@ -39,7 +41,7 @@ pub(super) struct Bench {
     /// Worker counts to compare with serial mode [default: 1, 2, 4 and so on, up to the cores]
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = values::workers)]
     workers: Vec<usize>,
-    /// Timed frames in each of the five rounds
+    /// Timed frames in each round
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = values::frames)]
     frames: u32,
     /// Count this job as free in the prediction
@@ -48,6 +50,13 @@ pub(super) struct Bench {
     /// Draw the speed-up against the workers, measured and predicted
     #[arg(long, value_name = "FILE.svg", value_parser = values::file("svg"))]
     plot: Option<PathBuf>,
+    /// Compare with another build of this command, in alternating runs
+    #[arg(long, value_name = "OTHER", conflicts_with_all = ["plot", "without"])]
+    against: Option<PathBuf>,
+    /// Runs of each build in each mode, with --against
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = values::rounds)]
+    #[arg(requires = "against", conflicts_with_all = ["plot", "without"])]
+    rounds: u32,
     /// Submit each frame while the next is simulated
     #[arg(long)]
     pipelined: bool,
@@ -101,7 +110,8 @@ struct Measurements {
 
 impl Bench {
     pub(super) fn execute(mut self, out: &mut impl Write) -> Result<(), Error> {
-        if self.samples.is_empty() {
+        let are_named = !self.samples.is_empty();
+        if !are_named {
             let is_benchmark = |it: &&Sample| it.controls.is_none() || it.name == "siege";
             self.samples.extend(Sample::ALL.iter().filter(is_benchmark));
         }
@@ -115,6 +125,22 @@ impl Bench {
             self.workers.extend(doubling.take_while(|&count| count < most).chain([most]));
         }
         progress::warn_of_debug_build();
+        if let Some(other) = &self.against {
+            let Self { frames, rounds, json, .. } = self;
+            let (samples, workers, flags) = (&self.samples, &self.workers, self.flags_for_run());
+            let comparison = Comparison {
+                other,
+                samples,
+                are_named,
+                nodes,
+                workers,
+                frames,
+                rounds,
+                flags,
+                json,
+            };
+            return comparison.execute(out);
+        }
         let mut report = Results { backend: Backend::Noop.to_string(), samples: Vec::new() };
         for sample in &self.samples {
             let table = self.measure(sample, &settings)?;
@@ -127,6 +153,15 @@ impl Bench {
             write_json(out, &report)?;
         }
         plot.map_or(Ok(()), |file| report.save_plot(&file))
+    }
+
+    /// The flags that `run` takes just as `bench` does.
+    fn flags_for_run(&self) -> Vec<OsString> {
+        let files = [("--texture=", &self.files.texture), ("--scene=", &self.files.scene)];
+        let files = files.into_iter().filter_map(|(flag, path)| {
+            Some(OsString::from_iter([flag.as_ref(), path.as_ref()?.as_os_str()]))
+        });
+        files.chain(self.pipelined.then(|| "--pipelined".into())).collect()
     }
 
     fn measure(&self, sample: &Sample, settings: &Settings) -> Result<Table, Error> {

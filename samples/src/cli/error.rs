@@ -21,6 +21,8 @@ pub(super) enum Error {
     NoPixels,
     #[error("cannot replay `{}`: {}", .0.display(), .1)]
     Replay(PathBuf, String),
+    #[error("cannot compare with `{}`: {cause}", path.display())]
+    Against { path: PathBuf, cause: String },
     #[error("cannot save `{}`: {cause}", path.display())]
     Save { path: PathBuf, cause: io::Error },
     #[error("{flag} `{}` would overwrite {other}; choose another file", path.display())]

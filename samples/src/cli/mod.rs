@@ -7,6 +7,7 @@
 //! and prints the results. Results go to standard output; progress and notices go to standard
 //! error. The other files hold groups of flags and helpers that the subcommands share.
 
+mod against;
 mod bench;
 mod console;
 mod error;

@@ -44,6 +44,11 @@ pub(super) fn frames(text: &str) -> Result<u32, String> {
     within(text, 1..=u32::MAX)
 }
 
+/// An interval needs at least two rounds.
+pub(super) fn rounds(text: &str) -> Result<u32, String> {
+    within(text, 2..=10_000)
+}
+
 pub(super) fn fps(text: &str) -> Result<f64, String> {
     within(text, 0.1..=100_000.0)
 }

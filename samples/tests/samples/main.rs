@@ -1,5 +1,7 @@
 //! The samples and the `frameweave` command, used as a user would.
 
+#[cfg(unix)]
+mod against;
 mod city;
 mod command;
 mod determinism;
