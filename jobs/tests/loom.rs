@@ -165,17 +165,22 @@ fn a_slot_has_one_owner_at_a_time() {
 }
 
 /// The owner queues `jobs` one by one, and waits until sleepy workers have run them all. Loom fails
-/// the test if that wait never ends.
-fn queue_for_sleepy_workers(workers: usize, jobs: u32) {
+/// the test if that wait never ends. The owner first sets the `limit`, if there is one.
+fn queue_for_sleepy_workers(workers: usize, jobs: u32, limit: Option<usize>) {
     let scheduler = Arc::new((WorkList::new(1), Sleep::new(), AtomicBool::new(false)));
-    let start_worker = |_| {
+    let start_worker = |index| {
         let scheduler = scheduler.clone();
         thread::spawn(move || {
             let (list, sleep, is_over) = &*scheduler;
             sleep.enter();
-            while sleep.sleep(|| list.needs_help(), || is_over.load(Relaxed), POLLING)
-                != Woken::ToLeave
-            {
+            let (has_work, must_leave) = (|| list.needs_help(), || is_over.load(Relaxed));
+            while sleep.sleep(has_work, must_leave, POLLING) != Woken::ToLeave {
+                if limit.is_some()
+                    && index >= sleep.limit()
+                    && !sleep.stand_by(index, has_work, must_leave, Duration::MAX, || ())
+                {
+                    break;
+                }
                 if list.help().is_none() {
                     thread::yield_now();
                 }
@@ -204,6 +209,7 @@ fn queue_for_sleepy_workers(workers: usize, jobs: u32) {
         true
     };
     list.publish(&help, |flag| {
+        limit.into_iter().for_each(|limit| sleep.set_limit(limit));
         for _ in 0..jobs {
             queued.fetch_add(1, Relaxed);
             announce(flag);
@@ -219,12 +225,30 @@ fn queue_for_sleepy_workers(workers: usize, jobs: u32) {
 
 #[test]
 fn a_job_queued_as_the_only_worker_gives_up_or_falls_asleep_is_not_stranded() {
-    with_few_preemptions(|| queue_for_sleepy_workers(1, 2));
+    with_few_preemptions(|| queue_for_sleepy_workers(1, 2, None));
 }
 
 #[test]
 fn a_wake_up_is_not_lost_between_the_poller_and_another_sleeper() {
-    with_few_preemptions(|| queue_for_sleepy_workers(2, 1));
+    with_few_preemptions(|| queue_for_sleepy_workers(2, 1, None));
+}
+
+#[test]
+fn a_wake_up_that_goes_to_a_thread_past_the_limit_is_passed_on() {
+    with_few_preemptions(|| queue_for_sleepy_workers(2, 1, Some(1)));
+}
+
+#[test]
+fn a_thread_that_stands_by_never_misses_a_raised_limit() {
+    loom::model(|| {
+        let sleep = Sleep::new();
+        sleep.set_limit(1);
+        sleep.enter();
+        side_by_side(2, move |number| match number {
+            0 => sleep.set_limit(2),
+            _ => assert!(sleep.stand_by(1, || false, || false, Duration::MAX, || ())),
+        });
+    });
 }
 
 #[test]

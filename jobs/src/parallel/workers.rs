@@ -110,14 +110,14 @@ impl<'a> Workers<'a> {
 
     /// The number of threads that a pass would use now.
     pub(super) fn awake(self) -> usize {
-        self.threads_to_share_with().map_or(1, |threads| threads.pool.current_num_threads())
+        self.threads_to_share_with().map_or(1, Threads::active)
     }
 
     /// The pool, unless it is resting or would add no thread to the caller.
     #[inline]
     pub(super) fn threads_to_share_with(&self) -> Option<Threads<'a>> {
         let is_awake = |_: &_| self.asleep_until.is_none_or(|until| clock::now() > until);
-        let adds_a_thread = |threads: &Threads<'_>| self.count() > 1 || !threads.need_caller();
+        let adds_a_thread = |threads: &Threads<'_>| threads.active() > 1 || !threads.need_caller();
         self.threads.filter(is_awake).filter(adds_a_thread)
     }
 

@@ -139,6 +139,17 @@ impl<C: Sync> Graph<C> {
         result.and(drop_returned())
     }
 
+    /// How long the last run took, without the jobs that only wait. `None` if the workers are resting.
+    #[doc(hidden)]
+    pub fn busy_time(&self) -> Option<Duration> {
+        (self.small_runs < SMALL_RUNS_TO_REST || self.jitter.is_some()).then(|| {
+            let vertices = self.vertices.iter().zip(&self.topology.vertices);
+            let waits =
+                vertices.filter(|(_, info)| info.waits).map(|(vertex, _)| vertex.meter.elapsed());
+            Duration::from_nanos(self.last_run.elapsed.saturating_sub(waits.sum()))
+        })
+    }
+
     /// Randomises the schedule, to test that results do not depend on it: every run uses the
     /// workers, and random jobs and chunks first sleep for up to `longest`.
     pub fn set_jitter(&mut self, longest: Option<Duration>) {

@@ -56,10 +56,17 @@ impl Pool {
             })
             // The threads run our loop in place of rayon's for their whole lives. Were they to come
             // to it by a rayon task, they might be in the middle of part of some job's `par_iter`.
-            .start_handler(move |_| scheduler.work())
+            .start_handler(move |index| scheduler.work(index))
             .build()
             .map_err(|cause| Error::Threads { cause: cause.into() })?;
         Ok(Self { pool, threads })
+    }
+
+    /// Lets only the first `count` threads take part, and at least one. The others sleep. This starts
+    /// no thread, allocates nothing and leaves [`Workers::count`] as it is.
+    #[doc(hidden)]
+    pub fn set_limit(&self, count: usize) {
+        self.threads.scheduler.set_limit(count.clamp(1, MAX_WORKERS));
     }
 
     /// The handle that runs graphs and wide work here.

@@ -229,3 +229,50 @@ fn a_stack_size_out_of_range_is_refused() {
         assert!(matches!(refused, Err(Error::StackSize { bytes }) if bytes == asked));
     }
 }
+
+#[test]
+fn exactly_the_threads_below_the_limit_take_part() {
+    let pool = Pool::new(8).unwrap();
+    for limit in [3, 8, 1, 2, 1, 5] {
+        pool.set_limit(limit);
+        let meetings = (0..limit).map(|number| guest(number, limit));
+        wakeful(&plan_of(meetings)).run(pool.workers(), &Meeting::default()).unwrap();
+
+        // A thread that was awake as the limit fell may help once more, so it can spoil one run.
+        let highest = |highest: &AtomicUsize, run: &frameweave_jobs::Run<'_>| {
+            let note = || _ = highest.fetch_max(rayon::current_thread_index().unwrap(), Relaxed);
+            assert_eq!(run.workers().count(), 8);
+            run.workers().for_each(0..64, 1, |_, _| note());
+            (0..64).into_par_iter().for_each(|_| note());
+        };
+        let jobs = (0..16).map(|number| Job::new(number.to_string(), highest));
+        let mut graph = wakeful(&plan_of(jobs));
+        let spoilt = (0..30).filter(|_| {
+            let highest = AtomicUsize::new(0);
+            graph.run(pool.workers(), &highest).unwrap();
+            highest.into_inner() >= limit
+        });
+        assert!(spoilt.count() <= 8 - limit);
+    }
+}
+
+#[test]
+fn a_limit_that_changes_before_every_run_loses_no_work() {
+    let (pool, mut graph, total) =
+        (Pool::new(6).unwrap(), wakeful(&summing()), AtomicUsize::new(0));
+    for run in 0..200 {
+        pool.set_limit(run * 5 % 8);
+        graph.run(pool.workers(), &total).unwrap();
+    }
+    assert_eq!(total.into_inner(), 200 * 20 * 4950);
+}
+
+#[test]
+fn a_broadcast_reaches_the_threads_past_the_limit() {
+    let pool = Pool::new(4).unwrap();
+    pool.set_limit(1);
+    let job =
+        Job::new("all", |_: &(), _| assert_eq!(rayon::broadcast(|it| it.index()), [0, 1, 2, 3]));
+    let mut graph = wakeful(&plan_of([job]));
+    (0..3).for_each(|_| graph.run(pool.workers(), &()).unwrap());
+}

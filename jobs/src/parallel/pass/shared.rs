@@ -44,7 +44,7 @@ pub(super) trait Blocks: Sync {
 /// One block for each chunk, or else a power of two. Either way, halving the blocks cuts the pass
 /// where halving the chunks does.
 pub(super) fn block_count(chunks: usize, block_size: usize, threads: Threads<'_>) -> usize {
-    let least = LEAST_BLOCKS_EACH * threads.pool.current_num_threads();
+    let least = LEAST_BLOCKS_EACH * threads.active();
     chunks.min((MOST_BYTES / block_size).min(MOST_BLOCKS).max(least).next_power_of_two())
 }
 
@@ -61,7 +61,7 @@ pub(super) fn run(
     timer: &mut ChunkTimer<'_>,
     arena: &Bump,
 ) {
-    let most_threads = threads.pool.current_num_threads().min(count);
+    let most_threads = threads.active().min(count);
     let ranges = most_threads.min(MOST_CURSORS);
     let cursor = |index| Cursor::new(count * index / ranges..count * (index + 1) / ranges);
     let owner_takes_part = threads.need_caller();
@@ -99,7 +99,7 @@ struct SharedPass<'a> {
     /// For each inner node of the tree, how many of its halves are done. A node is known by the
     /// block at which its right half starts.
     halves_done: Option<&'a [AtomicUsize]>,
-    /// No more threads take part than the pool has, even if the owner is not one of them.
+    /// No more threads take part than the pool has active, even if the owner is not one of them.
     most_threads: usize,
     /// The threads that have come. Each starts at the cursor with its number.
     threads: AtomicUsize,

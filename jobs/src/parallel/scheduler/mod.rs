@@ -61,6 +61,9 @@ const WAKE_FAN_OUT: usize = 2;
 const SLOW_POLLING: Polling = Polling { interval: Duration::from_millis(1), is_eager: false };
 const FAST_POLLING: Polling = Polling { interval: Duration::from_micros(30), is_eager: true };
 
+/// How often a thread that stands by looks for a `rayon::broadcast`, which waits for every thread.
+const STANDBY_POLLING: Duration = Duration::from_millis(100);
+
 /// How long work waits for a host's threads before they are invited again.
 const REPEAT_INVITATION: Duration = Duration::from_millis(1);
 
@@ -97,23 +100,38 @@ impl Scheduler {
         }
     }
 
-    /// The loop of a `Pool`'s thread, which returns only after [`dismiss`](Self::dismiss).
-    pub(crate) fn work(&self) {
+    /// The loop of a `Pool`'s thread `index`, which returns only after [`dismiss`](Self::dismiss).
+    pub(crate) fn work(&self, index: usize) {
         let _busy = Busy::begin();
         let is_dismissed = || self.dismissals.load(Relaxed) > 0;
+        let is_spare = || index >= self.sleep.limit();
         let work_once = || self.list.help().is_some() || self.run_rayon_task();
         self.sleep.enter();
         loop {
-            while sync::spin_until(work_once) {}
+            while !is_spare() && sync::spin_until(|| is_spare() || work_once()) {}
+            if is_spare() {
+                let (has_work, poll) = (|| self.list.needs_help(), || _ = rayon::yield_local());
+                if self.sleep.stand_by(index, has_work, is_dismissed, STANDBY_POLLING, poll) {
+                    continue;
+                }
+                return;
+            }
             loop {
                 let is_fast = self.has_had_rayon_tasks.load(Relaxed);
                 let polling = if is_fast { FAST_POLLING } else { SLOW_POLLING };
                 match self.sleep.sleep(|| self.list.needs_help(), is_dismissed, polling) {
                     Woken::ToLeave => return,
-                    Woken::ToPoll if !work_once() => {}
+                    Woken::ToPoll if !is_spare() && !work_once() => {}
                     Woken::ToPoll | Woken::ForWork => break,
                 }
             }
+        }
+    }
+
+    /// Lets only the first `limit` threads work, which must be at least 1.
+    pub(crate) fn set_limit(&self, limit: usize) {
+        if limit != self.sleep.limit() {
+            self.sleep.set_limit(limit);
         }
     }
 
@@ -146,6 +164,20 @@ pub(crate) struct Threads<'a> {
 }
 
 impl Threads<'_> {
+    /// How many of the pool's threads may take part now.
+    pub(crate) fn active(self) -> usize {
+        self.pool.current_num_threads().min(self.limit())
+    }
+
+    /// Whether the pool has been given a limit, so that [`active`](Self::active) may change.
+    pub(crate) fn is_limited(self) -> bool {
+        self.limit() != usize::MAX
+    }
+
+    fn limit(self) -> usize {
+        self.scheduler.map_or(usize::MAX, |scheduler| scheduler.sleep.limit())
+    }
+
     /// Whether the calling thread has to take part in work that it publishes. A thread of the pool
     /// may be its only one, and a thread inside a job may hold a lock that every worker waits for.
     pub(crate) fn need_caller(self) -> bool {

@@ -8,6 +8,10 @@
 //! is awake, and may be in a `par_iter`, one sleeper is the *poller*: it wakes on a timer to look.
 //! Whoever leaves the sleepers without a poller notifies one of them to take that over. Once all
 //! workers sleep, no timer runs.
+//!
+//! **A limit loses no work.** A thread whose index is not below the limit *stands by*: it stops
+//! counting as a worker, and waits apart from the sleepers. It may have just been woken for work,
+//! so it first wakes another in its place. The limit is at least 1, so there always is another.
 
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -20,6 +24,11 @@ pub(super) struct Sleep {
     wakeable: AtomicUsize,
     counts: Mutex<Counts>,
     changed: Condvar,
+    /// Written under the lock. A thread that reads an old value without the lock only helps once more,
+    /// or asks again in `stand_by`.
+    limit: AtomicUsize,
+    /// Wakes the threads that stand by.
+    limit_raised: Condvar,
 }
 
 #[derive(Default)]
@@ -54,7 +63,13 @@ pub(super) enum Woken {
 
 impl Sleep {
     pub(super) fn new() -> Self {
-        Self { wakeable: AtomicUsize::new(0), counts: Mutex::default(), changed: Condvar::new() }
+        Self {
+            wakeable: AtomicUsize::new(0),
+            counts: Mutex::default(),
+            changed: Condvar::new(),
+            limit: AtomicUsize::new(usize::MAX),
+            limit_raised: Condvar::new(),
+        }
     }
 
     /// Counts the calling thread as a worker that is awake.
@@ -89,10 +104,66 @@ impl Sleep {
         absent
     }
 
-    /// Has every sleeper ask its `must_leave` again.
+    /// Has every sleeper, and every thread that stands by, ask its `must_leave` again.
     pub(super) fn notify_all(&self) {
         drop(self.lock());
         self.changed.notify_all();
+        self.limit_raised.notify_all();
+    }
+
+    /// How many threads may work: `usize::MAX` until it is set.
+    pub(super) fn limit(&self) -> usize {
+        self.limit.load(Relaxed)
+    }
+
+    /// Lets only the threads with an index below `limit` work, which must be at least 1.
+    pub(super) fn set_limit(&self, limit: usize) {
+        let mut counts = self.lock();
+        if self.limit.swap(limit, Relaxed) < limit {
+            drop(counts);
+            self.limit_raised.notify_all();
+        } else {
+            // All sleepers wake now, or later wake-ups would go round those that are to stand by.
+            counts.wake_ups += std::mem::take(&mut counts.asleep);
+            self.unlock(counts);
+            self.changed.notify_all();
+        }
+    }
+
+    /// Waits until `index` is below the limit, and calls `poll` after each `interval` until then.
+    /// Returns false if the thread `must_leave` the loop instead.
+    pub(super) fn stand_by(
+        &self,
+        index: usize,
+        has_work: impl FnOnce() -> bool,
+        must_leave: impl Fn() -> bool,
+        interval: Duration,
+        poll: impl Fn(),
+    ) -> bool {
+        let mut counts = self.lock();
+        counts.workers -= 1;
+        self.unlock(counts);
+        // Whoever woke this thread had added its work before it took the lock.
+        if has_work() {
+            self.wake(1);
+        }
+        let mut counts = self.lock();
+        while index >= self.limit() {
+            if must_leave() {
+                return false;
+            }
+            let waited = self.limit_raised.wait_timeout(counts, interval);
+            let timeout;
+            (counts, timeout) = waited.unwrap_or_else(PoisonError::into_inner);
+            if timeout.timed_out() {
+                drop(counts);
+                poll();
+                counts = self.lock();
+            }
+        }
+        counts.workers += 1;
+        self.unlock(counts);
+        true
     }
 
     /// Sleeps, unless `has_work`. A thread that `must_leave` does so rather than sleep.

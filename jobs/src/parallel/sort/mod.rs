@@ -6,7 +6,7 @@ mod radix;
 
 use std::ops::Range;
 
-use super::{Scratch, Workers};
+use super::{Scratch, Threads, Workers};
 use merge::Merger;
 pub use radix::{SortKey, SortList};
 
@@ -61,6 +61,12 @@ impl Sorter {
         let lists = workers.awake().min(self.most_lists);
         self.lists.resize_with(lists.max(self.lists.len()), SortList::default);
         self.lists_in_use = lists;
+        if lists > 1 && workers.threads().is_some_and(Threads::is_limited) {
+            // Each list keeps room for its range on the fewest threads, so a lower limit allocates nothing.
+            (1..)
+                .zip(&mut self.lists[..lists])
+                .for_each(|(sharers, list)| list.make_room(count.div_ceil(sharers)));
+        }
         workers.for_each_share(&mut self.lists[..lists], self.most_lists, |number, list| {
             let range = count * number / lists..count * (number + 1) / lists;
             list[0].items.clear();

@@ -91,6 +91,12 @@ impl SortList {
         self.items.push(Item(key.into().0 << INDEX_BITS | u64::from(index)));
     }
 
+    /// Empties the list, and makes room for `count` items.
+    pub(super) fn make_room(&mut self, count: usize) {
+        self.items.clear();
+        self.items.reserve(count);
+    }
+
     pub(super) fn sort(&mut self) {
         if self.items.is_sorted_by_key(|item| item.key()) {
             return;
