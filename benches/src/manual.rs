@@ -16,6 +16,9 @@ struct Overlay;
 #[doc = include_str!("../../docs/profiling.md")]
 struct Profiling;
 
+#[doc = include_str!("../../docs/tuning.md")]
+struct Tuning;
+
 #[doc = include_str!("../../docs/determinism.md")]
 struct Determinism;
 

@@ -120,8 +120,8 @@ pub enum Error {
     /// A [`DeterminismCheck`](crate::DeterminismCheck) found a difference.
     #[error("the serial and the parallel run part at frame {frame}: {cause}")]
     NotDeterministic { frame: u64, job: Option<String>, cause: String },
-    /// A determinism check gave up waiting for a task.
-    #[error("a background task was still running after {waited:?}; check a replay instead")]
+    /// A determinism check or a bench gave up waiting for a task.
+    #[error("a background task was still running after {waited:?}; check or time a replay instead")]
     EndlessTask { waited: Duration },
     /// A user's part of the state hash panicked.
     #[error("the code that hashes a resource or behaviour panicked: {message}")]
@@ -139,10 +139,12 @@ pub enum Error {
     #[error("one event led to over {limit} others; its listeners must stop sending")]
     EndlessEvents { limit: usize },
     /// `FRAMEWEAVE_WORKERS` does not hold a valid number of workers.
-    #[error("FRAMEWEAVE_WORKERS is {value:?}; it must be a number from 1 to {MAX_WORKERS}")]
+    #[error(
+        "FRAMEWEAVE_WORKERS is {value:?}; it must be `auto` or a number from 1 to {MAX_WORKERS}"
+    )]
     WorkersVariable { value: String },
-    /// A [`Tuner`](crate::profile::Tuner) could not run its frames.
-    #[error("the app stopped or ended while it was being tuned; it must run throughout")]
+    /// A [`Tuner`](crate::profile::Tuner) or [`Bench`](crate::profile::Bench) could not run its frames.
+    #[error("the app stopped or ended while it was being tuned or timed; it must run throughout")]
     TuningCutShort,
     /// A screenshot was asked of an app that draws nothing.
     #[error("nothing is drawing; call `App::render_offscreen` or run in a window first")]
@@ -184,6 +186,11 @@ pub enum Error {
          or end its scene first, or have it take the resource in an `Option`"
     )]
     ResourceInUse { resource: String, job: String },
+    /// Two rounds of a [`Bench`](crate::profile::Bench) ended in different states.
+    #[error(
+        "`{name}` is not deterministic: hash {found:016x} ({mode}), not {expected:016x}; `DeterminismCheck` can find the cause"
+    )]
+    HashesDiffer { name: String, mode: String, found: u64, expected: u64 },
 }
 
 /// Prints the message, because a `main` that returns an error prints it with `Debug`.

@@ -235,6 +235,26 @@ fn allocations_of_a_battle(workers: usize) -> usize {
     allocations
 }
 
+/// The allocations in frames that sort 10,000 nodes anew, while the worker count is being tried out.
+fn allocations_of_an_automatic_count() -> usize {
+    let mut app = App::new();
+    app.set_auto_workers(Some(4)).unwrap();
+    for index in 0..10_000 {
+        let at = Vec2::splat(Random::new(1, index).range(-100.0..100.0));
+        app.scene_mut().spawn().at(at).sprite(Sprite::solid(Color::RED, 4.0)).behaviour(Orbit);
+    }
+    let mut frame = |_| {
+        let before = ALLOCATIONS.load(Relaxed);
+        app.step(Duration::from_millis(20)).unwrap();
+        (ALLOCATIONS.load(Relaxed) - before, app.auto_workers())
+    };
+    // The first trial comes after 20 frames.
+    let _warm_up: [_; 18] = std::array::from_fn(&mut frame);
+    let frames: [_; FRAMES] = std::array::from_fn(frame);
+    assert!(frames.iter().any(|&(_, workers)| workers == Some(3)));
+    frames.iter().map(|(allocations, _)| allocations).sum()
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
     let scenes = [(100, 1), (20_000, 1), (100, 200)];
@@ -247,6 +267,7 @@ fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
     // rayon allocates a few times to hand a frame to its pool, and now and then for its queue.
     const RAYONS: usize = 4;
     assert!(allocations_of_a_battle(3) <= RAYONS * FRAMES);
+    assert_eq!(allocations_of_an_automatic_count(), 0);
     for (nodes, jobs) in scenes {
         let counts = allocations(App::new(), 3, nodes, jobs);
         let total: usize = counts.iter().sum();

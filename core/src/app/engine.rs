@@ -1,15 +1,16 @@
 //! The engine: an app's resources, graph and threads, and what happens around each run of the
 //! graph.
 
-use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-use frameweave_jobs::{Graph, Key, MAX_WORKERS, Plan, Pool, StackSize, Timing, Workers, profile};
+use frameweave_jobs::{Graph, Key, Plan, Pool, StackSize, Timing, Workers, profile};
 
+use super::auto_workers::FrameKind;
 use super::compiler::{Compiler, FrameExtent, compile_loop};
 
 use super::loops::closing_loop;
 use super::replay::InputSource;
+use super::threads::{PoolChoice, Threads};
 use super::{observe, readers};
 use crate::draw::Stats;
 use crate::error::{Error, Result};
@@ -20,22 +21,6 @@ use crate::update::{Closing, Director, Remote, Status, Tasks};
 use crate::{draw, events, input, scene, schedule, time, update};
 
 type MakeGraph = dyn Fn(&Resources, FrameExtent) -> Result<Graph<Resources>>;
-
-pub(crate) enum Threads {
-    /// No choice has been made. The first frame starts the default pool.
-    Unchosen,
-    Serial,
-    Pool(Pool),
-}
-
-impl Threads {
-    pub(crate) fn workers(&self) -> Workers<'_> {
-        match self {
-            Self::Pool(pool) => pool.workers(),
-            Self::Unchosen | Self::Serial => Workers::SERIAL,
-        }
-    }
-}
 
 pub(crate) struct Engine {
     pub(crate) resources: Resources,
@@ -207,7 +192,7 @@ impl Engine {
 
     fn run(&mut self, mode: FrameMode, extent: FrameExtent) -> Result<()> {
         if matches!(self.threads, Threads::Unchosen) {
-            self.start_pool(default_worker_count()?)?;
+            self.start_pool(PoolChoice::from_environment()?)?;
         }
         // Enters the first scene. Later ones are entered by the scene switch.
         self.resources.built_in::<Scene>().enter()?;
@@ -216,13 +201,23 @@ impl Engine {
         self.resources.built_in::<Scene>().begin_frame(runs_updates);
         self.resources.mode = mode;
 
+        self.threads.begin_run();
         let workers = self.threads.workers();
         self.graph.set_jitter(self.jitter);
         let first_scene = self.resources.built_in::<Scene>().id();
         let result = observe::run_observed(&mut self.graph, workers, &mut self.resources);
         readers::end_frame(&mut self.resources, extent, first_scene, result.is_err());
         self.resources.built_in::<Scene>().messages.end_frame(result.is_err());
-        Ok(result?)
+        result?;
+        let kind = match extent {
+            FrameExtent::FixedStep => FrameKind::StepAlone,
+            _ if runs_updates => {
+                FrameKind::Playing(self.resources.built_in::<Time>().steps_this_frame())
+            }
+            _ => FrameKind::Paused,
+        };
+        self.threads.end_run(kind, || self.graph.busy_time());
+        Ok(())
     }
 
     /// Ends or restarts the app, if that was asked for.
@@ -252,15 +247,15 @@ impl Engine {
         Ok(if self.has_ended { Status::Ended } else { Status::Running })
     }
 
-    pub(crate) fn start_pool(&mut self, count: usize) -> Result<()> {
-        self.threads = Threads::Pool(Pool::start(count, self.stack_size)?);
+    pub(crate) fn start_pool(&mut self, choice: PoolChoice) -> Result<()> {
+        self.threads = Threads::start(choice, self.stack_size)?;
         Ok(())
     }
 
     /// A thread's stack cannot be resized, so threads that have started are replaced.
     pub(crate) fn set_stack_size(&mut self, bytes: usize) -> Result<()> {
         let size = StackSize::new(bytes)?;
-        if let Threads::Pool(pool) = &mut self.threads {
+        if let Threads::Pool(pool) | Threads::Auto(pool, _) = &mut self.threads {
             *pool = Pool::start(pool.workers().count(), size)?;
         }
         self.stack_size = size;
@@ -271,26 +266,25 @@ impl Engine {
 
     pub(crate) fn worker_count(&self) -> Result<usize> {
         match &self.threads {
-            Threads::Unchosen => default_worker_count(),
+            Threads::Unchosen => Ok(PoolChoice::from_environment()?.count),
             Threads::Serial => Ok(0),
-            Threads::Pool(pool) => Ok(pool.workers().count()),
+            Threads::Pool(pool) | Threads::Auto(pool, _) => Ok(pool.workers().count()),
+        }
+    }
+
+    pub(crate) fn auto_worker_count(&self) -> Option<usize> {
+        match &self.threads {
+            Threads::Unchosen => {
+                PoolChoice::from_environment().ok().filter(|it| it.is_auto).map(|it| it.count)
+            }
+            Threads::Serial | Threads::Pool(_) => None,
+            Threads::Auto(_, controller) => {
+                Some(self.graph.busy_time().map_or(0, |_| controller.workers()))
+            }
         }
     }
 
     pub(crate) fn timings(&self) -> impl Iterator<Item = Timing<'_>> {
         self.graph.timings()
     }
-}
-
-pub(crate) fn core_count() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS)
-}
-
-fn default_worker_count() -> Result<usize> {
-    let Some(value) = std::env::var_os("FRAMEWEAVE_WORKERS") else {
-        return Ok(core_count());
-    };
-    let value = value.to_string_lossy().into_owned();
-    let count = value.trim().parse().ok().filter(|count| (1..=MAX_WORKERS).contains(count));
-    count.ok_or(Error::WorkersVariable { value })
 }

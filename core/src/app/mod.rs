@@ -5,8 +5,9 @@
 //! A call on `App` reaches the engine (`engine.rs`) through a cell that refuses a frame inside a
 //! frame (`engine_cell.rs`). The engine compiles the loop if it has changed (`compiler.rs`), takes
 //! the frame's input live or from a recording (`replay/`), and runs the graph. The result can then
-//! be hashed (`hash/`).
+//! be hashed (`hash/`). The graph runs on `threads.rs`, whose number `auto_workers/` may choose.
 
+mod auto_workers;
 mod built_in;
 mod compiler;
 mod edits;
@@ -24,6 +25,7 @@ mod removal;
 mod replay;
 #[cfg(feature = "gpu")]
 mod target;
+mod threads;
 mod window_settings;
 
 use std::any::TypeId;
@@ -47,8 +49,9 @@ use crate::update::{Director, Remote, Status};
 
 pub(crate) use compiler::{FrameExtent, compile};
 use engine::Engine;
-pub(crate) use engine::{Threads, core_count};
 use engine_cell::{EngineCell, ResourceMut};
+use threads::PoolChoice;
+pub(crate) use threads::{Threads, core_count};
 
 pub(crate) use hash::{HashPart, parts};
 pub use replay::Recording;
@@ -95,7 +98,8 @@ pub struct App {
 impl App {
     /// An empty app with a 1280×720 view, which draws to nothing yet.
     ///
-    /// It has a worker for each core, or as many as `FRAMEWEAVE_WORKERS` says.
+    /// It has a worker for each core, or as many as `FRAMEWEAVE_WORKERS` says, which may be
+    /// [`auto`](Self::set_auto_workers).
     pub fn new() -> Self {
         Self {
             cell: Rc::new(EngineCell::new(Engine::new())),
@@ -259,7 +263,24 @@ impl App {
 
     /// Shares the following frames among `count` threads.
     pub fn set_workers(&mut self, count: usize) -> Result<()> {
-        self.cell.enter()?.start_pool(count)
+        self.cell.enter()?.start_pool(PoolChoice { count, is_auto: false })
+    }
+
+    /// Starts `most` threads, or one for each core, and has the app find out from its frame times how
+    /// many of them should take part. It gives up those that gain nothing, as when the scene grows
+    /// light or other programs need the cores, and takes them again when they would.
+    ///
+    /// [`workers`](Self::workers) and `Workers::count` stay at the number of threads, so no result
+    /// changes. [`set_workers`](Self::set_workers) and [`set_serial`](Self::set_serial) end this.
+    pub fn set_auto_workers(&mut self, most: Option<usize>) -> Result<()> {
+        let count = most.unwrap_or_else(core_count);
+        self.cell.enter()?.start_pool(PoolChoice { count, is_auto: true })
+    }
+
+    /// How many workers take part now, if the count is [automatic](Self::set_auto_workers). It is 0
+    /// while frames are too small to share. It follows measured time, so only show it.
+    pub fn auto_workers(&self) -> Option<usize> {
+        self.cell.shared().expect(BETWEEN_FRAMES).auto_worker_count()
     }
 
     /// Gives the workers and background tasks `bytes` of stack, from 1 MiB to 1 GiB, starting with

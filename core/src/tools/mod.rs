@@ -1,4 +1,5 @@
-//! Tools that watch or drive an app from outside: the determinism check, the tuner and the overlay.
+//! Tools that watch or drive an app from outside: the determinism check, the bench, the tuner and
+//! the overlay.
 //!
 //! They may use any other folder, and none uses them. `lib.rs` gives them their public paths.
 //!

@@ -1,10 +1,12 @@
 //! The engine, through its public API.
 
 mod apps;
+mod auto_workers;
 mod background;
 #[cfg(feature = "gpu")]
 mod batches;
 mod behaviours;
+mod bench;
 mod builders;
 mod camera_jobs;
 #[cfg(feature = "gpu")]

@@ -27,8 +27,6 @@ pub(super) enum Error {
     Save { path: PathBuf, cause: io::Error },
     #[error("{flag} `{}` would overwrite {other}; choose another file", path.display())]
     Overwrite { flag: &'static str, path: PathBuf, other: String },
-    #[error("`{sample}` is not deterministic: hash {found:016x} ({mode}), not {expected:016x}")]
-    HashesDiffer { sample: &'static str, mode: String, found: u64, expected: u64 },
     #[error("the run ended before its first frame, so there is nothing to report or save")]
     NoFrames,
     #[error("the run ended after {done} of {wanted} frames")]

@@ -17,7 +17,7 @@ mod input_files;
 mod input_source;
 mod interrupt;
 mod output_file;
-mod plot;
+
 mod profiling;
 mod progress;
 mod results;

@@ -20,6 +20,9 @@ pub(super) struct Results {
     nodes: usize,
     /// 0 in serial mode.
     workers: usize,
+    /// How many of them took part at the end, if the count was automatic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    auto_workers: Option<usize>,
     frames: u64,
     backend: Option<String>,
     visible: usize,
@@ -49,6 +52,7 @@ impl Results {
             sample: sample.name,
             nodes,
             workers,
+            auto_workers: app.auto_workers(),
             frames: times.frames,
             backend: times.backend.map(|backend| backend.to_string()),
             visible: stats.visible,
@@ -65,6 +69,10 @@ impl Results {
     pub(super) fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
         let Self { sample, nodes, frames, visible, draw_calls, hash, .. } = self;
         let (mode, backend) = (mode(self.workers), self.backend.as_deref().unwrap_or("none"));
+        let mode = match self.auto_workers {
+            Some(active) => format!("auto, ending on {active} of {mode}"),
+            None => mode,
+        };
         writeln!(out, "{sample}: {nodes} nodes, {mode}, {frames} frames, backend {backend}")?;
         writeln!(out, "visible {visible}, draw calls {draw_calls}, hash {hash}\n")?;
 

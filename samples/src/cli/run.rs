@@ -16,6 +16,7 @@ use super::input_source::{InputSource, RecordedSettings, Replay};
 use super::output_file::{self, OutputFile};
 use super::profiling::Profiling;
 use super::results::Results;
+use super::values::WorkerChoice;
 use super::{Error, interrupt, values, write_json};
 
 /// The length of a headless run that is given no `--frames`.
@@ -34,9 +35,9 @@ pub(super) struct Run {
     /// Seed of the scene's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Worker threads [default: FRAMEWEAVE_WORKERS, or one for each core]
-    #[arg(long, value_name = "N", value_parser = values::workers)]
-    workers: Option<usize>,
+    /// Worker threads, or `auto` to follow the best count [default: FRAMEWEAVE_WORKERS, or one for each core]
+    #[arg(long, value_name = "N", value_parser = values::worker_choice)]
+    workers: Option<WorkerChoice>,
     /// Run every job on the main thread, in serial order
     #[arg(long, conflicts_with = "workers")]
     serial: bool,
@@ -125,7 +126,10 @@ impl Run {
         if self.serial {
             app.set_serial();
         } else if let Some(workers) = self.workers {
-            app.set_workers(workers)?;
+            match workers {
+                WorkerChoice::Count(count) => app.set_workers(count)?,
+                WorkerChoice::Auto => app.set_auto_workers(None)?,
+            }
         }
         Ok(app)
     }

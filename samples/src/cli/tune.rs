@@ -5,11 +5,10 @@ use std::time::Instant;
 
 use clap::Args;
 use frameweave::Backend;
-use frameweave::profile::Tuner;
+use frameweave::profile::{Tuner, Tuning};
 use frameweave_samples::{FRAME, Sample, Settings, VIEW};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::frame_times::milliseconds;
 use super::input_files::{InputFiles, viewer_if_scene};
 use super::{Error, progress, values, write_json};
 
@@ -35,6 +34,14 @@ pub(super) struct Tune {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Results {
+    sample: &'static str,
+    nodes: usize,
+    #[serde(flatten)]
+    tuning: Tuning,
+}
+
 impl Tune {
     pub(super) fn execute(self, out: &mut impl Write) -> Result<(), Error> {
         progress::warn_of_debug_build();
@@ -57,22 +64,6 @@ impl Tune {
         if !self.json {
             return Ok(write!(out, "{sample}: {nodes} nodes\n{tuning}")?);
         }
-        let trials = tuning.trials.iter().map(|trial| {
-            json!({
-                "workers": trial.workers,
-                "median_ms": milliseconds(trial.median),
-                "fastest_ms": milliseconds(trial.fastest),
-                "slowest_ms": milliseconds(trial.slowest),
-                "spread": trial.spread(),
-            })
-        });
-        let report = json!({
-            "sample": sample,
-            "nodes": nodes,
-            "recommended": tuning.recommended,
-            "reason": tuning.reason,
-            "trials": Value::from_iter(trials),
-        });
-        Ok(write_json(out, &report)?)
+        Ok(write_json(out, &Results { sample, nodes, tuning })?)
     }
 }

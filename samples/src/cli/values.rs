@@ -40,6 +40,19 @@ pub(super) fn workers(text: &str) -> Result<usize, String> {
     within(text, 1..=MAX_WORKERS)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WorkerChoice {
+    Count(usize),
+    Auto,
+}
+
+pub(super) fn worker_choice(text: &str) -> Result<WorkerChoice, String> {
+    match text {
+        "auto" => Ok(WorkerChoice::Auto),
+        _ => workers(text).map(WorkerChoice::Count).map_err(|expected| expected + ", or `auto`"),
+    }
+}
+
 pub(super) fn frames(text: &str) -> Result<u32, String> {
     within(text, 1..=u32::MAX)
 }

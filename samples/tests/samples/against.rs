@@ -90,7 +90,12 @@ fn a_program_that_is_missing_or_not_ours_or_talks_nonsense_is_named_with_the_cau
 
 #[test]
 fn flags_that_do_not_go_with_a_comparison_are_usage_errors() {
-    for flags in ["--rounds 3", "--against a --rounds 1", "--against a --plot p.svg"] {
+    for flags in [
+        "--rounds 3",
+        "--against a --rounds 1",
+        "--against a --plot p.svg",
+        "--against a --workers auto",
+    ] {
         finish(&mut frameweave(&format!("bench empty {flags}")), 2);
     }
 }

@@ -87,11 +87,31 @@ fn bench_compares_each_worker_count_with_serial_mode() {
 }
 
 #[test]
+fn an_automatic_count_comes_from_the_flag_or_the_variable_and_gives_the_same_hash() {
+    let run = "run churn --backend noop --nodes 3000 --frames 60";
+    let (serial, auto) = (json(&format!("{run} --serial")), json(&format!("{run} --workers auto")));
+    assert!(auto["hash"] == serial["hash"] && auto["auto_workers"].is_u64(), "{auto}");
+    assert!(serial.get("auto_workers").is_none());
+    for (flag, is_auto) in [("", true), ("--workers 2", false)] {
+        let (out, _) =
+            finish(frameweave(&format!("{run} {flag}")).env("FRAMEWEAVE_WORKERS", "auto"), 0);
+        assert!(
+            out.contains("auto, ending on") == is_auto
+                && out.contains(auto["hash"].as_str().unwrap()),
+            "{out}"
+        );
+    }
+    let bench = json("bench empty --workers auto,2 --frames 1");
+    assert_eq!(bench["samples"][0]["runs"][2]["auto"], true);
+}
+
+#[test]
 fn a_bad_flag_is_a_usage_error_that_names_it() {
     for (arguments, cause) in [
         ("run --colour", "--colour"),
         ("run nebula", "nebula"),
         ("run --workers 0", "--workers"),
+        ("run --workers best", "or `auto`"),
         ("run --workers 2 --serial", "--serial"),
         ("run --nodes 99999999999", "--nodes"),
         ("run --unchecked", "--replay"),

@@ -89,6 +89,11 @@ impl Recording {
         !self.is_checked
     }
 
+    /// The same file from its start, with the same settings.
+    pub(crate) fn reopen(&self) -> Result<Self> {
+        Ok(Self { patience: self.patience, is_checked: self.is_checked, ..Self::open(&self.path)? })
+    }
+
     pub(super) fn failure(&self, cause: String) -> Error {
         Error::Replay { path: self.path.clone(), cause }
     }

@@ -19,16 +19,24 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
+//! A [`Bench`] times fresh copies of an app on each worker count, and a [`Tuner`] one that is
+//! already running.
+//!
 //! [`zone`], [`wait`] and [`plot`] add to Tracy's timeline, and without the `tracy` feature
 //! compile to nothing.
 
+mod bench;
+mod report_json;
 mod tuner;
 mod tuning;
 
+pub use bench::{Bench, Benchmark};
 pub use frameweave_jobs::profile::{Zone, is_watched, plot, wait, zone};
 pub use frameweave_jobs::{
     Cause, Detail, JobReport, Lane, MAX_SPANS, PathStep, Prediction, Profiler, Report, Span,
     SpanKind, Timeline, Trace,
 };
+#[doc(hidden)]
+pub use report_json::ReportJson;
 pub use tuner::Tuner;
 pub use tuning::{Trial, Tuning};

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use frameweave_jobs::MAX_WORKERS;
 
+use super::tuning::median;
 use super::{Trial, Tuning};
 use crate::app::{Threads, core_count};
 use crate::error::within;
@@ -126,11 +127,7 @@ impl Tuner {
             modes.reverse();
         }
         modes.sort_unstable();
-        let trial = |(workers, mut rounds): (usize, Vec<Duration>)| {
-            let median = median(&mut rounds);
-            Trial { workers, median, fastest: rounds[0], slowest: rounds[ROUNDS - 1] }
-        };
-        Ok(modes.into_iter().map(trial).collect())
+        Ok(modes.into_iter().map(|(workers, rounds)| Trial::of_rounds(workers, rounds)).collect())
     }
 }
 
@@ -138,10 +135,4 @@ impl Default for Tuner {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// Sorts `times` and returns their median.
-fn median(times: &mut [Duration]) -> Duration {
-    times.sort_unstable();
-    times[(times.len() - 1) / 2]
 }

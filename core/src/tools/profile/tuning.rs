@@ -3,11 +3,15 @@
 use std::fmt;
 use std::time::Duration;
 
+use serde::Serialize;
+use serde::ser::{SerializeStruct, Serializer};
+
 /// A worker count that is at most this much slower than the best is treated as equally good.
 const TOLERANCE_PERCENT: u32 = 5;
 
-/// The result of a [`Tuner`](super::Tuner). `Display` lays it out for people.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The result of a [`Tuner`](super::Tuner) or of [`Bench::tune`](super::Bench::tune). `Display` lays
+/// it out for people, and it serializes with the keys of `frameweave tune --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Tuning {
     /// The fewest workers within 5% of the best count. Never 0.
@@ -42,12 +46,22 @@ impl Trial {
         self.median * 100 <= other.median * (100 + TOLERANCE_PERCENT)
     }
 
-    fn mode(&self) -> String {
-        match self.workers {
-            0 => "serial".into(),
-            1 => "1 worker".into(),
-            workers => format!("{workers} workers"),
-        }
+    /// Sums up rounds, each given by its median frame. There must be at least one.
+    pub(super) fn of_rounds(workers: usize, mut rounds: Vec<Duration>) -> Self {
+        let median = median(&mut rounds);
+        Self { workers, median, fastest: rounds[0], slowest: rounds[rounds.len() - 1] }
+    }
+}
+
+impl Serialize for Trial {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut trial = serializer.serialize_struct("Trial", 5)?;
+        trial.serialize_field("workers", &self.workers)?;
+        trial.serialize_field("median_ms", &milliseconds(self.median))?;
+        trial.serialize_field("fastest_ms", &milliseconds(self.fastest))?;
+        trial.serialize_field("slowest_ms", &milliseconds(self.slowest))?;
+        trial.serialize_field("spread", &self.spread())?;
+        trial.end()
     }
 }
 
@@ -63,7 +77,7 @@ impl Tuning {
             format!("It is the fastest count tried, at {time:.3} ms a frame")
         } else {
             let behind = 100.0 * share(chosen.median - best.median, best.median);
-            format!("At {time:.3} ms a frame it is only {behind:.1}% behind {}", best.mode())
+            format!("At {time:.3} ms a frame it is only {behind:.1}% behind {}", mode(best.workers))
         };
         if chosen != &pools[0] {
             reason +=
@@ -87,7 +101,7 @@ impl fmt::Display for Tuning {
         for trial in &self.trials {
             let [median, fastest, slowest] =
                 [trial.median, trial.fastest, trial.slowest].map(milliseconds);
-            let (mode, spread) = (trial.mode(), trial.spread() * 100.0);
+            let (mode, spread) = (mode(trial.workers), trial.spread() * 100.0);
             writeln!(f, "{mode:<12}{median:>10.3}{fastest:>12.3}{slowest:>12.3}{spread:>7.1}%")?;
         }
         writeln!(f, "\nRecommended workers: {}. {}", self.recommended, self.reason)
@@ -98,6 +112,21 @@ fn share(part: Duration, whole: Duration) -> f64 {
     part.div_duration_f64(whole.max(Duration::from_nanos(1)))
 }
 
-fn milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
+pub(super) fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
+}
+
+/// A worker count in words. 0 is serial mode.
+pub(super) fn mode(workers: usize) -> String {
+    match workers {
+        0 => "serial".into(),
+        1 => "1 worker".into(),
+        _ => format!("{workers} workers"),
+    }
+}
+
+/// Sorts `times` and returns their median.
+pub(super) fn median(times: &mut [Duration]) -> Duration {
+    times.sort_unstable();
+    times[(times.len() - 1) / 2]
 }

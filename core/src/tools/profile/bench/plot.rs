@@ -1,6 +1,8 @@
 //! Speed-up against workers, as SVG. Both axes double at each grid line.
 
-use std::io::{self, Write};
+#![allow(clippy::disallowed_methods, reason = "a plot never reaches the state")]
+
+use std::fmt::{self, Write};
 
 const COLORS: [&str; 10] = [
     "#4e79a7", "#f28e2b", "#e15759", "#3a9c9c", "#59a14f", "#b59a1e", "#9b62b3", "#e377c2",
@@ -14,7 +16,7 @@ const TOP: f64 = 20.0;
 const SIDE: f64 = 440.0;
 const LEGEND_ROW: f64 = 36.0;
 
-/// One sample's lines. Each point is a worker count and its speed-up.
+/// One app's lines. Each point is a worker count and its speed-up.
 pub(super) struct Curve {
     pub(super) name: String,
     pub(super) bottleneck: String,
@@ -28,7 +30,7 @@ struct Axes {
     highest: i32,
 }
 
-pub(super) fn write(out: &mut impl Write, curves: &[Curve]) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, curves: &[Curve]) -> fmt::Result {
     let axes = Axes::around(curves);
     let height = TOP + SIDE.max(LEGEND_ROW * (curves.len() + 2) as f64) + 50.0;
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 860 {height}" "#)?;
@@ -66,7 +68,7 @@ impl Axes {
         (LEFT + SIDE * (workers as f64).log2() / highest, TOP + SIDE * down.clamp(0.0, 1.0))
     }
 
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+    fn write(&self, out: &mut impl Write) -> fmt::Result {
         let (right, bottom) = (LEFT + SIDE, TOP + SIDE);
         for workers in (0..=self.highest).map(|power| 1 << power) {
             let (x, _) = self.place((workers, 1.0));
@@ -90,7 +92,7 @@ fn write_key(
     color: &str,
     style: &str,
     [name, note]: [&str; 2],
-) -> io::Result<()> {
+) -> fmt::Result {
     let (x, y) = (LEFT + SIDE + 24.0, TOP + 6.0 + LEGEND_ROW * row as f64);
     write_line(out, [(x, y), (x + 26.0, y)], color, style)?;
     write_text(out, (x + 34.0, y + 4.0), "", name)?;
@@ -102,13 +104,13 @@ fn write_line(
     points: impl IntoIterator<Item = (f64, f64)>,
     color: &str,
     style: &str,
-) -> io::Result<()> {
+) -> fmt::Result {
     write!(out, r#"<polyline fill="none" stroke="{color}" stroke-width="2" {style} points=""#)?;
     points.into_iter().try_for_each(|(x, y)| write!(out, "{x:.1},{y:.1} "))?;
     writeln!(out, r#""/>"#)
 }
 
-fn write_text(out: &mut impl Write, (x, y): (f64, f64), style: &str, text: &str) -> io::Result<()> {
+fn write_text(out: &mut impl Write, (x, y): (f64, f64), style: &str, text: &str) -> fmt::Result {
     // XML cannot represent most control characters, U+FFFE or U+FFFF.
     let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
@@ -123,9 +125,9 @@ mod tests {
         let (measured, predicted) = (vec![(1, 1.0), (2, 2.0)], vec![(2, 2.0), (4, 4.0)]);
         let curve =
             Curve { name: "one".into(), bottleneck: bottleneck.into(), measured, predicted };
-        let mut svg = Vec::new();
+        let mut svg = String::new();
         write(&mut svg, &[curve]).unwrap();
-        String::from_utf8(svg).unwrap()
+        svg
     }
 
     #[test]
