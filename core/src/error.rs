@@ -143,7 +143,8 @@ pub enum Error {
         "FRAMEWEAVE_WORKERS is {value:?}; it must be `auto` or a number from 1 to {MAX_WORKERS}"
     )]
     WorkersVariable { value: String },
-    /// A [`Tuner`](crate::profile::Tuner) or [`Bench`](crate::profile::Bench) could not run its frames.
+    /// A [`Tuner`](crate::profile::Tuner) or [`Bench`](crate::profile::Bench) could not run its
+    /// frames.
     #[error("the app stopped or ended while it was being tuned or timed; it must run throughout")]
     TuningCutShort,
     /// A screenshot was asked of an app that draws nothing.

@@ -235,7 +235,8 @@ fn allocations_of_a_battle(workers: usize) -> usize {
     allocations
 }
 
-/// The allocations in frames that sort 10,000 nodes anew, while the worker count is being tried out.
+/// The allocations in frames that sort 10,000 nodes anew, while the worker count is being tried
+/// out.
 fn allocations_of_an_automatic_count() -> usize {
     let mut app = App::new();
     app.set_auto_workers(Some(4)).unwrap();

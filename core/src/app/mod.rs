@@ -266,9 +266,9 @@ impl App {
         self.cell.enter()?.start_pool(PoolChoice { count, is_auto: false })
     }
 
-    /// Starts `most` threads, or one for each core, and has the app find out from its frame times how
-    /// many of them should take part. It gives up those that gain nothing, as when the scene grows
-    /// light or other programs need the cores, and takes them again when they would.
+    /// Starts `most` threads, or one for each core, and has the app find out from its frame times
+    /// how many of them should take part. It gives up those that gain nothing, as when the scene
+    /// grows light or other programs need the cores, and takes them again when they would.
     ///
     /// [`workers`](Self::workers) and `Workers::count` stay at the number of threads, so no result
     /// changes. [`set_workers`](Self::set_workers) and [`set_serial`](Self::set_serial) end this.

@@ -139,7 +139,8 @@ impl<C: Sync> Graph<C> {
         result.and(drop_returned())
     }
 
-    /// How long the last run took, without the jobs that only wait. `None` if the workers are resting.
+    /// How long the last run took, without the jobs that only wait. `None` if the workers are
+    /// resting.
     #[doc(hidden)]
     pub fn busy_time(&self) -> Option<Duration> {
         (self.small_runs < SMALL_RUNS_TO_REST || self.jitter.is_some()).then(|| {

@@ -62,8 +62,8 @@ impl Pool {
         Ok(Self { pool, threads })
     }
 
-    /// Lets only the first `count` threads take part, and at least one. The others sleep. This starts
-    /// no thread, allocates nothing and leaves [`Workers::count`] as it is.
+    /// Lets only the first `count` threads take part, and at least one. The others sleep. This
+    /// starts no thread, allocates nothing and leaves [`Workers::count`] as it is.
     #[doc(hidden)]
     pub fn set_limit(&self, count: usize) {
         self.threads.scheduler.set_limit(count.clamp(1, MAX_WORKERS));

@@ -27,7 +27,8 @@ pub(super) struct Bench {
     /// Number of nodes [default: as in `list`]
     #[arg(long, value_name = "N", value_parser = values::nodes)]
     nodes: Option<usize>,
-    /// Worker counts to compare with serial mode, or `auto` [default: 1, 2, 4 and so on, up to the cores]
+    /// Worker counts to compare with serial mode, or `auto` [default: 1, 2, 4 and so on, up to the
+    /// cores]
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = values::worker_choice)]
     workers: Vec<WorkerChoice>,
     /// Timed frames in each round

@@ -35,7 +35,8 @@ pub(super) struct Run {
     /// Seed of the scene's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Worker threads, or `auto` to follow the best count [default: FRAMEWEAVE_WORKERS, or one for each core]
+    /// Worker threads, or `auto` to follow the best count [default: FRAMEWEAVE_WORKERS, or one for
+    /// each core]
     #[arg(long, value_name = "N", value_parser = values::worker_choice)]
     workers: Option<WorkerChoice>,
     /// Run every job on the main thread, in serial order

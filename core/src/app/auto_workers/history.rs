@@ -6,7 +6,8 @@ const KEPT: usize = 64;
 /// A kind that had left the history is back once it has this many frames in it.
 const BACK: u32 = 8;
 
-/// Frames of different kinds differ in length whatever the worker count, so they are never compared.
+/// Frames of different kinds differ in length whatever the worker count, so they are never
+/// compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FrameKind {
     /// A frame with this many fixed steps.

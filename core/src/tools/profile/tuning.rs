@@ -9,8 +9,8 @@ use serde::ser::{SerializeStruct, Serializer};
 /// A worker count that is at most this much slower than the best is treated as equally good.
 const TOLERANCE_PERCENT: u32 = 5;
 
-/// The result of a [`Tuner`](super::Tuner) or of [`Bench::tune`](super::Bench::tune). `Display` lays
-/// it out for people, and it serializes with the keys of `frameweave tune --json`.
+/// The result of a [`Tuner`](super::Tuner) or of [`Bench::tune`](super::Bench::tune). `Display`
+/// lays it out for people, and it serializes with the keys of `frameweave tune --json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Tuning {

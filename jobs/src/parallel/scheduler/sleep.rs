@@ -24,8 +24,8 @@ pub(super) struct Sleep {
     wakeable: AtomicUsize,
     counts: Mutex<Counts>,
     changed: Condvar,
-    /// Written under the lock. A thread that reads an old value without the lock only helps once more,
-    /// or asks again in `stand_by`.
+    /// Written under the lock. A thread that reads an old value without the lock only helps once
+    /// more, or asks again in `stand_by`.
     limit: AtomicUsize,
     /// Wakes the threads that stand by.
     limit_raised: Condvar,

@@ -62,7 +62,8 @@ impl Sorter {
         self.lists.resize_with(lists.max(self.lists.len()), SortList::default);
         self.lists_in_use = lists;
         if lists > 1 && workers.threads().is_some_and(Threads::is_limited) {
-            // Each list keeps room for its range on the fewest threads, so a lower limit allocates nothing.
+            // Each list keeps room for its range on the fewest threads, so a lower limit allocates
+            // nothing.
             (1..)
                 .zip(&mut self.lists[..lists])
                 .for_each(|(sharers, list)| list.make_room(count.div_ceil(sharers)));

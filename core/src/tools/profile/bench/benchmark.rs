@@ -11,7 +11,8 @@ use super::rounds::{Measurements, Mode};
 use crate::tools::profile::tuning::milliseconds;
 use crate::tools::profile::{Prediction, Report, ReportJson};
 
-/// The result of [`Bench::run`](super::Bench::run). `Display` gives the table of `frameweave bench`.
+/// The result of [`Bench::run`](super::Bench::run). `Display` gives the table of `frameweave
+/// bench`.
 ///
 /// Collect several into one, to have them in one JSON object and one plot.
 #[derive(Clone, Debug, Serialize)]

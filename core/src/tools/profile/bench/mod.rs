@@ -144,8 +144,8 @@ impl<'a> Bench<'a> {
         Ok(Benchmark::new(self.name, &measured, report))
     }
 
-    /// Finds the fewest workers that are within 5% of the best count. Unlike with a [`Tuner`], every
-    /// count gets the very same frames. It fails as [`run`](Self::run) does.
+    /// Finds the fewest workers that are within 5% of the best count. Unlike with a [`Tuner`],
+    /// every count gets the very same frames. It fails as [`run`](Self::run) does.
     pub fn tune(mut self, build: impl FnMut() -> Result<App>) -> Result<Tuning> {
         let tuner = self.workers.take().into_iter().fold(Tuner::new(), Tuner::workers);
         let counts = tuner.get_workers();

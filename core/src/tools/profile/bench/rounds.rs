@@ -55,7 +55,8 @@ pub(super) struct Rounds<'a, 'b, B> {
 }
 
 impl<'a, 'b, B: FnMut() -> Result<App>> Rounds<'a, 'b, B> {
-    /// `has_untimed_round` says whether [`profile`](Self::profile) or [`check`](Self::check) will run.
+    /// `has_untimed_round` says whether [`profile`](Self::profile) or [`check`](Self::check) will
+    /// run.
     pub(super) fn new(
         bench: &'a mut Bench<'b>,
         build: B,
@@ -150,7 +151,8 @@ impl<'a, 'b, B: FnMut() -> Result<App>> Rounds<'a, 'b, B> {
 
     /// Runs a frame, and returns its time.
     fn frame(&mut self, app: &mut App) -> Result<Duration> {
-        // A background task must end in the same frame of every round. A replay sees to that itself.
+        // A background task must end in the same frame of every round. A replay sees to that
+        // itself.
         let is_replaying = app.engine().input_source.is_replaying();
         let spawned = app.get::<Tasks>()?.spawned;
         if !is_replaying && !app.remote().mailbox().await_tasks(spawned, PATIENCE) {
