@@ -141,6 +141,9 @@ pub enum Error {
     /// `FRAMEWEAVE_WORKERS` does not hold a valid number of workers.
     #[error("FRAMEWEAVE_WORKERS is {value:?}; it must be a number from 1 to {MAX_WORKERS}")]
     WorkersVariable { value: String },
+    /// `FRAMEWEAVE_REPORT`, `FRAMEWEAVE_TRACE` or `FRAMEWEAVE_SERIAL` holds a value that cannot be used.
+    #[error("{name} is {value:?}; {cause}")]
+    Variable { name: &'static str, value: String, cause: String },
     /// A [`Tuner`](crate::profile::Tuner) could not run its frames.
     #[error("the app stopped or ended while it was being tuned; it must run throughout")]
     TuningCutShort,

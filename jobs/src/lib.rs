@@ -55,8 +55,9 @@ mod run; // A compiled plan, and the executor that runs it.
 pub use error::{BoxError, Error, Outcome};
 pub use key::Key;
 pub use limits::{MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, MAX_REPEATS, MAX_WORKERS};
+pub use measure::machine::Machine;
 pub use measure::profile;
-pub use measure::report::{JobReport, PathStep, Prediction, Profiler, Report};
+pub use measure::report::{JobReport, PathStep, Prediction, Profiler, Report, SlowFrame, Stall};
 pub use measure::timeline::{Cause, Detail, Lane, MAX_SPANS, Span, SpanKind, Timeline, Trace};
 pub use parallel::{Bins, Random, Scratch, SortKey, Sorter, Split, Workers};
 pub use plan::{Access, Condition, Entry, Group, Job, Place, Plan, Run, Turn};

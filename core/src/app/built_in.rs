@@ -54,6 +54,13 @@ impl Line {
         self
     }
 
+    /// Gives a job the advice that a report ends with if the job limits scaling. Users cannot share
+    /// out a built-in job, so the general advice would be of no use.
+    pub(super) fn remedy(self, remedy: &'static str) -> Self {
+        let Kind::Job(job) = self.kind else { panic!("only a job has a remedy") };
+        Self { kind: Kind::Job(job.remedy(remedy)), ..self }
+    }
+
     pub(super) fn has(&self, role: Role) -> bool {
         self.roles.contains(&role)
     }

@@ -9,6 +9,7 @@ use frameweave_jobs::{Graph, Key, MAX_WORKERS, Plan, Pool, StackSize, Timing, Wo
 use super::compiler::{Compiler, FrameExtent, compile_loop};
 
 use super::loops::closing_loop;
+use super::observe::Observer;
 use super::replay::InputSource;
 use super::{observe, readers};
 use crate::draw::Stats;
@@ -38,6 +39,8 @@ impl Threads {
 }
 
 pub(crate) struct Engine {
+    /// It drops first, so that it reports even if a resource panics as it drops.
+    observer: Observer,
     pub(crate) resources: Resources,
     /// The resources that every app starts with.
     pub(super) built_in_resources: Vec<Key>,
@@ -76,11 +79,13 @@ impl Engine {
         let remote = resources.built_in::<Remote>().clone();
         list_resources(&mut resources);
         resources.built_in::<Scene>().app_state.step_tasks.add_thread();
+        let observer = Observer::from_environment();
         Self {
             built_in_resources: resources.keys().collect(),
             resources,
             pacer: Pacer::new(),
-            threads: Threads::Unchosen,
+            threads: if observer.wants_serial() { Threads::Serial } else { Threads::Unchosen },
+            observer,
             jitter: None,
             input_source: InputSource::Live,
             make_graph: None,
@@ -116,6 +121,7 @@ impl Engine {
 
     /// Runs one frame. With no `delta`, it first waits for the frame limit and reads the clock.
     pub(crate) fn frame(&mut self, delta: Option<Duration>) -> Result<Status> {
+        self.observer.start()?;
         if self.obey_director()? == Status::Ended {
             return Ok(Status::Ended);
         }
@@ -168,6 +174,7 @@ impl Engine {
 
     /// Runs one fixed step. If its mail or input postpones it, it is run with the next graph.
     pub(crate) fn fixed_step(&mut self) -> Result<Status> {
+        self.observer.start()?;
         while self.obey_director()? != Status::Ended {
             self.remote.mailbox().admit(|_| true);
             self.resources.built_in::<Time>().advance_one_step();
@@ -219,7 +226,7 @@ impl Engine {
         let workers = self.threads.workers();
         self.graph.set_jitter(self.jitter);
         let first_scene = self.resources.built_in::<Scene>().id();
-        let result = observe::run_observed(&mut self.graph, workers, &mut self.resources);
+        let result = self.observer.run(&mut self.graph, workers, &mut self.resources);
         readers::end_frame(&mut self.resources, extent, first_scene, result.is_err());
         self.resources.built_in::<Scene>().messages.end_frame(result.is_err());
         Ok(result?)
@@ -244,6 +251,7 @@ impl Engine {
             }
             if self.has_ended {
                 self.remote.close();
+                self.observer.finish();
             } else {
                 self.remote.mailbox().clear(|mail| self.input_source.keeps(mail));
             }

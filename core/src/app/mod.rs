@@ -20,6 +20,7 @@ mod loops;
 mod observe;
 mod pacing;
 mod readers;
+mod remedies;
 mod removal;
 mod replay;
 #[cfg(feature = "gpu")]
@@ -95,7 +96,8 @@ pub struct App {
 impl App {
     /// An empty app with a 1280×720 view, which draws to nothing yet.
     ///
-    /// It has a worker for each core, or as many as `FRAMEWEAVE_WORKERS` says.
+    /// It has a worker for each core, or as many as `FRAMEWEAVE_WORKERS` says, or none if
+    /// `FRAMEWEAVE_SERIAL` is 1. `FRAMEWEAVE_REPORT` and `FRAMEWEAVE_TRACE` [profile](crate::profile) it.
     pub fn new() -> Self {
         Self {
             cell: Rc::new(EngineCell::new(Engine::new())),

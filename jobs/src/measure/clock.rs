@@ -47,6 +47,7 @@ pub(crate) mod planted {
 
     thread_local! {
         pub(super) static NOW: Cell<Option<super::Nanos>> = const { Cell::new(None) };
+        static SLEPT: Cell<super::Nanos> = const { Cell::new(0) };
     }
 
     /// Makes this thread's clock jump to a reading.
@@ -57,5 +58,16 @@ pub(crate) mod planted {
     /// Moves this thread's clock forward. From the first call on, the thread ignores real time.
     pub(crate) fn spend(milliseconds: u64) {
         NOW.set(Some(NOW.get().unwrap_or(0) + milliseconds * 1_000_000));
+    }
+
+    /// As [`spend`], for time in which the thread does not run.
+    pub(crate) fn sleep(milliseconds: u64) {
+        spend(milliseconds);
+        SLEPT.set(SLEPT.get() + milliseconds * 1_000_000);
+    }
+
+    /// The time for which this thread has run, if its clock is planted.
+    pub(crate) fn processor_time() -> Option<super::Nanos> {
+        Some(NOW.get()?.saturating_sub(SLEPT.get()))
     }
 }

@@ -7,8 +7,15 @@
 //! they fill a [`timeline`], which finds the critical path and can be written as a trace. A
 //! profiler sums up many timelines in a [`report`]. [`profile`] sends the same calls and chunks to
 //! Tracy while they run.
+//!
+//! Not all of a call's time is work. [`waits`] counts the time that code has marked as waiting, and
+//! [`absence`] the time in which its thread did not run. A report's prediction also takes in what
+//! sharing work costs on this [`machine`].
 
+pub(crate) mod absence;
 pub(crate) mod clock;
+pub(crate) mod machine;
 pub mod profile;
 pub(crate) mod report;
 pub(crate) mod timeline;
+pub(crate) mod waits;

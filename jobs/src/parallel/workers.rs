@@ -145,12 +145,10 @@ impl<'a> Workers<'a> {
         Self { timer: Some(timer), ..self }
     }
 
-    /// Sleeps at random, if jitter was asked for.
+    /// Sleeps at random, if jitter was asked for. Returns whether it may have slept.
     #[inline]
-    pub(crate) fn apply_jitter(self) {
-        if let Some(longest) = self.jitter.filter(|longest| !longest.is_zero()) {
-            maybe_sleep(longest);
-        }
+    pub(crate) fn apply_jitter(self) -> bool {
+        self.jitter.filter(|longest| !longest.is_zero()).map(maybe_sleep).is_some()
     }
 }
 

@@ -110,6 +110,7 @@ pub struct Job<C> {
     pub(crate) on_main_thread: bool,
     pub(crate) is_clean_up: bool,
     pub(crate) waits: bool,
+    pub(crate) remedy: Option<&'static str>,
     pub(crate) enabled: bool,
 }
 
@@ -128,6 +129,7 @@ impl<C> Job<C> {
             on_main_thread: false,
             is_clean_up: false,
             waits: false,
+            remedy: None,
             enabled: true,
         }
     }
@@ -212,6 +214,14 @@ impl<C> Job<C> {
     #[must_use]
     pub fn waits(mut self) -> Self {
         self.waits = true;
+        self
+    }
+
+    /// What a report advises if this job's serial part limits scaling.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn remedy(mut self, remedy: &'static str) -> Self {
+        self.remedy = Some(remedy);
         self
     }
 

@@ -10,14 +10,11 @@ use super::step::Execution;
 use super::vertex::{Role, Vertex};
 use super::{dot, observe};
 use crate::measure::clock::{self, Nanos};
+use crate::measure::machine::WORTH_SHARING;
 use crate::measure::timeline::{RunLog, RunSummary, Topology};
 use crate::parallel::position::RunId;
 use crate::plan::drop_returned;
 use crate::{Error, Plan, Workers};
-
-/// A run with less work than this is small, and stays on the caller. Waking the workers and being
-/// woken by them takes some 100 µs.
-const WORTH_SHARING: Nanos = 250_000;
 
 /// After this many small runs in a row, the workers are left asleep.
 const SMALL_RUNS_TO_REST: u32 = 8;
@@ -65,7 +62,8 @@ pub struct Timing<'a> {
     pub calls: u32,
     /// The time from its start to its end.
     pub elapsed: Duration,
-    /// The time of all threads that worked on it through [`Workers`].
+    /// The time of all threads that worked on it through [`Workers`], less any that they spent in a
+    /// [`wait`](crate::profile::wait).
     pub work: Duration,
 }
 

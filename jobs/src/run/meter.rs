@@ -11,13 +11,19 @@ use crate::measure::timeline::{Call, Cost, Interval, Lane};
 #[derive(Debug, Default)]
 pub(super) struct Meter {
     calls: AtomicU32,
-    /// `lane` and `start` are those of the last call. The other fields are sums over all calls.
+    /// `lane` and `start` are those of the last call. The times are sums over all calls.
     lane: AtomicU32,
     start: AtomicU64,
     elapsed: AtomicU64,
     serial: AtomicU64,
     wide: AtomicU64,
     longest: AtomicU64,
+    waited: AtomicU64,
+    absent: AtomicU64,
+    helped: AtomicU64,
+    /// These two are also those of the last call.
+    passes: AtomicU32,
+    chunks: AtomicU32,
 }
 
 impl Meter {
@@ -31,6 +37,11 @@ impl Meter {
         add(&self.serial, cost.serial);
         add(&self.wide, cost.wide);
         add(&self.longest, cost.longest);
+        add(&self.waited, cost.waited);
+        add(&self.absent, cost.absent);
+        add(&self.helped, cost.helped);
+        self.passes.store(cost.passes, Relaxed);
+        self.chunks.store(cost.chunks, Relaxed);
     }
 
     #[inline]
@@ -46,7 +57,10 @@ impl Meter {
     pub(super) fn cost(&self) -> Cost {
         let [serial, wide, longest] =
             [&self.serial, &self.wide, &self.longest].map(|sum| sum.load(Relaxed));
-        Cost { serial, wide, longest }
+        let [waited, absent, helped] =
+            [&self.waited, &self.absent, &self.helped].map(|sum| sum.load(Relaxed));
+        let [passes, chunks] = [&self.passes, &self.chunks].map(|count| count.load(Relaxed));
+        Cost { serial, wide, longest, waited, absent, helped, passes, chunks }
     }
 
     /// The call of a vertex that does not repeat.

@@ -7,6 +7,7 @@
 //! `executor` sends it once its `countdown` of predecessors has ended. Each vertex keeps its times
 //! in a `meter`, from which `observe` fills a timeline.
 
+mod calibration;
 mod compile;
 mod countdown;
 mod dot;

@@ -4,9 +4,9 @@ use std::iter;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Graph;
 use super::compile::{Dependency, shown};
 use super::vertex::{Role, Vertex};
+use super::{Graph, calibration};
 use crate::measure::timeline::{Detail, InEdge, LoggedStep, Timeline, Topology, VertexInfo};
 
 impl<C> Graph<C> {
@@ -15,7 +15,7 @@ impl<C> Graph<C> {
         self.log.detail = detail;
     }
 
-    /// The time of all threads together in the last run, without the jobs that only wait.
+    /// The time of all threads together in the last run, without waits.
     pub fn work(&self) -> Duration {
         let working =
             self.vertices.iter().zip(&self.topology.vertices).filter(|(_, info)| !info.waits);
@@ -40,6 +40,7 @@ impl<C> Graph<C> {
             (!vertex.repeats()).then_some(once).into_iter().chain(rounds.iter().map(|it| it.1))
         });
         timeline.refill(&self.topology, self.last_run, steps, &self.log.chunks());
+        timeline.measure_machine = calibration::machine;
     }
 }
 
@@ -50,6 +51,7 @@ pub(super) fn topology_of<C>(vertices: &[Vertex<C>], dependencies: &[Dependency]
         is_condition: matches!(vertex.role, Role::Gate { .. } | Role::LoopHead { .. }),
         on_main_thread: vertex.needs_main_thread(),
         waits: matches!(&vertex.role, Role::Job(job) if job.waits),
+        remedy: if let Role::Job(job) = &vertex.role { job.remedy } else { None },
         in_edges: Vec::new(),
     };
     let mut infos: Vec<_> = vertices.iter().map(info).collect();

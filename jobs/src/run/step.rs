@@ -7,9 +7,10 @@ use super::vertex::{Role, Vertex};
 use crate::error::discard;
 use crate::measure::clock::{self, Nanos};
 use crate::measure::profile::{self, Zone};
-use crate::measure::timeline::{Call, Interval, Lane, LoggedStep, RunLog};
+use crate::measure::timeline::{Call, Detail, Interval, Lane, LoggedStep, RunLog};
+use crate::measure::waits::WaitCount;
 use crate::parallel::position::{self, Origin, RunId};
-use crate::parallel::{Busy, CallTimer};
+use crate::parallel::{Busy, CallTimer, OtherThreads};
 use crate::plan::{CallError, SharedClosure};
 use crate::{Error, MAX_REPEATS, Run, Turn, Workers};
 
@@ -124,14 +125,22 @@ impl<'a, C: Sync> Execution<'a, C> {
         let run = Run { workers: self.workers.timed_by(&timer), turn: &|| self.turn(index) };
         self.workers.apply_jitter();
 
-        let _zone =
-            profile::is_watched().then(|| Zone::enter(vertex.name(), path, location, color));
-        let start = last_end.unwrap_or_else(clock::now);
+        let zone = profile::is_watched().then(|| Zone::enter(path, location, color));
+        let start = last_end.filter(|_| zone.is_none()).unwrap_or_else(clock::now);
+        let waits = WaitCount::read();
+        let others =
+            (self.log.detail != Detail::Calls).then(|| OtherThreads::watch(self.workers, start));
         let origin = Origin::Call { run: self.id, turn: &|| self.turn(index).0 };
         let result = position::enter(Some(&origin), || closure.call(self.data, &run));
-        let elapsed = clock::between(start, *last_end.insert(clock::now()));
+        let end = *last_end.insert(clock::now());
+        drop(zone);
+        let elapsed = clock::between(start, end);
+        let mut cost = timer.passes.cost(elapsed, waits.rise());
+        if let Some(others) = others {
+            others.account(end, timer.passes.elapsed(), &mut cost);
+        }
         let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
-        let call = Call { interval, cost: timer.passes.cost(elapsed) };
+        let call = Call { interval, cost };
         vertex.meter.add(call);
 
         let job = || path.to_owned();

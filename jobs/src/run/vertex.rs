@@ -62,8 +62,4 @@ impl<C> Vertex<C> {
     pub(super) fn repeats(&self) -> bool {
         self.head.is_some() || matches!(self.role, Role::LoopHead { .. })
     }
-
-    pub(super) fn name(&self) -> &str {
-        self.path.rsplit_once('/').map_or(&self.path, |(_, name)| name)
-    }
 }

@@ -64,3 +64,29 @@ fn a_timeline_stops_growing_at_its_limit() {
     let many = Job::new("many", |(), run| run.workers().for_each(0..MAX_SPANS + 5, 1, |_, _| {}));
     assert_eq!(timeline_of(&plan_of([many]), Workers::SERIAL, &()).chunks().count(), MAX_SPANS);
 }
+
+/// The pieces meet, so each is on a thread of its own, and then nap.
+#[test]
+fn a_real_par_iter_is_marked_on_workers_and_in_serial_mode() {
+    use rayon::prelude::*;
+
+    let pool = Pool::new(2).unwrap();
+    for (workers, threads) in [(pool.workers(), 2), (Workers::SERIAL, 1)] {
+        let par_iter = Job::new("par_iter", move |meeting: &Meeting, _| {
+            let owner = std::thread::current().id();
+            (0..2).into_par_iter().with_max_len(1).for_each(|_| {
+                meeting.attend(threads);
+                let is_owner = std::thread::current().id() == owner;
+                std::thread::sleep(std::time::Duration::from_millis(if is_owner {
+                    30
+                } else {
+                    20
+                }));
+            });
+        });
+        let (plan, mut profiler) = (plan_of([par_iter]), Profiler::new());
+        profiler.add(&timeline_of(&plan, workers, &Meeting::default()));
+        let is_marked = profiler.report().unwrap().jobs[0].is_width_unknown;
+        assert!(is_marked || (cfg!(not(unix)) && threads == 1));
+    }
+}

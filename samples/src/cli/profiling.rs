@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use frameweave::App;
-use frameweave::profile::{Detail, Profiler, Report, Timeline};
+use frameweave::profile::{
+    Detail, Machine, PathStep, Prediction, Profiler, Report, Stall, Timeline,
+};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -98,14 +100,20 @@ impl Serialize for FrameReport {
             json!({
                 "path": job.path, "frames": job.frames,
                 "p50_ms": p50, "p99_ms": p99, "work_ms": work, "span_ms": span,
+                "total_work_ms": milliseconds(job.total_work),
+                "total_wait_ms": milliseconds(job.total_wait),
+                "width_unknown": job.is_width_unknown,
             })
         });
-        let critical_path = report.critical_path.iter().map(|step| {
-            let span = milliseconds(step.span);
-            json!({ "path": step.path, "span_ms": span, "waits_for": step.waits_for })
+        let stalls = report.stalls.iter().map(|Stall { path, frames, lost, cause, .. }| {
+            json!({ "path": path, "frames": frames, "lost_ms": milliseconds(*lost), "cause": cause })
         });
-        let predicted =
-            report.prediction.iter().map(|it| json!({ "cores": it.cores, "speedup": it.speedup }));
+        let slowest = report.slowest.iter().map(|frame| {
+            json!({
+                "number": frame.number, "elapsed_ms": milliseconds(frame.elapsed),
+                "path": frame.path, "excess_ms": milliseconds(frame.excess), "cause": frame.cause,
+            })
+        });
         let whole = json!({
             "frames": report.frames,
             "workers": report.workers,
@@ -116,10 +124,37 @@ impl Serialize for FrameReport {
             "bottleneck": report.bottleneck().map(|job| job.path),
             "verdict": report.verdict(),
             "left_out": report.left_out,
-            "predicted": Value::from_iter(predicted),
-            "critical_path": Value::from_iter(critical_path),
+            "predicted": predictions(&report.prediction),
+            "critical_path": steps(&report.critical_path),
             "jobs": Value::from_iter(jobs),
+            "total_ms": milliseconds(report.total_time),
+            "limits": steps(&report.limits),
+            "gain": predictions(&report.gain),
+            "stalls": Value::from_iter(stalls),
+            "slowest": Value::from_iter(slowest),
+            "machine": machine(&report.machine),
         });
         whole.serialize(serializer)
     }
+}
+
+fn steps(steps: &[PathStep]) -> Value {
+    Value::from_iter(steps.iter().map(|PathStep { path, span, serial, waits_for, .. }| {
+        let [span, serial] = [*span, *serial].map(milliseconds);
+        json!({ "path": path, "span_ms": span, "serial_ms": serial, "waits_for": waits_for })
+    }))
+}
+
+fn predictions(predictions: &[Prediction]) -> Value {
+    Value::from_iter(predictions.iter().map(|Prediction { cores, speedup, low, high, .. }| {
+        json!({ "cores": cores, "speedup": speedup, "low": low, "high": high })
+    }))
+}
+
+fn machine(machine: &Machine) -> Value {
+    let [wake, pass, claim] = [machine.wake, machine.pass, machine.claim].map(milliseconds);
+    json!({
+        "cores": machine.cores, "wake_ms": wake, "pass_ms": pass, "claim_ms": claim,
+        "bandwidth_of_one": machine.bandwidth_of_one, "bandwidth_of_all": machine.bandwidth_of_all,
+    })
 }

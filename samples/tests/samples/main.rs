@@ -14,6 +14,7 @@ mod scenes;
 mod siege;
 #[cfg(target_os = "linux")]
 mod signals;
+mod variables;
 mod viewer;
 #[cfg(target_os = "linux")]
 mod window;
@@ -33,6 +34,9 @@ fn frameweave(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_frameweave"));
     command.args(arguments.split_whitespace());
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "FRAMEWEAVE_WORKERS"] {
+        command.env_remove(name);
+    }
+    for name in ["FRAMEWEAVE_REPORT", "FRAMEWEAVE_TRACE", "FRAMEWEAVE_SERIAL"] {
         command.env_remove(name);
     }
     command

@@ -11,10 +11,13 @@ const RUN: &str = "run swarm --backend noop --nodes 9000 --frames 5";
 fn a_report_names_a_job_of_its_critical_path_and_can_leave_it_out() {
     let report = &json(&format!("{RUN} --report"))["report"];
     let is_critical = |report: &Value, job: &Value| {
-        report["critical_path"].as_array().unwrap().iter().any(|step| step["path"] == *job)
+        report["limits"].as_array().unwrap().iter().any(|step| step["path"] == *job)
     };
     assert!(is_critical(report, &report["bottleneck"]));
     assert_eq!((&report["frames"], &report["predicted"][5]["cores"]), (&4.into(), &64.into()));
+
+    let at_64 = ["low", "speedup", "high"].map(|key| report["predicted"][5][key].as_f64().unwrap());
+    assert!(at_64.is_sorted() && report["machine"]["bandwidth_of_all"].as_f64() > Some(0.0));
 
     let job = report["bottleneck"].as_str().unwrap();
     let (out, _) = finish(frameweave(RUN).args(["--report", "--json", "--without", job]), 0);

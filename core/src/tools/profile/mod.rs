@@ -19,16 +19,19 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! [`zone`], [`wait`] and [`plot`] add to Tracy's timeline, and without the `tracy` feature
-//! compile to nothing.
+//! With no code, `FRAMEWEAVE_REPORT=1` prints that report to standard error when the app ends or
+//! is dropped, and `FRAMEWEAVE_TRACE=FILE.json` writes a trace of its last frames.
+//!
+//! [`zone`] and [`plot`] add to Tracy's timeline, and without the `tracy` feature compile to
+//! nothing. [`wait`] also takes its time out of the job's work, in any build.
 
 mod tuner;
 mod tuning;
 
 pub use frameweave_jobs::profile::{Zone, is_watched, plot, wait, zone};
 pub use frameweave_jobs::{
-    Cause, Detail, JobReport, Lane, MAX_SPANS, PathStep, Prediction, Profiler, Report, Span,
-    SpanKind, Timeline, Trace,
+    Cause, Detail, JobReport, Lane, MAX_SPANS, Machine, PathStep, Prediction, Profiler, Report,
+    SlowFrame, Span, SpanKind, Stall, Timeline, Trace,
 };
 pub use tuner::Tuner;
 pub use tuning::{Trial, Tuning};

@@ -5,7 +5,7 @@ use std::panic::Location;
 pub(super) enum Span {}
 
 #[inline]
-pub(super) fn span(_: &str, _: &str, _: &Location<'_>, _: u32) -> Option<Span> {
+pub(super) fn span(_: &str, _: &Location<'_>, _: u32) -> Option<Span> {
     None
 }
 

@@ -1,7 +1,8 @@
-//! Marks for the Tracy timeline. Without the `tracy` feature, each compiles to nothing.
+//! Marks for the Tracy timeline. Without the `tracy` feature, all but [`wait`] compile to nothing.
 //!
-//! Jobs and their chunks get zones by themselves, in a colour for each top-level group, and the
-//! rounds of a repeating group form a frame set under its path. Add your own inside a job:
+//! Jobs and their chunks get zones by themselves, named by the job's path and in a colour for each
+//! top-level group. The rounds of a repeating group form a frame set under its path. Add your own
+//! inside a job:
 //!
 //! ```
 //! # use frameweave_jobs::profile;
@@ -9,17 +10,21 @@
 //! profile::plot("open nodes", 12.0);
 //! ```
 
-#[cfg(feature = "tracy")]
+#[cfg(all(feature = "tracy", not(test)))]
 #[path = "tracy.rs"]
 mod viewer;
-#[cfg(not(feature = "tracy"))]
+#[cfg(not(any(feature = "tracy", test)))]
 #[path = "absent.rs"]
 mod viewer;
+#[cfg(test)]
+#[path = "planted.rs"]
+pub(super) mod viewer;
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
 
+use super::waits::Wait;
 pub(crate) use viewer::RoundMarks;
 
 /// The colours of top-level groups, as `0xRRGGBB`. Grey is kept for waits.
@@ -34,7 +39,8 @@ pub(crate) fn phase_color(phase: usize) -> u32 {
 /// A span of the timeline that ends when it drops. A thread's zones must end in reverse order.
 #[must_use = "a zone ends when it drops, so keep it in a variable"]
 pub struct Zone {
-    _span: Option<viewer::Span>,
+    _wait: Option<Wait>,
+    span: Option<viewer::Span>,
     /// Makes the zone `!Send`: it has to end on the thread where it began.
     _thread: PhantomData<*const ()>,
 }
@@ -42,8 +48,14 @@ pub struct Zone {
 impl Zone {
     /// Begins a zone. A `color` of 0 leaves the choice to the viewer.
     #[inline]
-    pub(crate) fn enter(name: &str, path: &str, location: &Location<'_>, color: u32) -> Self {
-        Self { _span: viewer::span(name, path, location, color), _thread: PhantomData }
+    pub(crate) fn enter(name: &str, location: &Location<'_>, color: u32) -> Self {
+        Self { _wait: None, span: viewer::span(name, location, color), _thread: PhantomData }
+    }
+
+    /// Whether a viewer gets it, in which case it took some time to begin and will to end.
+    #[inline]
+    pub(crate) fn is_sent(&self) -> bool {
+        self.span.is_some()
     }
 }
 
@@ -57,14 +69,16 @@ impl fmt::Debug for Zone {
 #[inline]
 #[track_caller]
 pub fn zone(name: &str) -> Zone {
-    Zone::enter(name, name, Location::caller(), 0)
+    Zone::enter(name, Location::caller(), 0)
 }
 
-/// Begins a grey zone, for time in which the thread does no work.
+/// Begins a grey zone, for time in which the thread does no work. In any build, timings and reports
+/// count that time as a wait of the running job, and not as its work.
 #[inline]
 #[track_caller]
 pub fn wait(name: &str) -> Zone {
-    Zone::enter(name, name, Location::caller(), WAIT_COLOR)
+    let zone = Zone::enter(name, Location::caller(), WAIT_COLOR);
+    Zone { _wait: Some(Wait::begin()), ..zone }
 }
 
 /// Adds a point to the plot of this name.

@@ -23,10 +23,10 @@ pub(super) fn is_connected() -> bool {
 }
 
 #[inline]
-pub(super) fn span(name: &str, path: &str, location: &Location<'_>, color: u32) -> Option<Span> {
+pub(super) fn span(name: &str, location: &Location<'_>, color: u32) -> Option<Span> {
     is_connected().then(|| {
-        let [name, path] = [name, path].map(|text| &text[..text.floor_char_boundary(LONGEST_TEXT)]);
-        let span = CLIENT.clone().span_alloc(Some(name), path, location.file(), location.line(), 0);
+        let name = &name[..name.floor_char_boundary(LONGEST_TEXT)];
+        let span = CLIENT.clone().span_alloc(Some(name), name, location.file(), location.line(), 0);
         span.emit_color(color);
         span
     })

@@ -18,7 +18,8 @@ pub enum Detail {
     /// Each call. With no pool chunks are not timed, so a wide job looks like a serial one.
     #[default]
     Calls,
-    /// The total and the longest chunk of each wide pass, with no pool too.
+    /// The total and the longest chunk of each wide pass, with no pool too, and the signs of a
+    /// `par_iter`.
     Passes,
     /// Each chunk of a wide pass.
     Chunks,
@@ -64,12 +65,21 @@ pub(crate) struct Interval {
 /// The work of a call, split into the parts that more cores can and cannot shorten.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
-    /// The time outside passes.
+    /// The time outside passes and waits.
     pub(crate) serial: Nanos,
     /// The time in all chunks together.
     pub(crate) wide: Nanos,
     /// The time in the longest chunk of each pass, added up.
     pub(crate) longest: Nanos,
+    /// The time inside [`profile::wait`](crate::profile::wait), which is no work.
+    pub(crate) waited: Nanos,
+    /// The time outside waits in which the call's thread did not run.
+    pub(crate) absent: Nanos,
+    /// The time that other workers spent on rayon's tasks meanwhile, which may be this call's.
+    pub(crate) helped: Nanos,
+    /// The number of passes that were timed, and of their chunks.
+    pub(crate) passes: u32,
+    pub(crate) chunks: u32,
 }
 
 impl Cost {
@@ -83,9 +93,18 @@ impl Cost {
         self.serial + self.longest
     }
 
-    /// The call's time with this many cores to itself.
-    pub(crate) fn on(self, cores: usize) -> Nanos {
-        self.serial + self.longest.max(self.wide / cores as Nanos)
+    /// The cost of two calls together.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            serial: self.serial + other.serial,
+            wide: self.wide + other.wide,
+            longest: self.longest + other.longest,
+            waited: self.waited + other.waited,
+            absent: self.absent + other.absent,
+            helped: self.helped + other.helped,
+            passes: self.passes.saturating_add(other.passes),
+            chunks: self.chunks.saturating_add(other.chunks),
+        }
     }
 }
 

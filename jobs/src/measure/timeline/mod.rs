@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::measure::clock::{self, Nanos};
+use crate::measure::machine::Machine;
 pub(crate) use log::{Call, Cost, Interval, LoggedChunk, LoggedStep, RunLog};
 pub use log::{Detail, Lane, MAX_SPANS};
 pub use simulation::Cause;
@@ -47,6 +48,8 @@ pub struct Timeline {
     path: Vec<CriticalCall>,
     /// For each step, whether it is on the critical path.
     is_critical: Vec<bool>,
+    /// Measuring takes an executor, which this folder cannot use. So the graph lends the means.
+    pub(crate) measure_machine: fn() -> Machine,
 }
 
 /// A call or a chunk.
@@ -67,6 +70,8 @@ pub struct Span<'a> {
     pub color: u32,
     /// Whether it is a call on the critical path.
     pub is_critical: bool,
+    /// For a call, the time that it and its chunks spent in a [`wait`](crate::profile::wait).
+    pub waited: Duration,
 }
 
 /// What a [`Span`] stands for.
@@ -94,6 +99,7 @@ impl Timeline {
             simulation: Simulation::default(),
             path: Vec::new(),
             is_critical: Vec::new(),
+            measure_machine: || Machine::IDEAL,
         }
     }
 
@@ -139,6 +145,13 @@ impl Timeline {
         })
     }
 
+    /// Roughly the memory that it holds, which grows with the largest run that it has had.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> usize {
+        // The simulation and the path take less for each step than the run does.
+        2 * self.run.bytes() + size_of::<LoggedChunk>() * self.chunks.capacity()
+    }
+
     pub(crate) fn refill(
         &mut self,
         topology: &Arc<Topology>,
@@ -163,14 +176,16 @@ impl Timeline {
             VertexInfo { waits: true, .. } => SpanKind::Wait,
             _ => SpanKind::Job,
         };
-        Span { is_critical: self.is_critical[step], ..self.span(info, kind, call.interval) }
+        let waited = Duration::from_nanos(call.cost.waited);
+        Span { is_critical: self.is_critical[step], waited, ..self.span(info, kind, call.interval) }
     }
 
     fn span<'a>(&self, info: &'a VertexInfo, kind: SpanKind, interval: Interval) -> Span<'a> {
         let Interval { lane, start, elapsed } = interval;
         let start = Duration::from_nanos(clock::between(self.summary.start, start));
         let end = start + Duration::from_nanos(elapsed);
-        Span { path: &info.path, kind, lane, start, end, color: info.color, is_critical: false }
+        let (path, color) = (&*info.path, info.color);
+        Span { path, kind, lane, start, end, color, is_critical: false, waited: Duration::ZERO }
     }
 }
 

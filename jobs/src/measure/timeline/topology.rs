@@ -19,6 +19,8 @@ pub(crate) struct VertexInfo {
     pub(crate) is_condition: bool,
     pub(crate) on_main_thread: bool,
     pub(crate) waits: bool,
+    /// What a report advises if this job limits scaling, in place of its general advice.
+    pub(crate) remedy: Option<&'static str>,
     pub(crate) in_edges: Vec<InEdge>,
 }
 
@@ -55,7 +57,7 @@ pub(crate) struct Unrolled {
 }
 
 impl Unrolled {
-    pub(super) fn refill(
+    pub(crate) fn refill(
         &mut self,
         topology: &Arc<Topology>,
         steps: impl Iterator<Item = LoggedStep>,
@@ -75,6 +77,11 @@ impl Unrolled {
             self.latest[vertex as usize] = Some(self.steps.len());
             self.steps.push(Step { vertex, call, edges: first..self.edges.len() });
         }
+    }
+
+    /// Roughly the memory that it holds.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Step>() * self.steps.capacity() + size_of::<StepEdge>() * self.edges.capacity()
     }
 
     pub(crate) fn info(&self, step: usize) -> &VertexInfo {

@@ -40,6 +40,12 @@ impl<W: Write> Trace<W> {
         timeline.calls().chain(timeline.chunks()).try_for_each(|span| self.add_span(origin, span))
     }
 
+    /// Numbers the following frames as if `count` more had been written.
+    #[doc(hidden)]
+    pub fn skip_frames(&mut self, count: u64) {
+        self.frames += count;
+    }
+
     /// Writes the closing, flushes, and hands the writer back.
     pub fn finish(mut self) -> io::Result<W> {
         self.out.write_all(b"\n]}\n")?;
@@ -68,7 +74,11 @@ impl<W: Write> Trace<W> {
         self.begin_slice(span.lane, origin + span.start, span.end - span.start)?;
         write!(self.out, r#""cat":"{category}","name":"#)?;
         write_json_string(&mut self.out, span.path)?;
-        write!(self.out, r#","args":{{"critical":{}}}}}"#, span.is_critical)
+        write!(self.out, r#","args":{{"critical":{}"#, span.is_critical)?;
+        if !span.waited.is_zero() {
+            write!(self.out, r#","waited_ms":{:.3}"#, clock::milliseconds(span.waited))?;
+        }
+        self.out.write_all(b"}}")
     }
 
     fn begin_slice(&mut self, lane: Lane, start: Duration, length: Duration) -> io::Result<()> {

@@ -48,6 +48,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, Yield};
 
+use super::other_threads::RayonTime;
 use sleep::{Polling, Sleep, Woken};
 use work_list::{Flag, WorkList};
 
@@ -83,6 +84,7 @@ pub(crate) struct Scheduler {
     dismissals: AtomicU64,
     /// Only a hint, and so `Relaxed`.
     has_had_rayon_tasks: AtomicBool,
+    pub(super) rayon_time: RayonTime,
 }
 
 impl Scheduler {
@@ -94,6 +96,7 @@ impl Scheduler {
             is_on_host_pool: false,
             dismissals: AtomicU64::new(0),
             has_had_rayon_tasks: AtomicBool::new(false),
+            rayon_time: RayonTime::default(),
         }
     }
 
@@ -124,7 +127,7 @@ impl Scheduler {
     }
 
     fn run_rayon_task(&self) -> bool {
-        let has_run = rayon::yield_now() == Some(Yield::Executed);
+        let has_run = self.rayon_time.count(|| rayon::yield_now() == Some(Yield::Executed));
         if has_run && !self.has_had_rayon_tasks.load(Relaxed) {
             self.has_had_rayon_tasks.store(true, Relaxed);
         }

@@ -176,6 +176,7 @@ impl Gpu {
 
     /// Waits for all submitted work.
     pub(crate) fn wait_idle(&self) {
+        let _wait = frameweave_jobs::profile::wait("wait for the GPU");
         self.poll(wgpu::PollType::wait_indefinitely());
     }
 

@@ -1,7 +1,12 @@
 //! Graphs whose durations are planted: their jobs move the clock, and take no real time.
 
+mod prediction;
+mod waits;
+mod whole_run;
+
 use std::time::Duration;
 
+use crate::Machine;
 use crate::measure::clock::planted::spend;
 use crate::{
     Condition, Detail, Entry, Error, Graph, Group, Job, Key, Place, Plan, Profiler, Report, Sorter,
@@ -44,10 +49,25 @@ fn timelines(
     }
 }
 
-fn report(entries: impl IntoIterator<Item = impl Into<Entry<()>>>) -> Report {
+/// A job whose closure gets the frame's index, if it runs once in each.
+fn varying(name: &str, mut work: impl FnMut(u64, Workers<'_>) + Send + 'static) -> Job<()> {
+    let mut frames = 0..;
+    Job::new(name, move |(), run| work(frames.next().unwrap(), run.workers()))
+}
+
+fn profile(entries: impl IntoIterator<Item = impl Into<Entry<()>>>, frames: usize) -> Profiler {
     let mut profiler = Profiler::new();
-    timelines(entries, 3, |timeline| profiler.add(timeline));
-    profiler.report().unwrap()
+    timelines(entries, frames, |timeline| profiler.add(timeline));
+    profiler
+}
+
+/// On a machine where sharing is free.
+fn report_over(entries: impl IntoIterator<Item = impl Into<Entry<()>>>, frames: usize) -> Report {
+    profile(entries, frames).report_on(Machine::IDEAL, 0)
+}
+
+fn report(entries: impl IntoIterator<Item = impl Into<Entry<()>>>) -> Report {
+    report_over(entries, 3)
 }
 
 fn path(report: &Report) -> Vec<(&str, u128, &str)> {
@@ -55,8 +75,15 @@ fn path(report: &Report) -> Vec<(&str, u128, &str)> {
     steps.map(|step| (&*step.path, step.span.as_millis(), &*step.waits_for)).collect()
 }
 
-fn speedups(report: &Report) -> Vec<f64> {
-    report.prediction.iter().map(|prediction| prediction.speedup).collect()
+/// Checks the best case for 2, 4 and so on up to 64 cores.
+#[track_caller]
+fn assert_at_best(report: &Report, speedup: impl Fn(f64) -> f64) {
+    report.prediction.iter().for_each(|it| assert_near(it.high, speedup(it.cores as f64)));
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64) {
+    assert!((found / expected - 1.0).abs() < 1e-4, "{found} is not {expected}");
 }
 
 /// The longest job is wide, and the second longest is off the critical path.
@@ -76,8 +103,11 @@ fn the_bottleneck_is_the_serial_job_on_the_path_and_not_the_longest() {
     assert_eq!((report.work, report.critical_time), (ms(142), ms(10)));
     assert_eq!((report.serial_share(), report.worker_use), (10.0 / 142.0, 1.0));
     assert!(report.verdict().starts_with("`collide` limits scaling: it takes 6.000 ms of the 10"));
-    // All work over two cores; then `move`, `collide` and `draw` in a row.
-    assert_eq!(speedups(&report), [71.0, 39.0, 23.0, 15.0, 11.0, 10.0].map(|time| 142.0 / time));
+    // `audio` takes one core from `move` for as long as both run. The rest follows in a row.
+    assert_at_best(&report, |cores| {
+        let moving = (71.0 / cores).min(64.0 / (cores - 1.0));
+        142.0 / (moving + 6.0 + 1.0 + (64.0 / cores).max(2.0))
+    });
     assert!(report.to_string().contains("Predicted speed-up"));
 }
 
@@ -86,7 +116,7 @@ fn a_job_that_is_left_out_shows_the_next_limit() {
     let mut profilers = ["collide", "colide"].map(|path| Profiler::new().without(path));
     assert!(matches!(profilers[0].report(), Err(Error::NoFrames)));
     timelines(bottlenecked(), 1, |timeline| profilers.iter_mut().for_each(|it| it.add(timeline)));
-    let report = profilers[0].report().unwrap();
+    let report = profilers[0].report_on(Machine::IDEAL, 0);
     assert_eq!((report.work, path(&report)), (ms(136), vec![("audio", 7, "nothing")]));
     assert!(profilers[1].report().unwrap_err().to_string().contains("`colide`"));
 }
@@ -124,7 +154,7 @@ fn main_thread_jobs_share_one_thread_in_the_order_they_are_ready() {
         serial("early", 3).pinned(),
     ]);
     assert_eq!(path(&report), [("early", 3, "nothing"), ("late", 4, "the main thread")]);
-    assert_eq!(speedups(&report), [9.0 / 7.0; 6]);
+    assert_at_best(&report, |_| 9.0 / 7.0);
 }
 
 #[test]
@@ -153,19 +183,6 @@ fn each_round_has_its_own_longest_branch() {
     let expected =
         [("steps/if/rare", 5, "its group"), ("steps/each", 3, "its group"), ("after", 1, "a")];
     assert_eq!((calls, report.work), (expected.to_vec(), ms(12)));
-}
-
-#[test]
-fn percentiles_cover_only_the_latest_frames() {
-    let mut frame = 0;
-    let slowing = Job::new("slowing", move |(), _| {
-        frame += 1;
-        spend(frame);
-    });
-    let mut profiler = Profiler::new();
-    timelines([slowing], 2500, |timeline| profiler.add(timeline));
-    let Report { frames, jobs, .. } = profiler.report().unwrap();
-    assert_eq!((frames, jobs[0].p50, jobs[0].p99), (2000, ms(1500), ms(2480)));
 }
 
 #[test]
