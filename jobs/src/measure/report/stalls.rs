@@ -78,7 +78,10 @@ impl Habit {
         let wide = || calls.iter().filter(|cost| cost.wide > 0);
         let unevenness = wide().map(|cost| ratio(cost.longest, cost.wide - cost.longest));
         let long = || calls.iter().filter(|cost| cost.serial >= 2 * RESOLUTION);
-        let absent = percentile(long().map(|cost| ratio(cost.absent, cost.serial)), USUAL);
+        // A call with next to nothing to do says nothing of whether the job blocks.
+        let busy = calls.iter().filter(|cost| cost.work() >= 2 * RESOLUTION);
+        let absent = busy.map(|cost| ratio(cost.absent, cost.serial.max(2 * RESOLUTION)));
+        let absent = percentile(absent, USUAL);
         let helped = long().map(|cost| cost.helped.min(cost.serial)).sum();
         let is_often_long = long().count() > few;
         let mut habit = Self {
