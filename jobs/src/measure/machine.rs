@@ -21,7 +21,8 @@ pub struct Machine {
     pub pass: Duration,
     /// What it adds to a chunk of a shared pass to claim it.
     pub claim: Duration,
-    /// The bytes that one thread can read and write back in a second, in memory beyond the caches.
+    /// The bytes that one thread can read and write back in a second, over working sets that range
+    /// from the caches to main memory.
     pub bandwidth_of_one: f64,
     /// The same for a thread on each core, added up.
     pub bandwidth_of_all: f64,

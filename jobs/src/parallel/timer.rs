@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 
 use super::Workers;
 use crate::measure::clock::{self, Nanos};
-use crate::measure::profile::{self, WAIT_COLOR, Zone};
+use crate::measure::profile::{self, Mark, WAIT_COLOR};
 use crate::measure::timeline::{Cost, Detail, Interval, Lane, LoggedChunk, RunLog};
 use crate::measure::waits::WaitCount;
 
@@ -40,11 +40,12 @@ pub(super) struct PassTimer<'a> {
     most: usize,
     /// Takes the time between chunks, and the wait for helpers, out of the job's zone. The self
     /// times of the zones with a job's name then add up to its work.
-    _zone: Option<Zone>,
+    _zone: Option<Mark>,
 }
 
 impl<'a> PassTimer<'a> {
     /// Times nothing if there is no `call`, or if the pass could never have several chunks.
+    #[inline]
     pub(super) fn begin(
         workers: Workers<'a>,
         call: Option<&'a CallTimer<'a>>,
@@ -54,7 +55,7 @@ impl<'a> PassTimer<'a> {
         let most = most.max(count);
         let call = call
             .filter(|call| most > 1 && (workers.pool().is_some() || call.times_serial_chunks()));
-        let zone = call.map(|_| Zone::enter("share a pass", Location::caller(), WAIT_COLOR));
+        let zone = call.map(|_| Mark::enter("share a pass", Location::caller(), WAIT_COLOR));
         let start = call.map(|_| clock::now());
         Self {
             chunks: ChunkTimer { call, workers, times: ChunkTimes::default(), last_end: start },
@@ -73,7 +74,9 @@ impl Drop for PassTimer<'_> {
         let elapsed = clock::between(self.start, self.chunks.last_end.unwrap_or_else(clock::now));
         let ChunkTimes { total, longest } = self.chunks.times;
 
-        passes.surplus.fetch_add(total as i64 - elapsed as i64, Relaxed);
+        if total != elapsed {
+            passes.surplus.fetch_add(total as i64 - elapsed as i64, Relaxed);
+        }
         if self.is_outermost {
             let longest = match self.count == self.most {
                 true => longest,
@@ -100,7 +103,7 @@ pub(super) struct ChunkTimer<'a> {
 }
 
 pub(super) struct StartedChunk {
-    zone: Zone,
+    zone: Mark,
     start: Nanos,
     waits: WaitCount,
 }
@@ -110,15 +113,17 @@ impl ChunkTimer<'_> {
         Self { times: ChunkTimes::default(), last_end: None, ..*self }
     }
 
+    #[inline]
     pub(super) fn begin_chunk(&self) -> Option<StartedChunk> {
         let call = self.call?;
         let has_jitter = self.workers.apply_jitter();
-        let zone = Zone::enter(call.path, call.location, call.color);
+        let zone = Mark::enter(call.path, call.location, call.color);
         let last_end = self.last_end.filter(|_| !has_jitter && !zone.is_sent());
         let start = last_end.unwrap_or_else(clock::now);
         Some(StartedChunk { zone, start, waits: WaitCount::read() })
     }
 
+    #[inline]
     pub(super) fn end_chunk(&mut self, started: Option<StartedChunk>) {
         let Some((call, StartedChunk { zone, start, waits })) = self.call.zip(started) else {
             return;
@@ -126,7 +131,7 @@ impl ChunkTimer<'_> {
         let end = clock::now();
         let is_logged = call.log.detail == Detail::Chunks;
         let is_quick = !is_logged && !zone.is_sent();
-        drop(zone);
+        zone.end();
         let (elapsed, waited) = (clock::between(start, end), waits.take_rise());
         if is_logged {
             let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
@@ -140,6 +145,7 @@ impl ChunkTimer<'_> {
         self.last_end = is_quick.then_some(end);
     }
 
+    #[inline]
     pub(super) fn add(&mut self, more: ChunkTimes) {
         self.times.total += more.total;
         self.times.longest = self.times.longest.max(more.longest);
@@ -182,6 +188,7 @@ pub(crate) struct PassTimes {
 
 impl PassTimes {
     /// The elapsed time of the outermost passes.
+    #[inline]
     pub(crate) fn elapsed(&self) -> Nanos {
         self.elapsed.load(Relaxed)
     }
@@ -190,6 +197,10 @@ impl PassTimes {
     /// has `waited`.
     #[inline]
     pub(crate) fn cost(&self, elapsed: Nanos, waited: Nanos) -> Cost {
+        if self.count.load(Relaxed) == 0 {
+            let waited = waited.min(elapsed);
+            return Cost { serial: elapsed - waited, waited, ..Cost::default() };
+        }
         let in_passes = self.elapsed.load(Relaxed);
         let wide = in_passes.saturating_add_signed(self.surplus.load(Relaxed));
         let count = |sum: &AtomicU64| sum.load(Relaxed).try_into().unwrap_or(u32::MAX);

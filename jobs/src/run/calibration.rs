@@ -19,6 +19,9 @@ const BYTES_FOR_EACH_CORE: usize = 16 << 20;
 const LEAST_BYTES: usize = 96 << 20;
 const MOST_BYTES: usize = 512 << 20;
 
+/// A debug build sweeps slowly, and its times are not worth the wait.
+const ROUNDS_OF_SWEEPS: usize = if cfg!(debug_assertions) { 1 } else { 9 };
+
 /// The machine's costs. The first call takes a fraction of a second.
 pub(super) fn machine() -> Machine {
     static MACHINE: LazyLock<Machine> = LazyLock::new(|| {
@@ -74,8 +77,12 @@ fn pass_and_claim(workers: Workers<'_>) -> (Duration, Duration) {
 }
 
 /// The bytes swept in a second by one thread, and by all.
+///
+/// A frame's data lies at every level from the cores' caches to main memory, and threads contend
+/// at each. So the same number of bytes is swept in working sets of several sizes.
 fn bandwidths(workers: Workers<'_>) -> Option<(f64, f64)> {
-    const CHUNK: usize = 1 << 15;
+    const CHUNK: usize = 1 << 13;
+    const SHRINKINGS: [usize; 4] = [1, 4, 16, 64];
     let bytes = (BYTES_FOR_EACH_CORE * workers.count()).clamp(LEAST_BYTES, MOST_BYTES);
     let (mut words, count) = (Vec::<u64>::new(), bytes / size_of::<u64>());
     words.try_reserve_exact(count).ok()?;
@@ -85,10 +92,12 @@ fn bandwidths(workers: Workers<'_>) -> Option<(f64, f64)> {
             chunk.iter_mut().for_each(|word| *word = word.wrapping_add(1));
             black_box(chunk);
         };
-        time(|| workers.for_each(&mut words[..], CHUNK, add))
+        let passes = SHRINKINGS.into_iter().flat_map(|by| std::iter::repeat_n(count / by, by));
+        time(|| passes.for_each(|length| workers.for_each(&mut words[..length], CHUNK, add)))
     };
-    let (one, all) = (0..9).map(|_| (sweep(Workers::SERIAL), sweep(workers))).unzip();
-    let rate = |seconds| bytes as f64 / median(seconds).max(1e-9);
+    let (one, all) =
+        (0..ROUNDS_OF_SWEEPS).map(|_| (sweep(Workers::SERIAL), sweep(workers))).unzip();
+    let rate = |seconds| (bytes * SHRINKINGS.len()) as f64 / median(seconds).max(1e-9);
     Some((rate(one), rate(all)))
 }
 

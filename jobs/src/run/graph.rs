@@ -102,7 +102,7 @@ impl<C: Sync> Graph<C> {
     /// [`clean_up`](crate::Job::clean_up). The error is that of the earliest such job in serial
     /// order, and the graph can run again.
     pub fn run(&mut self, workers: Workers<'_>, data: &C) -> Result<(), Error> {
-        self.vertices.iter_mut().for_each(|vertex| vertex.meter = Default::default());
+        self.vertices.iter_mut().for_each(|vertex| vertex.meter.clear());
         self.log.clear();
         let start = clock::now();
         let resting = self.small_runs >= SMALL_RUNS_TO_REST && self.jitter.is_none();

@@ -1,7 +1,7 @@
 //! A vertex's times in the last run.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use crate::measure::clock::Nanos;
 use crate::measure::timeline::{Call, Cost, Interval, Lane};
@@ -16,17 +16,33 @@ pub(super) struct Meter {
     start: AtomicU64,
     elapsed: AtomicU64,
     serial: AtomicU64,
+    /// Whether `rest` has been written in this run.
+    has_rest: AtomicBool,
+    rest: Box<Rest>,
+}
+
+/// The parts of a cost that most calls lack. They lie apart, so that such calls touch less memory.
+#[derive(Debug, Default)]
+struct Rest {
     wide: AtomicU64,
     longest: AtomicU64,
     waited: AtomicU64,
     absent: AtomicU64,
     helped: AtomicU64,
-    /// These two are also those of the last call.
+    /// These two are those of the last call.
     passes: AtomicU32,
     chunks: AtomicU32,
 }
 
 impl Meter {
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        (self.calls, self.elapsed, self.serial) = Default::default();
+        if std::mem::take(self.has_rest.get_mut()) {
+            *self.rest = Rest::default();
+        }
+    }
+
     #[inline]
     pub(super) fn add(&self, Call { interval, cost }: Call) {
         let add = |sum: &AtomicU64, more| sum.store(sum.load(Relaxed) + more, Relaxed);
@@ -35,13 +51,16 @@ impl Meter {
         self.start.store(interval.start, Relaxed);
         add(&self.elapsed, interval.elapsed);
         add(&self.serial, cost.serial);
-        add(&self.wide, cost.wide);
-        add(&self.longest, cost.longest);
-        add(&self.waited, cost.waited);
-        add(&self.absent, cost.absent);
-        add(&self.helped, cost.helped);
-        self.passes.store(cost.passes, Relaxed);
-        self.chunks.store(cost.chunks, Relaxed);
+        if cost.passes > 0 || (cost.waited | cost.absent | cost.helped) > 0 {
+            self.has_rest.store(true, Relaxed);
+            add(&self.rest.wide, cost.wide);
+            add(&self.rest.longest, cost.longest);
+            add(&self.rest.waited, cost.waited);
+            add(&self.rest.absent, cost.absent);
+            add(&self.rest.helped, cost.helped);
+            self.rest.passes.store(cost.passes, Relaxed);
+            self.rest.chunks.store(cost.chunks, Relaxed);
+        }
     }
 
     #[inline]
@@ -55,11 +74,14 @@ impl Meter {
 
     #[inline]
     pub(super) fn cost(&self) -> Cost {
-        let [serial, wide, longest] =
-            [&self.serial, &self.wide, &self.longest].map(|sum| sum.load(Relaxed));
-        let [waited, absent, helped] =
-            [&self.waited, &self.absent, &self.helped].map(|sum| sum.load(Relaxed));
-        let [passes, chunks] = [&self.passes, &self.chunks].map(|count| count.load(Relaxed));
+        let serial = self.serial.load(Relaxed);
+        if !self.has_rest.load(Relaxed) {
+            return Cost { serial, ..Cost::default() };
+        }
+        let Rest { wide, longest, waited, absent, helped, passes, chunks } = &*self.rest;
+        let [wide, longest, waited, absent, helped] =
+            [wide, longest, waited, absent, helped].map(|sum| sum.load(Relaxed));
+        let [passes, chunks] = [passes, chunks].map(|count| count.load(Relaxed));
         Cost { serial, wide, longest, waited, absent, helped, passes, chunks }
     }
 

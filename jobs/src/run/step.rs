@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::vertex::{Role, Vertex};
 use crate::error::discard;
 use crate::measure::clock::{self, Nanos};
-use crate::measure::profile::{self, Zone};
+use crate::measure::profile::Mark;
 use crate::measure::timeline::{Call, Detail, Interval, Lane, LoggedStep, RunLog};
 use crate::measure::waits::WaitCount;
 use crate::parallel::position::{self, Origin, RunId};
@@ -60,20 +60,18 @@ impl<'a, C: Sync> Execution<'a, C> {
             marks.end();
         }
         // The verdict is `None` if the closure failed.
-        let (verdict, call) = match &vertex.role {
+        let verdict = match &vertex.role {
             Role::Job(job) if open && (!follows_failure || job.is_clean_up) => {
-                let (result, call) = self.call(index, &job.closure, last_end);
-                (result.map(|()| true), Some(call))
+                self.call(index, &job.closure, last_end).map(|()| true)
             }
             Role::Gate { test, .. } | Role::LoopHead { test, .. } if open && !follows_failure => {
-                let (verdict, call) = self.call(index, &test.closure, last_end);
-                (verdict, Some(call))
+                self.call(index, &test.closure, last_end)
             }
-            _ => (Some(false), None),
+            _ => {
+                self.log_step(index, None);
+                Some(false)
+            }
         };
-        if vertex.repeats() {
-            self.log.add_step(LoggedStep { vertex: index, call });
-        }
 
         let succeeded = match &vertex.role {
             Role::Gate { open, .. } => {
@@ -117,7 +115,7 @@ impl<'a, C: Sync> Execution<'a, C> {
         index: u32,
         closure: &SharedClosure<C, T>,
         last_end: &mut Option<Nanos>,
-    ) -> (Option<T>, Call) {
+    ) -> Option<T> {
         let vertex = self.vertex(index);
         let (path, location, color) = (&*vertex.path, closure.location, vertex.color);
         let passes = Default::default();
@@ -125,15 +123,15 @@ impl<'a, C: Sync> Execution<'a, C> {
         let run = Run { workers: self.workers.timed_by(&timer), turn: &|| self.turn(index) };
         self.workers.apply_jitter();
 
-        let zone = profile::is_watched().then(|| Zone::enter(path, location, color));
-        let start = last_end.filter(|_| zone.is_none()).unwrap_or_else(clock::now);
+        let zone = Mark::enter(path, location, color);
+        let start = last_end.filter(|_| !zone.is_sent()).unwrap_or_else(clock::now);
         let waits = WaitCount::read();
         let others =
             (self.log.detail != Detail::Calls).then(|| OtherThreads::watch(self.workers, start));
         let origin = Origin::Call { run: self.id, turn: &|| self.turn(index).0 };
         let result = position::enter(Some(&origin), || closure.call(self.data, &run));
         let end = *last_end.insert(clock::now());
-        drop(zone);
+        zone.end();
         let elapsed = clock::between(start, end);
         let mut cost = timer.passes.cost(elapsed, waits.rise());
         if let Some(others) = others {
@@ -142,6 +140,7 @@ impl<'a, C: Sync> Execution<'a, C> {
         let interval = Interval { lane: Lane::current(self.workers.pool()), start, elapsed };
         let call = Call { interval, cost };
         vertex.meter.add(call);
+        self.log_step(index, Some(call));
 
         let job = || path.to_owned();
         let report = |fault| match fault {
@@ -150,7 +149,14 @@ impl<'a, C: Sync> Execution<'a, C> {
             }
             CallError::Failed(cause) => self.fail(index, Error::Failed { job: job(), cause }),
         };
-        (result.map_err(report).ok(), call)
+        result.map_err(report).ok()
+    }
+
+    #[inline]
+    fn log_step(&self, index: u32, call: Option<Call>) {
+        if self.vertex(index).repeats() {
+            self.log.add_step(LoggedStep { vertex: index, call });
+        }
     }
 
     #[cold]

@@ -40,23 +40,29 @@ pub(crate) fn phase_color(phase: usize) -> u32 {
 #[must_use = "a zone ends when it drops, so keep it in a variable"]
 pub struct Zone {
     _wait: Option<Wait>,
-    span: Option<viewer::Span>,
+    _mark: Mark,
     /// Makes the zone `!Send`: it has to end on the thread where it began.
     _thread: PhantomData<*const ()>,
 }
 
-impl Zone {
-    /// Begins a zone. A `color` of 0 leaves the choice to the viewer.
+/// The zone of a job, pass or chunk. Without the `tracy` feature it has no size.
+pub(crate) struct Mark(Option<viewer::Span>);
+
+impl Mark {
+    /// A `color` of 0 leaves the choice to the viewer.
     #[inline]
     pub(crate) fn enter(name: &str, location: &Location<'_>, color: u32) -> Self {
-        Self { _wait: None, span: viewer::span(name, location, color), _thread: PhantomData }
+        Self(viewer::span(name, location, color))
     }
 
     /// Whether a viewer gets it, in which case it took some time to begin and will to end.
     #[inline]
     pub(crate) fn is_sent(&self) -> bool {
-        self.span.is_some()
+        self.0.is_some()
     }
+
+    #[inline]
+    pub(crate) fn end(self) {}
 }
 
 impl fmt::Debug for Zone {
@@ -69,7 +75,7 @@ impl fmt::Debug for Zone {
 #[inline]
 #[track_caller]
 pub fn zone(name: &str) -> Zone {
-    Zone::enter(name, Location::caller(), 0)
+    Zone { _mark: Mark::enter(name, Location::caller(), 0), _wait: None, _thread: PhantomData }
 }
 
 /// Begins a grey zone, for time in which the thread does no work. In any build, timings and reports
@@ -77,8 +83,8 @@ pub fn zone(name: &str) -> Zone {
 #[inline]
 #[track_caller]
 pub fn wait(name: &str) -> Zone {
-    let zone = Zone::enter(name, Location::caller(), WAIT_COLOR);
-    Zone { _wait: Some(Wait::begin()), ..zone }
+    let _mark = Mark::enter(name, Location::caller(), WAIT_COLOR);
+    Zone { _mark, _wait: Some(Wait::begin()), _thread: PhantomData }
 }
 
 /// Adds a point to the plot of this name.
