@@ -51,9 +51,10 @@ impl Outlook {
         jobs.sort_by_cached_key(|_, job| Reverse(job.span));
 
         // A frame is taken to go through the process's memory once. The time that one thread needs
-        // for that is the part of the wide work which is bound by memory.
+        // for that is the part of the wide work which is bound by memory. Past the middle of the
+        // range it tells nothing, since a process may hold much that no frame touches.
         let sweeps = memory as f64 * frames.len() as f64 / machine.bandwidth_of_one.max(1.0) * 1e9;
-        let model = Model { machine, memory_share: (sweeps / wide.max(1.0)).min(1.0) };
+        let model = Model { machine, memory_share: (sweeps / wide.max(1.0)).min(0.5) };
         let bottleneck = jobs.first();
         Self {
             limits: jobs.iter().map(|(path, job)| job.mean(path, frames.len())).collect(),

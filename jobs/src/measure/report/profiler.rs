@@ -125,7 +125,7 @@ impl Profiler {
     }
 }
 
-/// If the system does not tell, the most: all wide work then counts as bound by memory.
+/// If the system does not tell, the most, which puts a prediction in the middle of its range.
 fn resident_memory() -> usize {
     memory_stats::memory_stats().map_or(usize::MAX, |memory| memory.physical_mem)
 }

@@ -33,7 +33,7 @@ fn waking_and_claiming_are_paid_for() {
 fn memory_bandwidth_gives_the_range() {
     let profiler = profile([wide("move", 0, vec![1; 1000])], 3);
     let free = profiler.report_on(Machine::IDEAL, 0).prediction;
-    for (megabytes, share) in [(0, 0.0), (250, 0.25), (5000, 1.0)] {
+    for (megabytes, share) in [(0, 0.0), (250, 0.25), (5000, 0.5)] {
         let report = profiler.report_on(CONTENDED, megabytes * 1_000_000);
         for (found, free) in report.prediction.iter().zip(&free) {
             let extra = |cores: usize| 0.2 * (cores - 1) as f64;
