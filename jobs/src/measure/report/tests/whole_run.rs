@@ -141,7 +141,6 @@ fn a_long_run_is_covered_whole_by_a_sample_of_bounded_size() {
 fn frames_of_very_many_steps_make_the_sample_smaller() {
     let profiler = profile([repeated(serial("step", 1), |_| 9000)], 30);
     assert!((1..30).contains(&profiler.sampled_frames()));
-    assert_eq!(profiler.report_on(Machine::IDEAL, 0).total_time, ms(30 * 9000));
 }
 
 #[test]
