@@ -16,10 +16,18 @@ use crate::{build, frameweave};
 
 const HEADING: &str = "Frameweave's report on app";
 
+/// Without this variable the programs do nothing, so that `--ignored` does not end the process.
+const AS_PROGRAM: &str = "RUN_AS_PROGRAM";
+
+fn is_a_program() -> bool {
+    std::env::var_os(AS_PROGRAM).is_some()
+}
+
 /// Runs one of the programs below in `folder`, and returns its standard error.
 fn program(name: &str, folder: &Path, variables: &[(&str, &str)]) -> String {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.args(["--ignored", "--exact", "--nocapture", &format!("variables::{name}")]);
+    command.env(AS_PROGRAM, "1");
     finish(command.current_dir(folder).envs(variables.iter().copied()), 0).1
 }
 
@@ -39,6 +47,9 @@ fn names_in(folder: &Path) -> Vec<String> {
 #[test]
 #[ignore = "a program for the tests in this file"]
 fn three_apps() -> Result<()> {
+    if !is_a_program() {
+        return Ok(());
+    }
     let (_never_run, mut ends, mut dropped) = (App::new(), App::new(), App::new());
     ends.step(FRAME)?;
     ends.get_mut::<Director>()?.pause();
@@ -78,6 +89,9 @@ fn variables_that_are_off_do_nothing() {
 #[test]
 #[ignore = "a program for the tests in this file"]
 fn exits_without_dropping() {
+    if !is_a_program() {
+        return;
+    }
     let mut app = build("swarm", 100);
     app.step(FRAME).unwrap();
     std::process::exit(0);
@@ -98,6 +112,9 @@ fn an_older_trace_stays_until_a_new_one_is_whole() {
 #[test]
 #[ignore = "a program for the tests in this file"]
 fn loses_its_folder() {
+    if !is_a_program() {
+        return;
+    }
     let mut app = App::new();
     app.step(FRAME).unwrap();
     _ = fs::remove_dir("traces");
