@@ -143,6 +143,9 @@ pub enum Error {
         "FRAMEWEAVE_WORKERS is {value:?}; it must be `auto` or a number from 1 to {MAX_WORKERS}"
     )]
     WorkersVariable { value: String },
+    /// `FRAMEWEAVE_REPORT`, `FRAMEWEAVE_TRACE` or `FRAMEWEAVE_SERIAL` holds a value that cannot be used.
+    #[error("{name} is {value:?}; {cause}")]
+    Variable { name: &'static str, value: String, cause: String },
     /// A [`Tuner`](crate::profile::Tuner) or [`Bench`](crate::profile::Bench) could not run its
     /// frames.
     #[error("the app stopped or ended while it was being tuned or timed; it must run throughout")]

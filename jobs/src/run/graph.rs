@@ -10,14 +10,11 @@ use super::step::Execution;
 use super::vertex::{Role, Vertex};
 use super::{dot, observe};
 use crate::measure::clock::{self, Nanos};
+use crate::measure::machine::WORTH_SHARING;
 use crate::measure::timeline::{RunLog, RunSummary, Topology};
 use crate::parallel::position::RunId;
 use crate::plan::drop_returned;
 use crate::{Error, Plan, Workers};
-
-/// A run with less work than this is small, and stays on the caller. Waking the workers and being
-/// woken by them takes some 100 µs.
-const WORTH_SHARING: Nanos = 250_000;
 
 /// After this many small runs in a row, the workers are left asleep.
 const SMALL_RUNS_TO_REST: u32 = 8;
@@ -65,7 +62,8 @@ pub struct Timing<'a> {
     pub calls: u32,
     /// The time from its start to its end.
     pub elapsed: Duration,
-    /// The time of all threads that worked on it through [`Workers`].
+    /// The time of all threads that worked on it through [`Workers`], less any that they spent in a
+    /// [`wait`](crate::profile::wait).
     pub work: Duration,
 }
 
@@ -104,7 +102,7 @@ impl<C: Sync> Graph<C> {
     /// [`clean_up`](crate::Job::clean_up). The error is that of the earliest such job in serial
     /// order, and the graph can run again.
     pub fn run(&mut self, workers: Workers<'_>, data: &C) -> Result<(), Error> {
-        self.vertices.iter_mut().for_each(|vertex| vertex.meter = Default::default());
+        self.vertices.iter_mut().for_each(|vertex| vertex.meter.clear());
         self.log.clear();
         let start = clock::now();
         let resting = self.small_runs >= SMALL_RUNS_TO_REST && self.jitter.is_none();
@@ -139,14 +137,16 @@ impl<C: Sync> Graph<C> {
         result.and(drop_returned())
     }
 
-    /// How long the last run took, without the jobs that only wait. `None` if the workers are
-    /// resting.
+    /// How long the last run took, less the main thread's waits. `None` if the workers are resting.
     #[doc(hidden)]
     pub fn busy_time(&self) -> Option<Duration> {
         (self.small_runs < SMALL_RUNS_TO_REST || self.jitter.is_some()).then(|| {
             let vertices = self.vertices.iter().zip(&self.topology.vertices);
-            let waits =
-                vertices.filter(|(_, info)| info.waits).map(|(vertex, _)| vertex.meter.elapsed());
+            let waits = vertices.filter(|(_, info)| info.on_main_thread).map(
+                |(Vertex { meter, .. }, info)| {
+                    if info.waits { meter.elapsed() } else { meter.cost().waited }
+                },
+            );
             Duration::from_nanos(self.last_run.elapsed.saturating_sub(waits.sum()))
         })
     }

@@ -4,11 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use frameweave::App;
-use frameweave::profile::{Detail, Profiler, Report, Timeline};
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use frameweave::profile::{Detail, Profiler, ReportJson, Timeline};
 
-use super::frame_times::{milliseconds, warm_up};
+use super::frame_times::warm_up;
 use super::output_file::OutputFile;
 use super::trace_file::TraceFile;
 use super::{Error, values};
@@ -35,9 +33,6 @@ pub(super) struct Profilers {
     trace: Option<TraceFile>,
 }
 
-/// A report that can be written as JSON.
-pub(super) struct FrameReport(pub(super) Report);
-
 impl Profiling {
     pub(super) fn start(
         &self,
@@ -59,7 +54,7 @@ impl Profiling {
     }
 }
 
-pub(super) fn profiler_without(jobs: &[String]) -> Profiler {
+fn profiler_without(jobs: &[String]) -> Profiler {
     jobs.iter().fold(Profiler::new(), Profiler::without)
 }
 
@@ -84,42 +79,8 @@ impl Profilers {
     }
 
     /// The report, if one was asked for.
-    pub(super) fn report(&self) -> Result<Option<FrameReport>, Error> {
+    pub(super) fn report(&self) -> Result<Option<ReportJson>, Error> {
         let report = self.profiler.as_ref().map(Profiler::report).transpose();
-        Ok(report.map_err(frameweave::Error::from)?.map(FrameReport))
-    }
-}
-
-impl Serialize for FrameReport {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(report) = self;
-        let jobs = report.jobs.iter().map(|job| {
-            let [p50, p99, work, span] = [job.p50, job.p99, job.work, job.span].map(milliseconds);
-            json!({
-                "path": job.path, "frames": job.frames,
-                "p50_ms": p50, "p99_ms": p99, "work_ms": work, "span_ms": span,
-            })
-        });
-        let critical_path = report.critical_path.iter().map(|step| {
-            let span = milliseconds(step.span);
-            json!({ "path": step.path, "span_ms": span, "waits_for": step.waits_for })
-        });
-        let predicted =
-            report.prediction.iter().map(|it| json!({ "cores": it.cores, "speedup": it.speedup }));
-        let whole = json!({
-            "frames": report.frames,
-            "workers": report.workers,
-            "worker_use": report.worker_use,
-            "work_ms": milliseconds(report.work),
-            "critical_path_ms": milliseconds(report.critical_time),
-            "serial_share": report.serial_share(),
-            "bottleneck": report.bottleneck().map(|job| job.path),
-            "verdict": report.verdict(),
-            "left_out": report.left_out,
-            "predicted": Value::from_iter(predicted),
-            "critical_path": Value::from_iter(critical_path),
-            "jobs": Value::from_iter(jobs),
-        });
-        whole.serialize(serializer)
+        Ok(report.map_err(frameweave::Error::from)?.map(ReportJson))
     }
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use frameweave::profile::ReportJson;
 use frameweave::{App, Stats};
 use frameweave_samples::Sample;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::frame_times::{FrameTimes, Percentiles};
-use super::profiling::FrameReport;
+
 use super::{Error, mode};
 
 /// Stages quicker than this are left out of the table.
@@ -34,7 +35,7 @@ pub(super) struct Results {
     /// Resident memory of the process, where the system tells.
     memory_bytes: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    report: Option<FrameReport>,
+    report: Option<ReportJson>,
 }
 
 impl Results {
@@ -85,6 +86,6 @@ impl Results {
         }
         let Percentiles { p50, p99, max } = self.frame_ms;
         writeln!(out, "{:<width$}  {p50:>9.3}  (p99 {p99:.3}, max {max:.3})", "whole frame")?;
-        self.report.iter().try_for_each(|FrameReport(report)| write!(out, "\n{report}"))
+        self.report.iter().try_for_each(|ReportJson(report)| write!(out, "\n{report}"))
     }
 }

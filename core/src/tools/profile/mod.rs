@@ -22,8 +22,11 @@
 //! A [`Bench`] times fresh copies of an app on each worker count, and a [`Tuner`] one that is
 //! already running.
 //!
-//! [`zone`], [`wait`] and [`plot`] add to Tracy's timeline, and without the `tracy` feature
-//! compile to nothing.
+//! With no code, `FRAMEWEAVE_REPORT=1` prints that report to standard error when the app ends or
+//! is dropped, and `FRAMEWEAVE_TRACE=FILE.json` writes a trace of its last frames.
+//!
+//! [`zone`] and [`plot`] add to Tracy's timeline, and without the `tracy` feature compile to
+//! nothing. [`wait`] also takes its time out of the job's work, in any build.
 
 mod bench;
 mod report_json;
@@ -33,8 +36,8 @@ mod tuning;
 pub use bench::{Bench, Benchmark};
 pub use frameweave_jobs::profile::{Zone, is_watched, plot, wait, zone};
 pub use frameweave_jobs::{
-    Cause, Detail, JobReport, Lane, MAX_SPANS, PathStep, Prediction, Profiler, Report, Span,
-    SpanKind, Timeline, Trace,
+    Cause, Detail, JobReport, Lane, MAX_SPANS, Machine, PathStep, Prediction, Profiler, Report,
+    SlowFrame, Span, SpanKind, Stall, Timeline, Trace,
 };
 #[doc(hidden)]
 pub use report_json::ReportJson;

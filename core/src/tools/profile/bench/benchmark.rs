@@ -115,7 +115,7 @@ impl Table {
             writeln!(out, "{speedup:>9.2}x{:>11.0}%{cpu_ms:>9.3}  {hash}", efficiency * 100.0)?;
         }
         let ReportJson(report) = &self.report;
-        write!(out, "predicted, at best:")?;
+        write!(out, "predicted:")?;
         for Prediction { cores, speedup, .. } in &report.prediction {
             write!(out, "  {cores} cores {speedup:.1}x")?;
         }

@@ -38,7 +38,7 @@ pub(super) fn write(out: &mut impl Write, curves: &[Curve]) -> fmt::Result {
     writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
     axes.write(out)?;
     write_key(out, 0, "black", "", ["measured", ""])?;
-    write_key(out, 1, "black", DASHED, ["predicted from the job graph", "a best case"])?;
+    write_key(out, 1, "black", DASHED, ["predicted from the job graph", ""])?;
     for (index, (curve, color)) in curves.iter().zip(COLORS.iter().cycle()).enumerate() {
         write_line(out, curve.predicted.iter().map(|&point| axes.place(point)), color, DASHED)?;
         let measured = curve.measured.iter().map(|&point| axes.place(point));
