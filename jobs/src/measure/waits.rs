@@ -4,6 +4,7 @@
 
 use std::cell::Cell;
 
+use super::absence::Reading;
 use super::clock::{self, Nanos};
 
 thread_local! {
@@ -52,5 +53,26 @@ impl Drop for Wait {
     #[inline]
     fn drop(&mut self) {
         WAITED.set(self.before.0.saturating_add(clock::since(self.start)));
+    }
+}
+
+/// Code that both works and blocks, such as a driver's. When this drops, the time in which the
+/// thread did not run is counted as a wait.
+pub(super) struct Blocking {
+    before: WaitCount,
+    start: Option<Reading>,
+}
+
+impl Blocking {
+    pub(super) fn begin() -> Self {
+        Self { before: WaitCount::read(), start: Reading::at(clock::now()) }
+    }
+}
+
+impl Drop for Blocking {
+    /// Waits that were marked meanwhile are part of the absence.
+    fn drop(&mut self) {
+        let absence = self.start.map_or(0, |start| start.absence_until(clock::now()));
+        WAITED.set(self.before.0.saturating_add(absence.max(self.before.rise())));
     }
 }

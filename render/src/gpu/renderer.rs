@@ -166,6 +166,7 @@ impl Renderer {
     ///
     /// One that is too large for the device is an error once, and is then left out.
     pub fn upload(&mut self, textures: &mut Textures) -> Result<()> {
+        let _driver = self.may_block();
         textures.uploaded_bytes = 0;
         self.gpu.check()?;
         let sent =
@@ -180,12 +181,14 @@ impl Renderer {
     ///
     /// One that is too large for the device is an error once, and is then left out.
     pub fn upload_meshes(&mut self, meshes: &mut Meshes) -> Result<()> {
+        let _driver = self.may_block();
         self.painter.meshes.update(&self.gpu, meshes)
     }
 
     /// Uploads the glyphs that this renderer does not have yet. Call it just before
     /// [`submit`](Self::submit), and new glyphs show in the frame that laid them out.
     pub fn upload_glyphs(&mut self, fonts: &mut Fonts) -> Result<()> {
+        let _driver = self.may_block();
         self.painter.textures.update_glyphs(&self.gpu, fonts.pages());
         self.gpu.check()
     }
@@ -197,6 +200,7 @@ impl Renderer {
     /// A pass that fails is left out of the frame, which is submitted all the same. After any other
     /// error no packet counts as submitted, so the next frame writes all their data.
     pub fn submit(&mut self, packets: &mut [Packet], passes: &mut Passes) -> Result<()> {
+        let _driver = self.may_block();
         packets.iter_mut().for_each(|packet| packet.awaits_submit = true);
         self.gpu.check()?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -270,6 +274,12 @@ impl Renderer {
         let user_passes = self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes);
         let image = readback::read(&self.gpu, encoder, &target);
         user_passes.and(image)
+    }
+
+    /// Keeps the time for which a driver blocks out of the job's work. Lavapipe, for one, waits for
+    /// the last frame inside a submit.
+    fn may_block(&self) -> Option<impl Sized + use<>> {
+        (self.gpu.backend != Backend::Noop).then(frameweave_jobs::profile::may_block)
     }
 
     fn check_attached(&self, packet: &Packet) -> Result<()> {

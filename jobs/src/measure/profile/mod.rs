@@ -24,7 +24,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
 
-use super::waits::Wait;
+use super::waits::{Blocking, Wait};
 pub(crate) use viewer::RoundMarks;
 
 /// The colours of top-level groups, as `0xRRGGBB`. Grey is kept for waits.
@@ -85,6 +85,14 @@ pub fn zone(name: &str) -> Zone {
 pub fn wait(name: &str) -> Zone {
     let _mark = Mark::enter(name, Location::caller(), WAIT_COLOR);
     Zone { _mark, _wait: Some(Wait::begin()), _thread: PhantomData }
+}
+
+/// Until the result drops, any time in which this thread does not run counts as a wait. It is for
+/// calls into a driver, which may block in any of them.
+#[doc(hidden)]
+#[must_use]
+pub fn may_block() -> impl Sized {
+    Blocking::begin()
 }
 
 /// Adds a point to the plot of this name.

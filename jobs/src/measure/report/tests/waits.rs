@@ -39,6 +39,18 @@ fn a_wait_inside_a_job_or_a_chunk_is_no_work() {
 }
 
 #[test]
+fn the_time_for_which_a_driver_blocks_is_a_wait() {
+    let submit = Job::new("submit", |(), _| {
+        let _driver = profile::may_block();
+        spend(2);
+        wait(4);
+        sleep(9);
+    });
+    let job = report([submit]).jobs.remove(0);
+    assert_eq!((job.work, job.total_wait, job.is_width_unknown), (ms(2), ms(3 * 13), false));
+}
+
+#[test]
 fn a_job_that_only_waits_has_no_work_in_its_row() {
     let job = report([serial("present", 14).waits()]).jobs.remove(0);
     assert_eq!((job.work, job.total_work, job.total_wait), (ms(0), ms(0), ms(3 * 14)));
