@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use crate::motion::{self, Spin, direction};
 use crate::random::Random;
-use crate::scene::{BRANCH, at};
+use crate::scene::{BRANCH, Setup, at};
 
 /// A window moves over the shuffled leaves, as in the sample.
 #[derive(Resource)]
@@ -19,7 +19,7 @@ struct Rota {
 
 pub(crate) fn start<S: Component + Clone>(
     app: &mut App,
-    nodes: usize,
+    setup: Setup,
     dot: S,
     planted: &[(Entity, Entity)],
 ) {
@@ -30,11 +30,11 @@ pub(crate) fn start<S: Component + Clone>(
         }
         leaves.push((leaf, twigs.len() - 1));
     }
-    let mut random = Random::new(0, nodes as u64);
+    let mut random = setup.random(setup.nodes);
     for last in 1..leaves.len() {
         leaves.swap(last, random.below(last + 1));
     }
-    app.insert_resource(Rota { seed: random.bits(), twigs, leaves, falling: nodes / 100 });
+    app.insert_resource(Rota { seed: random.bits(), twigs, leaves, falling: setup.nodes / 100 });
 
     let churn = move |mut rota: ResMut<Rota>,
                       frames: Res<FrameCount>,

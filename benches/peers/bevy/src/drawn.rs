@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use bevy::core_pipeline::core_2d::{AlphaMask2d, Transparent2d};
+use bevy::core_pipeline::core_2d::{AlphaMask2d, Opaque2d, Transparent2d};
 use bevy::ecs::system::lifetimeless::SRes;
 use bevy::ecs::system::{ReadOnlySystemParam, SystemParamItem};
 use bevy::prelude::*;
@@ -14,15 +14,15 @@ use bevy::render::render_phase::{
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::sprite_render::{
     DrawMesh2d, DrawSprite, MATERIAL_2D_BIND_GROUP_INDEX, SetMaterial2dBindGroup,
-    SetMesh2dBindGroup, SetMesh2dViewBindGroup,
+    SetMesh2dBindGroup, SetMesh2dViewBindGroup, TilemapChunkMaterial,
 };
 
 /// Bevy's own name for this is private.
-type DrawSpriteMesh = (
+type DrawMaterial<M> = (
     SetItemPipeline,
     SetMesh2dViewBindGroup<0>,
     SetMesh2dBindGroup<1>,
-    SetMaterial2dBindGroup<SpriteMaterial, MATERIAL_2D_BIND_GROUP_INDEX>,
+    SetMaterial2dBindGroup<M, MATERIAL_2D_BIND_GROUP_INDEX>,
     DrawMesh2d,
 );
 
@@ -42,8 +42,9 @@ impl Drawn {
         render.insert_resource(drawn.clone());
         render.add_systems(Render, end_frame.in_set(RenderSystems::Cleanup));
         count_after::<Transparent2d, DrawSprite>(render.world_mut());
-        count_after::<Transparent2d, DrawSpriteMesh>(render.world_mut());
-        count_after::<AlphaMask2d, DrawSpriteMesh>(render.world_mut());
+        count_after::<Transparent2d, DrawMaterial<SpriteMaterial>>(render.world_mut());
+        count_after::<AlphaMask2d, DrawMaterial<SpriteMaterial>>(render.world_mut());
+        count_after::<Opaque2d, DrawMaterial<TilemapChunkMaterial>>(render.world_mut());
         drawn
     }
 

@@ -1,13 +1,21 @@
 //! Frameweave's benchmark scenes on Bevy, from the update to the submit, on a noop device.
 
+// The files that are shared with Frameweave look for its names here. See `stand_in`.
+extern crate self as frameweave;
+
 mod churn;
 mod device;
 mod drawn;
+#[allow(dead_code, unused_imports)]
+#[path = "../../../../render/src/math/mod.rs"]
+mod math;
 mod motion;
 #[allow(dead_code)]
 #[path = "../../../../jobs/src/parallel/random.rs"]
 mod random;
 mod scene;
+mod siege;
+mod stand_in;
 
 use std::num::NonZero;
 use std::process::ExitCode;
@@ -22,9 +30,13 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::transform::systems::StaticTransformOptimizations;
 use bevy::window::ExitCondition;
 use clap::Parser;
+#[allow(clippy::single_component_path_imports)]
+use glam;
 
 use drawn::Drawn;
-use scene::{Scene, Sprites};
+use scene::{Scene, Setup, Sprites};
+use siege::{Census, Tiles};
+use stand_in::{prelude, scenes};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 /// Shaders and textures arrive in the first frames. These are never timed.
@@ -38,6 +50,9 @@ struct Options {
     /// Number of nodes [default: the sample's]
     #[arg(long)]
     nodes: Option<usize>,
+    /// Seed of the scene's random numbers
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
     /// Threads of the compute pool [default: one for each core]
     #[arg(long)]
     threads: Option<NonZero<usize>>,
@@ -53,6 +68,9 @@ struct Options {
     /// How sprites are drawn
     #[arg(long, default_value = "plain")]
     sprites: Sprites,
+    /// How the ground of `siege` is drawn; no other scene has tiles
+    #[arg(long, default_value = "sprites")]
+    tiles: Tiles,
 }
 
 fn main() -> ExitCode {
@@ -65,7 +83,8 @@ fn measure(options: &Options) -> Result {
     let mut app = app(options)?;
     let drawn = Drawn::watch(&mut app);
     let nodes = options.nodes.unwrap_or(options.scene.nodes());
-    options.scene.build(&mut app, nodes, options.sprites);
+    let Options { seed, sprites, tiles, .. } = *options;
+    options.scene.build(&mut app, Setup { nodes, seed, sprites, tiles })?;
     while app.plugins_state() == PluginsState::Adding {
         bevy::tasks::tick_global_task_pools_on_main_thread();
     }
@@ -85,12 +104,20 @@ fn measure(options: &Options) -> Result {
         return Err("some timed frames drew nothing; ask for more --frames".into());
     }
     times.sort();
-    let report = serde_json::json!({
+    let mut report = serde_json::json!({
         "frame_ms": { "p50": times[(times.len() - 1) / 2].0.as_nanos() as f64 / 1e6 },
         "visible": visible,
         "draw_calls": draw_calls,
         "memory_bytes": memory_stats::memory_stats().map(|memory| memory.physical_mem),
     });
+    if matches!(options.scene, Scene::Siege) {
+        let census = Census::take(app.world_mut());
+        report["visible"] = census.sprites(visible).into();
+        report["drawn_items"] = visible.into();
+        report["steps"] = census.steps.into();
+        report["units"] = census.units.into();
+        report["projectiles"] = census.projectiles.into();
+    }
     println!("{report}");
     Ok(())
 }

@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 
-use crate::FRAME;
 use crate::random::Random;
 use crate::scene::{HALF_VIEW, MAP_VIEWS};
+use crate::{FRAME, math};
 
 /// Not `Time::delta_secs`, which is 0 in the first frame and would lag behind the samples.
 const DELTA: f32 = FRAME.as_secs_f32();
@@ -32,7 +32,7 @@ impl Mover {
         let position = transform.translation.truncate() + self.velocity * DELTA;
         self.velocity = Vec2::select(position.abs().cmpgt(reach), -self.velocity, self.velocity);
         transform.translation = position.clamp(-reach, reach).extend(transform.translation.z);
-        transform.rotate_z(self.spin * DELTA);
+        turn(transform, self.spin * DELTA);
     }
 }
 
@@ -44,6 +44,11 @@ impl Spin {
     pub(crate) fn new(random: &mut Random) -> Self {
         Self(random.range(-2.0..2.0))
     }
+}
+
+/// `Transform::rotate_z`, with Frameweave's short form of the sine.
+fn turn(transform: &mut Transform, radians: f32) {
+    transform.rotate(math::quat_from_rotation_z(radians));
 }
 
 pub(crate) fn direction(random: &mut Random) -> Vec2 {
@@ -65,7 +70,7 @@ pub(crate) fn walk(mut movers: Query<(&mut Mover, &mut Transform)>) {
 }
 
 pub(crate) fn spin(mut nodes: Query<(&Spin, &mut Transform)>) {
-    nodes.par_iter_mut().for_each(|(spin, mut transform)| transform.rotate_z(spin.0 * DELTA));
+    nodes.par_iter_mut().for_each(|(spin, mut transform)| turn(&mut transform, spin.0 * DELTA));
 }
 
 pub(crate) fn pan(mut camera: Single<&mut Transform, With<Camera>>, frames: Res<FrameCount>) {
