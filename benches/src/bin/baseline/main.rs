@@ -2,7 +2,8 @@
 //!
 //! It does the engine's work on every node, with 3D transforms, but takes shortcuts that an engine
 //! cannot: one pass takes a node from its motion to the staging buffer, and the whole frame runs
-//! inside the thread pool. It uses Frameweave only for the random numbers that lay the scene out.
+//! inside the thread pool. It also has each of the engine's own shortcuts that fits these scenes.
+//! Of Frameweave it uses only the random numbers, and the arithmetic of `Transform::rotate_z`.
 
 mod gpu;
 mod nodes;
@@ -11,6 +12,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 mod view;
+mod world;
 
 use std::num::NonZero;
 use std::process::ExitCode;

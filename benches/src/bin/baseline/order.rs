@@ -9,6 +9,13 @@ use rayon::prelude::*;
 
 use crate::gpu::{Batch, Staging};
 
+/// The texture of each node.
+pub(crate) enum Textures {
+    /// All share this one, so no batches need be searched for.
+    Same(u8),
+    Each(Vec<u8>),
+}
+
 /// The key of a node that is out of view.
 pub(crate) const CULLED: u32 = u32::MAX;
 
@@ -43,6 +50,10 @@ impl Keys {
         *old = new;
         self.ones |= if new == CULLED { 0 } else { new };
         self.zeros |= !new;
+    }
+
+    pub(crate) fn unchanged(self) -> Self {
+        Self { changed: false, ..self }
     }
 
     pub(crate) fn join(self, other: Self) -> Self {
@@ -105,7 +116,7 @@ impl Order {
         };
         *len = match shifts.next() {
             Some(shift) => scatter(keys.len(), seen, digit(shift), counts, items),
-            None => scatter(keys.len(), seen, |_| 0, counts, items),
+            None => list(keys, seen, items),
         };
         for shift in shifts {
             let sorted = |part: Range<usize>| items[part].iter().map(|item| item.load(Relaxed));
@@ -115,19 +126,24 @@ impl Order {
     }
 
     /// Writes the sorted indices for the GPU, and finds the runs of one texture.
-    pub(crate) fn stage(&mut self, textures: &[u8], staging: &Staging) {
+    pub(crate) fn stage(&mut self, textures: &Textures, staging: &Staging) {
         let chunks = self.items[..self.len].par_chunks(CHUNK).zip(&mut self.chunk_batches);
         chunks.enumerate().for_each(|(chunk, (items, batches))| {
             let mut mapped = staging.indices(chunk * CHUNK, items.len());
             let (indices, _) = mapped.slice(..).into_chunks();
             indices.write_iter(items.iter().map(|item| node(item).to_ne_bytes()));
 
-            let texture = |item| textures[node(item) as usize];
-            let runs =
-                items.chunk_by(|a, b| textures[node(a) as usize] == textures[node(b) as usize]);
             batches.clear();
-            batches
-                .extend(runs.map(|run| Batch { texture: texture(&run[0]), len: run.len() as u32 }));
+            match *textures {
+                Textures::Same(texture) => batches.push(Batch { texture, len: items.len() as u32 }),
+                Textures::Each(ref textures) => {
+                    let texture = |item: &AtomicU64| textures[node(item) as usize];
+                    let runs = items.chunk_by(|a, b| texture(a) == texture(b));
+                    let batch =
+                        |run: &[_]| Batch { texture: texture(&run[0]), len: run.len() as u32 };
+                    batches.extend(runs.map(batch));
+                }
+            }
         });
 
         self.batches.clear();
@@ -147,6 +163,28 @@ impl Order {
 
 fn node(item: &AtomicU64) -> u32 {
     item.load(Relaxed) as u32
+}
+
+/// Writes the items that `seen` yields, in the order that they have. Returns their number.
+fn list<I: Iterator<Item = u64>>(
+    keys: &[u32],
+    seen: impl Fn(Range<usize>) -> I + Sync,
+    output: &[AtomicU64],
+) -> usize {
+    let count = |keys: &[u32]| keys.iter().map(|&key| u32::from(key != CULLED)).sum::<u32>();
+    let share = keys.len().div_ceil(rayon::current_num_threads());
+    let mut total = 0;
+    rayon::scope(|scope| {
+        for (keys, first) in keys.chunks(share).zip((0..).step_by(share)) {
+            let (output, seen) = (&output[total..], &seen);
+            scope.spawn(move |_| {
+                let items = seen(first..first + keys.len());
+                items.zip(output).for_each(|(item, place)| place.store(item, Relaxed));
+            });
+            total += count(keys) as usize;
+        }
+    });
+    total
 }
 
 /// One pass of counting sort, from the items that `input` yields for `0..len` into `output`.

@@ -7,6 +7,7 @@ use frameweave::Random;
 use glam::Vec2;
 
 use crate::nodes::{Motion, Mover, Nodes, ROOT, Twig};
+use crate::order::Textures;
 use crate::view::HALF_VIEW;
 
 /// The number of nodes in a tree of five levels, with four children for each node.
@@ -26,8 +27,9 @@ impl Scene {
             Self::Swarm => {
                 let (positions, movers) = movers(count);
                 let mut nodes = Nodes::new(positions, Motion::Fly(movers));
-                nodes.textures = (0..count).map(|index| (index % 4) as u8).collect();
-                nodes.global_z = nodes.textures.iter().map(|&layer| layer.into()).collect();
+                let layers: Vec<_> = (0..count).map(|index| (index % 4) as u8).collect();
+                nodes.global_z = layers.iter().map(|&layer| layer.into()).collect();
+                nodes.textures = Textures::Each(layers);
                 nodes
             }
             Self::Ysort => {

@@ -21,7 +21,8 @@ fn run_beside_sample(scene: Scene, name: &str) -> Baseline {
         let (order, sample) = (app.draw_order(), app.scene());
         assert_eq!(baseline.order.len(), order.len(), "visible in frame {frame}");
         for (place, (node, id)) in baseline.order.nodes().zip(order).enumerate() {
-            let (found, expected) = (baseline.nodes.worlds[node], sample.world(id).unwrap());
+            let (found, expected) =
+                (baseline.nodes.worlds[node].matrix(), sample.world(id).unwrap());
             assert!(found.abs_diff_eq(expected, 1e-3), "{frame}, {place}: {found} for {expected}");
         }
     }

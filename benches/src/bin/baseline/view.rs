@@ -27,6 +27,21 @@ impl View {
         Self { projection, planes }
     }
 
+    /// Whether all of a box is in view.
+    #[inline(always)]
+    pub(crate) fn holds(&self, min: Vec3A, max: Vec3A) -> bool {
+        // A little slack lets in a centre that is exactly on an edge, whose sprite is half in view.
+        const SLACK: f32 = 0.01;
+        let [sides, ends] = self.planes.each_ref().map(|planes| {
+            let Mat4 { x_axis, y_axis, z_axis, w_axis } = *planes;
+            (x_axis * min.x).min(x_axis * max.x)
+                + (y_axis * min.y).min(y_axis * max.y)
+                + (z_axis * min.z).min(z_axis * max.z)
+                + w_axis
+        });
+        sides.min(ends).cmpge(Vec4::splat(-SLACK)).all()
+    }
+
     /// Whether any part of a cube may be in view.
     #[inline(always)]
     pub(crate) fn sees(&self, centre: Vec3A, half_width: f32) -> bool {
