@@ -3,7 +3,7 @@
 //! It does the engine's work on every node, with 3D transforms, but takes shortcuts that an engine
 //! cannot: one pass takes a node from its motion to the staging buffer, and the whole frame runs
 //! inside the thread pool. It also has each of the engine's own shortcuts that fits these scenes.
-//! Of Frameweave it uses only the random numbers, and the arithmetic of `Transform::rotate_z`.
+//! Of Frameweave it uses only arithmetic: the random numbers, the sine and `Transform::rotate_z`.
 
 mod gpu;
 mod nodes;

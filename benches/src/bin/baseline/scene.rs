@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use clap::ValueEnum;
-use frameweave::Random;
+use frameweave::{Random, math};
 use glam::Vec2;
 
 use crate::nodes::{Motion, Mover, Nodes, ROOT, Twig};
@@ -52,7 +52,7 @@ fn movers(count: usize) -> (Vec<Vec2>, Vec<Mover>) {
     let mover = |index| {
         let random = &mut Random::new(0, index);
         let position = point(random);
-        let velocity = Vec2::from_angle(random.range(0.0..TAU)) * random.range(20.0..120.0);
+        let velocity = math::vec2_from_angle(random.range(0.0..TAU)) * random.range(20.0..120.0);
         (position, Mover { velocity, spin: random.range(-3.0..3.0) })
     };
     (0..count as u64).map(mover).unzip()
