@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 
 use clap::ValueEnum;
-use frameweave::Random;
+use frameweave::{Random, math};
 use glam::Vec2;
 
 use crate::nodes::{Motion, Mover, Nodes, ROOT, Twig};
+use crate::order::Textures;
 use crate::view::HALF_VIEW;
 
 /// The number of nodes in a tree of five levels, with four children for each node.
@@ -26,8 +27,9 @@ impl Scene {
             Self::Swarm => {
                 let (positions, movers) = movers(count);
                 let mut nodes = Nodes::new(positions, Motion::Fly(movers));
-                nodes.textures = (0..count).map(|index| (index % 4) as u8).collect();
-                nodes.global_z = nodes.textures.iter().map(|&layer| layer.into()).collect();
+                let layers: Vec<_> = (0..count).map(|index| (index % 4) as u8).collect();
+                nodes.global_z = layers.iter().map(|&layer| layer.into()).collect();
+                nodes.textures = Textures::Each(layers);
                 nodes
             }
             Self::Ysort => {
@@ -50,7 +52,7 @@ fn movers(count: usize) -> (Vec<Vec2>, Vec<Mover>) {
     let mover = |index| {
         let random = &mut Random::new(0, index);
         let position = point(random);
-        let velocity = Vec2::from_angle(random.range(0.0..TAU)) * random.range(20.0..120.0);
+        let velocity = math::vec2_from_angle(random.range(0.0..TAU)) * random.range(20.0..120.0);
         (position, Mover { velocity, spin: random.range(-3.0..3.0) })
     };
     (0..count as u64).map(mover).unzip()
