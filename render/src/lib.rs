@@ -32,7 +32,7 @@
 //!     slots.for_each(|slot| list.push(depths[slot], slot as u32));
 //! });
 //! list.finish(Workers::SERIAL, &[Material::default(); 3], &mut packet, 0);
-//! assert_eq!(list.order(), [1, 2, 0]);
+//! assert_eq!(*list.order(), [1, 2, 0]);
 //! assert_eq!(packet.draw_calls(), 1);
 //! ```
 

@@ -15,7 +15,7 @@ use super::threads::{PoolChoice, Threads};
 use super::{observe, readers};
 use crate::draw::Stats;
 use crate::error::{Error, Result};
-use crate::scene::{Scene, Stack};
+use crate::scene::{PendingCommands, Scene, Stack};
 use crate::schedule::{FrameMode, Loop, PanicWatch, Resources, list_resources};
 use crate::time::{Pacer, Time};
 use crate::update::{Closing, Director, Remote, Status, Tasks};
@@ -204,6 +204,11 @@ impl Engine {
         // Enters the first scene. Later ones are entered by the scene switch.
         self.resources.built_in::<Scene>().enter()?;
         self.next_graph(extent)?;
+        if !self.input_source.hashes_slots()
+            && self.resources.built_in::<Scene>().compact_if_sparse()
+        {
+            self.resources.built_in::<PendingCommands>().shrink();
+        }
         let runs_updates = extent == FrameExtent::WholeFrame && mode.simulates();
         self.resources.built_in::<Scene>().begin_frame(runs_updates);
         self.resources.mode = mode;

@@ -329,8 +329,7 @@ impl App {
     /// less those despawned since.
     pub fn draw_order(&self) -> Vec<NodeId> {
         let (scene, visits) = (self.scene(), self.cell.borrow::<Visits>().expect(BETWEEN_FRAMES));
-        let slots = visits.of(scene.id()).into_iter().flat_map(|visit| visit.drawn_nodes());
-        let ids = slots.map(|slot| scene.slots.id(slot));
+        let ids = visits.of(scene.id()).into_iter().flat_map(|it| it.drawn_nodes(&scene.slots));
         ids.filter(|&id| scene.contains(id)).collect()
     }
 

@@ -15,7 +15,7 @@ use frameweave_jobs::{Job, Key};
 
 use super::erased::{AnyVec, IdOf, Moved};
 use super::feeds::Change;
-use super::pages::NodeSet;
+use super::pages::{NodeSet, Renumbering};
 use super::{PAGE, Scene, page_and_bit};
 use crate::id::NodeKind;
 use crate::schedule::{Resources, StateType};
@@ -137,6 +137,18 @@ impl BehaviourStorage {
     /// Drops the behaviours of a despawned node.
     pub(super) fn remove_all(&mut self, slot: u32) {
         self.stores.iter_mut().for_each(|store| _ = store.remove(slot));
+    }
+
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        for Store { nodes, states, newcomers, with_newcomers, .. } in &mut self.stores {
+            let Some(value_type) = states.get_mut().first().map(AnyVec::value_type) else {
+                continue;
+            };
+            nodes.renumber(pages);
+            pages.move_pages(states.get_mut(), || AnyVec::new(value_type));
+            pages.move_pages(newcomers, || 0);
+            *with_newcomers = (0..newcomers.len()).filter(|&page| newcomers[page] != 0).collect();
+        }
     }
 
     pub(super) fn start_newcomers(&mut self) {

@@ -30,6 +30,12 @@ impl Callbacks {
         self.listeners.start_newcomers();
     }
 
+    pub(super) fn shrink(&mut self) {
+        self.timers.shrink();
+        self.step_timers.shrink();
+        self.listeners.all.shrink_to_fit();
+    }
+
     #[inline]
     pub(super) fn cancel_timers_on(&mut self, node: NodeIndex) {
         self.timers.cancel_all_on(node);

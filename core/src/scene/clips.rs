@@ -7,6 +7,7 @@ use frameweave_render::Area;
 use glam::Vec2;
 
 use super::camera::{Camera, Rect, Viewport, to_area};
+use super::pages::Renumbering;
 use super::{NONE, Scene};
 
 /// A scene's clip rectangles. A clip is known by a number: its node's slot plus 1, so that 0 can
@@ -22,6 +23,15 @@ impl Clips {
     #[inline]
     pub(crate) fn number_for(&self, slot: usize) -> u32 {
         self.innermost.get(slot).copied().unwrap_or(0)
+    }
+
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        pages.move_entries(&mut self.rects);
+        pages.move_rows(&mut self.innermost, 0);
+        // Less 1, the number of no clip is `NONE`.
+        self.innermost
+            .iter_mut()
+            .for_each(|it| *it = pages.slot(it.wrapping_sub(1)).wrapping_add(1));
     }
 }
 

@@ -10,7 +10,7 @@ use frameweave_jobs::{Key, Workers};
 use super::drawable::Shape;
 use super::hash::words::{Words, hash_rows};
 use super::hash::{HashScope, sum_nodes};
-use super::pages::{ColumnData, PAGE};
+use super::pages::{ColumnData, PAGE, Renumbering};
 use super::slots::Slots;
 use super::style::Style;
 use super::transform::Transform;
@@ -139,6 +139,10 @@ macro_rules! node_columns {
                 $(self.$field.get_mut().add_page();)*
             }
 
+            pub(super) fn renumber(&mut self, pages: &Renumbering) {
+                $(self.$field.get_mut().renumber(pages);)*
+            }
+
             /// Gives a new node the default of each column.
             pub(super) fn reset(&mut self, slot: u32) {
                 $(*self.$field.get_mut().edit(slot) = Default::default();)*
@@ -146,8 +150,12 @@ macro_rules! node_columns {
 
             /// Clears the dirty bits, and keeps them in `undrawn` for the visit.
             pub(super) fn hand_over_changes(&mut self, undrawn: &mut Undrawn) {
-                $(undrawn.take_from(&mut self.$field.get_mut().dirty, |page| &mut page.$change);)*
-                $(self.$field.get_mut().may_be_dirty = false;)*
+                $(
+                    let ColumnData { dirty, may_be_dirty, .. } = self.$field.get_mut();
+                    if std::mem::take(may_be_dirty) {
+                        undrawn.take_from(dirty, |page| &mut page.$change);
+                    }
+                )*
             }
 
             /// If this is false, nothing has been written since the last transform update.

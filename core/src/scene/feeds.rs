@@ -80,6 +80,12 @@ impl Feeds {
         self.0.iter().filter(|subscriber| subscriber.is_apps).cloned().collect()
     }
 
+    pub(super) fn shrink(&self) {
+        for queue in self.0.iter().filter_map(|subscriber| subscriber.queue.upgrade()) {
+            queue.changes.lock().unwrap_or_else(PoisonError::into_inner).shrink_to_fit();
+        }
+    }
+
     pub(super) fn forget_dropped(&mut self) {
         self.0.retain(|subscriber| subscriber.queue.strong_count() > 0);
     }
@@ -167,6 +173,8 @@ impl<T> FeedState<T> {
         let mut shown = self.shown.borrow_mut();
         let is_hidden = |node: NodeId| scene.slots.in_step && node.is_cosmetic() && !is_cosmetic;
         shown.clear();
+        // It keeps no more room than the queue, which shrinks with the scene.
+        shown.shrink_to(2 * waiting.capacity());
         shown.extend(waiting.drain(..).filter(|change| !is_hidden(change.node())));
         drop(shown);
         Ok(self.shown.borrow())

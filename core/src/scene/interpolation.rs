@@ -7,7 +7,8 @@ use frameweave_jobs::Workers;
 use glam::{Affine3A, Vec3};
 
 use super::hash::sum_pages;
-use super::hash::words::{hash_page, hash_rows};
+use super::hash::words::{Words, hash_rows};
+use super::pages::Renumbering;
 use super::transform::{Transform, WorldMatrix};
 use super::{PAGE, Scene, ones, page_and_bit};
 use crate::error::Result;
@@ -26,7 +27,8 @@ pub(crate) struct Interpolation {
     /// The nodes whose `previous` is valid, since they were not spawned or teleported after the
     /// last step began.
     blended: Vec<u64>,
-    previous: Vec<[Transform; PAGE]>,
+    /// Only a page that has had an interpolated node has these.
+    previous: Vec<Option<Box<[Transform; PAGE]>>>,
     drawn: Vec<WorldMatrix>,
     /// The nodes whose `drawn` is out of date. After `interpolate`, the nodes whose movement has
     /// yet to be passed on to the visit.
@@ -41,6 +43,9 @@ impl Interpolation {
             self.cover(page + 1);
             self.wanted[page] =
                 if wanted { self.wanted[page] | bit } else { self.wanted[page] & !bit };
+            if wanted {
+                self.previous[page].get_or_insert_with(|| Box::new([Transform::IDENTITY; PAGE]));
+            }
             self.snap(slot);
         }
     }
@@ -71,11 +76,21 @@ impl Interpolation {
         self.dirty.iter_mut().zip(moved).for_each(|(dirty, moved)| *dirty |= moved);
     }
 
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        pages.move_pages(&mut self.wanted, || 0);
+        pages.move_pages(&mut self.blended, || 0);
+        pages.move_pages(&mut self.previous, || None);
+        pages.move_rows(&mut self.drawn, WorldMatrix::default());
+        pages.move_pages(&mut self.dirty, || !0);
+    }
+
     fn cover(&mut self, pages: usize) {
-        let pages = pages.max(self.wanted.len());
+        if pages <= self.wanted.len() {
+            return;
+        }
         self.wanted.resize(pages, 0);
         self.blended.resize(pages, 0);
-        self.previous.resize(pages, [Transform::IDENTITY; PAGE]);
+        self.previous.resize(pages, None);
         self.drawn.resize(pages * PAGE, WorldMatrix::default());
         self.dirty.resize(pages, !0);
     }
@@ -102,7 +117,10 @@ impl Scene {
         let Interpolation { wanted, blended, previous, fraction, .. } = &self.interpolation;
         sum_pages(workers, wanted.len(), |page| {
             let live = self.slots.live[page];
-            let from = hash_page(previous.as_flattened(), page, blended[page] & live);
+            let hash = |all: &[Transform; PAGE]| {
+                hash_rows(page, blended[page] & live, |it| all[it].words())
+            };
+            let from = previous[page].as_deref().map_or(0, hash);
             let fraction = if blended[page] & live == 0 { 0 } else { fraction.to_bits() };
             from.wrapping_add(hash_rows(page, wanted[page] & live, |_| fraction))
         })
@@ -114,6 +132,7 @@ impl Scene {
         blended.copy_from_slice(wanted);
         workers.for_each((&wanted[..], &mut previous[..]), 64, |first, (wanted, previous)| {
             for (page, (&wanted, previous)) in (first..).zip(wanted.iter().zip(previous)) {
+                let Some(previous) = previous else { continue };
                 ones(wanted).for_each(|offset| previous[offset] = transforms[page * PAGE + offset]);
             }
         });
@@ -130,11 +149,14 @@ impl Scene {
         dirty.iter_mut().zip(&*blended).for_each(|(dirty, blended)| *dirty |= blended);
         let ((levels, parents), transforms) =
             (self.hierarchy.levels(), &self.columns.transforms.get_mut().values);
-        levels.propagate(workers, parents, dirty, drawn, |slot, parent| {
+        let (blended, previous, transforms) = (&blended[..], &previous[..], &transforms[..]);
+        levels.propagate(workers, parents, dirty, drawn, move |slot, parent| {
             let (page, bit) = page_and_bit(slot as u32);
             let mut local = transforms[slot];
-            if blended[page] & bit != 0 {
-                local = between(previous[page][slot % PAGE], local, fraction);
+            if blended[page] & bit != 0
+                && let Some(previous) = &previous[page]
+            {
+                local = between(previous[slot % PAGE], local, fraction);
             }
             WorldMatrix::of(local, parent)
         });

@@ -7,15 +7,16 @@
 //! the whole scene writes at once (`edit.rs`). Parallel jobs borrow some columns and stores
 //! (`view/`), defer the change (`commands/`), or post a message (`messages/`). Each write to a
 //! column sets a dirty bit. The transform update follows those bits from parents to children
-//! (`transform_update.rs`), and keeps them for the visit (`undrawn.rs`).
+//! (`transform_update.rs`), and keeps them for the visit (`undrawn.rs`). Pages whose nodes have all
+//! gone are given back (`compaction.rs`).
 
 mod behaviours;
 mod callbacks;
 mod camera;
 mod clips;
 mod columns;
-
 mod commands;
+mod compaction;
 mod drawable;
 mod edit;
 mod erased;
@@ -29,6 +30,7 @@ mod messages;
 mod node_events;
 mod pages;
 mod params;
+mod prefetch;
 mod slots;
 mod stack;
 mod step_tasks;
@@ -60,10 +62,11 @@ use camera::list::CameraList;
 pub(crate) use camera::param::CAMERAS;
 pub use camera::param::Cameras;
 pub use camera::{Camera, Mask, Projection, Ray, Rect, Viewport};
-pub(crate) use camera::{Frustum, to_area};
+pub(crate) use camera::{Frustum, SpreadPlanes, to_area};
 pub(crate) use clips::ClipTests;
 use clips::Clips;
 use columns::NodeColumns;
+use compaction::Compaction;
 
 pub use columns::{Columns, GlobalZ, NodeColumn};
 use commands::SharedBuffer;
@@ -73,7 +76,7 @@ pub(crate) use drawable::batches::BATCHES;
 pub use drawable::batches::Batches;
 pub(crate) use drawable::draw_key::{Queue, draw_key};
 pub use drawable::{Instance, Mesh, Shape, Sprite};
-pub(crate) use drawable::{InstanceSet, Members, NO_QUAD, Outline};
+pub(crate) use drawable::{InstanceSet, Members, NO_QUAD, Outline, Text};
 pub use edit::NodeEdit;
 pub(crate) use erased::{AnyVec, IdOf, Moved};
 pub(crate) use feeds::FeedState;
@@ -144,6 +147,7 @@ pub struct Scene {
     pub(crate) requests: Requests,
     pub(crate) is_transparent: bool,
     lifecycle: Lifecycle,
+    compaction: Compaction,
     pub(crate) cameras: CameraList,
     light: Light,
     /// Whether a frame is running. If so, despawned nodes stay readable until it ends.
@@ -181,6 +185,7 @@ impl Scene {
             app_state: Default::default(),
             requests: Default::default(),
             lifecycle: Default::default(),
+            compaction: Default::default(),
             cameras: Default::default(),
             light: Default::default(),
             is_transparent: false,
@@ -365,6 +370,9 @@ impl Scene {
 
     fn add(&mut self, parent: Option<NodeId>, kind: NodeKind) -> Result<NodeId> {
         let kind = if parent.is_some_and(NodeId::is_cosmetic) { NodeKind::Cosmetic } else { kind };
+        if self.slots.is_next_page_absent(kind) {
+            self.regrow(kind);
+        }
         let parent = parent.map_or(Ok(NONE), |parent| self.slots.living(parent))?;
         let Some(slot) = self.slots.allocate(kind, Self::MAX_NODES) else {
             return Err(Error::TooManyNodes);

@@ -1,5 +1,9 @@
 //! Dense storage by slot, in pages of 64, so that one word holds a flag for a whole page.
 
+use std::collections::BTreeMap;
+
+use super::NONE;
+
 pub(crate) const PAGE: usize = 64;
 
 /// A slot's page, and its bit in that page's words.
@@ -18,6 +22,12 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Whether no bit is set. It tests many words at once.
+#[inline]
+pub(super) fn is_blank(words: &[u64]) -> bool {
+    words.chunks(PAGE).all(|words| words.iter().fold(0, |bits, word| bits | word) == 0)
+}
+
 /// One node column: a value for each slot, and a dirty bit that is set if the value was written
 /// since the last transform update.
 #[derive(Debug, Default)]
@@ -32,6 +42,11 @@ impl<T: Clone + Default> ColumnData<T> {
     pub(super) fn add_page(&mut self) {
         self.values.resize(self.values.len() + PAGE, T::default());
         self.dirty.push(0);
+    }
+
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        pages.move_rows(&mut self.values, T::default());
+        pages.move_pages(&mut self.dirty, || 0);
     }
 
     #[inline]
@@ -94,8 +109,59 @@ impl NodeSet {
         self.occupied[page / PAGE] &= !(u64::from(self.words[page] == 0) << (page % PAGE));
     }
 
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        pages.move_pages(&mut self.words, || 0);
+        let occupied =
+            |words: &[u64]| words.iter().rfold(0, |all, &it| all << 1 | u64::from(it != 0));
+        self.occupied = self.words.chunks(PAGE).map(occupied).collect();
+    }
+
     pub(super) fn resize(&mut self, pages: usize) {
         self.words.resize(pages, 0);
         self.occupied.resize(pages.div_ceil(PAGE), 0);
+    }
+}
+
+/// New numbers for a scene's pages. They keep their order, but some may go and others may come
+/// between them.
+pub(crate) struct Renumbering {
+    /// For each page, its new number, or `NONE` if it goes.
+    pub(super) new_numbers: Vec<u32>,
+    pub(super) count: usize,
+}
+
+impl Renumbering {
+    /// A slot's new number. It is `NONE` for `NONE`, and for a slot whose page goes.
+    pub(super) fn slot(&self, slot: u32) -> u32 {
+        let page = self.new_numbers.get(slot as usize / PAGE).filter(|&&page| page != NONE);
+        page.map_or(NONE, |page| page * PAGE as u32 + slot % PAGE as u32)
+    }
+
+    /// Moves values that are stored by page into new memory. An empty `Vec` stays empty.
+    pub(super) fn move_pages<T>(&self, values: &mut Vec<T>, mut blank: impl FnMut() -> T) {
+        let count = if values.is_empty() { 0 } else { self.count };
+        let old = std::mem::replace(values, Vec::with_capacity(count));
+        for (value, &page) in old.into_iter().zip(&self.new_numbers).filter(|it| *it.1 != NONE) {
+            values.resize_with(page as usize, &mut blank);
+            values.push(value);
+        }
+        values.resize_with(count, blank);
+    }
+
+    /// As [`move_pages`](Self::move_pages), for values that are stored by slot.
+    pub(super) fn move_rows<T: Clone>(&self, values: &mut Vec<T>, blank: T) {
+        let count = if values.is_empty() { 0 } else { self.count * PAGE };
+        let old = std::mem::replace(values, Vec::with_capacity(count));
+        for (rows, &page) in old.chunks(PAGE).zip(&self.new_numbers).filter(|it| *it.1 != NONE) {
+            values.resize(page as usize * PAGE, blank.clone());
+            values.extend_from_slice(rows);
+        }
+        values.resize(count, blank);
+    }
+
+    /// Moves values that are stored under their slots.
+    pub(super) fn move_entries<T>(&self, entries: &mut BTreeMap<u32, T>) {
+        let old = std::mem::take(entries).into_iter();
+        *entries = old.map(|(slot, value)| (self.slot(slot), value)).collect();
     }
 }

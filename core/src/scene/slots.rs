@@ -1,6 +1,7 @@
 //! Generational ids over reusable slots.
 
-use super::pages::{PAGE, page_and_bit};
+use super::NONE;
+use super::pages::{PAGE, Renumbering, page_and_bit};
 use crate::error::{Error, Result};
 use crate::id::{AppTag, NodeId, NodeIndex, NodeKind, SceneId};
 
@@ -12,13 +13,19 @@ const UNUSED: u32 = u32::MAX;
 ///
 /// A page holds nodes of one kind. So simulated nodes have the same ids, order and neighbours on
 /// their pages, however many cosmetic pages lie between.
+///
+/// A page with no nodes can be *absent*: it then has indices and generations, but no slots. See
+/// `compaction.rs`.
 #[derive(Debug, Default)]
 pub(crate) struct Slots {
     pub(super) scene: SceneId,
     pub(super) app: AppTag,
-    generations: Vec<u32>,
     /// The index of each page's first slot.
-    first_indices: Vec<NodeIndex>,
+    pub(crate) first_indices: Vec<NodeIndex>,
+    /// The same, with the absent pages in their places.
+    all_pages: Vec<NodeIndex>,
+    /// Rises whenever the slots are renumbered.
+    pub(crate) renumberings: u64,
     /// One bit for each slot, in a word for each page. `paused` has the same layout.
     pub(crate) live: Vec<u64>,
     pub(crate) paused: Vec<u64>,
@@ -36,7 +43,10 @@ pub(crate) struct Slots {
 /// The slots of one kind of node.
 #[derive(Debug, Default)]
 struct Pool {
+    /// The page that holds each 64 indices, or `NONE` if it is absent.
     pages: Vec<u32>,
+    /// By index.
+    generations: Vec<u32>,
     /// How many indices have ever been handed out.
     used: usize,
     live_count: usize,
@@ -46,6 +56,7 @@ struct Pool {
 }
 
 impl Slots {
+    /// The page of the next free slot must not be absent.
     pub(super) fn allocate(&mut self, kind: NodeKind, limit: usize) -> Option<u32> {
         let slot = match self.pools[kind as usize].free.pop() {
             Some(index) => self.slot_of(NodeIndex(index))?,
@@ -62,17 +73,19 @@ impl Slots {
         let pool = &mut self.pools[kind as usize];
         let index = NodeIndex::new(kind, pool.used);
         if pool.used == pool.pages.len() * PAGE {
-            if self.generations.len() >= limit {
+            if self.all_pages.len() * PAGE >= limit {
                 return None;
             }
             pool.pages.push(self.live.len() as u32);
-            self.generations.extend([UNUSED; PAGE]);
+            pool.generations.extend([UNUSED; PAGE]);
             self.first_indices.push(index);
+            self.all_pages.push(index);
             self.live.push(0);
             self.paused.push(0);
         }
+        pool.generations[pool.used] = 0;
         pool.used += 1;
-        self.slot_of(index).inspect(|&slot| self.generations[slot as usize] = 0)
+        self.slot_of(index)
     }
 
     pub(super) fn set_paused(&mut self, slot: u32, paused: bool) {
@@ -98,10 +111,11 @@ impl Slots {
     /// Returns false if the slot has run out of generations. It is then retired, so that ids never
     /// repeat.
     pub(super) fn free(&mut self, slot: u32) -> bool {
-        let (index, generation) = (self.index_of(slot), &mut self.generations[slot as usize]);
-        *generation += 1;
-        let is_free = *generation != UNUSED;
-        self.pools[index.kind() as usize].free.extend(is_free.then_some(index.0));
+        let index = self.index_of(slot);
+        let Pool { generations, free, .. } = &mut self.pools[index.kind() as usize];
+        generations[index.number()] += 1;
+        let is_free = generations[index.number()] != UNUSED;
+        free.extend(is_free.then_some(index.0));
         is_free
     }
 
@@ -116,19 +130,21 @@ impl Slots {
     /// Makes the lent slots that no spawn has taken despawned and readable again. They are the
     /// next to be freed, in the same order as before.
     pub(crate) fn take_back_lent(&mut self) {
-        let Pool { pages, free, despawned, .. } = &mut self.pools[NodeKind::Simulated as usize];
+        let Pool { pages, generations, free, despawned, .. } =
+            &mut self.pools[NodeKind::Simulated as usize];
         let first = free.len() - std::mem::take(&mut self.lent);
         for index in free.drain(first..).rev().map(|index| index as usize) {
             let slot = pages[index / PAGE] as usize * PAGE + index % PAGE;
-            self.generations[slot] -= 1;
+            generations[index] -= 1;
             despawned.push(slot as u32);
         }
     }
 
     #[inline]
     pub(crate) fn id(&self, slot: u32) -> NodeId {
-        let generation = self.generations[slot as usize];
-        NodeId { index: self.index_of(slot), generation, scene: self.scene, app: self.app }
+        let index = self.index_of(slot);
+        let generation = self.pools[index.kind() as usize].generations[index.number()];
+        NodeId { index, generation, scene: self.scene, app: self.app }
     }
 
     #[inline]
@@ -137,9 +153,9 @@ impl Slots {
     }
 
     #[inline]
-    fn slot_of(&self, index: NodeIndex) -> Option<u32> {
-        let page = self.pools[index.kind() as usize].pages.get(index.number() / PAGE)?;
-        Some(page * PAGE as u32 + index.0 % PAGE as u32)
+    pub(crate) fn slot_of(&self, index: NodeIndex) -> Option<u32> {
+        let &page = self.pools[index.kind() as usize].pages.get(index.number() / PAGE)?;
+        (page != NONE).then(|| page * PAGE as u32 + index.0 % PAGE as u32)
     }
 
     #[inline]
@@ -150,18 +166,22 @@ impl Slots {
     /// The slot of a live node, or of one despawned in this frame.
     #[inline]
     pub(crate) fn find(&self, node: NodeId) -> Option<u32> {
-        let is_current = |&slot: &u32| self.generations[slot as usize] == node.generation;
+        let generation =
+            self.pools[node.index.kind() as usize].generations.get(node.index.number());
         let is_ours = node.scene == self.scene && node.app.is(self.app);
-        self.slot_of(node.index).filter(|slot| is_ours && is_current(slot))
+        self.slot_of(node.index).filter(|_| is_ours && generation == Some(&node.generation))
     }
 
     /// The slot of a node that has not been despawned.
     #[inline]
     pub(crate) fn find_living(&self, node: NodeId) -> Option<u32> {
-        self.find(node).filter(|&slot| {
-            let (page, bit) = page_and_bit(slot);
-            self.live[page] & bit != 0
-        })
+        self.find(node).filter(|&slot| self.is_live(slot))
+    }
+
+    #[inline]
+    pub(crate) fn is_live(&self, slot: u32) -> bool {
+        let (page, bit) = page_and_bit(slot);
+        self.live[page] & bit != 0
     }
 
     /// As [`find`](Self::find), with an error for a node that is gone.
@@ -204,14 +224,55 @@ impl Slots {
         listed.map(|(slot, value)| (self.id(slot), value))
     }
 
-    /// The generations of a page's slots, as far as they have been handed out.
-    pub(super) fn generations_of(&self, page: usize) -> &[u32] {
-        let first = self.first_indices[page];
-        let used = self.pools[first.kind() as usize].used - first.number();
-        &self.generations[page * PAGE..][..used.min(PAGE)]
+    /// The first index of each page, whether or not it is absent.
+    pub(super) fn all_pages(&self) -> &[NodeIndex] {
+        &self.all_pages
+    }
+
+    /// The generations of the page that starts at `first`, as far as they have been handed out.
+    pub(super) fn generations_of(&self, first: NodeIndex) -> &[u32] {
+        let Pool { generations, used, .. } = &self.pools[first.kind() as usize];
+        &generations[first.number()..(first.number() + PAGE).min(*used)]
     }
 
     pub(super) fn free_list(&self, kind: NodeKind) -> &[u32] {
         &self.pools[kind as usize].free
+    }
+
+    pub(super) fn live_count(&self) -> usize {
+        self.pools.iter().map(|pool| pool.live_count).sum()
+    }
+
+    /// Whether some nodes are despawned but not yet freed.
+    pub(super) fn has_despawned(&self) -> bool {
+        self.lent > 0 || self.pools.iter().any(|pool| !pool.despawned.is_empty())
+    }
+
+    pub(super) fn is_next_page_absent(&self, kind: NodeKind) -> bool {
+        self.free_list(kind).last().is_some_and(|&index| self.slot_of(NodeIndex(index)).is_none())
+    }
+
+    /// Gives slots to the pages that `is_wanted` accepts by their first index, and to no others.
+    /// The last page of each kind always has them, since new indices go there.
+    pub(super) fn renumber(&mut self, is_wanted: impl Fn(NodeIndex) -> bool) -> Renumbering {
+        let mut new_numbers = vec![NONE; self.live.len()];
+        self.first_indices.clear();
+        for &first in &self.all_pages {
+            let pages = &mut self.pools[first.kind() as usize].pages;
+            let is_kept = is_wanted(first) || first.number() / PAGE + 1 == pages.len();
+            let new = if is_kept { self.first_indices.len() as u32 } else { NONE };
+            let old = std::mem::replace(&mut pages[first.number() / PAGE], new);
+            new_numbers.get_mut(old as usize).into_iter().for_each(|number| *number = new);
+            self.first_indices.extend(is_kept.then_some(first));
+        }
+        let pages = Renumbering { new_numbers, count: self.first_indices.len() };
+        pages.move_pages(&mut self.live, || 0);
+        pages.move_pages(&mut self.paused, || 0);
+        for Pool { despawned, .. } in &mut self.pools {
+            *despawned = despawned.iter().map(|&slot| pages.slot(slot)).collect();
+        }
+        self.version += 1;
+        self.renumberings += 1;
+        pages
     }
 }

@@ -124,9 +124,28 @@ pub(crate) struct WorldMatrix([Vec4; 3]);
 impl WorldMatrix {
     #[inline(always)]
     pub(crate) fn of(local: Transform, parent: Option<Self>) -> Self {
-        Self::pack(match parent {
-            Some(parent) => local.under(parent.unpack()),
-            None => local.to_affine(),
+        match parent {
+            Some(parent) => Self::pack(local.under(parent.unpack())),
+            None => Self::of_flat(local).unwrap_or_else(|| Self::pack(local.to_affine())),
+        }
+    }
+
+    /// The same bits as `to_affine` gives, in half the steps, if the turn is finite and about z.
+    #[inline(always)]
+    fn of_flat(Transform { translation: t, rotation, scale }: Transform) -> Option<Self> {
+        let q = Vec4::from(rotation);
+        let twice = q + q;
+        // Times 0, a z or w that is not finite gives a NaN.
+        (twice * Vec4::new(1.0, 1.0, 0.0, 0.0)).cmpeq(Vec4::ZERO).all().then(|| {
+            let turn = twice.zwwz() * Vec4::new(-1.0, 1.0, -1.0, -1.0) * q.zzzz();
+            let scale = scale.extend(0.0);
+            let axes = (Vec4::new(1.0, 0.0, 0.0, 1.0) + turn) * scale.xxyy();
+            let zeros = scale * 0.0;
+            Self([
+                Vec4::new(axes.x, axes.y, zeros.x, t.x),
+                Vec4::new(axes.z, axes.w, zeros.y, t.y),
+                Vec4::new(zeros.z, zeros.z, scale.z, t.z),
+            ])
         })
     }
 
@@ -170,6 +189,23 @@ mod tests {
     use frameweave_jobs::Random;
 
     use super::*;
+
+    #[test]
+    fn a_flat_turn_has_the_bits_of_the_general_form() {
+        let values = [0.0, -0.0, 0.6, -0.8, 1.0, -3e-30, 3e38, f32::INFINITY, f32::NAN];
+        let mut flat = 0;
+        for index in 0..100_000 {
+            let random = &mut Random::new(1, index);
+            let mut any_of = |count| values[random.below(count)];
+            let rotation = Quat::from_array([2, 2, 9, 9].map(&mut any_of));
+            let [translation, scale] = [(); 2].map(|()| Vec3::from_array([9; 3].map(&mut any_of)));
+            let local = Transform { translation, rotation, scale };
+            flat += usize::from(WorldMatrix::of_flat(local).is_some());
+            let expected = WorldMatrix::pack(local.to_affine());
+            assert_eq!(WorldMatrix::of(local, None).words(), expected.words(), "{local:?}");
+        }
+        assert!(flat > 30_000);
+    }
 
     #[test]
     fn the_fast_paths_agree_with_glam() {

@@ -2,6 +2,11 @@
 
 use std::mem::take;
 
+use super::pages::{Renumbering, is_blank};
+
+/// Dirty words are passed over this many at a time, where all are 0.
+const STRIDE: usize = 16;
+
 /// What has changed on one page. Each word has one bit for each node.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct PageChanges {
@@ -45,13 +50,21 @@ impl Undrawn {
         dirty: &mut [u64],
         word: impl Fn(&mut PageChanges) -> &mut u64,
     ) {
-        for (number, (dirty, page)) in dirty.iter_mut().zip(&mut self.pages).enumerate() {
-            if *dirty != 0 {
+        let strides = (0..).step_by(STRIDE).zip(dirty.chunks_mut(STRIDE));
+        for (first, words) in strides.filter(|(_, words)| !is_blank(words)) {
+            for (number, dirty) in (first..).zip(words).filter(|(_, dirty)| **dirty != 0) {
+                let page = &mut self.pages[number];
                 if *page == PageChanges::default() {
                     self.changed.push(number as u32);
                 }
                 *word(page) |= take(dirty);
             }
         }
+    }
+
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        pages.move_pages(&mut self.pages, PageChanges::default);
+        let changed = (0..).zip(&self.pages).filter(|(_, page)| **page != PageChanges::default());
+        self.changed = changed.map(|(number, _)| number).collect();
     }
 }

@@ -146,6 +146,12 @@ impl<A> Timers<A> {
         self.prune_heap();
     }
 
+    pub(crate) fn shrink(&mut self) {
+        self.running.shrink_to_fit();
+        self.heap.shrink_to_fit();
+        self.starting.shrink_to_fit();
+    }
+
     /// Removes stale heap entries once they outnumber the timers. Until then, each is dropped when
     /// its time comes.
     fn prune_heap(&mut self) {

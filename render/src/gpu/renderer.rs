@@ -13,6 +13,7 @@ use wgpu::TextureUsages;
 use super::draw::painter::Painter;
 use super::readback;
 use super::upload::packet::{grow_buffers, record_copies};
+use super::upload::scatter::Scatter;
 use super::window::surface::{Surface, Window};
 use crate::error::DRIVER_HINT;
 use crate::gpu::device::zones::Zones;
@@ -35,6 +36,7 @@ pub struct Renderer {
     is_hidden: bool,
     painter: Painter,
     staging: Arc<StagingPool>,
+    scatter: Scatter,
     /// The staging blocks of the frame being submitted. It is a field so that its capacity is
     /// reused.
     sent_blocks: Vec<wgpu::Buffer>,
@@ -111,6 +113,7 @@ impl Renderer {
             is_hidden: false,
             painter: Painter::new(&gpu, format),
             staging: StagingPool::new(&gpu),
+            scatter: Scatter::new(&gpu),
             sent_blocks: Vec::with_capacity(256),
             in_flight: VecDeque::with_capacity(FRAMES_IN_FLIGHT),
             zones: Zones::default(),
@@ -125,7 +128,10 @@ impl Renderer {
     pub fn attach(&self, packet: &mut Packet) {
         packet.staging = Some(self.staging.clone());
         packet.writers = Scratch::default();
-        packet.views.iter_mut().for_each(|view| view.draw_calls.clear());
+        for view in &mut packet.views {
+            view.draw_calls.clear();
+            view.instances = 0;
+        }
         packet.order_lengths.clear();
         packet.buffers = None;
         (packet.is_newly_attached, packet.awaits_submit) = (true, false);
@@ -206,7 +212,7 @@ impl Renderer {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         for packet in &mut *packets {
             self.check_attached(packet)?;
-            grow_buffers(packet, &self.gpu, &self.painter.layouts, &mut encoder)?;
+            grow_buffers(packet, &self.gpu, &self.painter.layouts, &self.scatter, &mut encoder)?;
         }
         let target = self.acquire_target()?;
 
@@ -214,7 +220,13 @@ impl Renderer {
         // The copies are made even when nothing is drawn, because later frames send only what
         // changes.
         for packet in &mut *packets {
-            record_copies(packet, &mut encoder, &mut self.sent_blocks);
+            record_copies(
+                packet,
+                &self.gpu,
+                &mut self.scatter,
+                &mut encoder,
+                &mut self.sent_blocks,
+            );
         }
         self.zones.begin_drawing(&mut encoder);
         let user_passes = target.map_or(Ok(()), |target| {

@@ -1,21 +1,36 @@
 //! The order of drawing, and its division into draw calls.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use frameweave_jobs::{SortList, Sorter, Workers};
 
 use crate::packet::buffer_id::BufferId;
 use crate::packet::draw_call::{DrawCall, DrawState};
+use crate::packet::spaced_order::SpacedOrder;
 use crate::{Material, Packet};
 
 /// How many slots of the draw order one worker batches at a time.
 const CHUNK: usize = 8192;
 
-/// One view's slots, sorted and batched. A frame that does not fill it reuses the last result.
+/// Editing one slot in place costs about as much as listing and sorting this many anew.
+const SLOTS_PER_EDIT: usize = 512;
+
+/// Making an order editable costs as much as sorting it. So that waits for this many changes in a
+/// row that edits could have made.
+const PATIENCE: u32 = 3;
+
+/// One view's slots, sorted and batched. A frame that neither fills nor edits it reuses the last
+/// result.
 #[derive(Debug, Default)]
 pub struct DrawList {
     sorter: Sorter,
-    changed: bool,
+    is_unsorted: bool,
+    spaced: SpacedOrder,
+    /// Whether `spaced` holds the order, in place of `sorter`.
+    is_spaced: bool,
+    /// How many changes in a row were small enough for edits.
+    small_changes: u32,
     only_material: Option<Material>,
     /// The draw calls found in each chunk of the order, before they are joined across chunks.
     chunks: Vec<Vec<DrawCall>>,
@@ -36,8 +51,33 @@ impl DrawList {
         count: usize,
         emit: impl Fn(Range<usize>, &mut SortList) + Sync,
     ) {
-        (self.changed, self.only_material) = (true, None);
+        (self.is_unsorted, self.is_spaced, self.only_material) = (true, false, None);
         self.sorter.fill(workers, count, emit);
+    }
+
+    /// Says that the list must change, in this many slots. Returns true if that is now to be done
+    /// with [`remove`](Self::remove) and [`insert`](Self::insert), and false if with a fill.
+    pub fn begin_edits(&mut self, count: usize) -> bool {
+        let is_small = count <= self.len() / SLOTS_PER_EDIT && self.len() > 0 && !self.is_unsorted;
+        self.small_changes = if is_small { self.small_changes.saturating_add(1) } else { 0 };
+        if self.small_changes <= PATIENCE || (self.is_spaced && self.spaced.is_sparse()) {
+            return false;
+        }
+        if !std::mem::replace(&mut self.is_spaced, true) {
+            self.spaced.refill(self.sorter.order());
+        }
+        true
+    }
+
+    /// Takes a slot out, if it is listed.
+    pub fn remove(&mut self, slot: u32) {
+        self.spaced.remove(slot);
+    }
+
+    /// Lists a slot after those for which `is_earlier` holds. If this returns false, there was no
+    /// room, and the list must be filled.
+    pub fn insert(&mut self, slot: u32, is_earlier: impl Fn(u32) -> bool) -> bool {
+        self.spaced.insert(slot, is_earlier)
     }
 
     /// Promises that every slot of the last [`fill`](Self::fill) has this material, so that
@@ -60,15 +100,19 @@ impl DrawList {
     ) {
         packet.reserve_writers(workers.count());
         packet.order_lengths.resize(packet.order_lengths.len().max(packet.views.len()), None);
-        if self.changed {
+        let is_sent = packet.order_lengths[view].is_some();
+        if self.is_spaced {
+            self.mend_batches(materials, packet, view, is_sent);
+        } else if std::mem::take(&mut self.is_unsorted) {
             self.sorter.sort(workers);
-        }
-        if self.changed || packet.order_lengths[view].is_none() {
             self.batch(workers, materials, packet, view);
-            packet.order_lengths[view] = Some(self.order().len() as u32);
+        } else if !is_sent {
+            self.batch(workers, materials, packet, view);
         }
-        self.changed = false;
+        let extent = if self.is_spaced { self.spaced.extent() } else { self.len() };
+        packet.order_lengths[view] = Some(extent as u32);
         let view = &mut packet.views[view];
+        view.instances = self.len();
         view.has_meshes = self.has_meshes;
         view.draw_calls.clear();
         view.draw_calls.reserve(self.draw_calls.capacity());
@@ -76,8 +120,34 @@ impl DrawList {
     }
 
     /// The slots in the order drawn, as of the last [`finish`](Self::finish).
-    pub fn order(&self) -> &[u32] {
-        self.sorter.order()
+    pub fn order(&self) -> Cow<'_, [u32]> {
+        if self.is_spaced { self.spaced.slots().collect() } else { self.sorter.order().into() }
+    }
+
+    fn len(&self) -> usize {
+        if self.is_spaced { self.spaced.len() } else { self.sorter.order().len() }
+    }
+
+    fn mend_batches(
+        &mut self,
+        materials: &[Material],
+        packet: &Packet,
+        view: usize,
+        is_sent: bool,
+    ) {
+        if !is_sent {
+            self.spaced.mark_all_edited();
+        }
+        let (batching, segment_slots) = (packet.views[view].batching, packet.segment_slots());
+        let state_of = |slot: u32| DrawState {
+            material: materials.get(slot as usize).copied().unwrap_or_default(),
+            segment: if slot < segment_slots { 0 } else { slot / segment_slots },
+        };
+        packet.write(|writer| {
+            let send = |first, slots: &_| writer.put(BufferId::Order(view as u32), first, slots);
+            self.spaced.update(&mut self.draw_calls, batching, state_of, send);
+        });
+        self.has_meshes = self.draw_calls.iter().any(|call| call.state.material.is_mesh());
     }
 
     fn batch(

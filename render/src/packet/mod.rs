@@ -5,8 +5,9 @@
 //!
 //! The visit fills a [`Packet`] on many workers. Each worker copies the instances that changed into
 //! staging memory through a [`Writer`]. For each [`View`], a [`DrawList`] sorts the visible slots
-//! and joins neighbours of equal [`Material`] into draw calls. The renderer then reads the packet
-//! on one thread.
+//! and joins neighbours of equal [`Material`] into draw calls. If few slots have
+//! changed, it edits its last result (`spaced_order.rs`). The renderer then reads the packet on one
+//! thread.
 
 pub(crate) mod buffer_id;
 pub(crate) mod draw_call;
@@ -14,6 +15,7 @@ mod draw_list;
 mod instance;
 mod light;
 mod material;
+mod spaced_order;
 #[cfg(feature = "gpu")]
 pub(crate) mod staging;
 mod view;
@@ -117,8 +119,7 @@ impl Packet {
 
     /// The number of instances drawn, counted once for each view that draws them.
     pub fn visible(&self) -> usize {
-        let last_calls = self.views.iter().filter_map(|view| view.draw_calls.last());
-        last_calls.map(|call| call.end as usize).sum()
+        self.views.iter().map(|view| view.instances).sum()
     }
 
     /// The bytes of instance data, draw order, lines and cameras that its last submit sent.

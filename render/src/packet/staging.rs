@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::buffer_id::BufferId;
+use super::buffer_id::{BufferId, Table};
 
 pub(crate) const BLOCK_BYTES: usize = 1 << 20;
 
@@ -39,6 +39,10 @@ pub(crate) struct StagedWrites {
     view: Option<wgpu::BufferViewMut>,
     used: usize,
     copies: Vec<StagedCopy>,
+    /// By [`Table`]. They are staged at the submit, when it is known how many there are.
+    records: [Vec<u8>; 3],
+    /// By [`Table`]: the slot after the highest that has a record.
+    record_ends: [u32; 3],
 }
 
 impl StagedWrites {
@@ -50,6 +54,7 @@ impl StagedWrites {
             // frame from allocating.
             self.blocks.reserve(128);
             self.copies.reserve(1 << 14);
+            self.records.iter_mut().for_each(|records| records.reserve(1 << 18));
         }
     }
 
@@ -87,20 +92,53 @@ impl StagedWrites {
         }
     }
 
+    #[inline]
+    pub(crate) fn add_record(&mut self, table: Table, slot: u32, item: &[u8]) {
+        let (records, end) =
+            (&mut self.records[table as usize], &mut self.record_ends[table as usize]);
+        records.extend_from_slice(&slot.to_le_bytes());
+        records.extend_from_slice(item);
+        *end = slot.saturating_add(1).max(*end);
+    }
+
+    pub(crate) fn record_bytes(&self, table: Table) -> usize {
+        self.records[table as usize].len()
+    }
+
+    /// Stages a table's records whole, for the byte `offset` of its buffer of records. With `None`,
+    /// it stages each as a copy of its own.
+    pub(crate) fn stage_records(&mut self, table: Table, offset: Option<u64>) {
+        let mut records = std::mem::take(&mut self.records[table as usize]);
+        if let Some(offset) = offset {
+            self.put(BufferId::Records(table), offset, &records);
+        } else {
+            let each = records.chunks(table.record_words() * size_of::<u32>());
+            for (&slot, item) in each.filter_map(<[u8]>::split_first_chunk) {
+                let to = u64::from(u32::from_le_bytes(slot)) * item.len() as u64;
+                self.put(BufferId::Table(table), to, item);
+            }
+        }
+        records.clear();
+        (self.records[table as usize], self.record_ends[table as usize]) = (records, 0);
+    }
+
     /// Drops writes that were never submitted. Their blocks are still mapped, so they go straight
     /// back to the pool.
     pub(crate) fn discard(&mut self) {
         self.view = None;
         self.copies.clear();
+        self.records.iter_mut().for_each(Vec::clear);
+        self.record_ends = [0; 3];
         if let Some(pool) = &self.pool {
             self.blocks.drain(..).for_each(|block| pool.give_back(block));
         }
     }
 
-    /// The offset just past the last byte written to `buffer`.
-    pub(crate) fn written_end(&self, buffer: BufferId) -> u64 {
-        let copies = self.copies.iter().filter(|copy| copy.buffer == buffer);
-        copies.map(|copy| copy.to + copy.len).max().unwrap_or(0)
+    /// The slot just past the last one written in `table`.
+    pub(crate) fn written_end(&self, table: Table) -> u64 {
+        let copies = self.copies.iter().filter(|copy| copy.buffer == BufferId::Table(table));
+        let bytes = copies.map(|copy| copy.to + copy.len).max().unwrap_or(0);
+        (bytes / table.item_bytes() as u64).max(self.record_ends[table as usize].into())
     }
 
     /// How many bytes are staged.

@@ -51,6 +51,8 @@ pub struct View {
     /// Whether the packet's lines are drawn, over all else in this view.
     pub shows_lines: bool,
     pub(crate) draw_calls: Vec<DrawCall>,
+    /// How many instances those draw.
+    pub(crate) instances: usize,
     pub(crate) has_meshes: bool,
 }
 
@@ -65,6 +67,7 @@ impl Default for View {
             batching: true,
             shows_lines: false,
             draw_calls: Vec::new(),
+            instances: 0,
             has_meshes: false,
         }
     }

@@ -123,6 +123,11 @@ impl Atlas {
         (LARGEST_EM >> self.halvings) as f32
     }
 
+    /// What [`get_or_insert`](Self::get_or_insert) would return, unless it would have to rasterise.
+    pub(super) fn get(&self, key: CacheKey) -> Option<Option<AtlasGlyph>> {
+        self.glyphs.get(&key).copied().or(self.full.then_some(None))
+    }
+
     /// Finds a glyph, rasterising it first if it is new. Returns `None` if it is blank or finds no
     /// room.
     pub(super) fn get_or_insert(
@@ -130,15 +135,11 @@ impl Atlas {
         key: CacheKey,
         draw: impl FnOnce() -> Option<GlyphBitmap>,
     ) -> Option<AtlasGlyph> {
-        match self.glyphs.get(&key) {
-            Some(&glyph) => glyph,
-            None if self.full => None,
-            None => {
-                let glyph = draw().and_then(|bitmap| self.insert(&bitmap));
-                self.glyphs.insert(key, glyph);
-                glyph
-            }
-        }
+        self.get(key).unwrap_or_else(|| {
+            let glyph = draw().and_then(|bitmap| self.insert(&bitmap));
+            self.glyphs.insert(key, glyph);
+            glyph
+        })
     }
 
     fn insert(&mut self, bitmap: &GlyphBitmap) -> Option<AtlasGlyph> {

@@ -18,7 +18,7 @@ use super::validate::{check_glyphs, check_tables};
 pub struct FontId(u32);
 
 /// What shaping needs to know of a font. Lengths are in ems.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Face {
     /// The attributes that make the shaper choose this font.
     pub(super) attrs: AttrsList,
@@ -84,6 +84,15 @@ impl Faces {
             line_height: (metrics.ascent - metrics.descent + metrics.leading).max(0.0) / em,
         });
         Ok(FontId(number))
+    }
+
+    /// The same fonts with caches of their own. The files are shared.
+    pub(super) fn duplicate(&self) -> Self {
+        let (locale, fonts) = (self.system.locale().to_owned(), self.system.db().clone());
+        Self {
+            system: FontSystem::new_with_locale_and_db(locale, fonts),
+            faces: self.faces.clone(),
+        }
     }
 
     pub(super) fn select(&mut self, font: FontId) -> (&Face, &mut FontSystem) {

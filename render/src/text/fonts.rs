@@ -3,37 +3,17 @@
 use std::path::Path;
 use std::{fmt, fs, io};
 
-use cosmic_text::{CacheKey, CacheKeyFlags, SwashCache, Weight};
-use glam::{Vec2, vec2};
+use cosmic_text::SwashCache;
+use frameweave_jobs::Scratch;
+use glam::Vec2;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::atlas::Atlas;
-use super::faces::Faces;
+use super::layout::Typesetter;
 use super::raster::rasterise;
-use super::shaper::Shaper;
-use crate::{Color, Error, FontId, Label, Look, Result, TextureId};
+use crate::{Error, FontId, Glyph, Label, Result};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
-
-/// Raster sizes are rounded to this fraction of a pixel, so that a slow zoom reuses its glyphs.
-const EM_STEP: f32 = 0.25;
-
-/// Up to this many pixels to an em, glyphs are also rasterised at quarter-pixel offsets, since
-/// whole pixels would space them unevenly.
-const MAX_SUBPIXEL_EM: f32 = 32.0;
-
-/// One sprite of a laid-out label.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Glyph {
-    /// Its bottom left corner, in units from the label's anchor.
-    pub origin: Vec2,
-    /// Its width and height in units, with a clear border of one texel.
-    pub size: Vec2,
-    /// The page of the atlas that holds it.
-    pub texture: TextureId,
-    /// Its colour, and its region of that page.
-    pub look: Look,
-}
 
 /// Fonts, and an atlas of the glyphs in use.
 ///
@@ -55,9 +35,10 @@ pub struct Glyph {
 #[derive(Default)]
 pub struct Fonts {
     /// The fonts are loaded on first use, so that a program without text pays nothing.
-    faces: Option<Faces>,
+    typesetter: Option<Typesetter>,
+    /// Copies of that one, for threads that lay labels out at the same time.
+    spares: Scratch<Option<Typesetter>>,
     scaler: Option<SwashCache>,
-    shaper: Shaper,
     atlas: Atlas,
     generation: u64,
     /// A hash of the font files that have been added.
@@ -87,7 +68,7 @@ impl Fonts {
     /// The size of a label's box in units: its widest line by the height of all its lines.
     /// It is zero for empty text.
     pub fn measure(&mut self, label: &Label) -> Vec2 {
-        self.shaper.shape(self.faces.get_or_insert_default(), label) * label.size
+        self.typesetter.get_or_insert_default().measure(label)
     }
 
     /// Replaces `glyphs` with a label's, and returns its box's bottom left and top right.
@@ -97,38 +78,34 @@ impl Fonts {
     /// stretched. A scale that is not positive and finite counts as 1.
     #[doc(hidden)]
     pub fn lay_out(&mut self, label: &Label, scale: f32, glyphs: &mut Vec<Glyph>) -> (Vec2, Vec2) {
-        let scale = if scale.is_finite() && scale > 0.0 { scale } else { 1.0 };
-        let scale = scale.clamp(Label::MAX_FACTOR.recip(), Label::MAX_FACTOR);
-        let size = self.measure(label);
-        let min = (-label.anchor * size * scale).round() / scale;
+        let (scaler, atlas) = (self.scaler.get_or_insert_with(SwashCache::new), &mut self.atlas);
+        let typesetter = self.typesetter.get_or_insert_default();
+        typesetter.lay_out(label, (scale, atlas.largest_em()), glyphs, |faces, key| {
+            atlas.get_or_insert(key, || rasterise(scaler, faces.system(), key))
+        })
+    }
 
-        // From here on, lengths are in texels of the atlas. A texel is a pixel, unless the label is
-        // larger or smaller than any size that is rasterised.
-        let em = (label.size * scale).clamp(1.0, self.atlas.largest_em());
-        let raster_em = (em / EM_STEP).round() * EM_STEP;
-        let texel = label.size / em;
-        let top = size.y * em / label.size;
-        let system = self.faces.get_or_insert_default().system();
-        let scaler = self.scaler.get_or_insert_with(SwashCache::new);
-        glyphs.clear();
-        glyphs.extend(self.shaper.glyphs.iter().filter_map(|shaped| {
-            let pen = shaped.pen * em;
-            let x = if em <= MAX_SUBPIXEL_EM { (pen.x * 4.0).round() / 4.0 } else { pen.x.round() };
-            let pen = vec2(x.floor(), (top + pen.y).round());
-            let (offset, flags) = ((x - pen.x, 0.0), CacheKeyFlags::empty());
-            let (key, ..) =
-                CacheKey::new(shaped.font, shaped.glyph, raster_em, offset, Weight::NORMAL, flags);
-            let cached = self.atlas.get_or_insert(key, || rasterise(scaler, system, key))?;
-            let untinted = Color::WHITE.with_alpha(label.color.alpha());
-            let color = if cached.colored { untinted } else { label.color };
-            Some(Glyph {
-                origin: min + (pen + cached.corner) * texel,
-                size: cached.size * texel,
-                texture: cached.texture,
-                look: Look { color, region: cached.region },
-            })
-        }));
-        (min, min + size)
+    /// As [`lay_out`](Self::lay_out), on any number of threads at once. Returns `None`, and leaves
+    /// `glyphs` incomplete, if one of them has yet to be rasterised.
+    #[doc(hidden)]
+    pub fn try_lay_out(
+        &self,
+        label: &Label,
+        scale: f32,
+        glyphs: &mut Vec<Glyph>,
+    ) -> Option<(Vec2, Vec2)> {
+        let original = self.typesetter.as_ref()?;
+        self.spares.lease(|spare| {
+            let typesetter = spare.get_or_insert_with(|| Typesetter::with_faces_of(original));
+            let mut is_whole = true;
+            let extent =
+                typesetter.lay_out(label, (scale, self.atlas.largest_em()), glyphs, |_, key| {
+                    let known = self.atlas.get(key);
+                    is_whole &= known.is_some();
+                    known?
+                });
+            is_whole.then_some(extent)
+        })
     }
 
     /// A counter that rises when labels must be laid out again: a font was added, or the atlas was
@@ -159,7 +136,8 @@ impl Fonts {
 
     fn load(&mut self, bytes: Vec<u8>) -> Result<FontId, String> {
         let digest = xxh3_64_with_seed(&bytes, self.digest);
-        let id = self.faces.get_or_insert_default().add(bytes)?;
+        let id = self.typesetter.get_or_insert_default().faces.add(bytes)?;
+        self.spares = Scratch::default();
         self.generation += 1;
         self.digest = digest;
         Ok(id)

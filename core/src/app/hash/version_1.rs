@@ -31,8 +31,8 @@ pub(crate) fn version_1_hash(from: &Resources) -> Result<u64> {
             Members::Text(text) => text.label.text().hash(hasher),
         }
     }
-    for slot in visits.of(scene.id()).into_iter().flat_map(|visit| visit.orders()).flatten() {
-        hasher.write(&slot.to_le_bytes());
+    for order in visits.of(scene.id()).into_iter().flat_map(|visit| visit.orders()) {
+        order.iter().for_each(|slot| hasher.write(&slot.to_le_bytes()));
     }
     for part in &Read::<UserParts>::from(from)?.0 {
         hasher.write(&(part.version_1)(from).unwrap_or(0).to_le_bytes());

@@ -35,6 +35,12 @@ impl InputSource {
         matches!(self, Self::Replaying(_))
     }
 
+    /// Whether a recording of version 1 is playing. Its hashes hold the slots of a scene that was
+    /// never compacted.
+    pub(crate) fn hashes_slots(&self) -> bool {
+        matches!(self, Self::Replaying(player) if player.version() == 1)
+    }
+
     pub(crate) fn send_input(&mut self, event: InputEvent, input: &mut Input) {
         match self {
             Self::Live => {}

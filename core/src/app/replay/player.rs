@@ -59,6 +59,10 @@ impl Player {
         Ok((FrameMode { playing, paused: paused && !single_step }, delta))
     }
 
+    pub(super) fn version(&self) -> u64 {
+        self.recording.reader.version
+    }
+
     /// Compares the frame with the recorded one. `hash_for` gives the hash that a version holds.
     pub(super) fn end_frame(
         &mut self,

@@ -5,8 +5,6 @@
 //! chunk is then swept again. A cached node is retested only once the camera has moved by that
 //! node's own distance from an edge.
 
-use std::hint::select_unpredictable;
-
 use glam::Vec4;
 
 use crate::scene::Frustum;
@@ -32,6 +30,8 @@ pub(super) enum Motion {
 struct NearEdge {
     /// The node's position in its chunk.
     index: u16,
+    /// The result of its last test.
+    is_seen: bool,
     clearance: f32,
     cube: [f32; 4],
 }
@@ -75,22 +75,28 @@ impl EdgeCache {
     }
 
     #[inline]
-    pub(super) fn remember(&mut self, index: usize, cube: Vec4, clearance: f32) {
-        self.near_edge.push(NearEdge { index: index as u16, clearance, cube: cube.to_array() });
+    pub(super) fn remember(&mut self, index: usize, cube: Vec4, is_seen: bool, clearance: f32) {
+        self.near_edge.push(NearEdge {
+            index: index as u16,
+            is_seen,
+            clearance,
+            cube: cube.to_array(),
+        });
     }
 
     pub(super) fn end_sweep(&mut self) {
         self.near_edge.sort_unstable_by(|a, b| a.clearance.total_cmp(&b.clearance));
     }
 
-    /// Retests the cached nodes that an edge may have reached. Sets their bits in `tested`, and in
-    /// `seen` for those that are in view.
-    pub(super) fn test(&self, frustum: &Frustum, tested: &mut [u64], seen: &mut [u64]) {
+    /// Retests the cached nodes that an edge may have reached, and calls `on_crossing` with each
+    /// that has entered or left the view.
+    pub(super) fn test(&mut self, frustum: &Frustum, mut on_crossing: impl FnMut(u32)) {
         let reach = self.travelled * SAFETY_FACTOR;
-        for node in self.near_edge.iter().take_while(|node| node.clearance <= reach) {
-            let (page, bit) = crate::scene::page_and_bit(node.index.into());
-            tested[page] |= bit;
-            seen[page] |= select_unpredictable(frustum.touches(node.cube.into()), bit, 0);
+        for node in self.near_edge.iter_mut().take_while(|node| node.clearance <= reach) {
+            if frustum.touches(node.cube.into()) != node.is_seen {
+                node.is_seen = !node.is_seen;
+                on_crossing(node.index.into());
+            }
         }
     }
 }

@@ -11,8 +11,8 @@ use frameweave_render::{Material, Packet};
 use glam::Vec4;
 
 use super::PageState;
-use super::members::MemberRun;
-use super::view::{OrderChanges, View};
+use super::members::{MemberChanges, MemberRun};
+use super::view::{Materials, View};
 use crate::error::{Error, Result};
 use crate::scene::{InstanceSet, Members, PAGE, Scene, page_and_bit};
 
@@ -85,13 +85,18 @@ impl InstanceSetSlots {
             }));
         }
 
-        let layout = |span: &Span| (span.node, span.slots.clone());
-        if !self.spans.iter().map(layout).eq(self.last_spans.iter().map(layout)) {
-            for view in views {
-                view.changes.reordered = true;
-                for (page, bit) in self.last_spans.iter().map(|span| page_and_bit(span.node)) {
-                    view.visibilities[page].instance_sets &= !bit;
-                }
+        // A set that has gone or moved is out of view until it is culled again.
+        let mut later = self.spans.iter().peekable();
+        for Span { node, slots, .. } in &self.last_spans {
+            while later.next_if(|span| span.node < *node).is_some() {}
+            if later.peek().is_some_and(|span| (span.node, &span.slots) == (*node, slots)) {
+                continue;
+            }
+            let (page, bit) = page_and_bit(*node);
+            for view in views.iter_mut().filter(|it| it.visibilities[page].instance_sets & bit != 0)
+            {
+                view.visibilities[page].instance_sets ^= bit;
+                view.changes.vacate(*node, slots.clone());
             }
         }
         Ok(next)
@@ -106,7 +111,8 @@ impl InstanceSetSlots {
             if is_seen != (view.visibilities[page].instance_sets & bit != 0) {
                 view.visibilities[page].instance_sets ^= bit;
                 view.candidates.add(scene.hierarchy.order(), span.node);
-                view.changes.reordered = true;
+                view.changes.relist(span.node);
+                view.materials = Materials::Several;
             }
         }
     }
@@ -117,9 +123,10 @@ impl InstanceSetSlots {
         &mut self,
         scene: &Scene,
         materials: &mut [Material],
+        views: &mut [View],
         packet: &Packet,
         workers: Workers<'_>,
-    ) -> OrderChanges {
+    ) {
         let is_due = |span: &Span| span.is_stale && span.is_seen;
         let mut changes = None;
         if self.spans.iter().any(is_due) {
@@ -128,7 +135,7 @@ impl InstanceSetSlots {
                 let chunk = self.first_slot + first..self.first_slot + first + materials.len();
                 let from = self.spans.partition_point(|span| span.slots.end <= chunk.start);
                 let spans = self.spans[from..].iter().take_while(|it| it.slots.start < chunk.end);
-                spans.filter(|span| is_due(span)).fold(OrderChanges::default(), |changes, span| {
+                spans.filter(|span| is_due(span)).fold(MemberChanges::default(), |changes, span| {
                     let slots = span.slots.start.max(chunk.start)..span.slots.end.min(chunk.end);
                     let materials = &mut materials[slots.start - chunk.start..][..slots.len()];
                     let first = slots.start - span.slots.start;
@@ -136,12 +143,21 @@ impl InstanceSetSlots {
                     changes.and(run.stage(&instance_sets[&span.node], materials))
                 })
             };
-            changes = workers.reduce(materials, CHUNK, stage, OrderChanges::and);
+            changes = workers.reduce(materials, CHUNK, stage, MemberChanges::and);
+        }
+        let changes = changes.unwrap_or_default();
+        for view in views {
+            view.changes.has_moved_meshes |= changes.has_meshes;
+            for span in self.spans.iter().filter(|span| changes.has_new_materials && is_due(span)) {
+                let (page, bit) = page_and_bit(span.node);
+                if view.visibilities[page].instance_sets & bit != 0 {
+                    view.changes.relist(span.node);
+                }
+            }
         }
         for span in &mut self.spans {
             span.is_stale &= !take(&mut span.is_seen);
         }
-        changes.unwrap_or_default()
     }
 
     /// The slots of a node's members.
@@ -152,6 +168,9 @@ impl InstanceSetSlots {
 
     /// The node that draws `slot`: the owner of a member's set, or else the slot's own node.
     pub(super) fn owner(&self, slot: u32) -> u32 {
+        if (slot as usize) < self.first_slot {
+            return slot;
+        }
         let index = self.spans.partition_point(|span| span.slots.end <= slot as usize);
         let span = self.spans.get(index).filter(|span| span.slots.contains(&(slot as usize)));
         span.map_or(slot, |span| span.node)

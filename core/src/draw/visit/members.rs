@@ -3,8 +3,21 @@
 use frameweave_render::{Color, Material, Packet};
 use glam::Affine3A;
 
-use super::view::OrderChanges;
 use crate::scene::{InstanceSet, Members, NO_QUAD, PAGE, Scene, Shape};
+
+/// What staging has found that may call for a new draw order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct MemberChanges {
+    pub(super) has_new_materials: bool,
+    pub(super) has_meshes: bool,
+}
+
+impl MemberChanges {
+    pub(super) fn and(self, other: Self) -> Self {
+        let has_new_materials = self.has_new_materials | other.has_new_materials;
+        Self { has_new_materials, has_meshes: self.has_meshes | other.has_meshes }
+    }
+}
 
 /// Consecutive members of one instance set, and what they share.
 pub(super) struct MemberRun<'a> {
@@ -39,7 +52,7 @@ impl<'a> MemberRun<'a> {
 
     /// Stages one member for each of `materials`. Glyphs, sprites and meshes each get their own
     /// copy of the loops, so that no loop branches on the kind.
-    pub(super) fn stage(&self, set: &InstanceSet, materials: &mut [Material]) -> OrderChanges {
+    pub(super) fn stage(&self, set: &InstanceSet, materials: &mut [Material]) -> MemberChanges {
         let run = self.first_member..self.first_member + materials.len();
         match (&set.members, self.own) {
             (Members::Text(text), _) => {
@@ -55,7 +68,7 @@ impl<'a> MemberRun<'a> {
                 let shape = |it: &_| Shape::Mesh(mesh.for_instance(it));
                 self.stage_each(&batch.instances[run], materials, shape, |it| it.to_affine())
             }
-            (Members::Batch(_), Shape::Empty) => OrderChanges::default(),
+            (Members::Batch(_), Shape::Empty) => MemberChanges::default(),
         }
     }
 
@@ -66,15 +79,15 @@ impl<'a> MemberRun<'a> {
         materials: &mut [Material],
         shape: impl Fn(&M) -> Shape,
         local: impl Fn(&M) -> Affine3A,
-    ) -> OrderChanges {
+    ) -> MemberChanges {
         let Self { world, tint, clip, .. } = *self;
-        let mut changes = OrderChanges::default();
+        let mut changes = MemberChanges::default();
         for (place, member) in materials.iter_mut().zip(members) {
             let material = shape(member).material(tint, || world * local(member)).clipped(clip);
             if *place != material {
-                (*place, changes.reordered) = (material, true);
+                (*place, changes.has_new_materials) = (material, true);
             }
-            changes.mesh_moved |= material.is_mesh();
+            changes.has_meshes |= material.is_mesh();
         }
         if self.packet.has_gpu() {
             self.packet.write(|writer| {
@@ -85,7 +98,7 @@ impl<'a> MemberRun<'a> {
                 self.in_pages(members, quad, |first, quads| writer.quads(first, quads));
                 let look = |member: &M| shape(member).look(tint);
                 self.in_pages(members, look, |first, looks| writer.looks(first, looks));
-                if changes.mesh_moved {
+                if changes.has_meshes {
                     let axis = |member: &M| (world.matrix3 * local(member).z_axis).into();
                     self.in_pages(members, axis, |first, axes| writer.z_axes(first, axes));
                 }

@@ -1,23 +1,29 @@
 //! From the scene to a frame packet: cull, stage what changed, and list what is seen in order.
 //!
 //! All of it is incremental. A node that did not change is not read again unless the edge of a
-//! view comes near it, and a draw order is rebuilt only when something that it depends on changed.
+//! view comes near it, and a draw order changes only where something that it depends on has.
 
+mod blocks;
 mod edge_cache;
 mod instance_sets;
 mod list;
 mod members;
 mod nodes;
+mod place;
+mod stage;
 mod view;
+
+use std::borrow::Cow;
 
 use frameweave_jobs::Workers;
 use frameweave_render::{DrawList, Material, Packet};
 
 use crate::error::Result;
-use crate::scene::{Mask, Outline, PAGE, Scene, Viewport, to_area};
+use crate::id::{NodeId, NodeIndex};
+use crate::scene::{Mask, Outline, PAGE, Scene, Slots, Viewport, to_area};
+use blocks::Blocks;
 use instance_sets::InstanceSetSlots;
-
-use view::View;
+use view::{PAGES_PER_CHUNK, PageSet, View};
 
 /// What the visit knows of one page. Each word has a bit for each node.
 #[derive(Clone, Copy, Default)]
@@ -31,8 +37,7 @@ struct PageState {
     meshes: u64,
     /// Is a batch, so its shape is drawn only as its instances.
     batches: u64,
-    /// Is drawable, and has another material than the page's first drawable node.
-    other_material: u64,
+
     /// Is a sprite whose outline equals `outline`, so it can be placed without reading its shape.
     same_outline: u64,
     outline: Outline,
@@ -47,32 +52,37 @@ struct PageState {
 #[derive(Default)]
 pub(crate) struct Visit {
     pages: Vec<PageState>,
+    /// For each chunk, the pages that have changed.
+    changed: Vec<PageSet>,
+    /// The index of each page's first slot, and the scene's count of renumberings that goes with it.
+    first_indices: Vec<NodeIndex>,
+    renumberings: u64,
     /// The material of each slot: first the nodes', then those of the instance sets' members.
     materials: Vec<Material>,
     instance_sets: InstanceSetSlots,
     /// One for each enabled camera, in the order of drawing.
     views: Vec<View>,
-    /// The blocks of the tree order, and its version when they were listed.
-    blocks: (Vec<u32>, Option<u64>),
+    blocks: Blocks,
     clip_scratch: Vec<(u32, usize)>,
 }
 
 impl Visit {
     /// The slots last drawn, camera by camera.
-    pub(crate) fn orders(&self) -> impl Iterator<Item = &[u32]> {
+    pub(crate) fn orders(&self) -> impl Iterator<Item = Cow<'_, [u32]>> {
         self.views.iter().map(|view| view.list.order())
     }
 
     /// The nodes last drawn, camera by camera. Neighbouring members of an instance set count as
     /// one.
-    pub(crate) fn drawn_nodes(&self) -> Vec<u32> {
+    pub(crate) fn drawn_nodes(&self, slots: &Slots) -> Vec<NodeId> {
         let of_view = |view: &View| {
             let mut nodes: Vec<_> =
                 view.list.order().iter().map(|&slot| self.instance_sets.owner(slot)).collect();
             nodes.dedup();
             nodes
         };
-        self.views.iter().flat_map(of_view).collect()
+        let nodes = self.views.iter().flat_map(of_view);
+        nodes.filter_map(|node| self.slot_now(node, slots)).map(|slot| slots.id(slot)).collect()
     }
 
     /// Each camera's list, with the materials of the slots that it names.
@@ -87,15 +97,22 @@ impl Visit {
         packet: &mut Packet,
         workers: Workers<'_>,
     ) -> Result<()> {
+        if self.renumberings != scene.slots.renumberings {
+            self.follow_renumbering(&scene.slots);
+            // The GPU's buffers go too, and the new ones fit the scene as it is now.
+            *packet = packet.sibling();
+        }
         self.take_changes(scene);
         let gpu_is_blank = packet.begin();
         if gpu_is_blank {
+            self.changed.fill(!0);
             for state in &mut self.pages {
                 (state.stale_quads, state.stale_looks) = (!0, !0);
             }
         }
         self.follow_cameras(scene, viewport, packet);
-        self.follow_tree_order(scene);
+        self.blocks.follow(scene.hierarchy.order());
+        self.views.iter_mut().for_each(|view| view.follow_tree_order(scene));
         let slots =
             self.instance_sets.arrange(scene, &mut self.pages, &mut self.views, gpu_is_blank)?;
         self.materials.resize(slots, Material::default());
@@ -105,33 +122,57 @@ impl Visit {
         let count = self.views.len();
         for (number, view) in self.views.iter_mut().enumerate() {
             let turn = nodes::CameraTurn { is_first: number == 0, is_last: number + 1 == count };
-            nodes::visit(scene, view, turn, &mut self.pages, of_nodes, packet, workers);
+            let pages = nodes::Pages {
+                states: &mut self.pages,
+                changed: &self.changed,
+                materials: of_nodes,
+            };
+            nodes::visit(scene, view, turn, pages, packet, workers);
             self.instance_sets.cull(scene, view);
         }
-        let changes = self.instance_sets.stage(scene, of_members, packet, workers);
+        if count > 0 {
+            self.changed.fill(0);
+        }
+        self.instance_sets.stage(scene, of_members, &mut self.views, packet, workers);
         for view in &mut self.views {
-            view.changes = view.changes.and(changes);
-            if view.take_need_for_list() {
-                list::fill(
-                    scene,
-                    view,
-                    &self.blocks.0,
-                    &self.instance_sets,
-                    &self.materials,
-                    workers,
-                );
-                if let Some(material) = only_material(view, &self.pages, &self.materials) {
-                    view.list.assume(material);
-                }
-            }
+            list::update(scene, view, &self.blocks, &self.instance_sets, &self.materials, workers);
         }
         Ok(())
     }
 
+    /// The slot that a node of the last visit has now, unless its page is gone.
+    fn slot_now(&self, slot: u32, slots: &Slots) -> Option<u32> {
+        slots.slot_of(NodeIndex(self.first_indices[slot as usize / PAGE].0 + slot % PAGE as u32))
+    }
+
+    /// Starts again, with all that could be drawn marked as changed.
+    #[cold]
+    fn follow_renumbering(&mut self, slots: &Slots) {
+        let old =
+            std::mem::replace(self, Self { renumberings: slots.renumberings, ..Self::default() });
+        for (first, state) in (0..).step_by(PAGE).zip(&old.pages) {
+            let Some(page) = old.slot_now(first, slots).map(|it| it as usize / PAGE) else {
+                continue;
+            };
+            let changed = state.drawable | state.batches | state.moved | state.restyled;
+            self.pages.resize(page, PageState::default());
+            self.pages.push(PageState {
+                restyled: changed,
+                non_finite: state.non_finite,
+                ..Default::default()
+            });
+        }
+        self.changed.resize(self.pages.len().div_ceil(PAGES_PER_CHUNK), !0);
+    }
+
     fn take_changes(&mut self, scene: &Scene) {
         let mut undrawn = scene.undrawn.borrow_mut();
-        self.pages.resize(undrawn.page_count(), PageState::default());
+        let count = undrawn.page_count();
+        self.pages.resize(count, PageState::default());
+        self.changed.resize(count.div_ceil(PAGES_PER_CHUNK), 0);
+        self.first_indices.extend(&scene.slots.first_indices[self.first_indices.len()..count]);
         for (page, changes) in undrawn.drain() {
+            self.changed[page / PAGES_PER_CHUNK] |= 1 << (page % PAGES_PER_CHUNK);
             let state = &mut self.pages[page];
             state.moved |= changes.moved;
             state.restyled |= changes.restyled;
@@ -163,27 +204,4 @@ impl Visit {
             self.views[number].follow_camera(camera, drawn.view_projection, self.pages.len());
         }
     }
-
-    fn follow_tree_order(&mut self, scene: &Scene) {
-        let (order, (blocks, version)) = (scene.hierarchy.order(), &mut self.blocks);
-        if version.replace(order.version) != Some(order.version) {
-            blocks.clear();
-            blocks.extend(order.blocks());
-        }
-        self.views.iter_mut().for_each(|view| view.follow_tree_order(order));
-    }
-}
-
-/// The one material of all that a view sees, as with a single atlas. It is judged from whole pages,
-/// so `None` does not prove that there are several.
-fn only_material(view: &View, states: &[PageState], materials: &[Material]) -> Option<Material> {
-    let pages = view.visibilities.iter().zip(states).zip(materials.as_chunks::<PAGE>().0);
-    let mut of_pages = pages
-        .filter(|((visibility, _), _)| visibility.seen | visibility.instance_sets != 0)
-        .map(|((visibility, state), materials)| {
-            let is_uniform = visibility.instance_sets | visibility.seen & state.other_material == 0;
-            is_uniform.then(|| materials[visibility.seen.trailing_zeros() as usize])
-        });
-    let first = of_pages.next()??;
-    of_pages.all(|material| material == Some(first)).then_some(first)
 }

@@ -35,6 +35,11 @@ impl Frustum {
         self.reach(cube).cmpge(Vec4::ZERO).all()
     }
 
+    pub(crate) fn spread(&self) -> SpreadPlanes {
+        let plane = |(set, lane): (usize, usize)| self.0[set].row(lane).to_array().map(Vec4::splat);
+        SpreadPlanes([(0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 1)].map(plane))
+    }
+
     /// Whether a box is wholly in view. Each plane is tested against the corner furthest outside
     /// it.
     pub(crate) fn holds(&self, min: Vec3A, max: Vec3A) -> bool {
@@ -69,5 +74,20 @@ impl Frustum {
             planes.x_axis * cube.x + planes.y_axis * cube.y + planes.z_axis * cube.z + planes.w_axis
         };
         distances(&self.0[0]).min(distances(&self.0[1])) + cube.w
+    }
+}
+
+/// A view's planes with each number in all four lanes, so that four points are tested at once.
+pub(crate) struct SpreadPlanes([[Vec4; 4]; 6]);
+
+impl SpreadPlanes {
+    /// For each point, how far it lies inside the plane that it is least inside of. A cube around it
+    /// [touches](Frustum::touches) the view if the sum of that and its half-width is 0 or more.
+    #[inline]
+    pub(crate) fn insets(&self, points: &[Vec3A; 4]) -> Vec4 {
+        let [a, b, c, d] = points.map(|point| point.extend(0.0));
+        let [x, y, z] = [0, 1, 2].map(|axis| Mat4::from_cols(a, b, c, d).transpose().col(axis));
+        let distance = |&[a, b, c, d]: &[Vec4; 4]| a * x + b * y + c * z + d;
+        self.0[1..].iter().map(distance).fold(distance(&self.0[0]), Vec4::min)
     }
 }

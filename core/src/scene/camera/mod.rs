@@ -9,7 +9,7 @@ mod viewport;
 use frameweave_render::{Area, Color, math};
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
-pub(crate) use frustum::Frustum;
+pub(crate) use frustum::{Frustum, SpreadPlanes};
 pub use mask::Mask;
 pub use viewport::{Rect, Viewport};
 

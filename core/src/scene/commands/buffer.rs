@@ -180,6 +180,16 @@ impl CommandBuffer {
         outbox.messages.push(target, message);
     }
 
+    pub(super) fn is_large(&self) -> bool {
+        self.commands.capacity() > 1024 || !self.outboxes.is_empty()
+    }
+
+    pub(super) fn shrink(&mut self) {
+        if self.segments == 0 {
+            *self = Self::default();
+        }
+    }
+
     /// Applies the oldest segment. If a closure panics, the rest stays for the next call.
     pub(super) fn apply_segment(&mut self, scene: &mut Scene) {
         while let Some(command) = self.commands.pop_front() {

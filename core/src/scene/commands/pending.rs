@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use frameweave_jobs::{Position, contain_panic};
 
@@ -21,8 +21,10 @@ struct Buffers {
     own: SharedBuffer,
     /// Most timers and listeners have no chunks, and are spared the memory.
     of_chunks: OnceLock<Box<ChunkBuffers>>,
-    /// It is `Relaxed`, as it guards no data.
+    /// These are `Relaxed`, as they guard no data.
     has_warned: AtomicBool,
+    /// Whether it is in `PendingCommands::large`.
+    is_listed: AtomicBool,
 }
 
 #[derive(Default)]
@@ -118,7 +120,7 @@ impl<'a> Recording<'a> {
     fn open(&self, position: Position, number: BufferNumber) {
         self.buffers.0.get(number).lock().begin_segment();
         let segment = Segment { position, buffers: self.buffers.clone(), number };
-        self.pending.0.lock().unwrap_or_else(PoisonError::into_inner).push(segment);
+        self.pending.segments.lock().unwrap_or_else(PoisonError::into_inner).push(segment);
     }
 }
 
@@ -131,13 +133,17 @@ struct Segment {
 
 /// The resource that collects the segments of all jobs until they are applied.
 #[derive(Default)]
-pub(crate) struct PendingCommands(Mutex<Vec<Segment>>);
+pub(crate) struct PendingCommands {
+    segments: Mutex<Vec<Segment>>,
+    /// The buffers that may have grown large.
+    large: Vec<Weak<Buffers>>,
+}
 
 impl PendingCommands {
     /// Applies all changes in serial order, whether or not earlier ones panic. The error is the
     /// message of the first panic.
     pub(crate) fn apply(&mut self, scene: &mut Scene) -> Result<(), String> {
-        let segments = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let segments = self.segments.get_mut().unwrap_or_else(PoisonError::into_inner);
         segments.sort_unstable_by(|a, b| a.position.cmp(&b.position));
         let mut outcome = Ok(());
         for Segment { buffers, number, .. } in segments.drain(..) {
@@ -145,7 +151,24 @@ impl PendingCommands {
             while let Err(message) = contain_panic(|| buffer.apply_segment(scene)) {
                 outcome = outcome.and(Err(message));
             }
+            if (number.is_some() || buffer.is_large()) && !buffers.0.is_listed.load(Relaxed) {
+                buffers.0.is_listed.store(true, Relaxed);
+                if self.large.len() == self.large.capacity() {
+                    self.large.retain(|buffers| buffers.strong_count() > 0);
+                }
+                self.large.push(Arc::downgrade(&buffers.0));
+            }
         }
         outcome
+    }
+
+    /// Gives back the memory that a burst of changes has left in the buffers.
+    pub(crate) fn shrink(&mut self) {
+        self.segments.get_mut().unwrap_or_else(PoisonError::into_inner).shrink_to_fit();
+        for buffers in self.large.iter().filter_map(Weak::upgrade) {
+            let of_chunks = buffers.of_chunks.get().into_iter().flat_map(|all| &all.buffers);
+            of_chunks.for_each(|(_, buffer)| buffer.0.lock().shrink());
+            buffers.own.lock().shrink();
+        }
     }
 }

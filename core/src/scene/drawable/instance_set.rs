@@ -1,6 +1,6 @@
 //! Many shapes on one node: the instances of a batch, or the glyphs of a label.
 
-use frameweave_jobs::Workers;
+use frameweave_jobs::{Workers, contain_panic};
 use frameweave_render::{Fonts, Glyph, Label};
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
@@ -97,15 +97,25 @@ impl Text {
         }
     }
 
-    /// Lays the text out if the label, the fonts or `scale` changed, and returns whether it did.
-    pub(crate) fn lay_out(&mut self, fonts: &mut Fonts, scale: f32) -> bool {
-        let wanted = Some((fonts.generation(), scale));
-        let is_outdated = std::mem::replace(&mut self.laid_out_for, wanted) != wanted;
-        if is_outdated {
-            let (min, max) = fonts.lay_out(&self.label, scale, &mut self.glyphs);
+    /// Whether the label, the fonts or `scale` has changed since the last layout.
+    pub(crate) fn is_outdated(&self, fonts: &Fonts, scale: f32) -> bool {
+        self.laid_out_for != Some((fonts.generation(), scale))
+    }
+
+    pub(crate) fn lay_out(&mut self, fonts: &mut Fonts, scale: f32) {
+        // A label that makes the shaper panic is not tried again.
+        self.laid_out_for = Some((fonts.generation(), scale));
+        let (min, max) = fonts.lay_out(&self.label, scale, &mut self.glyphs);
+        self.extent = (min.extend(0.0), max.extend(0.0));
+    }
+
+    /// It stays outdated if it needs a glyph that is not in the atlas yet.
+    pub(crate) fn try_lay_out(&mut self, fonts: &Fonts, scale: f32) {
+        let extent = contain_panic(|| fonts.try_lay_out(&self.label, scale, &mut self.glyphs));
+        if let Ok(Some((min, max))) = extent {
+            self.laid_out_for = Some((fonts.generation(), scale));
             self.extent = (min.extend(0.0), max.extend(0.0));
         }
-        is_outdated
     }
 }
 

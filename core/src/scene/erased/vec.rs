@@ -93,6 +93,11 @@ impl AnyVec {
         self.len += std::mem::take(&mut other.len);
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let mut old = std::mem::replace(self, Self::new(self.value_type));
+        self.append(&mut old);
+    }
+
     /// Drops the values in `range`. If one panics, the frame fails at its end.
     pub(crate) fn remove(&mut self, range: Range<usize>) {
         assert!(range.start <= range.end && range.end <= self.len());

@@ -66,16 +66,23 @@ impl Scene {
     /// paused.
     pub(crate) fn hash_nodes(&self, scope: HashScope, workers: Workers<'_>) -> u64 {
         let (slots, children) = (&self.slots, self.hierarchy.children());
-        let of_pages = sum_nodes(slots, scope, workers, |page, number| {
-            let (first, live) = (page * PAGE, slots.live[page]);
+        let of_pages = sum_pages(workers, slots.all_pages().len(), |page| {
+            let index = slots.all_pages()[page];
+            if !scope.covers(index.kind() == NodeKind::Cosmetic) {
+                return 0;
+            }
+            // An absent page counts as the empty page that it was.
+            let (first, number) = (slots.slot_of(index), index.0 as usize / PAGE);
+            let page = first.map(|first| first as usize / PAGE);
+            let (live, paused) = page.map_or((0, 0), |it| (slots.live[it], slots.paused[it]));
             let links = hash_rows(number, live, |offset| {
-                let slot = (first + offset) as u32;
+                let slot = first.unwrap_or(0) + offset as u32;
                 let parent = self.hierarchy.parent(slot);
                 let parent = if parent == NONE { NONE } else { slots.index_of(parent).0 };
                 [parent, children.local_z(slot) as u32]
             });
-            let seed = xxh3_64_with_seed(&(slots.paused[page] & live).to_le_bytes(), links);
-            xxh3_64_with_seed(cast_slice(slots.generations_of(page)), seed ^ number as u64)
+            let seed = xxh3_64_with_seed(&(paused & live).to_le_bytes(), links);
+            xxh3_64_with_seed(cast_slice(slots.generations_of(index)), seed ^ number as u64)
         });
         let mut free = xxh3_64(cast_slice(slots.free_list(NodeKind::Simulated)));
         if scope.covers(true) {

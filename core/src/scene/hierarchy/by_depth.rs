@@ -5,34 +5,57 @@
 
 #![expect(unsafe_code, reason = "a level reads and writes different rows of one column")]
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use frameweave_jobs::Workers;
 
 use super::children::NONE;
-use crate::scene::pages::{PAGE, ones, page_and_bit};
+use crate::scene::pages::{PAGE, is_blank, ones, page_and_bit};
+use crate::scene::prefetch::prefetch_value;
 
 const PAGES_PER_CHUNK: usize = 32;
 
 /// Shifting this many of a level's pages costs about as much as moving one node in the index.
-const SHIFTS_PER_NODE: usize = 64;
+const SHIFTS_PER_NODE: usize = 128;
+
+/// A node's parent is fetched this many slots before its turn.
+const SLOTS_AHEAD: usize = 24;
 
 /// The nodes that one page has on one level.
 #[derive(Debug)]
 struct LevelPage {
-    page: usize,
     nodes: u64,
-    /// Which of `nodes` the running pass has recomputed.
-    recomputed: u64,
+    page: u32,
     /// The parent of all `nodes`, or `NONE` if they may have several. A field of still tiles under
     /// one parent is then passed with one test for each page.
     only_parent: u32,
 }
 
+#[derive(Debug, Default)]
+struct Level {
+    /// Sorted by page, with each page at most once.
+    pages: Vec<LevelPage>,
+    /// How many of those have no nodes left. They stay for a time, since new nodes often follow.
+    empty: usize,
+}
+
+impl Level {
+    /// Where a page is or would be. `hint` is tried first, and then holds the result.
+    fn place_of(&self, page: usize, hint: &mut u32) -> usize {
+        if self.pages.get(*hint as usize).is_none_or(|it| it.page as usize != page) {
+            *hint = self.pages.partition_point(|it| (it.page as usize) < page) as u32;
+        }
+        *hint as usize
+    }
+}
+
 /// Invariant: a slot's bit is set on level `depths[slot]` alone, and on none if that is `NONE`.
-/// A level is sorted by page, and has each page at most once.
 #[derive(Debug, Default)]
 pub(crate) struct ByDepth {
-    levels: Vec<Vec<LevelPage>>,
+    levels: Vec<Level>,
     depths: Vec<u32>,
+    /// For each page, where it was last found in a level, by the level's depth modulo 4.
+    hints: Vec<[u32; 4]>,
 }
 
 impl ByDepth {
@@ -40,38 +63,47 @@ impl ByDepth {
         self.depths[slot as usize]
     }
 
-    /// Moves a node with this `parent` to the level `depth`. With `NONE`, it takes the node out of every level.
+    /// Moves a node with this `parent` to the level `depth`, or with `NONE` out of every level.
     ///
     /// A page that is new to a level shifts the later ones. Returns what that cost, in nodes moved.
     pub(super) fn set_depth(&mut self, slot: u32, parent: u32, depth: u32) -> usize {
-        self.depths.resize(self.depths.len().max(slot as usize + 1), NONE);
         let (page, bit) = page_and_bit(slot);
-        let place_in = |level: &[LevelPage]| level.partition_point(|other| other.page < page);
+        if slot as usize >= self.depths.len() {
+            self.depths.resize((page + 1) * PAGE, NONE);
+            self.hints.resize(page + 1, [0; 4]);
+        }
+        let hints = &mut self.hints[page];
         let old = std::mem::replace(&mut self.depths[slot as usize], depth);
         if old != NONE {
             let level = &mut self.levels[old as usize];
-            let index = place_in(level);
-            level[index].nodes &= !bit;
+            let index = level.place_of(page, &mut hints[old as usize % 4]);
+            level.pages[index].nodes &= !bit;
+            level.empty += usize::from(level.pages[index].nodes == 0);
         }
         if depth == NONE {
             return 0;
         }
-        self.levels.resize_with(self.levels.len().max(depth as usize + 1), Vec::new);
+        if depth as usize >= self.levels.len() {
+            self.levels.resize_with(depth as usize + 1, Level::default);
+        }
         let level = &mut self.levels[depth as usize];
-        let index = place_in(level);
-        if let Some(level_page) = level.get_mut(index).filter(|other| other.page == page) {
-            let has_others = level_page.nodes != 0 && level_page.only_parent != parent;
-            level_page.only_parent = if has_others { NONE } else { parent };
-            level_page.nodes |= bit;
+        let index = level.place_of(page, &mut hints[depth as usize % 4]);
+        if let Some(entry) = level.pages.get_mut(index).filter(|it| it.page as usize == page) {
+            let has_others = entry.nodes != 0 && entry.only_parent != parent;
+            level.empty -= usize::from(entry.nodes == 0);
+            (entry.nodes, entry.only_parent) =
+                (entry.nodes | bit, if has_others { NONE } else { parent });
             return 0;
         }
-        level.insert(index, LevelPage { page, nodes: bit, recomputed: 0, only_parent: parent });
-        (level.len() - index) / SHIFTS_PER_NODE
+        level.pages.insert(index, LevelPage { nodes: bit, page: page as u32, only_parent: parent });
+        (level.pages.len() - index) / SHIFTS_PER_NODE
     }
 
     /// Sets `values[slot]` to `derive(slot, parent's value)` for each dirty node and each
     /// descendant of one, parents first, and marks those descendants dirty too.
-    pub(crate) fn propagate<T: Copy + Send + Sync>(
+    ///
+    /// `parents` must be those that the depths were worked out from.
+    pub(in crate::scene) fn propagate<T: Copy + Send + Sync>(
         &mut self,
         workers: Workers<'_>,
         parents: &[u32],
@@ -79,59 +111,99 @@ impl ByDepth {
         values: &mut [T],
         derive: impl Fn(usize, Option<T>) -> T + Copy + Sync,
     ) {
-        if dirty.iter().all(|&word| word == 0) {
+        if is_blank(dirty) {
             return;
         }
-        let depths = &self.depths[..];
-        assert!(depths.len() <= values.len());
-        let rows = Rows(values.as_mut_ptr());
+        assert!(self.depths.len() <= values.len());
+        assert!(dirty.as_ptr().cast::<AtomicU64>().is_aligned());
+        // SAFETY: an atomic has the size of its integer, the alignment has just been checked, and
+        // the words are borrowed exclusively.
+        let dirty = unsafe { &*(std::ptr::from_mut(dirty) as *const [AtomicU64]) };
+        let (rows, depths) = (Rows(values.as_mut_ptr()), &self.depths[..]);
         let mut above_changed = false;
         for (level, depth) in self.levels.iter_mut().zip(0..) {
             // Levels are kept when their nodes go, but none below an empty one has any.
-            if level.iter().all(|level_page| level_page.nodes == 0) {
+            if level.empty == level.pages.len() {
                 break;
             }
-            workers.for_each(&mut level[..], PAGES_PER_CHUNK, |_, chunk| {
-                // These local copies stay in registers. Captured values would be loaded again after
-                // each write through `rows`.
-                let (rows, parents, depths, depth, derive) = (rows, parents, depths, depth, derive);
-                let (mut last_parent, mut parent) = (NONE, None);
-                let is_dirty = |slot| {
-                    let (page, bit) = page_and_bit(slot);
-                    dirty[page] & bit != 0
-                };
-                for LevelPage { page, nodes, recomputed, only_parent } in chunk {
-                    let first = *page * PAGE;
-                    *recomputed = *nodes & dirty[*page];
-                    let clean = if above_changed { *nodes & !*recomputed } else { 0 };
-                    if clean != 0 && *only_parent != NONE {
-                        *recomputed |= if is_dirty(*only_parent) { clean } else { 0 };
-                    } else {
-                        for offset in ones(clean) {
-                            *recomputed |= u64::from(is_dirty(parents[first + offset])) << offset;
-                        }
-                    }
-                    for slot in ones(*recomputed).map(|offset| first + offset) {
-                        if depth > 0 && parents[slot] != last_parent {
-                            last_parent = parents[slot];
-                            assert!(depths[last_parent as usize] != depth);
-                            // SAFETY: it is in bounds of `depths`, and so of `values`. This pass
-                            // writes only rows of its own depth, and the assertion excludes those.
-                            parent = Some(unsafe { rows.at(last_parent as usize).read() });
-                        }
-                        let value = derive(slot, parent);
-                        // SAFETY: by the invariant, `slot` is in bounds and belongs to this chunk
-                        // alone. No one reads rows of this depth during the pass.
-                        unsafe { rows.at(slot).write(value) };
-                    }
+            if level.empty > level.pages.len() / 2 {
+                level.pages.retain(|entry| entry.nodes != 0);
+                level.empty = 0;
+            }
+            let pass = LevelPass { rows, parents, depths, dirty, depth, above_changed };
+            let chunk = |_, entries| pass.run(entries, derive);
+            let changed = workers.reduce(&level.pages[..], PAGES_PER_CHUNK, chunk, |a, b| a | b);
+            above_changed = changed == Some(true);
+        }
+    }
+}
+
+/// What the chunks of one level's pass share.
+#[derive(Clone, Copy)]
+struct LevelPass<'a, T> {
+    rows: Rows<T>,
+    parents: &'a [u32],
+    depths: &'a [u32],
+    /// `Relaxed`: one chunk writes each word, and the others read only bits of an earlier level.
+    dirty: &'a [AtomicU64],
+    depth: u32,
+    above_changed: bool,
+}
+
+impl<T: Copy> LevelPass<'_, T> {
+    /// Returns whether it recomputed any node.
+    ///
+    /// It takes copies, which stay in registers. Captured values would be loaded again after each
+    /// write through `rows`.
+    #[inline(always)]
+    fn run(self, entries: &[LevelPage], derive: impl Fn(usize, Option<T>) -> T) -> bool {
+        let mut has_changed = false;
+        for entry in entries {
+            let due = self.mark_due(entry);
+            has_changed |= due != 0;
+            let slots = ones(due).map(|offset| entry.page as usize * PAGE + offset);
+            // SAFETY: by the invariant, `slot` is in bounds and belongs to this chunk alone. No one
+            // reads rows of this depth during the pass.
+            let write = |slot, value| unsafe { self.rows.at(slot).write(value) };
+            if self.depth == 0 {
+                slots.for_each(|slot| write(slot, derive(slot, None)));
+                continue;
+            }
+            for slot in slots {
+                if let Some(&later) = self.parents.get(slot + SLOTS_AHEAD).filter(|&&it| it != NONE)
+                {
+                    prefetch_value(self.rows.at(later as usize));
                 }
-            });
-            above_changed = false;
-            for level_page in level {
-                dirty[level_page.page] |= level_page.recomputed;
-                above_changed |= level_page.recomputed != 0;
+                let parent = self.parents[slot] as usize;
+                assert!(parent < self.depths.len());
+                debug_assert_eq!(self.depths[parent] + 1, self.depth);
+                // SAFETY: it is in bounds of `depths`, and so of the rows. A parent lies on the level
+                // above, whose pass has ended.
+                write(slot, derive(slot, Some(unsafe { self.rows.at(parent).read() })));
             }
         }
+        has_changed
+    }
+
+    /// Finds an entry's nodes that are dirty or have a dirty parent, and marks them all dirty.
+    #[inline]
+    fn mark_due(&self, &LevelPage { nodes, page, only_parent }: &LevelPage) -> u64 {
+        let is_dirty = |slot| {
+            let (page, bit) = page_and_bit(slot);
+            self.dirty[page].load(Relaxed) & bit != 0
+        };
+        let dirty = self.dirty[page as usize].load(Relaxed);
+        let clean = if self.above_changed { nodes & !dirty } else { 0 };
+        let inherited = if clean != 0 && only_parent != NONE {
+            if is_dirty(only_parent) { clean } else { 0 }
+        } else {
+            let parent_of = |offset| self.parents[page as usize * PAGE + offset];
+            ones(clean).fold(0, |bits, it| bits | u64::from(is_dirty(parent_of(it))) << it)
+        };
+        if inherited != 0 {
+            self.dirty[page as usize].store(dirty | inherited, Relaxed);
+        }
+        nodes & dirty | inherited
     }
 }
 

@@ -1,50 +1,62 @@
 //! Each node's children, ordered by local z and then by arrival.
 //!
-//! The children of one parent form a treap, so that a parent of a million takes one more, at any
-//! z, in logarithmic time and with no allocation.
+//! Most nodes have a z of 0. Those children of one parent form a linked list, which takes one more
+//! in constant time. The others form a treap, so that a parent of a million takes one more at any z
+//! in logarithmic time. Neither allocates.
 
 use std::iter::successors;
 
 use frameweave_jobs::Random;
 
+use crate::scene::pages::Renumbering;
+
 pub(crate) const NONE: u32 = u32::MAX;
 pub(super) const EARLIER: usize = 0;
 pub(super) const LATER: usize = 1;
 
+/// Where one parent's children are found.
+#[derive(Clone, Copy, Debug)]
+struct Roots {
+    /// The first of those with a z of 0.
+    list: u32,
+    treap: u32,
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Links {
-    /// The root of the treap of this node's children.
-    children: u32,
+    children: Roots,
     /// This node's parent in the treap of its siblings.
     up: u32,
-    /// This node's two subtrees in that treap, indexed by `EARLIER` and `LATER`.
+    /// By `EARLIER` and `LATER`: this node's subtrees in the treap, or its neighbours in the list.
+    /// The list's first node has the last as its earlier one, but the last has no later one.
     down: [u32; 2],
     local_z: i32,
 }
 
-const UNLINKED: Links = Links { children: NONE, up: NONE, down: [NONE; 2], local_z: 0 };
+const CHILDLESS: Roots = Roots { list: NONE, treap: NONE };
+const UNLINKED: Links = Links { children: CHILDLESS, up: NONE, down: [NONE; 2], local_z: 0 };
 
 #[derive(Debug)]
 pub(crate) struct Children {
     links: Vec<Links>,
     /// Each node's parent, or `NONE` for a node at the top level.
     pub(super) parents: Vec<u32>,
-    /// The root of the treap of the nodes at the top level.
-    top_level: u32,
+    top_level: Roots,
 }
 
 impl Default for Children {
     fn default() -> Self {
-        Self { links: Vec::new(), parents: Vec::new(), top_level: NONE }
+        Self { links: Vec::new(), parents: Vec::new(), top_level: CHILDLESS }
     }
 }
 
 impl Children {
     /// Makes `slot` a node with no relatives.
     pub(super) fn reset(&mut self, slot: u32) {
-        let count = self.links.len().max(slot as usize + 1);
-        self.links.resize(count, UNLINKED);
-        self.parents.resize(count, NONE);
+        if slot as usize >= self.links.len() {
+            self.links.resize(slot as usize + 1, UNLINKED);
+            self.parents.resize(slot as usize + 1, NONE);
+        }
         *self.at(slot) = UNLINKED;
     }
 
@@ -56,39 +68,42 @@ impl Children {
     /// siblings that it searched.
     pub(super) fn link(&mut self, slot: u32, parent: u32, local_z: i32) -> usize {
         self.parents[slot as usize] = parent;
+        self.at(slot).local_z = local_z;
+        if local_z == 0 {
+            self.append_to_list(slot, parent);
+            return 1;
+        }
         let mut steps = 0;
-        let (mut up, mut side, mut next) = (NONE, EARLIER, *self.root(parent));
+        let (mut up, mut side, mut next) = (NONE, EARLIER, self.roots(parent).treap);
         while next != NONE {
             (up, side) = (next, usize::from(local_z >= self.local_z(next)));
             next = self.get(up).down[side];
             steps += 1;
         }
-        *self.at(slot) = Links { up, down: [NONE; 2], local_z, ..self.get(slot) };
-        *if up == NONE { self.root(parent) } else { &mut self.at(up).down[side] } = slot;
+        self.hang(slot, up, side, [NONE; 2]);
         while self.get(slot).up != NONE && priority(slot) > priority(self.get(slot).up) {
             self.rotate_up(slot);
         }
         steps
     }
 
-    /// Changes a node's z without moving it. Until its siblings are [relinked](Self::relink_all),
-    /// they can be listed but not edited.
-    pub(super) fn set_local_z_in_place(&mut self, slot: u32, local_z: i32) {
-        self.at(slot).local_z = local_z;
-    }
-
-    /// Builds the treap of `parent` anew from all its children in order, in linear time.
-    pub(super) fn relink_all(&mut self, parent: u32, sorted: impl Iterator<Item = u32>) {
+    /// Links all children of `parent` anew, in linear time. They come in order, each after its z.
+    pub(super) fn relink_all(&mut self, parent: u32, sorted: impl Iterator<Item = (i32, u32)>) {
+        *self.roots_mut(parent) = CHILDLESS;
         let mut last = NONE;
-        for slot in sorted {
+        for (local_z, slot) in sorted {
+            self.at(slot).local_z = local_z;
+            if local_z == 0 {
+                self.append_to_list(slot, parent);
+                continue;
+            }
             // Each node is the latest so far. It climbs the treap's later edge to where its
             // priority fits, and takes what it has passed as its earlier subtree.
             let (mut up, mut passed) = (last, NONE);
             while up != NONE && priority(up) < priority(slot) {
                 (up, passed) = (self.get(up).up, up);
             }
-            *self.at(slot) = Links { up, down: [passed, NONE], ..self.get(slot) };
-            *if up == NONE { self.root(parent) } else { &mut self.at(up).down[LATER] } = slot;
+            self.hang(slot, up, LATER, [passed, NONE]);
             if passed != NONE {
                 self.at(passed).up = slot;
             }
@@ -97,6 +112,9 @@ impl Children {
     }
 
     pub(super) fn unlink(&mut self, slot: u32) {
+        if self.local_z(slot) == 0 {
+            return self.remove_from_list(slot);
+        }
         let below = |children: &Self| children.get(slot).down.into_iter().filter(|&s| s != NONE);
         while let Some(successor) = below(self).max_by_key(|&slot| priority(slot)) {
             self.rotate_up(successor);
@@ -104,8 +122,98 @@ impl Children {
         *self.link_to(slot) = NONE;
     }
 
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        let roots = |it: Roots| Roots { list: pages.slot(it.list), treap: pages.slot(it.treap) };
+        pages.move_rows(&mut self.links, UNLINKED);
+        pages.move_rows(&mut self.parents, NONE);
+        self.parents.iter_mut().for_each(|parent| *parent = pages.slot(*parent));
+        for Links { children, up, down, .. } in &mut self.links {
+            (*children, *up, *down) =
+                (roots(*children), pages.slot(*up), down.map(|it| pages.slot(it)));
+        }
+        self.top_level = roots(self.top_level);
+    }
+
     /// The sibling just before or just after `slot`.
-    pub(super) fn neighbour(&self, mut slot: u32, side: usize) -> Option<u32> {
+    pub(super) fn neighbour(&self, slot: u32, side: usize) -> Option<u32> {
+        let (Links { down, local_z, .. }, parent) = (self.get(slot), self.parents[slot as usize]);
+        if local_z == 0 {
+            let is_linked = |&it: &u32| side == LATER || self.get(it).down[LATER] == slot;
+            return link_target(down[side])
+                .filter(is_linked)
+                .or_else(|| self.beside_list(parent, side));
+        }
+        let in_treap = self.neighbour_in_treap(slot, side);
+        let passes_zero =
+            !self.lies_on(slot, side) && in_treap.is_none_or(|it| self.lies_on(it, side));
+        passes_zero.then(|| self.end_of_list(parent, 1 - side)).flatten().or(in_treap)
+    }
+
+    /// The first (`EARLIER`) or last (`LATER`) child of `parent`.
+    pub(super) fn outermost_child(&self, parent: u32, side: usize) -> Option<u32> {
+        let in_treap = self.outermost(self.roots(parent).treap, side);
+        let beyond_list = in_treap.filter(|&child| self.lies_on(child, side));
+        beyond_list.or_else(|| self.end_of_list(parent, side)).or(in_treap)
+    }
+
+    /// The first child that is drawn after its parent, which is the first with a z of 0 or more.
+    pub(super) fn first_child_in_front(&self, parent: u32) -> Option<u32> {
+        self.end_of_list(parent, EARLIER).or_else(|| self.beside_list(parent, LATER))
+    }
+
+    pub(super) fn has_any(&self, parent: u32) -> bool {
+        let Roots { list, treap } = self.roots(parent);
+        list != NONE || treap != NONE
+    }
+
+    /// Whether the node is drawn before its parent.
+    pub(super) fn is_behind(&self, slot: u32) -> bool {
+        self.local_z(slot) < 0
+    }
+
+    fn append_to_list(&mut self, slot: u32, parent: u32) {
+        let last = match self.roots(parent).list {
+            NONE => {
+                self.roots_mut(parent).list = slot;
+                slot
+            }
+            first => std::mem::replace(&mut self.at(first).down[EARLIER], slot),
+        };
+        self.at(last).down[LATER] = slot;
+        self.at(slot).down = [last, NONE];
+    }
+
+    fn remove_from_list(&mut self, slot: u32) {
+        let ([earlier, later], parent) = (self.get(slot).down, self.parents[slot as usize]);
+        if self.get(earlier).down[LATER] == slot {
+            self.at(earlier).down[LATER] = later;
+        } else {
+            self.roots_mut(parent).list = later;
+        }
+        if let Some(next) = link_target(later).or_else(|| link_target(self.roots(parent).list)) {
+            self.at(next).down[EARLIER] = earlier;
+        }
+    }
+
+    fn end_of_list(&self, parent: u32, side: usize) -> Option<u32> {
+        let first = link_target(self.roots(parent).list)?;
+        Some(if side == EARLIER { first } else { self.get(first).down[EARLIER] })
+    }
+
+    /// The child whose z is nearest to 0 on one side of it.
+    fn beside_list(&self, parent: u32, side: usize) -> Option<u32> {
+        let nearer =
+            |&child: &u32| link_target(self.get(child).down[usize::from(self.is_behind(child))]);
+        let search = successors(link_target(self.roots(parent).treap), nearer);
+        search.filter(|&child| self.lies_on(child, side)).last()
+    }
+
+    /// Whether a node of the treap lies on this side of the list.
+    fn lies_on(&self, slot: u32, side: usize) -> bool {
+        self.is_behind(slot) == (side == EARLIER)
+    }
+
+    fn neighbour_in_treap(&self, mut slot: u32, side: usize) -> Option<u32> {
         self.outermost(self.get(slot).down[side], 1 - side).or_else(|| {
             loop {
                 let up = link_target(self.get(slot).up)?;
@@ -117,81 +225,18 @@ impl Children {
         })
     }
 
-    /// The children of `parent`, in order. With `NONE`, the nodes at the top level.
-    pub(crate) fn of(&self, parent: u32) -> impl Iterator<Item = u32> {
-        let root = if parent == NONE { self.top_level } else { self.get(parent).children };
-        std::iter::successors(self.outermost(root, EARLIER), |&slot| self.neighbour(slot, LATER))
-    }
-
-    pub(super) fn has_any(&self, parent: u32) -> bool {
-        self.get(parent).children != NONE
-    }
-
-    /// The node that is drawn first (`EARLIER`) or last (`LATER`) in the subtree of `slot`.
-    pub(super) fn subtree_end(&self, mut slot: u32, side: usize) -> u32 {
-        let is_on_side = |&child: &u32| self.is_behind(child) == (side == EARLIER);
-        while let Some(child) = self.outermost(self.get(slot).children, side).filter(is_on_side) {
-            slot = child;
-        }
-        slot
-    }
-
-    /// Whether the node is drawn before its parent.
-    pub(super) fn is_behind(&self, slot: u32) -> bool {
-        self.local_z(slot) < 0
-    }
-
-    /// Whether `slot` is `root` or one of its descendants.
-    ///
-    /// A descendant is fewer levels below `root` than the subtree has nodes. So the walk up from
-    /// `slot` goes in step with a walk over that subtree, and stops with the shorter one.
-    pub(super) fn is_within(&self, slot: u32, root: u32) -> bool {
-        self.ancestry(slot).zip(self.parents_first(root)).any(|(ancestor, _)| ancestor == root)
-    }
-
-    pub(super) fn top_level(&self) -> impl Iterator<Item = u32> {
-        successors(self.outermost(self.top_level, EARLIER), |&slot| self.neighbour(slot, LATER))
-    }
-
-    /// The subtree of `root`, each node before its descendants.
-    pub(super) fn parents_first(&self, root: u32) -> impl Iterator<Item = u32> {
-        successors(Some(root), move |&slot| {
-            let mut finished = self.ancestry(slot).take_while(|&slot| slot != root);
-            let child = self.outermost(self.get(slot).children, EARLIER);
-            child.or_else(|| finished.find_map(|slot| self.neighbour(slot, LATER)))
-        })
-    }
-
-    /// The subtree of `root` in tree order.
-    pub(super) fn in_order(&self, root: u32) -> impl Iterator<Item = u32> {
-        let start = |slot| self.subtree_end(slot, EARLIER);
-        let after_subtree = move |slot| {
-            let is_behind = self.is_behind(slot);
-            let later = self.neighbour(slot, LATER).filter(|&it| self.is_behind(it) == is_behind);
-            later.map(start).or(is_behind.then(|| self.parents[slot as usize]))
-        };
-        successors(Some(start(root)), move |&slot| {
-            let mut finished = self.ancestry(slot).take_while(|&slot| slot != root);
-            self.first_child_in_front(slot).map(start).or_else(|| finished.find_map(after_subtree))
-        })
-    }
-
-    /// `slot`, its parent, and so on.
-    fn ancestry(&self, slot: u32) -> impl Iterator<Item = u32> {
-        successors(link_target(slot), |&slot| link_target(self.parents[slot as usize]))
-    }
-
-    /// The first child that is drawn after its parent, which is the first with a z of 0 or more.
-    fn first_child_in_front(&self, slot: u32) -> Option<u32> {
-        let nearer =
-            |&child: &u32| link_target(self.get(child).down[usize::from(self.is_behind(child))]);
-        let search = successors(link_target(self.get(slot).children), nearer);
-        search.filter(|&child| !self.is_behind(child)).last()
-    }
-
     /// The first (`EARLIER`) or last (`LATER`) node of the treap at `root`.
     fn outermost(&self, root: u32, side: usize) -> Option<u32> {
         successors(link_target(root), |&slot| link_target(self.get(slot).down[side])).last()
+    }
+
+    /// Makes `slot` a subtree of `up`, or with `NONE` the treap's root.
+    fn hang(&mut self, slot: u32, up: u32, side: usize, down: [u32; 2]) {
+        *self.at(slot) = Links { up, down, ..self.get(slot) };
+        match up {
+            NONE => self.roots_mut(self.parents[slot as usize]).treap = slot,
+            _ => self.at(up).down[side] = slot,
+        }
     }
 
     fn rotate_up(&mut self, slot: u32) {
@@ -209,7 +254,7 @@ impl Children {
     /// The link of the treap that points at `slot`.
     fn link_to(&mut self, slot: u32) -> &mut u32 {
         match self.get(slot).up {
-            NONE => self.root(self.parents[slot as usize]),
+            NONE => &mut self.roots_mut(self.parents[slot as usize]).treap,
             up => {
                 let down = &mut self.at(up).down;
                 &mut down[usize::from(down[LATER] == slot)]
@@ -217,7 +262,11 @@ impl Children {
         }
     }
 
-    fn root(&mut self, parent: u32) -> &mut u32 {
+    fn roots(&self, parent: u32) -> Roots {
+        if parent == NONE { self.top_level } else { self.get(parent).children }
+    }
+
+    fn roots_mut(&mut self, parent: u32) -> &mut Roots {
         if parent == NONE { &mut self.top_level } else { &mut self.at(parent).children }
     }
 
@@ -231,11 +280,12 @@ impl Children {
 }
 
 /// Turns a link into an `Option`, with `None` for `NONE`.
-fn link_target(slot: u32) -> Option<u32> {
+pub(super) fn link_target(slot: u32) -> Option<u32> {
     (slot != NONE).then_some(slot)
 }
 
-/// A node's priority in its treap. It is a hash of the slot, so it needs no storage.
+/// A node's priority in its treap. It is a hash of the slot, so it needs no storage. Only the
+/// treap's balance depends on it, so a renumbering does no harm.
 fn priority(slot: u32) -> u64 {
     Random::new(0, slot.into()).bits()
 }

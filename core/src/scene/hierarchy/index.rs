@@ -17,7 +17,7 @@ impl HierarchyIndex {
     /// Builds the index from the links. The tree order's version starts at `version`.
     pub(super) fn of(children: &Children, version: u64) -> Self {
         let mut depths = vec![NONE; children.parents.len()];
-        for root in children.top_level() {
+        for root in children.of(NONE) {
             depths[root as usize] = 0;
             for slot in children.parents_first(root).skip(1).map(|slot| slot as usize) {
                 depths[slot] = depths[children.parents[slot] as usize] + 1;
@@ -28,8 +28,8 @@ impl HierarchyIndex {
         for ((slot, depth), &parent) in (0..).zip(depths).zip(&children.parents) {
             levels.set_depth(slot, parent, depth);
         }
-        let mut order = TreeOrder::new(version);
-        order.refill(children.top_level().flat_map(|root| children.in_order(root)));
+        let in_order = children.of(NONE).flat_map(|root| children.in_order(root));
+        let order = TreeOrder::new(version, in_order);
         Self { levels, order, upkeep: 0 }
     }
 
@@ -81,9 +81,11 @@ impl HierarchyIndex {
         let (parent, is_behind) = (children.parents[slot as usize], children.is_behind(slot));
         let adjoins = |&other: &u32| parent == NONE || children.is_behind(other) == is_behind;
         let mut nearest = |side| {
-            let end =
-                children.subtree_end(children.neighbour(slot, side).filter(adjoins)?, 1 - side);
-            *upkeep += (levels.depth(end) - depth) as usize;
+            let sibling = children.neighbour(slot, side).filter(adjoins)?;
+            let end = children.subtree_end(sibling, 1 - side);
+            if end != sibling {
+                *upkeep += (levels.depth(end) - depth) as usize;
+            }
             Some(end)
         };
         match nearest(EARLIER) {

@@ -1,6 +1,6 @@
 //! The hierarchy: which node is whose child, and in what order.
 //!
-//! `children.rs` holds the links. `index.rs` lists the nodes in `tree_order.rs` for the visit, and
+//! `children.rs` holds the links, and `walks.rs` follows them. `index.rs` lists the nodes in `tree_order.rs` for the visit, and
 //! `by_depth.rs` for the transform update. `tree.rs` keeps the index in step with the links.
 //! `reorders.rs` sorts many new local z values in at once, and this file sees to it that no reader
 //! finds them unsorted.
@@ -11,6 +11,7 @@ mod index;
 mod reorders;
 mod tree;
 pub(super) mod tree_order;
+mod walks;
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -18,6 +19,8 @@ use by_depth::ByDepth;
 use children::Children;
 use tree::Tree;
 use tree_order::TreeOrder;
+
+use super::pages::Renumbering;
 
 const IN_ONE_FIELD: &str = "the tree is in one of the two fields";
 
@@ -65,6 +68,10 @@ impl Hierarchy {
                 tree.relink(slot, tree.parent(slot), local_z);
             }
         }
+    }
+
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        self.tree_mut().renumber(pages);
     }
 
     #[inline]

@@ -24,6 +24,8 @@ pub(super) struct Reorders {
     deferred: Vec<u32>,
     /// By slot: 0, or for a deferred node a number that rises with each move.
     arrivals: Vec<u64>,
+    /// By slot: the new z of a deferred node.
+    new_z: Vec<i32>,
     last_arrival: u64,
     /// The children that the last sort has put in order, each after its z and its arrival.
     siblings: Vec<(i32, u64, u32)>,
@@ -46,11 +48,17 @@ impl Reorders {
         self.steps.unbounded_shr(self.sorts) > nodes.max(LEAST_STEPS_TO_DEFER)
     }
 
-    pub(super) fn defer(&mut self, children: &mut Children, slot: u32, local_z: i32) {
-        children.set_local_z_in_place(slot, local_z);
+    pub(super) fn defer(&mut self, children: &Children, slot: u32, local_z: i32) {
         self.arrivals.resize(children.parents.len(), 0);
+        self.new_z.resize(children.parents.len(), 0);
+        let is_deferred = self.arrivals[slot as usize] != 0;
+        if local_z == if is_deferred { self.new_z[slot as usize] } else { children.local_z(slot) } {
+            return;
+        }
+        self.new_z[slot as usize] = local_z;
         self.last_arrival += 1;
-        if std::mem::replace(&mut self.arrivals[slot as usize], self.last_arrival) == 0 {
+        self.arrivals[slot as usize] = self.last_arrival;
+        if !is_deferred {
             self.deferred.push(slot);
         }
     }
@@ -68,15 +76,14 @@ impl Reorders {
             }
             let (parent, start) = (children.parents[slot as usize], self.siblings.len());
             self.siblings.extend(children.of(parent).zip(0..).map(|(sibling, place)| {
-                let arrival = match take(&mut self.arrivals[sibling as usize]) {
-                    0 => place,
-                    arrival => MAX_NODES as u64 + arrival,
-                };
-                (children.local_z(sibling), arrival, sibling)
+                match take(&mut self.arrivals[sibling as usize]) {
+                    0 => (children.local_z(sibling), place, sibling),
+                    arrival => (self.new_z[sibling as usize], MAX_NODES as u64 + arrival, sibling),
+                }
             }));
             let siblings = &mut self.siblings[start..];
             siblings.sort_unstable_by_key(|&(local_z, arrival, _)| (local_z, arrival));
-            children.relink_all(parent, siblings.iter().map(|&(.., sibling)| sibling));
+            children.relink_all(parent, siblings.iter().map(|&(local_z, _, it)| (local_z, it)));
             self.parents.push((parent, start..self.siblings.len()));
         }
         self.parents.sort_unstable_by_key(|(parent, _)| *parent);
@@ -84,7 +91,7 @@ impl Reorders {
     }
 
     /// All nodes in tree order, straight after a sort. It reads the sorted siblings from their list,
-    /// because each step through their treap would wait for memory.
+    /// because each step through their links would wait for memory.
     pub(super) fn walk(&mut self, children: &Children) -> impl Iterator<Item = u32> {
         self.push_children(children, NONE);
         std::iter::from_fn(move || {

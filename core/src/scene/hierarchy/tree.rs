@@ -12,6 +12,7 @@ use super::children::Children;
 use super::index::HierarchyIndex;
 use super::reorders::Reorders;
 use super::tree_order::TreeOrder;
+use crate::scene::pages::Renumbering;
 
 /// The index is never dropped for less upkeep than this, because rebuilding it allocates.
 const LEAST_UPKEEP_TO_DROP: usize = 1 << 16;
@@ -87,11 +88,9 @@ impl Tree {
         self.reorders.are_worth_deferring(self.len)
     }
 
-    /// Gives a node a new local z, but leaves it in its old place until `sort_deferred`.
+    /// Notes a new local z for a node, which it gets in `sort_deferred`.
     pub(super) fn defer_reorder(&mut self, slot: u32, local_z: i32) {
-        if self.children.local_z(slot) != local_z {
-            self.reorders.defer(&mut self.children, slot, local_z);
-        }
+        self.reorders.defer(&self.children, slot, local_z);
     }
 
     pub(super) fn sort_deferred(&mut self) {
@@ -100,6 +99,12 @@ impl Tree {
         {
             index.order.refill(self.reorders.walk(&self.children));
         }
+    }
+
+    pub(super) fn renumber(&mut self, pages: &Renumbering) {
+        self.children.renumber(pages);
+        (self.subtree, self.reorders) = Default::default();
+        self.drop_index();
     }
 
     #[inline]
@@ -144,7 +149,11 @@ impl Tree {
     fn collect_subtree(&mut self, slot: u32) -> bool {
         self.subtree.clear();
         let Some(index) = self.index.get_mut() else { return false };
-        self.subtree.extend(index.subtree(&self.children, slot));
+        if self.children.has_any(slot) {
+            self.subtree.extend(index.subtree(&self.children, slot));
+        } else {
+            self.subtree.push(slot);
+        }
         index.upkeep += self.subtree.len();
         true
     }
@@ -152,9 +161,14 @@ impl Tree {
     fn drop_index_if_costly(&mut self) {
         // This is the cost of a rebuild, which walks the nodes twice and skims all slots.
         let most = LEAST_UPKEEP_TO_DROP.max(2 * self.len + self.children.parents.len() / 8);
-        if let Some(index) = self.index.get().filter(|index| index.upkeep > most) {
+        if self.index.get().is_some_and(|index| index.upkeep > most) {
+            self.drop_index();
+        }
+    }
+
+    fn drop_index(&mut self) {
+        if let Some(index) = self.index.take() {
             self.next_version = index.order.version + 1;
-            self.index.take();
         }
     }
 }

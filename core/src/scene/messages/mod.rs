@@ -174,6 +174,20 @@ impl Messages {
         }
     }
 
+    /// Groups the open deliveries again, after the slots have got new numbers.
+    pub(super) fn renumber(&mut self, slots: &Slots) {
+        for Log { messages, deliveries, .. } in &mut self.logs {
+            messages.targets.shrink_to_fit();
+            messages.values.shrink_to_fit();
+            for Delivery { range, index, spare, .. } in deliveries {
+                *spare = Mutex::default();
+                if let Some(index) = index.get_mut() {
+                    index.rebuild(&messages.targets[range.clone()], slots, Workers::SERIAL);
+                }
+            }
+        }
+    }
+
     /// The inboxes of the running step or frame, or `None` if all are empty.
     pub(super) fn inboxes(
         &self,

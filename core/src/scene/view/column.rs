@@ -7,6 +7,7 @@ use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 
 use super::{Mode, Run};
 use crate::scene::pages::ColumnData;
+use crate::scene::prefetch::prefetch;
 
 /// Pointers into a column that is borrowed for as long as they are used.
 #[derive(Clone, Copy)]
@@ -17,6 +18,7 @@ pub(super) struct RawColumn {
     pub(super) write: *mut u8,
     dirty: *mut u64,
     pub(super) pages: usize,
+    row_bytes: usize,
 }
 
 // SAFETY: columns hold plain data, and each use of a pointer gives its own reason.
@@ -25,8 +27,20 @@ unsafe impl Send for RawColumn {}
 unsafe impl Sync for RawColumn {}
 
 impl RawColumn {
-    const NONE: Self =
-        Self { read: ptr::null(), write: ptr::null_mut(), dirty: ptr::null_mut(), pages: 0 };
+    const NONE: Self = Self {
+        read: ptr::null(),
+        write: ptr::null_mut(),
+        dirty: ptr::null_mut(),
+        pages: 0,
+        row_bytes: 0,
+    };
+
+    #[inline]
+    pub(super) fn prefetch(self, slot: u32) {
+        let row = self.read.wrapping_add(slot as usize * self.row_bytes);
+        prefetch(row);
+        prefetch(row.wrapping_add(self.row_bytes).wrapping_sub(1));
+    }
 
     /// Sets the dirty bits of `nodes`, which are some of those of `run`.
     #[inline]
@@ -67,7 +81,13 @@ impl<'a> BorrowedColumn<'a> {
                 let mut column = cell.borrow_mut();
                 column.may_be_dirty = true;
                 let (write, dirty) = (column.values.as_mut_ptr().cast(), column.dirty.as_mut_ptr());
-                this.raw = RawColumn { read: write, write, dirty, pages: column.dirty.len() };
+                this.raw = RawColumn {
+                    read: write,
+                    write,
+                    dirty,
+                    pages: column.dirty.len(),
+                    row_bytes: size_of::<T>(),
+                };
                 this._exclusive = Some(AtomicRefMut::map(column, |it| &mut it.may_be_dirty));
             }
             None => {}

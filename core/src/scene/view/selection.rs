@@ -4,6 +4,8 @@
 //! asked for, the cuts depend on the matching nodes alone, so a reduction gives the same bits on any
 //! number of workers.
 
+use std::sync::atomic::AtomicU8;
+
 use frameweave_jobs::Workers;
 
 use super::{Borrows, Filter, Nodes, Subject, View};
@@ -21,13 +23,16 @@ const MAX_NODES_PER_CHUNK: usize = 2048;
 pub struct Run {
     nodes: u64,
     page: u32,
+    /// Counting bits is not one instruction on every processor.
+    len: u8,
     shares_page: bool,
 }
 
 impl Run {
     #[inline]
     pub(super) fn new(page: usize, nodes: u64) -> Option<Self> {
-        (nodes != 0).then_some(Self { nodes, page: page as u32, shares_page: false })
+        let len = nodes.count_ones() as u8;
+        (nodes != 0).then_some(Self { nodes, page: page as u32, len, shares_page: false })
     }
 
     #[inline]
@@ -42,7 +47,7 @@ impl Run {
 
     #[inline]
     pub(crate) fn len(self) -> usize {
-        self.nodes.count_ones() as usize
+        self.len.into()
     }
 
     /// The same run with a mask that is a constant, if it has all nodes of its page.
@@ -78,6 +83,8 @@ pub struct Selection {
     spare: Vec<Run>,
     /// For each chunk and for the end, how many runs and how many nodes come before it.
     starts: Vec<(usize, usize)>,
+    /// A bit for each column that a chunk has ever written. Only a hint, and so `Relaxed`.
+    written_columns: AtomicU8,
 }
 
 impl Selection {
@@ -146,7 +153,8 @@ impl Selection {
                 let end =
                     if rest.count_ones() as usize > room { ones(rest).nth(room) } else { None };
                 let nodes = end.map_or(rest, |end| rest & ((1 << end) - 1));
-                let run = Run { nodes, shares_page: nodes != page.nodes, ..page };
+                let len = nodes.count_ones() as u8;
+                let run = Run { nodes, len, shares_page: nodes != page.nodes, ..page };
                 self.runs.push(run);
                 room = if run.len() == room { chunk_len } else { room - run.len() };
                 rest ^= nodes;
@@ -156,7 +164,7 @@ impl Selection {
 
     fn chunk<'a>(&'a self, view: View<'a>, number: usize) -> Chunk<'a> {
         let [(start, first), (end, _)] = [self.starts[number], self.starts[number + 1]];
-        Chunk { view, runs: &self.runs[start..end], first }
+        Chunk { view, runs: &self.runs[start..end], first, written_columns: &self.written_columns }
     }
 
     fn chunks(&self) -> std::ops::Range<usize> {
@@ -170,6 +178,7 @@ pub(crate) struct Chunk<'a> {
     pub(super) runs: &'a [Run],
     /// How many selected nodes come before it.
     pub(crate) first: usize,
+    pub(super) written_columns: &'a AtomicU8,
 }
 
 impl Chunk<'_> {

@@ -20,7 +20,7 @@ use crate::scene::{
 use crate::schedule::{GraphJob, Param, Read, ResourceId, Resources};
 use crate::time::Time;
 
-/// Calls one method for each node of the stretch that `node` is in.
+/// Calls one method for each node of the batch that `node` is in.
 type Loop = fn(&mut NodeMut<'_>, &Frame<'_>);
 
 /// The buckets that run `fixed_update`, `update` and `late_update` of `B`. The three loops are all
@@ -135,7 +135,7 @@ impl Runner {
             let frame = Frame { time, input, view, declared, commands, bucket, is_empty_default };
             let mut node = NodeMut { row: Row::new(chunk), commands };
             self.cost.measure(|| {
-                while node.row.next_stretch() {
+                while node.row.next_batch() {
                     (self.each_node)(&mut node, &frame);
                 }
             });

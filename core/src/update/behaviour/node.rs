@@ -94,8 +94,7 @@ impl<'a> NodeMut<'a> {
     /// See [`NodeEdit::teleport`](crate::NodeEdit::teleport).
     pub fn teleport(&mut self, position: Vec2) {
         self.set_position(position);
-        let slot = self.row.slot();
-        self.commands.defer(move |scene| scene.interpolation.snap(slot));
+        self.commands.edit(self.id(), |it| it.change(|scene, slot| scene.interpolation.snap(slot)));
     }
 
     /// See [`Transform::rotate`].
@@ -137,19 +136,19 @@ impl<'a> NodeMut<'a> {
     /// See [`NodeEdit::tint`](crate::NodeEdit::tint).
     #[inline]
     pub fn set_tint(&mut self, tint: Color) {
-        self.edit::<Style>("APPEARANCE").tint = tint;
+        self.restyle::<Style>(|style| style.tint != tint).tint = tint;
     }
 
     /// See [`NodeEdit::visible`](crate::NodeEdit::visible).
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {
-        self.edit::<Style>("APPEARANCE").visible = visible;
+        self.restyle::<Style>(|style| style.visible != visible).visible = visible;
     }
 
     /// See [`NodeEdit::sprite`](crate::NodeEdit::sprite).
     #[inline]
     pub fn set_sprite(&mut self, sprite: Sprite) {
-        *self.edit::<Shape>("APPEARANCE") = Shape::Sprite(sprite);
+        *self.restyle::<Shape>(|shape| *shape != Shape::Sprite(sprite)) = Shape::Sprite(sprite);
     }
 
     /// See [`NodeEdit::mesh`](crate::NodeEdit::mesh).
@@ -200,6 +199,12 @@ impl<'a> NodeMut<'a> {
     #[inline]
     fn edit<C: NodeColumn>(&mut self, set: &str) -> &mut C::Value {
         self.row.column_mut::<C>().unwrap_or_else(|refusal| refuse_column(set, refusal))
+    }
+
+    /// Games set a node's looks in every frame, and mostly to what they were. That costs no restyling.
+    #[inline]
+    fn restyle<C: NodeColumn>(&mut self, is_new: impl FnOnce(&C::Value) -> bool) -> &mut C::Value {
+        self.row.edit::<C>(is_new).unwrap_or_else(|refusal| refuse_column("APPEARANCE", refusal))
     }
 }
 

@@ -12,21 +12,7 @@ pub(crate) struct Layouts {
 
 impl Layouts {
     pub(crate) fn new(device: &wgpu::Device) -> Self {
-        let layout = |visibility, types: &[BindingType]| {
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty,
-                count: None,
-            };
-            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: None,
-                entries: &entries,
-            })
-        };
-        let buffer =
-            |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let layout = |visibility, types: &[_]| layout(device, visibility, types);
         let storage = buffer(BufferBindingType::Storage { read_only: true });
         let texture = BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
@@ -40,4 +26,20 @@ impl Layouts {
             texture: layout(ShaderStages::VERTEX_FRAGMENT, &[texture, sampler, sampler]),
         }
     }
+}
+
+/// The layout of the bind group in `scatter.wgsl`.
+pub(crate) fn scatter_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    let storage = |read_only| buffer(BufferBindingType::Storage { read_only });
+    layout(device, ShaderStages::COMPUTE, &[storage(true), storage(false)])
+}
+
+fn layout(device: &wgpu::Device, visibility: ShaderStages, types: &[BindingType]) -> wgpu::BindGroupLayout {
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+fn buffer(ty: BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }

@@ -1,27 +1,29 @@
 //! Moving what a packet has staged into its buffers.
 
-use glam::Vec3;
-
 use super::packet_buffers::{PacketBuffers, Uniforms, ViewBuffers};
+use super::scatter::Scatter;
 use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
-use crate::packet::buffer_id::BufferId;
-use crate::{Error, Look, Packet, Quad, Result};
+use crate::packet::buffer_id::{BufferId, Table};
+use crate::{Error, Packet, Result};
 
 /// Grows the packet's buffers to fit this frame, recording the copies that keep their contents.
 pub(crate) fn grow_buffers(
     packet: &mut Packet,
     gpu: &Gpu,
     layouts: &Layouts,
+    scatter: &Scatter,
     encoder: &mut wgpu::CommandEncoder,
 ) -> Result<()> {
     if packet.slots > Packet::MAX_SLOTS {
         return Err(Error::TooManySlots { slots: packet.slots });
     }
     let slots = u64::from(packet.slots);
-    let axes = written_end::<Vec3>(packet, BufferId::ZAxes);
-    let quads = written_end::<Quad>(packet, BufferId::Quads);
-    let written = written_end::<Look>(packet, BufferId::Looks).max(quads).max(axes);
+    let [quads, looks, axes] = Table::ALL.map(|table| {
+        let ends = packet.writers.reserve(0).iter().map(|writer| writer.staged.written_end(table));
+        ends.max().unwrap_or(0)
+    });
+    let written = quads.max(looks).max(axes);
     // A write past the last slot is refused here. It would otherwise land in spare capacity, or
     // fail with an obscure error from wgpu.
     if written > slots {
@@ -32,6 +34,9 @@ pub(crate) fn grow_buffers(
     let mut buffers = kept.unwrap_or_else(|| Box::new(PacketBuffers::new(gpu)));
     buffers.has_z_axes |= axes > 0;
     buffers.grow(gpu, layouts, encoder, slots);
+    for (table, records) in Table::ALL.into_iter().zip(&mut buffers.records) {
+        records.grow(gpu, encoder, records_to_scatter(packet, table, scatter).unwrap_or(0));
+    }
     buffers.lines.grow(gpu, encoder, packet.lines.len() as u64);
     let views = buffers.views.len().max(packet.views.len()).max(packet.order_lengths.len());
     buffers.views.resize_with(views, || ViewBuffers::new(gpu, layouts));
@@ -50,6 +55,8 @@ pub(crate) fn grow_buffers(
 /// staging blocks to `sent`.
 pub(crate) fn record_copies(
     packet: &mut Packet,
+    gpu: &Gpu,
+    scatter: &mut Scatter,
     encoder: &mut wgpu::CommandEncoder,
     sent: &mut Vec<wgpu::Buffer>,
 ) {
@@ -58,6 +65,16 @@ pub(crate) fn record_copies(
             writer.put(BufferId::Uniforms(index), 0, &[Uniforms::new(view, &packet.light)]);
         }
         writer.put(BufferId::Lines, 0, &packet.lines);
+    });
+    let counts = Table::ALL.map(|table| {
+        let count = records_to_scatter(packet, table, scatter);
+        let mut offset = 0;
+        for writer in packet.writers.reserve(0) {
+            let bytes = writer.staged.record_bytes(table) as u64;
+            writer.staged.stage_records(table, count.and(Some(offset)));
+            offset += bytes;
+        }
+        count
     });
     packet.uploaded_bytes = 0;
     let Some(buffers) = PacketBuffers::of(packet.buffers.as_deref()) else { return };
@@ -68,11 +85,23 @@ pub(crate) fn record_copies(
             buffers.get(buffer).copy(encoder, block, from, to);
         });
     }
+    let mut scattered =
+        Table::ALL.into_iter().zip(counts).filter_map(|(it, count)| Some((it, count?))).peekable();
+    if scattered.peek().is_some() {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (table, count) in scattered {
+            let [records, items] = [BufferId::Records(table), BufferId::Table(table)]
+                .map(|buffer| &buffers.get(buffer).segments[0]);
+            scatter.dispatch(gpu, &mut pass, table, (records, count), items);
+        }
+    }
 }
 
-/// The slot just past the last one written in this frame to `buffer`, whose items are `T`.
-fn written_end<T>(packet: &mut Packet, buffer: BufferId) -> u64 {
-    let bytes =
-        packet.writers.reserve(0).iter().map(|writer| writer.staged.written_end(buffer)).max();
-    bytes.unwrap_or(0) / size_of::<T>() as u64
+/// How many records a table has in this frame, or `None` if each must be a copy. A dispatch reaches
+/// only the first segment.
+fn records_to_scatter(packet: &mut Packet, table: Table, scatter: &Scatter) -> Option<u64> {
+    let bytes: usize =
+        packet.writers.reserve(0).iter().map(|it| it.staged.record_bytes(table)).sum();
+    let count = (bytes / size_of::<u32>() / table.record_words()) as u64;
+    (scatter.suits(count) && packet.slots <= packet.segment_slots()).then_some(count)
 }

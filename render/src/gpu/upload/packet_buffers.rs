@@ -8,7 +8,7 @@ use wgpu::BufferUsages;
 use super::segmented_buffer::SegmentedBuffer;
 use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
-use crate::packet::buffer_id::BufferId;
+use crate::packet::buffer_id::{BufferId, Table};
 use crate::{Light, Line, Look, Quad, View};
 
 /// A view's uniforms. `View` in `bindings.wgsl` has the same layout.
@@ -58,6 +58,8 @@ pub(crate) struct PacketBuffers {
     quads: SegmentedBuffer,
     looks: SegmentedBuffer,
     z_axes: SegmentedBuffer,
+    /// By [`Table`]: the records that this frame scatters.
+    pub(crate) records: [SegmentedBuffer; 3],
     /// Whether a z axis was ever written. Until then their buffer does not grow.
     pub(crate) has_z_axes: bool,
     /// For each segment, a bind group of the quads, looks and z axes.
@@ -73,6 +75,10 @@ impl PacketBuffers {
             quads: SegmentedBuffer::new::<Quad>(gpu, "quads", BufferUsages::STORAGE),
             looks: SegmentedBuffer::new::<Look>(gpu, "looks", BufferUsages::STORAGE),
             z_axes: SegmentedBuffer::new::<Vec3>(gpu, "z axes", BufferUsages::STORAGE),
+            records: Table::ALL.map(|table| {
+                let bytes = table.record_words() * size_of::<u32>();
+                SegmentedBuffer::of_bytes(gpu, "records", BufferUsages::STORAGE, bytes)
+            }),
             has_z_axes: false,
             segments: Vec::new(),
             lines: SegmentedBuffer::new::<Line>(gpu, "lines", BufferUsages::VERTEX),
@@ -103,9 +109,10 @@ impl PacketBuffers {
 
     pub(crate) fn get(&self, buffer: BufferId) -> &SegmentedBuffer {
         match buffer {
-            BufferId::Quads => &self.quads,
-            BufferId::Looks => &self.looks,
-            BufferId::ZAxes => &self.z_axes,
+            BufferId::Table(Table::Quads) => &self.quads,
+            BufferId::Table(Table::Looks) => &self.looks,
+            BufferId::Table(Table::ZAxes) => &self.z_axes,
+            BufferId::Records(table) => &self.records[table as usize],
             BufferId::Order(view) => &self.views[view as usize].order,
             BufferId::Uniforms(view) => &self.views[view as usize].uniforms,
             BufferId::Lines => &self.lines,

@@ -21,8 +21,18 @@ pub(crate) struct SegmentedBuffer {
 impl SegmentedBuffer {
     /// Starts with room for one item, since a binding cannot be empty.
     pub(crate) fn new<T>(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
+        Self::of_bytes(gpu, label, usage, size_of::<T>())
+    }
+
+    /// As [`new`](Self::new), for items of this many bytes.
+    pub(crate) fn of_bytes(
+        gpu: &Gpu,
+        label: &'static str,
+        usage: BufferUsages,
+        bytes: usize,
+    ) -> Self {
         let usage = usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let (item_bytes, segment_items) = (size_of::<T>() as u64, u64::from(gpu.segment_slots));
+        let (item_bytes, segment_items) = (bytes as u64, u64::from(gpu.segment_slots));
         let segments = vec![gpu.buffer(label, item_bytes, usage)];
         Self { label, usage, item_bytes, segment_items, capacity: 1, segments }
     }

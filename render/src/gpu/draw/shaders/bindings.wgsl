@@ -9,6 +9,9 @@ override LIT: bool;
 override WRAP_U: u32;
 override WRAP_V: u32;
 
+// Stands in the draw order for no slot. All corners of such an instance are at one point.
+const GAP = 0xffffffffu;
+
 struct View {
     view_projection: mat4x4<f32>,
     background: vec4<f32>,

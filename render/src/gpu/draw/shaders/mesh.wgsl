@@ -24,6 +24,9 @@ fn mesh_vertex(
     @location(3) uv: vec2<f32>,
     @location(4) color: vec4<f32>,
 ) -> MeshVaryings {
+    if slot == GAP {
+        return MeshVaryings(vec4(0.0, 0.0, 0.0, 1.0), vec2(0.0), vec4(0.0), vec3(0.0));
+    }
     let index = slot % SEGMENT_SLOTS;
     let quad = quads[index];
     let x = unpack_vec3(quad.x);

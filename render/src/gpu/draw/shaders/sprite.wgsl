@@ -9,6 +9,9 @@ struct SpriteVaryings {
 
 @vertex
 fn sprite_vertex(@builtin(vertex_index) index: u32, @location(0) slot: u32) -> SpriteVaryings {
+    if slot == GAP {
+        return SpriteVaryings(vec4(0.0, 0.0, 0.0, 1.0), vec2(0.0), vec4(0.0), vec4(0.0));
+    }
     let quad = quads[slot % SEGMENT_SLOTS];
     let look = looks[slot % SEGMENT_SLOTS];
     let corner = square_corner(index);

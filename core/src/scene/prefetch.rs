@@ -1,0 +1,23 @@
+//! Asking the processor for memory ahead of its use, so that several cache misses overlap.
+
+#![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "it is an intrinsic"))]
+
+/// Any address is allowed. It does nothing where stable Rust has no such instruction.
+#[inline(always)]
+pub(super) fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, which neither reads nor faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
+/// Prefetches both ends of a value, which may lie across two cache lines.
+#[inline(always)]
+pub(super) fn prefetch_value<T>(value: *const T) {
+    prefetch(value.cast());
+    if size_of::<T>() > align_of::<T>() {
+        prefetch(value.cast::<u8>().wrapping_add(size_of::<T>() - 1));
+    }
+}
