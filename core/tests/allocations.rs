@@ -1,5 +1,5 @@
-//! A steady frame allocates nothing of ours. The count is of the whole process, so this is one
-//! test in a binary of its own.
+//! A steady frame allocates nothing of ours, and memory follows the scene. The counts are of the
+//! whole process, so this is one test in a binary of its own.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -11,6 +11,8 @@ use frameweave::profile::{Detail, Timeline};
 /// Relaxed is enough: a frame's end orders its workers' counts before the reader.
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
+static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+
 struct Counting;
 
 // SAFETY: every call goes to `System` unchanged. The default `realloc` goes through `alloc`.
@@ -18,11 +20,13 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.fetch_add(1, Relaxed);
+        LIVE_BYTES.fetch_add(layout.size(), Relaxed);
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
         // SAFETY: `pointer` came from `System`, with this layout.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -256,6 +260,49 @@ fn allocations_of_an_automatic_count() -> usize {
     frames.iter().map(|(allocations, _)| allocations).sum()
 }
 
+struct Kind<const NUMBER: usize>;
+
+impl<const NUMBER: usize> Behaviour for Kind<NUMBER> {
+    fn update(&mut self, node: &mut NodeMut, _: &Frame) {
+        node.rotate_z(0.1);
+    }
+}
+
+/// The allocations in frames of types that are scattered enough to share a pass.
+fn allocations_of_fused_buckets() -> usize {
+    let mut app = App::new();
+    app.set_serial();
+    for _ in 0..2000 {
+        app.scene_mut().spawn().behaviour(Kind::<0>);
+        app.scene_mut().spawn().behaviour(Kind::<1>);
+        (0..6).for_each(|_| _ = app.scene_mut().spawn());
+    }
+    let mut frame = |_| {
+        let before = ALLOCATIONS.load(Relaxed);
+        app.step(Duration::from_millis(20)).unwrap();
+        ALLOCATIONS.load(Relaxed) - before
+    };
+    let _warm_up: [_; 8] = std::array::from_fn(&mut frame);
+    (0..FRAMES).map(frame).sum()
+}
+
+/// The bytes that a million nodes leave behind. The last one stays.
+fn bytes_left_by_a_million_nodes() -> usize {
+    let mut app = App::new();
+    app.set_serial();
+    app.step(Duration::from_millis(20)).unwrap();
+    let (before, root) = (LIVE_BYTES.load(Relaxed), app.scene_mut().spawn().id());
+    let sprite = Sprite::solid(Color::RED, 4.0);
+    for _ in 0..1_000_000 {
+        app.scene_mut().spawn_under(root).unwrap().sprite(sprite).behaviour(Kind::<0>);
+    }
+    app.scene_mut().spawn().sprite(sprite).interpolated(true);
+    app.step(Duration::from_millis(20)).unwrap();
+    app.scene_mut().despawn(root).unwrap();
+    (0..FRAMES).for_each(|_| _ = app.step(Duration::from_millis(20)).unwrap());
+    LIVE_BYTES.load(Relaxed).saturating_sub(before)
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
     let scenes = [(100, 1), (20_000, 1), (100, 200)];
@@ -265,6 +312,9 @@ fn a_steady_frame_allocates_nothing_however_many_nodes_and_jobs() {
     }
     assert_eq!(allocations_of_a_busy_host(), 0);
     assert_eq!(allocations_of_a_battle(0), 0);
+    assert_eq!(allocations_of_fused_buckets(), 0);
+    let bytes = bytes_left_by_a_million_nodes();
+    assert!(bytes < 50_000_000, "{bytes}");
     // rayon allocates a few times to hand a frame to its pool, and now and then for its queue.
     const RAYONS: usize = 4;
     assert!(allocations_of_a_battle(3) <= RAYONS * FRAMES);

@@ -68,7 +68,7 @@ pub use run::{Graph, Pool, Timing};
 #[doc(hidden)]
 pub use {
     error::contain_panic,
-    parallel::SortList,
     parallel::position::{Position, RunId},
+    parallel::{FusedPass, SortList},
     run::StackSize,
 };

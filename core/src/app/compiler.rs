@@ -14,7 +14,7 @@ use crate::id::SceneId;
 use crate::scene::{Scene, Stack};
 use crate::schedule::{Loop, Phase, Read, Resources, Version, Write, keys, list_resources};
 use crate::time::Time;
-use crate::update::Scheduler;
+use crate::update::{Scheduler, fuse_buckets};
 
 /// How much of the loop a graph runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -172,5 +172,6 @@ pub(crate) fn compile(
             widened.set_enabled(&path, false)?;
         }
     }
+    fuse_buckets(plan, &mut widened)?;
     Ok(Graph::new(&widened))
 }

@@ -51,15 +51,16 @@ pub(crate) struct Bucket {
 }
 
 /// Makes a bucket's job, given its name.
-type MakeJob = dyn FnOnce(&str) -> Job<Resources>;
+type MakeJob = dyn FnOnce(&str, Origin) -> Job<Resources>;
 type MakeBuckets = fn() -> [Bucket; 3];
 /// Where a type was first given to a node, which is the place that Tracy shows for its buckets.
-pub(super) type Origin = &'static Location<'static>;
+pub(crate) type Origin = &'static Location<'static>;
 
 /// All behaviours of one type.
 pub(crate) struct Store {
     pub(crate) behaviour_type: &'static BehaviourType,
     pub(crate) nodes: NodeSet,
+    pub(crate) len: usize,
     /// For each page, one behaviour for each of `nodes`, in order.
     pub(crate) states: AtomicRefCell<Vec<AnyVec>>,
     /// For each page, the nodes that got the behaviour during the running frame.
@@ -96,11 +97,13 @@ impl Store {
         self.newcomers[page] |= bit;
         states[page].insert(self.nodes.rank(slot), behaviour);
         self.nodes.insert(slot);
+        self.len += 1;
     }
 
     fn remove(&mut self, slot: u32) -> bool {
         let Some((page, index)) = self.locate(slot) else { return false };
         self.nodes.remove(slot);
+        self.len -= 1;
         self.states.get_mut()[page].remove(index..index + 1);
         true
     }
@@ -186,8 +189,16 @@ impl BehaviourStorage {
                 Store { is_simulated, ..self.stores.remove(place) }
             }
             None => {
-                let (nodes, states, newcomers, with_newcomers) = Default::default();
-                Store { behaviour_type, nodes, states, newcomers, with_newcomers, is_simulated }
+                let (nodes, len, states, newcomers, with_newcomers) = Default::default();
+                Store {
+                    behaviour_type,
+                    nodes,
+                    len,
+                    states,
+                    newcomers,
+                    with_newcomers,
+                    is_simulated,
+                }
             }
         };
         self.places.insert(behaviour_type.id, self.stores.len());

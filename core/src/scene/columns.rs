@@ -11,6 +11,7 @@ use super::drawable::Shape;
 use super::hash::words::{Words, hash_rows};
 use super::hash::{HashScope, sum_nodes};
 use super::pages::{ColumnData, PAGE, Renumbering};
+use super::prefetch::prefetch_row;
 use super::slots::Slots;
 use super::style::Style;
 use super::transform::Transform;
@@ -141,6 +142,11 @@ macro_rules! node_columns {
 
             pub(super) fn renumber(&mut self, pages: &Renumbering) {
                 $(self.$field.get_mut().renumber(pages);)*
+            }
+
+            #[inline]
+            pub(super) fn prefetch(&mut self, slot: u32) {
+                $(prefetch_row(&self.$field.get_mut().values, slot);)*
             }
 
             /// Gives a new node the default of each column.

@@ -51,11 +51,11 @@ use frameweave_render::{Light, math};
 use glam::Affine3A;
 
 use crate::error::{Error, Result};
-use crate::id::{AppTag, NodeId, NodeKind, SceneId};
+use crate::id::{AppTag, NodeId, NodeIndex, NodeKind, SceneId};
 use crate::limits;
 use crate::schedule::Resources;
 
-pub(crate) use behaviours::{BehaviourStorage, BehaviourType, Bucket, Store, store_key};
+pub(crate) use behaviours::{BehaviourStorage, BehaviourType, Bucket, Origin, Store, store_key};
 use callbacks::Callbacks;
 pub use camera::list::CameraId;
 use camera::list::CameraList;
@@ -94,6 +94,7 @@ use messages::{Messages, Rate};
 pub(crate) use pages::{PAGE, ones, page_and_bit};
 pub(crate) use params::scene_param;
 pub use params::{Column, ColumnMut, WorldTransforms};
+use prefetch::prefetch_row;
 pub(crate) use slots::Slots;
 pub(crate) use stack::Stack;
 pub use step_tasks::StepTask;
@@ -104,8 +105,8 @@ pub(crate) use transform::WorldMatrix;
 pub(crate) use transform_update::{update_drawn_transforms, update_transforms};
 use undrawn::Undrawn;
 pub(crate) use view::{
-    Borrows, Chunk, ColumnCursor, ColumnRows, Filter, Mode, Nodes, Place, Refusal, Request, Row,
-    Run, Selection, StoreCursor, StoreRows, Subject, View, Wanted,
+    Borrows, Chunk, ColumnCursor, ColumnRows, Filter, FusedBorrows, FusedBucket, Mode, Nodes,
+    Place, Refusal, Request, Row, Run, Selection, StoreCursor, StoreRows, Subject, View, Wanted,
 };
 
 /// A tree of nodes and the cameras that look at them.
@@ -386,11 +387,26 @@ impl Scene {
             self.worlds.resize(slot as usize + PAGE, WorldMatrix::default());
             self.inherited.resize(slot as usize + PAGE, Style::default());
         }
+        if let Some(&next) = self.slots.free_list(kind).iter().nth_back(1) {
+            self.prefetch_node(NodeIndex(next));
+        }
         self.columns.reset(slot);
         self.worlds[slot as usize] = WorldMatrix::default();
         self.interpolation.reset(slot);
         self.hierarchy.add(slot, parent);
         Ok(self.slots.id(slot))
+    }
+
+    /// Fetches the rows that a spawn or a despawn touches.
+    #[inline]
+    fn prefetch_node(&mut self, index: NodeIndex) {
+        if let Some(slot) = self.slots.slot_of(index) {
+            self.slots.prefetch(index);
+            self.columns.prefetch(slot);
+            self.hierarchy.prefetch(slot);
+            prefetch_row(&self.worlds, slot);
+            prefetch_row(self.drawn_worlds(), slot);
+        }
     }
 
     /// A frame that `runs_updates` gets the messages that have come since the last such frame.

@@ -88,6 +88,11 @@ impl NodeSet {
         (self.on(page) & (bit - 1)).count_ones() as usize
     }
 
+    /// How many pages have any of the set.
+    pub(crate) fn page_count(&self) -> usize {
+        self.occupied.iter().map(|pages| pages.count_ones() as usize).sum()
+    }
+
     /// The slots on one page, in order.
     pub(crate) fn slots_on(&self, page: usize) -> impl Iterator<Item = u32> + use<> {
         ones(self.on(page)).map(move |offset| (page * PAGE + offset) as u32)

@@ -21,3 +21,9 @@ pub(super) fn prefetch_value<T>(value: *const T) {
         prefetch(value.cast::<u8>().wrapping_add(size_of::<T>() - 1));
     }
 }
+
+/// Prefetches one row of a column, whether or not it is in bounds.
+#[inline(always)]
+pub(super) fn prefetch_row<T>(rows: &[T], row: u32) {
+    prefetch_value(rows.as_ptr().wrapping_add(row as usize));
+}

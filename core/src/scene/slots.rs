@@ -2,6 +2,7 @@
 
 use super::NONE;
 use super::pages::{PAGE, Renumbering, page_and_bit};
+use super::prefetch::prefetch_row;
 use crate::error::{Error, Result};
 use crate::id::{AppTag, NodeId, NodeIndex, NodeKind, SceneId};
 
@@ -145,6 +146,11 @@ impl Slots {
         let index = self.index_of(slot);
         let generation = self.pools[index.kind() as usize].generations[index.number()];
         NodeId { index, generation, scene: self.scene, app: self.app }
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, index: NodeIndex) {
+        prefetch_row(&self.pools[index.kind() as usize].generations, index.number() as u32);
     }
 
     #[inline]

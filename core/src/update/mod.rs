@@ -20,8 +20,8 @@ mod switch;
 
 use crate::schedule::Resources;
 
-pub(crate) use behaviour::Scheduler;
 pub use behaviour::{Behaviour, Behaviours, BehavioursMut, Feed, Frame, NodeMut, Reads, Uses};
+pub(crate) use behaviour::{Scheduler, fuse_buckets};
 pub(crate) use director::Closing;
 pub use director::{Director, Status};
 pub(crate) use dispatch::{

@@ -14,6 +14,7 @@ mod cameras;
 #[cfg(feature = "gpu")]
 mod canvas;
 mod columns;
+mod compaction;
 mod cosmetics;
 mod deferred;
 mod determinism;
@@ -24,6 +25,7 @@ mod edits;
 mod events;
 mod frame_entry;
 mod frame_independence;
+mod fusion;
 mod game_time;
 mod getters;
 mod growth;
@@ -62,6 +64,8 @@ mod pixels;
 mod pointers;
 mod profile;
 #[cfg(feature = "gpu")]
+#[cfg(feature = "gpu")]
+mod quiet_scenes;
 mod random_scenes;
 mod random_trees;
 mod recordings;

@@ -12,6 +12,7 @@
 //! which is the loop that every worker runs. The executor gets its threads there too.
 
 mod bins;
+mod fused;
 mod other_threads;
 mod pass;
 pub(crate) mod position;
@@ -24,6 +25,7 @@ mod timer;
 mod workers;
 
 pub use bins::Bins;
+pub use fused::FusedPass;
 pub(crate) use other_threads::OtherThreads;
 pub use random::Random;
 pub(crate) use scheduler::{Busy, Published, Scheduler, SharedWork, Threads};

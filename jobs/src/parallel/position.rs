@@ -119,11 +119,12 @@ pub(crate) fn enter<R>(origin: Option<&Origin<'_>>, work: impl FnOnce() -> R) ->
     work()
 }
 
-/// Begins a pass of the running code. `work` gets that code's origin, and the number of the pass.
+/// Begins `count` passes of the running code. `work` gets that code's origin, and the number of the
+/// first.
 #[inline]
-pub(super) fn in_pass<R>(work: impl FnOnce(Option<&Origin<'_>>, u64) -> R) -> R {
+pub(super) fn in_passes<R>(count: u64, work: impl FnOnce(Option<&Origin<'_>>, u64) -> R) -> R {
     CHANGES.set(CHANGES.get() + 1);
-    with_origin(|origin| work(origin, PASSES.replace(PASSES.get() + 1)))
+    with_origin(|origin| work(origin, PASSES.replace(PASSES.get() + count)))
 }
 
 #[inline]

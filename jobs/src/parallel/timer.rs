@@ -164,6 +164,14 @@ pub(super) struct ChunkTimes {
     pub(super) longest: Nanos,
 }
 
+/// Work that one call has done for another.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Share {
+    total: Nanos,
+    /// Its part of the longest chunk, or `None` if chunks are not being timed.
+    longest: Option<Nanos>,
+}
+
 /// The times of all passes in one call. The sums are `Relaxed`, since they are read only after the
 /// call has ended.
 #[derive(Debug, Default)]
@@ -184,6 +192,8 @@ pub(crate) struct PassTimes {
     waited: AtomicU64,
     /// The time in all chunks, minus the elapsed time of all passes.
     surplus: AtomicI64,
+    /// The shares taken, minus those given, while chunks are not being timed.
+    untimed_shares: AtomicI64,
 }
 
 impl PassTimes {
@@ -193,13 +203,31 @@ impl PassTimes {
         self.elapsed.load(Relaxed)
     }
 
+    pub(super) fn give(&self, total: Nanos, longest: Nanos) -> Share {
+        if self.count.load(Relaxed) == 0 {
+            self.untimed_shares.fetch_sub(total as i64, Relaxed);
+            return Share { total, longest: None };
+        }
+        self.surplus.fetch_sub(total as i64, Relaxed);
+        self.longest.store(self.longest.load(Relaxed).saturating_sub(longest), Relaxed);
+        Share { total, longest: Some(longest) }
+    }
+
+    pub(super) fn take(&self, Share { total, longest }: Share) {
+        let sum = if longest.is_some() { &self.surplus } else { &self.untimed_shares };
+        sum.fetch_add(total as i64, Relaxed);
+        self.longest.fetch_add(longest.unwrap_or(0), Relaxed);
+    }
+
     /// Splits a call that took `elapsed` into its serial and parallel parts. Outside its chunks it
     /// has `waited`.
     #[inline]
     pub(crate) fn cost(&self, elapsed: Nanos, waited: Nanos) -> Cost {
-        if self.count.load(Relaxed) == 0 {
+        if self.count.load(Relaxed) == 0 && self.surplus.load(Relaxed) == 0 {
             let waited = waited.min(elapsed);
-            return Cost { serial: elapsed - waited, waited, ..Cost::default() };
+            let serial =
+                (elapsed - waited).saturating_add_signed(self.untimed_shares.load(Relaxed));
+            return Cost { serial, waited, ..Cost::default() };
         }
         let in_passes = self.elapsed.load(Relaxed);
         let wide = in_passes.saturating_add_signed(self.surplus.load(Relaxed));

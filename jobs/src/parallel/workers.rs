@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 
 use super::pass::Pass;
 use super::position::{self, Origin};
-use super::timer::PassTimer;
+use super::timer::{PassTimer, Share};
 use super::{CallTimer, Scheduler, Split, Threads};
 use crate::Random;
 use crate::measure::clock::{self, Nanos};
@@ -98,7 +98,7 @@ impl<'a> Workers<'a> {
             return None;
         }
         let mut timer = PassTimer::begin(self, self.timer, chunks, most_chunks);
-        position::in_pass(|outer, pass| {
+        position::in_passes(1, |outer, pass| {
             let map = &|first: usize, items| {
                 let origin =
                     outer.map(|outer| Origin::Chunk { outer, pass, chunk: first / chunk_len });
@@ -106,6 +106,20 @@ impl<'a> Workers<'a> {
             };
             Pass { workers: self, chunk_len, map, combine }.run(0, items, &mut timer.chunks)
         })
+    }
+
+    /// Takes time out of the running call's last pass, for another call to count as its own.
+    pub(super) fn give_share(self, total: Nanos, longest: Nanos) -> Share {
+        self.timer.map_or_else(Share::default, |timer| timer.passes.give(total, longest))
+    }
+
+    pub(super) fn take_share(self, share: Share) {
+        self.timer.inspect(|timer| timer.passes.take(share));
+    }
+
+    /// The colour of the running call's zones.
+    pub(super) fn color(self) -> u32 {
+        self.timer.map_or(0, |timer| timer.color)
     }
 
     /// The number of threads that a pass would use now.

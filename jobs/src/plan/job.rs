@@ -39,6 +39,13 @@ impl<C, T> SharedClosure<C, T> {
         }
     }
 
+    pub(crate) fn set_work(
+        &mut self,
+        closure: impl FnMut(&C, &Run<'_>) -> Result<T, BoxError> + Send + 'static,
+    ) {
+        self.shared = Some(Arc::new(Mutex::new(closure)));
+    }
+
     pub(crate) fn set_tag(&mut self, tag: impl Any + Send + Sync) {
         self.tag = Some(Arc::new(AssertUnwindSafe(Box::new(tag))));
     }

@@ -7,7 +7,7 @@ use super::children::{InsertAt, Rank};
 use super::group::{ConditionKind, EntryKind, join};
 use super::job::NamedOrder;
 use crate::escape::on_one_line;
-use crate::{Access, Entry, Error, Group, MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH};
+use crate::{Access, BoxError, Entry, Error, Group, MAX_DEPTH, MAX_JOBS, MAX_REPEAT_DEPTH, Run};
 
 /// Where an entry goes. A path is names joined by `/`, and the empty path is the top level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +131,26 @@ impl<C> Plan<C> {
             access.include(more);
         }
         Ok(())
+    }
+
+    /// Gives the job at `path` another closure, and keeps all else about it.
+    #[doc(hidden)]
+    pub fn set_work(
+        &mut self,
+        path: &str,
+        work: impl FnMut(&C, &Run<'_>) -> Result<(), BoxError> + Send + 'static,
+    ) -> Result<(), Error> {
+        if let EntryKind::Job(job) = &mut self.entry_mut(path)?.0 {
+            job.closure.set_work(work);
+        }
+        Ok(())
+    }
+
+    /// The paths that jobs have named in a `before`.
+    #[doc(hidden)]
+    pub fn held_back(&self) -> impl Iterator<Item = &str> {
+        let orders = self.walk().flat_map(|(_, entry)| entry.orders());
+        orders.filter(|order| matches!(order, NamedOrder::Before(_))).map(NamedOrder::target)
     }
 
     /// Puts these entries of the group at `path` in the order given, in the places that they had

@@ -13,6 +13,7 @@ use crossbeam::queue::ArrayQueue;
 
 use super::step::{Execution, Next};
 use super::vertex::Role;
+use crate::measure::clock::Nanos;
 use crate::parallel::{Published, SharedWork, Threads};
 
 /// The main thread's ready vertices: conditions and junctions before jobs, each in serial order.
@@ -68,10 +69,10 @@ impl<C: Sync> SharedWork for Executor<'_, C> {
 
     /// A worker keeps the first vertex that each step makes ready, and queues the others.
     fn help(&self, published: Published<'_>) {
-        let mut next = None;
+        let (mut next, mut last_end) = (None, None);
         while let Some(index) = next.take().or_else(|| self.queues.pool.pop()) {
             let mut queued = 0;
-            self.step(index, |ready| {
+            self.step(index, &mut last_end, |ready| {
                 if self.execution.vertex(ready).needs_main_thread() {
                     self.send_to_main(ready);
                     // If the main thread has not parked yet, its next `park` returns at once.
@@ -99,7 +100,7 @@ impl<C: Sync> Executor<'_, C> {
                 continue;
             };
             let mut queued = 0;
-            self.step(index, |ready| queued += self.route_from_main(ready));
+            self.step(index, &mut None, |ready| queued += self.route_from_main(ready));
             if matches!(self.execution.vertex(index).role, Role::Finish) {
                 return;
             }
@@ -121,8 +122,8 @@ impl<C: Sync> Executor<'_, C> {
     }
 
     /// Runs a vertex, and calls `on_ready` with each vertex that becomes ready.
-    fn step(&self, index: u32, on_ready: impl FnMut(u32)) {
-        match self.execution.step(index, &mut None) {
+    fn step(&self, index: u32, last_end: &mut Option<Nanos>, on_ready: impl FnMut(u32)) {
+        match self.execution.step(index, last_end) {
             Next::Ready(vertices) => vertices.iter().copied().for_each(on_ready),
             Next::Successors(vertices) => {
                 let is_ready = |&next: &u32| self.execution.vertex(next).countdown.arrive();

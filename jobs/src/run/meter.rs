@@ -51,7 +51,7 @@ impl Meter {
         self.start.store(interval.start, Relaxed);
         add(&self.elapsed, interval.elapsed);
         add(&self.serial, cost.serial);
-        if cost.passes > 0 || (cost.waited | cost.absent | cost.helped) > 0 {
+        if cost.passes > 0 || (cost.wide | cost.waited | cost.absent | cost.helped) > 0 {
             self.has_rest.store(true, Relaxed);
             add(&self.rest.wide, cost.wide);
             add(&self.rest.longest, cost.longest);

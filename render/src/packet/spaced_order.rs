@@ -9,11 +9,11 @@ use super::draw_call::{DrawCall, DrawState};
 /// Stands in the order for no slot. The shaders know it too.
 const GAP: u32 = u32::MAX;
 
-const BLOCK: usize = 512;
+const BLOCK: usize = 128;
 /// How many slots a block starts with.
 const FILL: usize = BLOCK - BLOCK / 16;
 /// A full block passes a slot on to the next, and so on through at most this many.
-const MOST_BLOCKS_SHIFTED: usize = 8;
+const MOST_BLOCKS_SHIFTED: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct SpacedOrder {

@@ -13,6 +13,8 @@ use crate::scene::erased::{AnyQueue, Moved};
 use crate::scene::messages::MessageList;
 use crate::scene::{Mask, NodeEdit, Rect, Scene, Shape, Transform};
 
+const COMMANDS_AHEAD: usize = 8;
+
 /// A place in `CommandBuffer::targets`.
 pub(super) type TargetNumber = u32;
 
@@ -190,9 +192,31 @@ impl CommandBuffer {
         }
     }
 
+    /// Fetches what the first commands will need. Changes are applied on one thread, and most of
+    /// their time would go on waiting for memory.
+    pub(super) fn prefetch(&self, scene: &mut Scene) {
+        self.commands.iter().take(COMMANDS_AHEAD).for_each(|it| self.prefetch_for(it, scene));
+    }
+
+    #[inline]
+    fn prefetch_for(&self, command: &Command, scene: &mut Scene) {
+        match *command {
+            Command::Despawn(node) => scene.prefetch_node(node.index),
+            Command::Spawn(target) => {
+                if let Target::New { parent: Parent::Node(node), .. } =
+                    self.targets[target as usize]
+                {
+                    scene.prefetch_node(node.index);
+                }
+            }
+            _ => {}
+        }
+    }
+
     /// Applies the oldest segment. If a closure panics, the rest stays for the next call.
     pub(super) fn apply_segment(&mut self, scene: &mut Scene) {
         while let Some(command) = self.commands.pop_front() {
+            self.commands.get(COMMANDS_AHEAD - 1).inspect(|later| self.prefetch_for(later, scene));
             match command {
                 Command::Spawn(target) => {
                     self.targets[target as usize] = Target::Existing(self.spawn(target, scene));

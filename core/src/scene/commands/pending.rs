@@ -146,7 +146,11 @@ impl PendingCommands {
         let segments = self.segments.get_mut().unwrap_or_else(PoisonError::into_inner);
         segments.sort_unstable_by(|a, b| a.position.cmp(&b.position));
         let mut outcome = Ok(());
-        for Segment { buffers, number, .. } in segments.drain(..) {
+        let mut segments = segments.drain(..);
+        while let Some(Segment { buffers, number, .. }) = segments.next() {
+            if let Some(next) = segments.as_slice().first() {
+                next.buffers.0.get(next.number).lock().prefetch(scene);
+            }
             let mut buffer = buffers.0.get(number).lock();
             while let Err(message) = contain_panic(|| buffer.apply_segment(scene)) {
                 outcome = outcome.and(Err(message));

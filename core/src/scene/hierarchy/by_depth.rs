@@ -11,7 +11,7 @@ use frameweave_jobs::Workers;
 
 use super::children::NONE;
 use crate::scene::pages::{PAGE, is_blank, ones, page_and_bit};
-use crate::scene::prefetch::prefetch_value;
+use crate::scene::prefetch::{prefetch_row, prefetch_value};
 
 const PAGES_PER_CHUNK: usize = 32;
 
@@ -61,6 +61,12 @@ pub(crate) struct ByDepth {
 impl ByDepth {
     pub(super) fn depth(&self, slot: u32) -> u32 {
         self.depths[slot as usize]
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        prefetch_row(&self.depths, slot);
+        prefetch_row(&self.hints, slot / PAGE as u32);
     }
 
     /// Moves a node with this `parent` to the level `depth`, or with `NONE` out of every level.

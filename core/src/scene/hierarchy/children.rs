@@ -9,6 +9,7 @@ use std::iter::successors;
 use frameweave_jobs::Random;
 
 use crate::scene::pages::Renumbering;
+use crate::scene::prefetch::prefetch_row;
 
 pub(crate) const NONE: u32 = u32::MAX;
 pub(super) const EARLIER: usize = 0;
@@ -58,6 +59,12 @@ impl Children {
             self.parents.resize(slot as usize + 1, NONE);
         }
         *self.at(slot) = UNLINKED;
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        prefetch_row(&self.links, slot);
+        prefetch_row(&self.parents, slot);
     }
 
     pub(crate) fn local_z(&self, slot: u32) -> i32 {

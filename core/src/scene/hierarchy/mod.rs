@@ -1,9 +1,9 @@
 //! The hierarchy: which node is whose child, and in what order.
 //!
-//! `children.rs` holds the links, and `walks.rs` follows them. `index.rs` lists the nodes in `tree_order.rs` for the visit, and
-//! `by_depth.rs` for the transform update. `tree.rs` keeps the index in step with the links.
-//! `reorders.rs` sorts many new local z values in at once, and this file sees to it that no reader
-//! finds them unsorted.
+//! `children.rs` holds the links, and `walks.rs` follows them. `index.rs` lists the nodes in
+//! `tree_order.rs` for the visit, and `by_depth.rs` for the transform update. `tree.rs` keeps the
+//! index in step with the links. `reorders.rs` sorts many new local z values in at once, and this
+//! file sees to it that no reader finds them unsorted.
 
 mod by_depth;
 pub(super) mod children;
@@ -72,6 +72,11 @@ impl Hierarchy {
 
     pub(super) fn renumber(&mut self, pages: &Renumbering) {
         self.tree_mut().renumber(pages);
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        self.sorted.get().inspect(|tree| tree.prefetch(slot));
     }
 
     #[inline]

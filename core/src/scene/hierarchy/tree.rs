@@ -108,6 +108,15 @@ impl Tree {
     }
 
     #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        self.children.prefetch(slot);
+        if let Some(index) = self.index.get() {
+            index.levels.prefetch(slot);
+            index.order.prefetch(slot);
+        }
+    }
+
+    #[inline]
     pub(super) fn parent(&self, slot: u32) -> u32 {
         self.children.parents[slot as usize]
     }

@@ -5,6 +5,7 @@
 use std::iter::successors;
 
 use super::children::NONE;
+use crate::scene::prefetch::prefetch_row;
 
 pub(crate) const BLOCK: usize = 64;
 
@@ -131,6 +132,14 @@ impl TreeOrder {
     pub(crate) fn block_of(&self, slot: u32) -> Option<u32> {
         let block = self.block_of.get(slot as usize).copied();
         block.filter(|&block| (block as usize) < self.blocks.len())
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        if let Some(block) = self.block_of(slot) {
+            prefetch_row(&self.headers, block);
+            (0..BLOCK as u32).step_by(16).for_each(|place| prefetch_row(self.places(block), place));
+        }
     }
 
     /// The block that holds a live node, and the node's place in it.

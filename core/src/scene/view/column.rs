@@ -94,4 +94,16 @@ impl<'a> BorrowedColumn<'a> {
         }
         this
     }
+
+    /// A copy that allows no more than `mode` does. It must not outlive this borrow.
+    pub(super) fn lend(&self, mode: Option<Mode>) -> Self {
+        let raw = match mode {
+            Some(Mode::Exclusive) => self.raw,
+            Some(Mode::Shared) => {
+                RawColumn { write: ptr::null_mut(), dirty: ptr::null_mut(), ..self.raw }
+            }
+            None => RawColumn::NONE,
+        };
+        Self { raw, _shared: None, _exclusive: None }
+    }
 }

@@ -5,12 +5,15 @@
 //! by their number. No node is in two chunks, so each chunk may write the rows of its own: a bucket
 //! through a `Row` (`row.rs`), and a query through cursors (`cursor.rs`).
 //!
-//! Only those last two are generic, so a further type of behaviour adds little code.
+//! Several buckets can share one pass over the pages (`fused.rs`).
+//!
+//! Only rows and cursors are generic, so a further type of behaviour adds little code.
 
 #![expect(unsafe_code, reason = "chunks write different rows of the same columns and stores")]
 
 mod column;
 mod cursor;
+mod fused;
 mod request;
 mod row;
 mod selection;
@@ -31,6 +34,7 @@ use crate::id::NodeId;
 pub(super) use column::BorrowedColumn;
 use column::RawColumn;
 pub(crate) use cursor::{ColumnCursor, ColumnRows, Place, StoreCursor, StoreRows};
+pub(crate) use fused::{FusedBorrows, FusedBucket};
 pub(crate) use request::{Filter, Mode, Nodes, Request, Subject, Wanted};
 pub(crate) use row::{Refusal, Row};
 pub(crate) use selection::{Chunk, Run, Selection};
@@ -50,6 +54,8 @@ enum Data<'a> {
     None,
     Shared(AtomicRef<'a, Vec<AnyVec>>),
     Exclusive(AtomicRefMut<'a, Vec<AnyVec>>),
+    /// A store that `FusedBorrows` holds, in a mode at least as strong as the wanted one.
+    Lent,
     Inboxes(Inboxes<'a>),
 }
 
@@ -73,7 +79,7 @@ impl<'a> Part<'a> {
         let states: *const [AnyVec] = match &data {
             Data::Shared(pages) => &pages[..],
             Data::Exclusive(pages) => &pages[..],
-            Data::None | Data::Inboxes(_) => &[],
+            Data::None | Data::Lent | Data::Inboxes(_) => &[],
         };
         // SAFETY: the guard keeps the pages in place, and views do not outlive their part.
         Self { wanted, nodes, states: unsafe { &*states }, data }
@@ -117,6 +123,11 @@ impl<'a> Borrows<'a> {
         let parts = request.parts.iter().map(|&wanted| Part::borrow(scene, wanted, workers));
         let columns = scene.columns.borrow(request.columns);
         Self { scene, nodes: request.nodes, columns, parts: parts.collect() }
+    }
+
+    /// Selects among other nodes than the request does.
+    pub(crate) fn set_nodes(&mut self, nodes: Nodes) {
+        self.nodes = nodes;
     }
 
     #[inline]
@@ -186,8 +197,7 @@ impl<'a> View<'a> {
         let is_it =
             |part: &&Part<'_>| part.wanted.id == TypeId::of::<B>() && part.wanted.of_any_node;
         let part = self.parts.iter().find(is_it)?;
-        let slot =
-            self.scene.slots.find_living(node).filter(|_| matches!(part.data, Data::Shared(_)));
+        let slot = self.scene.slots.find_living(node).filter(|_| part.wanted.mode == Mode::Shared);
         // SAFETY: the store is of `B`, and nothing writes it while it is shared.
         Some(slot.and_then(|slot| part.state_of(slot)).map(|state| unsafe { &*state }))
     }

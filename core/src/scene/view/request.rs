@@ -10,7 +10,8 @@ use crate::scene::behaviours::store_key;
 use crate::scene::columns::{COLUMNS, Columns, NodeColumn};
 use crate::schedule::Needs;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The stronger compares as greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mode {
     Shared,
     Exclusive,

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::{Chunk, Data, Part, RawColumn, Run, Subject, View};
+use super::{Chunk, Mode, Part, RawColumn, Run, Subject, View};
 use crate::id::{NodeId, NodeKind};
 use crate::scene::columns::COLUMNS;
 use crate::scene::prefetch::prefetch;
@@ -13,6 +13,8 @@ use crate::scene::{Inbox, NodeColumn, PAGE, Scene, Transform, ones};
 /// A batch whose runs have fewer nodes than this on average is too scattered for the processor to
 /// fetch ahead by itself.
 const DENSE_RUN: usize = 12;
+/// A run of up to this many nodes is listed with no loop.
+const FEW: usize = 4;
 
 /// Why a behaviour cannot have what it asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,8 +41,8 @@ pub(crate) struct Row<'a> {
     /// The places of the batch that are still to come.
     left: Range<usize>,
     /// The batch's nodes and their behaviours.
-    slots: [u32; PAGE],
-    states: [*mut u8; PAGE],
+    slots: [u32; PAGE + FEW],
+    states: [*mut u8; PAGE + FEW],
     batch: &'a [Run],
     later_runs: &'a [Run],
     state_type: TypeId,
@@ -56,7 +58,7 @@ impl<'a> Row<'a> {
     #[inline]
     pub(crate) fn new(Chunk { view, runs, written_columns, .. }: Chunk<'a>) -> Self {
         let own = &view.parts[0];
-        assert!(matches!(own.data, Data::Exclusive(_)));
+        assert!(own.wanted.mode == Mode::Exclusive && own.wanted.is_behaviour(own.wanted.id));
         let (columns, last_page) =
             (std::array::from_fn(|it| view.column(it)), runs[runs.len() - 1].page());
         assert!(columns.iter().all(|it: &RawColumn| it.read.is_null() || last_page < it.pages));
@@ -170,7 +172,7 @@ impl<'a> Row<'a> {
     #[inline]
     pub(crate) fn behaviour_mut<B: 'static>(&mut self) -> Result<Option<&mut B>, Refusal> {
         let part = self.store_of::<B>()?;
-        if part.wanted.mode == super::Mode::Shared {
+        if part.wanted.mode == Mode::Shared {
             return Err(Refusal::ReadOnly);
         } else if self.guards_simulation && !part.is_cosmetic() {
             return Err(Refusal::Simulated);
@@ -213,6 +215,17 @@ impl<'a> Row<'a> {
             for place in 0..PAGE {
                 (self.slots[place], self.states[place]) =
                     (first_slot + place as u32, states.at(place));
+            }
+            return;
+        }
+        // A type that is mixed with many others has a few nodes on each page. Listing a fixed number
+        // needs no branch on how many, and the next run overwrites the excess.
+        if run.nodes() == present && run.len() <= FEW {
+            let mut rest = present;
+            for index in 0..FEW {
+                (self.slots[first + index], self.states[first + index]) =
+                    (first_slot + rest.trailing_zeros(), states.at(index));
+                rest &= rest.wrapping_sub(1);
             }
             return;
         }

@@ -29,6 +29,9 @@ pub struct Run {
 }
 
 impl Run {
+    /// For the unused places of an array.
+    pub(super) const FILLER: Self = Self { nodes: 1, page: 0, len: 1, shares_page: false };
+
     #[inline]
     pub(super) fn new(page: usize, nodes: u64) -> Option<Self> {
         let len = nodes.count_ones() as u8;

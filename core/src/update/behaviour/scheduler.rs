@@ -55,7 +55,7 @@ impl Scheduler {
             for ((bucket, group), all) in buckets.into_iter().zip(GROUPS).zip(&mut self.groups) {
                 let (priority, is_empty_default) = (bucket.priority, bucket.is_empty_default);
                 let path = format!("{group}/{name}");
-                let job = (bucket.into_job)(&name).located(origin);
+                let job = (bucket.into_job)(&name, origin);
                 let index = all.partition_point(|other| other.priority <= priority);
                 all.insert(index, Scheduled { type_id, path, priority, job, is_empty_default });
             }

@@ -65,6 +65,6 @@ fn make(gpu: &Gpu, table: Table) -> (wgpu::ComputePipeline, wgpu::BindGroupLayou
         compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
         cache: None,
     });
-    
+
     (pipeline, layout)
 }
