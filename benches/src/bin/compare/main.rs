@@ -1,8 +1,10 @@
-//! Frameweave against the hand-written baseline, Bevy and Taskflow. Run it with `scripts/compare`.
+//! Frameweave against its first release, a loop by hand, Bevy and Taskflow. Run it with
+//! `scripts/compare`.
 //!
 //! Each measurement is a process of its own. They take turns for a few rounds, so that a slow
 //! period of the machine affects all of them.
 
+mod census;
 mod programs;
 mod results;
 mod rows;
@@ -16,7 +18,7 @@ use frameweave_benches::{Result, cores};
 
 use programs::Programs;
 use results::Results;
-use rows::{Group, Row};
+use rows::{Figure, Group, Row};
 use run::{Contender, Run};
 
 const FOLDERS: &str = "\
@@ -57,8 +59,8 @@ impl Options {
     /// The runs that `rows` need, without duplicates, and with those of one scene next to each
     /// other.
     fn runs(&self, rows: &[Row]) -> Vec<Run> {
-        let runs = rows.iter().flat_map(|row| row.figure.runs());
-        let mut runs: Vec<_> = runs.flat_map(|run| [run, run.pipelined()]).collect();
+        let figures = rows.iter().flat_map(|row| [Some(row.figure), row.figure.pipelined()]);
+        let mut runs: Vec<_> = figures.flatten().flat_map(Figure::runs).collect();
         runs.retain(|run| self.allows(run));
         runs.sort();
         runs.dedup();
@@ -87,7 +89,7 @@ fn compare() -> Result {
         for &run in &runs {
             results.add(run, programs.measure(run)?);
         }
-        results.check_visible()?;
+        results.check_same_work()?;
     }
     println!("Noop backend; threads: {threads}; cores: {}; rounds: {rounds}\n", cores());
     results.print_runs(|run| programs.describe(run));

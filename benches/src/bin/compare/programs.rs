@@ -7,19 +7,29 @@ use std::process::{Command, Stdio};
 
 use frameweave_benches::{Report, Result};
 
+use crate::census;
 use crate::run::{Program, Run};
 
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
+const FIRST_RELEASE: &str = "de07dcf";
 const TASKFLOW: &str = "taskflow=4.0";
 
-/// The Bevy settings to try. Each is kept for a scene if it makes Bevy faster there.
-const BEVY_FLAGS: [&str; 3] = ["--pipelined", "--sprites=mesh", "--static-transforms"];
+/// The Bevy settings to try. Each is kept for a scene if it makes Bevy faster there. The first is
+/// for `siege` alone.
+const BEVY_FLAGS: [&str; 4] =
+    ["--tiles=chunk", "--pipelined", "--sprites=mesh", "--static-transforms"];
+
+/// The scenes of the `shapes` program.
+const SHAPES: [&str; 7] = ["mixed", "unmixed", "agents", "sparks", "quiet", "tiles", "loose-tiles"];
 
 pub(crate) struct Programs {
     /// The folder that holds this program and the workspace's other binaries.
     ours: PathBuf,
     bevy_target: PathBuf,
     taskflow: PathBuf,
+    release: PathBuf,
+    /// What our `siege` simulates, if Bevy's is to be held against it.
+    census: Report,
     threads: usize,
     best_bevy: BTreeMap<Run, Vec<&'static str>>,
 }
@@ -34,6 +44,8 @@ impl Programs {
             ours,
             bevy_target: folder("BEVY_TARGET_DIR", "bevy"),
             taskflow: peers.join("taskflow-lattice"),
+            release: peers.join(FIRST_RELEASE),
+            census: Report::default(),
             threads,
             best_bevy: BTreeMap::new(),
         };
@@ -47,14 +59,24 @@ impl Programs {
         if uses(Program::Bevy).count() > 0 {
             build_bevy(&programs.bevy_target)?;
         }
+        if uses(Program::Release(threads)).count() > 0 {
+            build_release(&programs.release)?;
+        }
         for &run in uses(Program::Bevy) {
+            if run.scene == "siege" {
+                programs.census = census::of_siege(run)?;
+            }
             programs.best_bevy.insert(run, programs.tune_bevy(run)?);
         }
         Ok(programs)
     }
 
     pub(crate) fn measure(&self, run: Run) -> Result<Report> {
-        report(self.command(run, run.frames()).args(self.settings(run)))
+        let mut report = report(self.command(run, run.frames()).args(self.settings(run)))?;
+        if run.scene == "siege" && run.program != Program::Bevy {
+            (report.units, report.projectiles) = (self.census.units, self.census.projectiles);
+        }
+        Ok(report)
     }
 
     pub(crate) fn describe(&self, run: Run) -> String {
@@ -71,11 +93,14 @@ impl Programs {
         // good setting.
         let time = |flags: &[&str]| {
             (0..3).try_fold(f64::INFINITY, |least, _| -> Result<f64> {
-                Ok(report(self.command(run, run.frames() / 2).args(flags))?.frame_ms.p50.min(least))
+                Ok(report(self.command(run, run.frames().min(60) / 2).args(flags))?
+                    .frame_ms
+                    .p50
+                    .min(least))
             })
         };
         let (mut best, mut least) = (Vec::new(), time(&[])?);
-        for flag in BEVY_FLAGS {
+        for flag in BEVY_FLAGS.into_iter().skip(usize::from(run.scene != "siege")) {
             let flags = [&best[..], &[flag]].concat();
             let time = time(&flags)?;
             if time < least {
@@ -88,14 +113,21 @@ impl Programs {
     fn command(&self, run: Run, frames: usize) -> Command {
         let (Run { scene, nodes, program }, threads) = (run, self.threads);
         let size = format!("{scene} --nodes {nodes} --frames {frames}");
-        let frameweave = |mode: &str| {
-            (self.ours.join("frameweave"), format!("run {size} {mode} --backend noop --json"))
+        let sample = |mode: &str| format!("run {size} {mode} --backend noop --json");
+        let frameweave = |mode: &str| match SHAPES.contains(&scene) {
+            true => (self.ours.join("shapes"), format!("{size} {mode}")),
+            false => (self.ours.join("frameweave"), sample(mode)),
         };
         let peer = |path| (path, format!("{size} --threads {threads}"));
         let (path, arguments) = match program {
             Program::Serial => frameweave("--serial"),
             Program::Workers(count) => frameweave(&format!("--workers {count}")),
             Program::Pipelined(count) => frameweave(&format!("--workers {count} --pipelined")),
+            Program::Profiled { .. } => frameweave("--serial --pipelined --report"),
+            Program::Release(count) => (
+                self.release.join("target/release/frameweave"),
+                sample(&format!("--workers {count}")),
+            ),
             Program::Baseline => peer(self.ours.join("baseline")),
             Program::Bevy => peer(self.bevy_target.join("release/peer-bevy")),
             Program::Executor { awake } => {
@@ -109,8 +141,26 @@ impl Programs {
         };
         let mut command = Command::new(path);
         command.args(arguments.split_whitespace());
+        if program == (Program::Profiled { without_submit: true }) {
+            command.args(["--without", "EarlyUpdate/pipelined frame/submit"]);
+        }
         command
     }
+}
+
+/// Takes the first release's source from this repository's history, and builds it in `folder`.
+fn build_release(folder: &Path) -> Result {
+    if !folder.join("Cargo.toml").exists() {
+        std::fs::create_dir_all(folder)?;
+        let (mut git, archive) = (Command::new("git"), folder.join("source.tar"));
+        git.current_dir(Path::new(PEERS).join("../..")).args(["archive", FIRST_RELEASE, "-o"]);
+        output(git.arg(&archive))?;
+        output(Command::new("tar").current_dir(folder).arg("-xf").arg(archive))?;
+    }
+    eprintln!("Building the first release in {}", folder.display());
+    let mut cargo = Command::new("cargo");
+    cargo.current_dir(folder).args(["build", "--release", "--locked", "--target-dir", "target"]);
+    output(cargo.args(["--workspace", "--bin", "frameweave"])).map(drop)
 }
 
 fn build_bevy(target: &Path) -> Result {

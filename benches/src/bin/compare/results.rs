@@ -4,12 +4,21 @@ use std::collections::BTreeMap;
 
 use frameweave_benches::{Report, Result};
 
-use crate::rows::{Figure, Row};
+use crate::rows::{Figure, PREDICTED_CORES, Row};
 use crate::run::Run;
 
-/// How far the counts of visible sprites may differ, as a fraction. Programs stop at different
-/// frames, and Bevy culls by other bounds.
-const VISIBLE_TOLERANCE: f64 = 0.05;
+/// How far two programs' counts may differ, as a fraction. Programs stop at different frames, Bevy
+/// culls by other bounds, and its `siege` draws other random numbers.
+const TOLERANCE: f64 = 0.05;
+
+type Count = fn(&Report) -> Option<usize>;
+
+/// The counts that show that two programs do the same work.
+const COUNTS: [(&str, Count); 3] = [
+    ("sprites drawn", |report| report.visible),
+    ("units", |report| report.units),
+    ("projectiles", |report| report.projectiles),
+];
 
 /// For each run, a report from each round.
 #[derive(Default)]
@@ -42,16 +51,18 @@ impl Results {
         self.0.entry(run).or_default().push(report);
     }
 
-    /// Checks that all programs drew about as many sprites. One that draws fewer is not doing the
-    /// same work.
-    pub(crate) fn check_visible(&self) -> Result {
+    /// Checks that all programs simulated and drew about as much of each scene.
+    pub(crate) fn check_same_work(&self) -> Result {
         let mut expected = BTreeMap::new();
         for (&Run { scene, nodes, program }, reports) in &self.0 {
-            for visible in reports.iter().filter_map(|report| report.visible) {
-                let (first, count) = *expected.entry((scene, nodes)).or_insert((program, visible));
-                if visible.abs_diff(count) as f64 > count as f64 * VISIBLE_TOLERANCE {
-                    let counts = format!("`{program}` drew {visible} and `{first}` {count}");
-                    return Err(format!("in {scene} of {nodes} nodes, {counts}").into());
+            for (what, count_of) in COUNTS {
+                for count in reports.iter().filter_map(count_of) {
+                    let (first, its) =
+                        *expected.entry((scene, nodes, what)).or_insert((program, count));
+                    if count.abs_diff(its) as f64 > its as f64 * TOLERANCE {
+                        let counts = format!("`{program}` has {count} {what} and `{first}` {its}");
+                        return Err(format!("in {scene} of {nodes} nodes, {counts}").into());
+                    }
                 }
             }
         }
@@ -60,7 +71,7 @@ impl Results {
 
     pub(crate) fn print_runs(&self, describe: impl Fn(Run) -> String) {
         let line = |(&run, reports): (&Run, &Vec<Report>)| {
-            let last = |count: fn(&Report) -> Option<usize>| cell(reports.last().and_then(count));
+            let last = |count: Count| cell(reports.last().and_then(count));
             [
                 run.scene.to_owned(),
                 run.nodes.to_string(),
@@ -87,14 +98,11 @@ impl Results {
             let (plain, pipelined) = (judge(Some(row.figure)), judge(row.figure.pipelined()));
             [row.label.clone(), cell(row.target), plain, pipelined]
         };
-        print_table(
-            ["Ratio of times", "Target", "Not pipelined", "Pipelined"],
-            rows.iter().map(line),
-        );
+        print_table(["Figure", "Target", "Not pipelined", "Pipelined"], rows.iter().map(line));
     }
 
     fn time(&self, run: Run) -> Option<Estimate> {
-        Estimate::of(self.0.get(&run)?.iter().map(|report| report.frame_ms.p50))
+        self.estimate(run, |report| Some(report.frame_ms.p50))
     }
 
     /// Computes a figure from the rounds. A ratio is the ratio of the medians, and its range is
@@ -109,11 +117,20 @@ impl Results {
                     ..ratios
                 })
             }
-            Figure::Megabytes(run) => {
-                let bytes = self.0.get(&run)?.iter().filter_map(|report| report.memory_bytes);
-                Estimate::of(bytes.map(|bytes| bytes as f64 / 1e6))
+            Figure::Megabytes(run) => self.estimate(run, |it| Some(it.memory_bytes? as f64 / 1e6)),
+            Figure::BytesPerNode(run, empty) => {
+                let fixed = self.estimate(empty, |it| Some(it.memory_bytes? as f64))?.median;
+                self.estimate(run, |it| Some((it.memory_bytes? as f64 - fixed) / run.nodes as f64))
             }
+            Figure::Unevenness(run) => {
+                self.estimate(run, |it| Some(it.frame_ms.p99? / it.frame_ms.p50))
+            }
+            Figure::Predicted(run) => self.estimate(run, |it| it.predicted(PREDICTED_CORES)),
         }
+    }
+
+    fn estimate(&self, run: Run, value: impl Fn(&Report) -> Option<f64>) -> Option<Estimate> {
+        Estimate::of(self.0.get(&run)?.iter().filter_map(value))
     }
 }
 
@@ -147,8 +164,8 @@ mod tests {
     fn results(reports: &[(Run, f64, usize)]) -> Results {
         let mut results = Results::default();
         for &(run, p50, visible) in reports {
-            let (frame_ms, visible) = (Times { p50 }, Some(visible));
-            results.add(run, Report { frame_ms, visible, draw_calls: None, memory_bytes: None });
+            let (frame_ms, visible) = (Times { p50, p99: None }, Some(visible));
+            results.add(run, Report { frame_ms, visible, ..Report::default() });
         }
         results
     }
@@ -164,8 +181,8 @@ mod tests {
 
     #[test]
     fn a_peer_that_draws_less_is_refused() {
-        assert!(results(&[(OURS, 1.0, 1000), (BEVY, 1.0, 990)]).check_visible().is_ok());
-        let error = results(&[(OURS, 1.0, 1000), (BEVY, 1.0, 0)]).check_visible().unwrap_err();
-        assert!(error.to_string().contains("`Bevy` drew 0"), "{error}");
+        assert!(results(&[(OURS, 1.0, 1000), (BEVY, 1.0, 990)]).check_same_work().is_ok());
+        let error = results(&[(OURS, 1.0, 1000), (BEVY, 1.0, 0)]).check_same_work().unwrap_err();
+        assert!(error.to_string().contains("`Bevy` has 0 sprites drawn"), "{error}");
     }
 }

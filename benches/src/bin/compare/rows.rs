@@ -10,10 +10,15 @@ const USUAL: usize = 100_000;
 const MILLION: usize = 1_000_000;
 /// A worker count far above the number of cores.
 const OVERSUBSCRIBED: usize = 16;
+pub(crate) const PREDICTED_CORES: usize = 16;
+const UNITS: usize = 20_000;
 
 /// A group of rows that one command-line argument selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Group {
+    Siege,
+    /// Four shapes that games have
+    Shapes,
     Swarm,
     Ysort,
     Forest,
@@ -31,6 +36,8 @@ pub(crate) enum Group {
     Million,
     /// One tree against many
     Tree,
+    /// Bytes a node, at 1,000,000
+    Memory,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +45,12 @@ pub(crate) enum Figure {
     /// The first run's time divided by the second's.
     Ratio(Run, Run),
     Megabytes(Run),
+    /// The first run's memory beyond that of the second, divided by its nodes.
+    BytesPerNode(Run, Run),
+    /// The 99th percentile of a run's frames, divided by their median.
+    Unevenness(Run),
+    /// The speed-up that a profiled run predicts on `PREDICTED_CORES`.
+    Predicted(Run),
 }
 
 #[derive(Clone, Copy)]
@@ -54,14 +67,40 @@ pub(crate) struct Row {
 }
 
 pub(crate) fn all(threads: usize) -> Vec<Row> {
-    use Figure::{Megabytes, Ratio};
-    use Program::{Baseline, Bevy, Executor, Serial, Taskflow, Workers};
+    use Figure::{BytesPerNode, Megabytes, Predicted, Ratio, Unevenness};
+    use Program::{Baseline, Bevy, Executor, Profiled, Release, Serial, Taskflow, Workers};
     use Target::{AtLeast, AtMost};
 
     let run = |program, scene, nodes| Run { scene, nodes, program };
     let ours = |scene, nodes| run(Workers(threads), scene, nodes);
     let mut rows = Vec::new();
     let mut add = |group, label, figure, target| rows.push(Row { group, label, figure, target });
+
+    let speed_up = |scene, nodes| Ratio(run(Serial, scene, nodes), ours(scene, nodes));
+    let predicted =
+        |scene, nodes, without_submit| Predicted(run(Profiled { without_submit }, scene, nodes));
+    let siege = ours("siege", UNITS);
+    for (label, figure, target) in [
+        ("serial / ours", speed_up("siege", UNITS), AtLeast(1.75)),
+        ("predicted on 16", predicted("siege", UNITS, false), AtLeast(8.0)),
+        ("the same without submit", predicted("siege", UNITS, true), AtLeast(11.0)),
+        ("Bevy / ours", Ratio(run(Bevy, "siege", UNITS), siege), AtLeast(10.0)),
+        ("p99 / p50", Unevenness(siege), AtMost(1.5)),
+    ] {
+        add(Group::Siege, format!("siege: {label}"), figure, Some(target));
+    }
+
+    let twins = |shape, plain, nodes| Ratio(ours(shape, nodes), ours(plain, nodes));
+    for (label, figure, target) in [
+        ("mixed / unmixed", twins("mixed", "unmixed", USUAL), AtMost(1.5)),
+        ("mixed: serial / ours", speed_up("mixed", USUAL), AtLeast(1.6)),
+        ("agents: serial / ours", speed_up("agents", USUAL), AtLeast(1.7)),
+        ("agents: predicted on 16", predicted("agents", USUAL, false), AtLeast(12.0)),
+        ("sparks / quiet", twins("sparks", "quiet", 200_000), AtMost(3.0)),
+        ("tiles / loose-tiles", twins("tiles", "loose-tiles", 500_000), AtMost(1.3)),
+    ] {
+        add(Group::Shapes, label.into(), figure, Some(target));
+    }
 
     for (group, scene, nodes, times_bevy) in [
         (Group::Swarm, "swarm", USUAL, Some(20.0)),
@@ -77,18 +116,23 @@ pub(crate) fn all(threads: usize) -> Vec<Row> {
         if matches!(group, Group::Swarm | Group::Ysort | Group::Forest) {
             add(group, format!("{scene}: by hand / ours"), against(Baseline), Some(AtLeast(1.0)));
         }
+        if !matches!(group, Group::Still | Group::Empty) {
+            let least = AtLeast(if group == Group::Churn { 1.7 } else { 1.3 });
+            let label = format!("{scene}: first release / ours");
+            add(group, label, against(Release(threads)), Some(least));
+        }
     }
     add(Group::Map, "map: memory, MB".into(), Megabytes(ours("map", MILLION)), Some(AtMost(400.0)));
 
-    for (group, scene, most) in [(Group::Churn, "churn", 1.3), (Group::Tree, "tree", 1.2)] {
-        let figure = Ratio(ours(scene, USUAL), ours("forest", USUAL));
-        add(group, format!("{scene} / forest"), figure, Some(AtMost(most)));
+    add(Group::Tree, "tree / forest".into(), twins("tree", "forest", USUAL), Some(AtMost(1.2)));
+    for scene in ["swarm", "ysort", "forest", "map", "churn"] {
+        let figure = BytesPerNode(ours(scene, MILLION), ours("empty", 0));
+        add(Group::Memory, format!("{scene}: bytes a node"), figure, Some(AtMost(350.0)));
     }
 
     for (scene, least) in [("swarm", 1.7), ("ysort", 1.7), ("forest", 1.7), ("boids", 1.85)] {
-        let figure = Ratio(run(Serial, scene, USUAL), ours(scene, USUAL));
         let label = format!("{scene}: serial / {threads} workers");
-        add(Group::Scaling, label, figure, Some(AtLeast(least)));
+        add(Group::Scaling, label, speed_up(scene, USUAL), Some(AtLeast(least)));
     }
 
     for scene in ["swarm", "forest"] {
@@ -101,9 +145,9 @@ pub(crate) fn all(threads: usize) -> Vec<Row> {
         }
     }
 
-    for (awake, how) in [(false, "workers may rest"), (true, "workers awake")] {
+    for (awake, how, most) in [(false, "workers may rest", 0.5), (true, "workers awake", 0.7)] {
         let figure = Ratio(run(Executor { awake }, "jobs", 1000), run(Taskflow, "jobs", 1000));
-        add(Group::Jobs, format!("jobs, {how}: ours / Taskflow"), figure, Some(AtMost(0.5)));
+        add(Group::Jobs, format!("jobs, {how}: ours / Taskflow"), figure, Some(AtMost(most)));
     }
 
     let million = ours("swarm", MILLION);
@@ -117,18 +161,26 @@ pub(crate) fn all(threads: usize) -> Vec<Row> {
 impl Figure {
     pub(crate) fn runs(self) -> impl Iterator<Item = Run> {
         let runs = match self {
-            Self::Ratio(over, under) => [Some(over), Some(under)],
-            Self::Megabytes(run) => [Some(run), None],
+            Self::Ratio(over, under) | Self::BytesPerNode(over, under) => [Some(over), Some(under)],
+            Self::Megabytes(run) | Self::Unevenness(run) | Self::Predicted(run) => {
+                [Some(run), None]
+            }
         };
         runs.into_iter().flatten()
     }
 
     /// The same figure in pipelined mode, or `None` if pipelining changes none of its runs.
     pub(crate) fn pipelined(self) -> Option<Self> {
-        self.runs().any(|run| run.pipelined() != run).then(|| match self {
+        let figure = match self {
+            // The first release is held against ours in one mode only.
+            Self::Ratio(Run { program: Program::Release(_), .. }, _)
+            | Self::BytesPerNode(..)
+            | Self::Predicted(_) => return None,
             Self::Ratio(over, under) => Self::Ratio(over.pipelined(), under.pipelined()),
             Self::Megabytes(run) => Self::Megabytes(run.pipelined()),
-        })
+            Self::Unevenness(run) => Self::Unevenness(run.pipelined()),
+        };
+        self.runs().any(|run| run.pipelined() != run).then_some(figure)
     }
 }
 

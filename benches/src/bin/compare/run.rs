@@ -10,6 +10,8 @@ pub(crate) enum Contender {
     Bevy,
     Taskflow,
     Baseline,
+    /// Frameweave's first release
+    Release,
     /// Frameweave's pipelined mode
     Pipelined,
 }
@@ -19,6 +21,12 @@ pub(crate) enum Program {
     Serial,
     Workers(usize),
     Pipelined(usize),
+    /// A serial, pipelined run with the profiler's report.
+    Profiled {
+        without_submit: bool,
+    },
+    /// The first release, on this many workers.
+    Release(usize),
     Baseline,
     Bevy,
     /// Frameweave's executor. It runs small graphs on the calling thread, unless `awake` forces it
@@ -43,7 +51,11 @@ impl Run {
             Program::Baseline => Some(Contender::Baseline),
             Program::Bevy => Some(Contender::Bevy),
             Program::Taskflow => Some(Contender::Taskflow),
-            Program::Serial | Program::Workers(_) | Program::Executor { .. } => None,
+            Program::Release(_) => Some(Contender::Release),
+            Program::Serial
+            | Program::Workers(_)
+            | Program::Profiled { .. }
+            | Program::Executor { .. } => None,
         }
     }
 
@@ -59,10 +71,13 @@ impl Run {
     /// about a minute.
     pub(crate) fn frames(self) -> usize {
         match (self.program, self.scene, self.nodes) {
+            // The battle changes as it goes, so every program must play the same part of it.
+            (_, "siege", _) => 150,
             (Program::Bevy, _, 0) => 500,
             (Program::Bevy, ..) => 20,
             (_, _, ..=1000) => 3000,
-            (_, "boids", _) | (_, "swarm", 1_000_000..) => 40,
+            (_, "boids" | "agents", _)
+            | (_, "swarm" | "ysort" | "forest" | "churn", 1_000_000..) => 40,
             _ => 200,
         }
     }
@@ -74,6 +89,11 @@ impl fmt::Display for Program {
             Self::Serial => write!(f, "Frameweave, serial"),
             Self::Workers(count) => write!(f, "Frameweave, {count} workers"),
             Self::Pipelined(count) => write!(f, "Frameweave, {count} workers, pipelined"),
+            Self::Profiled { without_submit: false } => write!(f, "Frameweave, profiled"),
+            Self::Profiled { without_submit: true } => {
+                write!(f, "Frameweave, profiled without submit")
+            }
+            Self::Release(count) => write!(f, "first release, {count} workers"),
             Self::Baseline => write!(f, "by hand"),
             Self::Bevy => write!(f, "Bevy"),
             Self::Executor { awake: false } => write!(f, "Frameweave, workers may rest"),

@@ -8,6 +8,7 @@ use std::num::NonZero;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
+use frameweave::profile::{Profiler, ReportJson, Timeline};
 use frameweave::{App, Backend, Stats};
 use frameweave_benches::{Report, cores, run};
 use frameweave_samples::{FRAME, VIEW};
@@ -49,11 +50,14 @@ struct Options {
     /// Overlap each frame's submit with the next frame
     #[arg(long)]
     pipelined: bool,
+    /// Add the profiler's report
+    #[arg(long)]
+    report: bool,
 }
 
 fn main() -> ExitCode {
     run(|| {
-        let Options { shape, nodes, frames, workers, serial, pipelined } = Options::parse();
+        let Options { shape, nodes, frames, workers, serial, pipelined, report } = Options::parse();
         let mut app = App::new();
         match shape {
             Shape::Mixed => scenes::movers(&mut app, nodes, scenes::TYPES),
@@ -72,9 +76,21 @@ fn main() -> ExitCode {
         app.set_pipelined(pipelined);
         app.render_offscreen(Backend::Noop, VIEW)?;
 
-        let report = Report::measure(frames, || Ok(app.step(FRAME).map(drop)?))?;
-        let stats = app.get::<Stats>()?;
-        Report { visible: Some(stats.visible), draw_calls: Some(stats.draw_calls), ..report }
-            .print()
+        let (mut profiler, mut frame) = (report.then(Profiler::new), 0);
+        if report {
+            app.insert(Timeline::default());
+        }
+        let measured = Report::measure(frames, || {
+            app.step(FRAME)?;
+            frame += 1;
+            if let Some(profiler) = profiler.as_mut().filter(|_| frame > frames.get() / 5) {
+                profiler.add(&*app.get::<Timeline>()?);
+            }
+            Ok(())
+        })?;
+        let report = profiler.map(|it| it.report()).transpose()?;
+        let report = report.map(|it| serde_json::to_value(ReportJson(it))).transpose()?;
+        let Stats { visible, draw_calls, .. } = *app.get::<Stats>()?;
+        Report { visible: Some(visible), draw_calls: Some(draw_calls), report, ..measured }.print()
     })
 }
