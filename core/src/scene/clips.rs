@@ -62,9 +62,9 @@ impl Scene {
         }
         let rects = &*rects;
         innermost.resize(self.worlds.len(), 0);
-        let ((levels, parents), dirty) =
+        let ((levels, children), dirty) =
             (self.hierarchy.levels(), &mut self.columns.styles.get_mut().dirty);
-        levels.propagate(workers, parents, dirty, innermost, |slot, parent| {
+        levels.propagate(workers, children, dirty, innermost, |slot, parent| {
             if rects.contains_key(&(slot as u32)) { slot as u32 + 1 } else { parent.unwrap_or(0) }
         });
     }

@@ -147,10 +147,10 @@ impl Scene {
         self.interpolation.is_ready = true;
         let Interpolation { blended, previous, drawn, dirty, .. } = &mut self.interpolation;
         dirty.iter_mut().zip(&*blended).for_each(|(dirty, blended)| *dirty |= blended);
-        let ((levels, parents), transforms) =
+        let ((levels, children), transforms) =
             (self.hierarchy.levels(), &self.columns.transforms.get_mut().values);
         let (blended, previous, transforms) = (&blended[..], &previous[..], &transforms[..]);
-        levels.propagate(workers, parents, dirty, drawn, move |slot, parent| {
+        levels.propagate(workers, children, dirty, drawn, move |slot, parent| {
             let (page, bit) = page_and_bit(slot as u32);
             let mut local = transforms[slot];
             if blended[page] & bit != 0

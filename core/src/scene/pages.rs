@@ -22,10 +22,15 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Whether no bit is set. It tests many words at once.
+/// Words are passed over this many at a time, where all are 0.
+const STRIDE: usize = 16;
+
+/// The places of the words that are not 0.
 #[inline]
-pub(super) fn is_blank(words: &[u64]) -> bool {
-    words.chunks(PAGE).all(|words| words.iter().fold(0, |bits, word| bits | word) == 0)
+pub(super) fn nonzero(words: &[u64]) -> impl Iterator<Item = usize> {
+    let strides = (0..).step_by(STRIDE).zip(words.chunks(STRIDE));
+    let strides = strides.filter(|(_, words)| words.iter().fold(0, |bits, word| bits | word) != 0);
+    strides.flat_map(|(first, words)| (first..).zip(words).filter(|it| *it.1 != 0).map(|it| it.0))
 }
 
 /// One node column: a value for each slot, and a dirty bit that is set if the value was written

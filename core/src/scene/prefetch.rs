@@ -2,6 +2,10 @@
 
 #![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "it is an intrinsic"))]
 
+use std::ops::Range;
+
+const CACHE_LINE: usize = 64;
+
 /// Any address is allowed. It does nothing where stable Rust has no such instruction.
 #[inline(always)]
 pub(super) fn prefetch(_address: *const u8) {
@@ -26,4 +30,12 @@ pub(super) fn prefetch_value<T>(value: *const T) {
 #[inline(always)]
 pub(super) fn prefetch_row<T>(rows: &[T], row: u32) {
     prefetch_value(rows.as_ptr().wrapping_add(row as usize));
+}
+
+/// As [`prefetch_row`], for several.
+#[inline(always)]
+pub(super) fn prefetch_rows<T>(rows: &[T], range: Range<usize>) {
+    let start = rows.as_ptr().wrapping_add(range.start).cast::<u8>();
+    let offsets = (0..=range.len() * size_of::<T>()).step_by(CACHE_LINE);
+    offsets.for_each(|offset| prefetch(start.wrapping_add(offset)));
 }

@@ -37,17 +37,17 @@ impl Scene {
     /// Brings world matrices, inherited styles and clips up to date. Every node that changed,
     /// descendants included, is left marked as dirty.
     fn propagate(&mut self, workers: Workers<'_>) {
-        let (levels, parents) = self.hierarchy.levels();
+        let (levels, children) = self.hierarchy.levels();
         if let ColumnData { values, dirty, may_be_dirty: true } = self.columns.transforms.get_mut()
         {
             let values = &values[..];
-            levels.propagate(workers, parents, dirty, &mut self.worlds, move |slot, parent| {
+            levels.propagate(workers, children, dirty, &mut self.worlds, move |slot, parent| {
                 WorldMatrix::of(values[slot], parent)
             });
             self.interpolation.note_moved(dirty);
         }
         if let ColumnData { values, dirty, may_be_dirty: true } = self.columns.styles.get_mut() {
-            levels.propagate(workers, parents, dirty, &mut self.inherited, |slot, parent| {
+            levels.propagate(workers, children, dirty, &mut self.inherited, |slot, parent| {
                 parent.map_or(values[slot], |parent| values[slot].under(parent))
             });
         }

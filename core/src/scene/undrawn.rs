@@ -2,10 +2,7 @@
 
 use std::mem::take;
 
-use super::pages::{Renumbering, is_blank};
-
-/// Dirty words are passed over this many at a time, where all are 0.
-const STRIDE: usize = 16;
+use super::pages::{Renumbering, nonzero};
 
 /// What has changed on one page. Each word has one bit for each node.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -50,16 +47,14 @@ impl Undrawn {
         dirty: &mut [u64],
         word: impl Fn(&mut PageChanges) -> &mut u64,
     ) {
-        let strides = (0..).step_by(STRIDE).zip(dirty.chunks_mut(STRIDE));
-        for (first, words) in strides.filter(|(_, words)| !is_blank(words)) {
-            for (number, dirty) in (first..).zip(words).filter(|(_, dirty)| **dirty != 0) {
-                let page = &mut self.pages[number];
-                if *page == PageChanges::default() {
-                    self.changed.push(number as u32);
-                }
-                *word(page) |= take(dirty);
+        for number in nonzero(dirty) {
+            let page = &mut self.pages[number];
+            if *page == PageChanges::default() {
+                self.changed.push(number as u32);
             }
+            *word(page) |= dirty[number];
         }
+        dirty.fill(0);
     }
 
     pub(super) fn renumber(&mut self, pages: &Renumbering) {

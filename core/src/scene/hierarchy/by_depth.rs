@@ -8,12 +8,17 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use frameweave_jobs::Workers;
+use smallvec::SmallVec;
 
-use super::children::NONE;
-use crate::scene::pages::{PAGE, is_blank, ones, page_and_bit};
+use super::children::{Children, NONE};
+use crate::scene::pages::{PAGE, nonzero, ones, page_and_bit};
 use crate::scene::prefetch::{prefetch_row, prefetch_value};
 
 const PAGES_PER_CHUNK: usize = 32;
+
+/// Up to this many dirty pages are looked up in a level, and their children found by their links.
+/// A few movers then cost nothing for the still nodes beside them.
+const FEW_PAGES: usize = 32;
 
 /// Shifting this many of a level's pages costs about as much as moving one node in the index.
 const SHIFTS_PER_NODE: usize = 128;
@@ -40,6 +45,12 @@ struct Level {
 }
 
 impl Level {
+    /// A page's entry, if it has one.
+    fn entry_of(&self, page: usize) -> Option<&LevelPage> {
+        let found = self.pages.binary_search_by_key(&page, |entry| entry.page as usize);
+        found.ok().map(|index| &self.pages[index])
+    }
+
     /// Where a page is or would be. `hint` is tried first, and then holds the result.
     fn place_of(&self, page: usize, hint: &mut u32) -> usize {
         if self.pages.get(*hint as usize).is_none_or(|it| it.page as usize != page) {
@@ -108,16 +119,17 @@ impl ByDepth {
     /// Sets `values[slot]` to `derive(slot, parent's value)` for each dirty node and each
     /// descendant of one, parents first, and marks those descendants dirty too.
     ///
-    /// `parents` must be those that the depths were worked out from.
+    /// `children` must be those that the depths were worked out from.
     pub(in crate::scene) fn propagate<T: Copy + Send + Sync>(
         &mut self,
         workers: Workers<'_>,
-        parents: &[u32],
+        children: &Children,
         dirty: &mut [u64],
         values: &mut [T],
         derive: impl Fn(usize, Option<T>) -> T + Copy + Sync,
     ) {
-        if is_blank(dirty) {
+        let mut dirty_pages: DirtyPages = nonzero(dirty).take(FEW_PAGES + 1).collect();
+        if dirty_pages.is_empty() {
             return;
         }
         assert!(self.depths.len() <= values.len());
@@ -125,7 +137,8 @@ impl ByDepth {
         // SAFETY: an atomic has the size of its integer, the alignment has just been checked, and
         // the words are borrowed exclusively.
         let dirty = unsafe { &*(std::ptr::from_mut(dirty) as *const [AtomicU64]) };
-        let (rows, depths) = (Rows(values.as_mut_ptr()), &self.depths[..]);
+        let (rows, depths, parents) =
+            (Rows(values.as_mut_ptr()), &self.depths[..], &children.parents);
         let mut above_changed = false;
         for (level, depth) in self.levels.iter_mut().zip(0..) {
             // Levels are kept when their nodes go, but none below an empty one has any.
@@ -138,11 +151,23 @@ impl ByDepth {
             }
             let pass = LevelPass { rows, parents, depths, dirty, depth, above_changed };
             let chunk = |_, entries| pass.run(entries, derive);
-            let changed = workers.reduce(&level.pages[..], PAGES_PER_CHUNK, chunk, |a, b| a | b);
-            above_changed = changed == Some(true);
+            let chunk: &(dyn Fn(usize, _) -> bool + Sync) = &chunk;
+            above_changed = if above_changed || dirty_pages.len() > FEW_PAGES {
+                workers.reduce(&level.pages[..], PAGES_PER_CHUNK, chunk, |a, b| a | b) == Some(true)
+            } else {
+                let (entries, mut are_marked) = (dirty_pages.clone(), true);
+                for entry in entries.into_iter().filter_map(|page| level.entry_of(page)) {
+                    chunk(0, std::slice::from_ref(entry));
+                    are_marked =
+                        are_marked && pass.mark_children(entry, children, &mut dirty_pages);
+                }
+                !are_marked
+            };
         }
     }
 }
+
+type DirtyPages = SmallVec<[usize; FEW_PAGES + 1]>;
 
 /// What the chunks of one level's pass share.
 #[derive(Clone, Copy)]
@@ -189,6 +214,24 @@ impl<T: Copy> LevelPass<'_, T> {
             }
         }
         has_changed
+    }
+
+    /// Marks the children of an entry's dirty nodes, and lists their pages. Returns false if they
+    /// are so many that the next level should rather test its parents.
+    fn mark_children(
+        &self,
+        entry: &LevelPage,
+        children: &Children,
+        pages: &mut DirtyPages,
+    ) -> bool {
+        let dirty = ones(entry.nodes & self.dirty[entry.page as usize].load(Relaxed));
+        let all = dirty.flat_map(|offset| children.of(entry.page * PAGE as u32 + offset as u32));
+        all.map(page_and_bit).enumerate().all(|(count, (page, bit))| {
+            if self.dirty[page].fetch_or(bit, Relaxed) == 0 {
+                pages.push(page);
+            }
+            count < PAGE && pages.len() <= FEW_PAGES
+        })
     }
 
     /// Finds an entry's nodes that are dirty or have a dirty parent, and marks them all dirty.

@@ -103,8 +103,8 @@ impl Hierarchy {
         self.tree_mut().rank_blocks();
     }
 
-    /// The nodes by depth and each node's parent, for a pass over the scene.
-    pub(super) fn levels(&mut self) -> (&mut ByDepth, &[u32]) {
+    /// The nodes by depth and their links, for a pass over the scene.
+    pub(super) fn levels(&mut self) -> (&mut ByDepth, &Children) {
         self.tree_mut().levels()
     }
 

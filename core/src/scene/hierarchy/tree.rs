@@ -135,13 +135,13 @@ impl Tree {
         self.index_mut().0.order.rank_blocks();
     }
 
-    /// The nodes by depth and each node's parent, for a pass over the scene. The count of upkeep
+    /// The nodes by depth and their links, for a pass over the scene. The count of upkeep
     /// starts again from here.
-    pub(super) fn levels(&mut self) -> (&mut ByDepth, &[u32]) {
+    pub(super) fn levels(&mut self) -> (&mut ByDepth, &Children) {
         self.reorders.restart_count();
         let (index, children) = self.index_mut();
         index.upkeep = 0;
-        (&mut index.levels, &children.parents)
+        (&mut index.levels, children)
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 use std::iter::successors;
 
 use super::children::NONE;
-use crate::scene::prefetch::prefetch_row;
+use crate::scene::prefetch::{prefetch_row, prefetch_rows};
 
 pub(crate) const BLOCK: usize = 64;
 
@@ -138,7 +138,7 @@ impl TreeOrder {
     pub(super) fn prefetch(&self, slot: u32) {
         if let Some(block) = self.block_of(slot) {
             prefetch_row(&self.headers, block);
-            (0..BLOCK as u32).step_by(16).for_each(|place| prefetch_row(self.places(block), place));
+            prefetch_rows(self.places(block), 0..BLOCK - 1);
         }
     }
 

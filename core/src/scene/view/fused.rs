@@ -1,5 +1,6 @@
 //! The views of several buckets at once, for a pass that takes each range of pages through all.
 
+use std::ops::Range;
 use std::panic::Location;
 use std::sync::atomic::AtomicU8;
 
@@ -10,7 +11,8 @@ use frameweave_jobs::{FusedPass, Workers};
 use super::{
     BorrowedColumn, COLUMNS, Chunk, Data, Mode, Nodes, Part, Request, Run, Subject, View, Wanted,
 };
-use crate::scene::{PAGE, Scene, ones};
+use crate::scene::prefetch::prefetch_rows;
+use crate::scene::{PAGE, Scene};
 
 /// The transforms of this many pages stay in a core's second-level cache.
 const MOST_PAGES_PER_CHUNK: usize = 32;
@@ -98,12 +100,17 @@ impl<'a> FusedBorrows<'a> {
         // The pass runs a range's buckets one at a time, so each has its nodes' rows to itself.
         let of_range = |bucket: usize, chunk: usize| {
             let (view, first) = (views[bucket], starts[chunk]);
+            if let Some(&next) = views.get(bucket + 1) {
+                prefetch_pages(next, first..first + length);
+            }
             let (mut runs, mut count) = ([Run::FILLER; MOST_PAGES_PER_CHUNK], 0);
-            for page in ones(view.candidates_in(first / PAGE) & range_mask(first, length)) {
-                let page = first / PAGE * PAGE + page;
-                if let Some(run) = Run::new(page, view.matches_on(page)) {
-                    (runs[count], count) = (run, count + 1);
-                }
+            // A bucket requires only its own type. Whether a page has any is a coin toss, so an
+            // empty run is written too, and then overwritten.
+            let of_pages = view.parts[0].nodes.words.get(first..).unwrap_or_default();
+            for (page, &nodes) in (first..view.scene.slots.live.len()).zip(of_pages).take(length) {
+                let run = Run::new(page, nodes & view.eligible_on(page));
+                runs[count] = run.unwrap_or(Run::FILLER);
+                count += usize::from(run.is_some());
             }
             if count > 0 {
                 let written_columns = buckets[bucket].written_columns;
@@ -111,6 +118,15 @@ impl<'a> FusedBorrows<'a> {
             }
         };
         pass.run(workers, (views.len(), starts.len()), &|it| buckets[it].source, &of_range);
+    }
+}
+
+/// Each bucket reads a short piece of its store's tables, which no processor would foresee.
+fn prefetch_pages(view: View<'_>, pages: Range<usize>) {
+    prefetch_rows(&view.parts[0].nodes.words, pages.clone());
+    prefetch_rows(view.parts[0].states, pages.clone());
+    if let Nodes::Started { store } = view.nodes {
+        prefetch_rows(&view.scene.behaviours.stores[store].newcomers, pages);
     }
 }
 
@@ -132,12 +148,8 @@ fn cut<'a>(scene: &Scene, members: &[Member<'_>], arena: &'a Bump) -> (usize, &'
     }
     let pages: usize = occupied.iter().map(|pages| pages.count_ones() as usize).sum();
     let length = 1 << (pages / FEWEST_CHUNKS).clamp(1, MOST_PAGES_PER_CHUNK).ilog2();
-    let has_work = |&first: &usize| occupied[first / PAGE] & range_mask(first, length) != 0;
+    let has_work =
+        |&first: &usize| occupied[first / PAGE] >> (first % PAGE) & ((1 << length) - 1) != 0;
     let starts = (0..occupied.len() * PAGE).step_by(length).filter(has_work);
     (length, Vec::from_iter_in(starts, arena).into_bump_slice())
-}
-
-/// The bits of a range of pages in the word of their group.
-fn range_mask(first: usize, length: usize) -> u64 {
-    ((1 << length) - 1) << (first % PAGE)
 }

@@ -218,7 +218,7 @@ impl<'a> View<'a> {
     }
 
     /// The nodes of a page that match if they have the right parts.
-    #[inline]
+    #[inline(always)]
     fn eligible_on(self, page: usize) -> u64 {
         let slots = &self.scene.slots;
         match self.nodes {
