@@ -14,10 +14,9 @@ const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers");
 const FIRST_RELEASE: &str = "de07dcf";
 const TASKFLOW: &str = "taskflow=4.0";
 
-/// The Bevy settings to try. Each is kept for a scene if it makes Bevy faster there. The first is
-/// for `siege` alone.
-const BEVY_FLAGS: [&str; 4] =
-    ["--tiles=chunk", "--pipelined", "--sprites=mesh", "--static-transforms"];
+/// The Bevy settings to try. Each is kept for a scene if it makes Bevy faster there.
+const BEVY_FLAGS: [&str; 3] = ["--pipelined", "--sprites=mesh", "--static-transforms"];
+const BEVY_SIEGE_FLAGS: [&str; 3] = ["--tiles=chunk", "--pipelined", "--static-transforms"];
 
 /// The scenes of the `shapes` program.
 const SHAPES: [&str; 7] = ["mixed", "unmixed", "agents", "sparks", "quiet", "tiles", "loose-tiles"];
@@ -100,7 +99,7 @@ impl Programs {
             })
         };
         let (mut best, mut least) = (Vec::new(), time(&[])?);
-        for flag in BEVY_FLAGS.into_iter().skip(usize::from(run.scene != "siege")) {
+        for flag in if run.scene == "siege" { BEVY_SIEGE_FLAGS } else { BEVY_FLAGS } {
             let flags = [&best[..], &[flag]].concat();
             let time = time(&flags)?;
             if time < least {
