@@ -9,6 +9,7 @@
 //! Their own jobs then only report how they fared.
 
 use std::any::TypeId;
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -17,6 +18,7 @@ use bumpalo::Bump;
 use frameweave_jobs::{Access, Entry, FusedPass, Key, Plan, Run};
 
 use super::bucket::Runner;
+use super::scheduler::GROUPS;
 use crate::error::Result;
 use crate::scene::{FusedBorrows, FusedBucket, Mode, Nodes, Scene, Wanted};
 use crate::schedule::{Read, Resources};
@@ -50,16 +52,16 @@ struct State {
 
 /// Lets the buckets of each chain in `plan` share passes, by changing their jobs in `compiled`.
 pub(crate) fn fuse_buckets(plan: &Plan<Resources>, compiled: &mut Plan<Resources>) -> Result<()> {
-    let held_back: HashSet<_> = plan.held_back().collect();
-    for (group, entry) in plan.walk().filter(|(_, entry)| entry.is_group()) {
+    let held_back = LazyCell::new(|| HashSet::<&str>::from_iter(plan.held_back()));
+    for group in GROUPS {
         let mut open = OpenChain::default();
-        for child in entry.children() {
+        for child in plan.get(group).into_iter().flat_map(Entry::children) {
             let Some((runner, access)) = fusable(child) else {
                 std::mem::take(&mut open).close(compiled)?;
                 continue;
             };
             let link = Link { path: format!("{group}/{}", child.name()), runner: runner.clone() };
-            if held_back.contains(&*link.path) || !open.admits(runner, access) {
+            if !open.admits(runner, access) || held_back.contains(&*link.path) {
                 std::mem::take(&mut open).close(compiled)?;
             }
             open.add(link, access);

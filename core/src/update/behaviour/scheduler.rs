@@ -13,7 +13,8 @@ use crate::scene::Scene;
 use crate::schedule::{GraphJob, Loop};
 
 /// The groups that hold the buckets for `fixed_update`, `update` and `late_update`.
-const GROUPS: [&str; 3] = ["FixedUpdate/buckets", "Update/buckets", "PreLateUpdate/buckets"];
+pub(super) const GROUPS: [&str; 3] =
+    ["FixedUpdate/buckets", "Update/buckets", "PreLateUpdate/buckets"];
 
 struct Scheduled {
     type_id: TypeId,
