@@ -4,6 +4,9 @@
 #[doc = include_str!("../../README.md")]
 struct Readme;
 
+#[doc = include_str!("../../docs/snapshots.md")]
+mod snapshots {}
+
 #[doc = include_str!("../../docs/guide.md")]
 struct Guide;
 

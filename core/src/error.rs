@@ -195,6 +195,39 @@ pub enum Error {
         "`{name}` is not deterministic: hash {found:016x} ({mode}), not {expected:016x}; `DeterminismCheck` can find the cause"
     )]
     HashesDiffer { name: String, mode: String, found: u64, expected: u64 },
+    /// A type, function or scene could not be registered for snapshots.
+    #[error("cannot register {name:?}: {cause}")]
+    Register { name: String, cause: String },
+    /// The app has state that a snapshot would leave out. Each cause names some, and says what to do.
+    #[error("cannot take a snapshot:\n- {}", .causes.join("\n- "))]
+    NotCaptured { causes: Vec<String> },
+    /// Something is under way that a snapshot cannot hold. One can be taken in a later frame.
+    #[error("cannot take a snapshot while {cause}")]
+    SnapshotNotNow { cause: String },
+    /// A snapshot was refused. The app is as it was.
+    #[error("cannot go back to step {step}: {cause}")]
+    Restore { step: u64, cause: String },
+    /// A save file could not be written. Any older one is as it was.
+    #[error("cannot save `{}`: {cause}", path.display())]
+    Save { path: PathBuf, cause: String },
+    /// A save file was refused. The app is as it was.
+    #[error("cannot load `{}`: {cause}", path.display())]
+    Load { path: PathBuf, cause: String },
+    /// [`App::check_rollback`](crate::App::check_rollback) ran a step again with another result.
+    #[error(
+        "step {step} left {parts} different when it was run again; something that steps read is \
+         marked cosmetic, or is changed outside fixed steps"
+    )]
+    RollbackDiffers { step: u64, parts: String },
+    /// A player's input does not come back from JSON as its type.
+    #[error("a player's input must come back from JSON as it was, and so hold no NaN: {cause}")]
+    PlayerInput { cause: String },
+    /// Two connected apps have different states. They are no longer connected.
+    #[error("the two players are out of step: after step {step}, they differ in {parts}")]
+    Desync { step: u64, parts: String },
+    /// A connection could not be made, or has ended. The app can go on alone.
+    #[error("cannot play over the network: {cause}")]
+    Network { cause: String },
 }
 
 /// Prints the message, because a `main` that returns an error prints it with `Debug`.

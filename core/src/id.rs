@@ -6,6 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::num::NonZero;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 /// Marks an id with the app that made it, so that another app can refuse the id.
 ///
 /// All tags compare equal and hash to nothing. Two apps that are built alike thus have equal ids,
@@ -17,16 +19,22 @@ impl AppTag {
     /// The tag of an id that names nothing.
     const NONE: Self = Self(NonZero::<u32>::MAX);
 
+    /// The tag of an id that was deserialized. Every app accepts it.
+    const fn any() -> Self {
+        Self(NonZero::<u32>::MIN)
+    }
+
     /// A tag that comes again only after four billion more apps.
     pub(crate) fn new() -> Self {
         // `Relaxed`, as the count guards no data.
-        static APPS: AtomicU32 = AtomicU32::new(1);
+        static APPS: AtomicU32 = AtomicU32::new(2);
         NonZero::new(APPS.fetch_add(1, Relaxed)).map_or_else(Self::new, Self)
     }
 
+    /// Whether an id with this tag is valid in the app that has `other`.
     #[inline]
     pub(crate) fn is(self, other: Self) -> bool {
-        self.0 == other.0
+        self.0 == other.0 || self.0 == Self::any().0
     }
 }
 
@@ -61,8 +69,10 @@ impl Hash for AppTag {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
-/// Names a scene. An app never uses the same id twice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Names a scene. An app uses the same id twice only if it goes back to a snapshot.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct SceneId(pub(crate) u32);
 
 /// Whether a node is a part of the simulation, or only of the picture.
@@ -97,9 +107,13 @@ impl NodeIndex {
     }
 }
 
+/// The generation of an index that has never been handed out, or is retired. No id has it.
+pub(crate) const UNUSED: u32 = u32::MAX;
+
 /// Names one node. Once that node is freed, the id never names another.
 ///
-/// Only its own app accepts it, though it equals the id of the same node in an app built alike.
+/// Only its own app accepts it, though it equals the id of the same node in an app built alike. Any
+/// app accepts one that has been deserialized.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
     pub(crate) index: NodeIndex,
@@ -129,6 +143,23 @@ impl NodeId {
         Self { index: NodeIndex(u32::MAX), generation: 0, scene: SceneId(0), app: AppTag::NONE };
 }
 
+impl Serialize for NodeId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.index.0, self.generation, self.scene).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for NodeId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Deserialize::deserialize(deserializer)? {
+            (_, UNUSED, _) => Err(de::Error::custom("no node can have this id")),
+            (index, generation, scene) => {
+                Ok(Self { index: NodeIndex(index), generation, scene, app: AppTag::any() })
+            }
+        }
+    }
+}
+
 impl fmt::Debug for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { index, generation, scene, .. } = self;
@@ -148,11 +179,12 @@ impl fmt::Display for NodeId {
 }
 
 /// Names a timer or listener.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct CallbackId {
     /// The scene that the callback ends with, or `None` if it belongs to the app.
     pub(crate) owner: Option<SceneId>,
     pub(crate) serial: u64,
+    #[serde(skip, default = "AppTag::any")]
     pub(crate) app: AppTag,
 }
 

@@ -40,7 +40,9 @@ mod update;
 #[cfg(feature = "window")]
 mod window;
 
-pub use app::{App, AppHandle, Cursor, Recording, WindowSettings};
+#[cfg(feature = "net")]
+pub use app::net::Link;
+pub use app::{App, AppHandle, Cursor, Recording, Save, Snapshot, WindowSettings};
 pub use draw::{DebugLines, Stats};
 pub use error::{Error, Result};
 pub use events::{
@@ -61,11 +63,14 @@ pub use glam;
 #[doc(no_inline)]
 pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 pub use id::NodeId;
-pub use input::{Button, Control, Input, InputEvent, Key, PointerPhase, Touch};
+pub use input::{
+    Button, Control, Input, InputEvent, Key, PlayerInput, Players, PointerPhase, Touch,
+};
 pub use scene::{
     Batches, Camera, CameraId, Cameras, Change, Column, ColumnMut, Columns, Commands, Despawned,
     GlobalZ, Inbox, Instance, Mask, Mesh, NodeBuilder, NodeColumn, NodeEdit, Projection, Ray, Rect,
-    Scene, Shape, Sprite, StateHasher, StepTask, Style, Transform, Viewport, WorldTransforms,
+    Saveable, Scene, Shape, Sprite, StateHasher, StepTask, Style, Transform, Viewport,
+    WorldTransforms,
 };
 pub use schedule::{
     ConditionFn, Entry, FinishFn, Group, Job, JobFn, Loop, Params, Phase, PostFn, Read, Write,
@@ -95,10 +100,10 @@ pub mod prelude {
         Despawned, DeterminismCheck, Director, DirectorEdit, Error, Event, Events, Feed, Filter,
         FontId, Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input, InputEvent, Instance,
         Job, Key, Label, Light, ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeBuilder,
-        NodeEdit, NodeId, NodeMut, Phase, Place, Pointer, PointerId, PointerPhase, Priority,
-        Projection, Quat, Query, Random, Ray, Read, Reads, Recording, Rect, Remote, Result, Scene,
-        Scratch, Shape, Sorter, Sprite, Stats, Status, StepTask, Style, Task, Tasks, TextureId,
-        TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2, Uses, Vec2, Vec3,
-        Viewport, WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
+        NodeEdit, NodeId, NodeMut, Phase, Place, Players, Pointer, PointerId, PointerPhase,
+        Priority, Projection, Quat, Query, Random, Ray, Read, Reads, Recording, Rect, Remote,
+        Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status, StepTask, Style, Task, Tasks,
+        TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2, Uses,
+        Vec2, Vec3, Viewport, WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
     };
 }

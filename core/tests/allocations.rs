@@ -1,39 +1,14 @@
 //! A steady frame allocates nothing of ours, and memory follows the scene. The counts are of the
 //! whole process, so this is one test in a binary of its own.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+mod counting;
+
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use counting::{ALLOCATIONS, LIVE_BYTES};
 use frameweave::prelude::*;
 use frameweave::profile::{Detail, Timeline};
-
-/// Relaxed is enough: a frame's end orders its workers' counts before the reader.
-static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-
-static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
-
-struct Counting;
-
-// SAFETY: every call goes to `System` unchanged. The default `realloc` goes through `alloc`.
-#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Relaxed);
-        LIVE_BYTES.fetch_add(layout.size(), Relaxed);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        LIVE_BYTES.fetch_sub(layout.size(), Relaxed);
-        // SAFETY: `pointer` came from `System`, with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 const FRAMES: usize = 40;
 

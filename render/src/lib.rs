@@ -62,7 +62,7 @@ pub use text::{Align, FontId, Fonts, Label};
 pub use gpu::Renderer;
 #[doc(hidden)]
 pub use {
-    assets::replace_file,
+    assets::{replace_file, replace_file_durably},
     packet::{Area, DrawList, Line, Look, Material, Packet, Quad, View, Writer},
     text::Glyph,
 };

@@ -75,7 +75,7 @@ impl Compiler {
         Ok(is_outdated)
     }
 
-    fn end_scenes(&mut self, resources: &mut Resources) -> Result<()> {
+    pub(super) fn end_scenes(&mut self, resources: &mut Resources) -> Result<()> {
         let mut ended = mem::take(&mut resources.built_in::<Stack>().ended);
         if ended.is_empty() {
             return Ok(());

@@ -10,7 +10,9 @@ use super::compiler::{Compiler, FrameExtent, compile_loop};
 
 use super::loops::closing_loop;
 use super::observe::Observer;
-use super::replay::InputSource;
+use super::replay::{InputSource, Next};
+use super::snapshot::Snapshots;
+use super::steps::AnyPlayers;
 use super::threads::{PoolChoice, Threads};
 use super::{observe, readers};
 use crate::draw::Stats;
@@ -25,7 +27,7 @@ type MakeGraph = dyn Fn(&Resources, FrameExtent) -> Result<Graph<Resources>>;
 
 pub(crate) struct Engine {
     /// It drops first, so that it reports even if a resource panics as it drops.
-    observer: Observer,
+    pub(super) observer: Observer,
     pub(crate) resources: Resources,
     /// The resources that every app starts with.
     pub(super) built_in_resources: Vec<Key>,
@@ -38,13 +40,17 @@ pub(crate) struct Engine {
     /// A panic that was contained between frames or around the graph. It fails the next frame to end.
     pub(super) contained_panic: Option<Error>,
     pub(super) stack_size: StackSize,
-    compiler: Compiler,
+    pub(super) snapshots: Snapshots,
+    pub(super) players: Option<AnyPlayers>,
+    #[cfg(feature = "net")]
+    pub(super) connection: Option<Box<dyn super::net::Connection>>,
+    pub(super) compiler: Compiler,
     graph: Graph<Resources>,
     /// What `graph` was compiled for, or `None` if the loop has changed since.
     extent: Option<FrameExtent>,
     /// The graph for the other extent, so that a host can mix frames and fixed steps with no compile.
     other_graph: Option<Graph<Resources>>,
-    remote: Remote,
+    pub(super) remote: Remote,
     was_paused: bool,
     has_ended: bool,
 }
@@ -76,6 +82,10 @@ impl Engine {
             make_graph: None,
             contained_panic: None,
             stack_size: StackSize::default(),
+            snapshots: Snapshots::default(),
+            players: None,
+            #[cfg(feature = "net")]
+            connection: None,
             compiler: Compiler::default(),
             graph: Graph::new(&Plan::new()),
             extent: None,
@@ -129,8 +139,17 @@ impl Engine {
             let _wait = profile::wait("pacing");
             self.pacer.next_delta()
         });
-        let (mode, delta) =
-            self.input_source.begin_frame(&mut self.resources, &self.remote, (mode, delta))?;
+        #[cfg(feature = "net")]
+        if !self.drive_connection(if mode.simulates() { delta } else { Duration::ZERO })? {
+            return self.obey_director();
+        }
+        let (mode, delta) = loop {
+            match self.input_source.begin_frame(&mut self.resources, &self.remote, (mode, delta))? {
+                Next::Frame(mode, delta) => break (mode, delta),
+                Next::Call(call) => self.call(call)?,
+                Next::Step => return self.hosts_step().map(|_| Status::Running),
+            }
+        };
         #[cfg(feature = "gpu")]
         self.fit_target_to_replay()?;
         self.resources.built_in::<Time>().set_next_delta(delta);
@@ -140,7 +159,9 @@ impl Engine {
         self.resources.built_in::<Stats>().frame_time = start.elapsed();
         observe::mark_frame(&self.graph, &mut self.resources);
         let checked = self.input_source.end_frame(&self.resources, self.threads.workers());
-        result.and(checked).map(|()| Status::Running)
+        result?;
+        let has_stepped = self.resources.built_in::<Time>().steps_this_frame() > 0;
+        checked.and(if has_stepped { self.after_step() } else { Ok(()) }).map(|()| Status::Running)
     }
 
     /// Resizes an offscreen target to the recorded viewport. A window keeps its own size.
@@ -155,23 +176,6 @@ impl Engine {
             }
         }
         Ok(())
-    }
-
-    /// Runs one fixed step. If its mail or input postpones it, it is run with the next graph.
-    pub(crate) fn fixed_step(&mut self) -> Result<Status> {
-        self.observer.start()?;
-        while self.obey_director()? != Status::Ended {
-            self.remote.mailbox().admit(|_| true);
-            self.resources.built_in::<Time>().advance_one_step();
-            let result =
-                self.run(FrameMode { playing: true, paused: false }, FrameExtent::FixedStep);
-            let is_postponed = self.resources.built_in::<Time>().take_back_postponed_step();
-            result?;
-            if !is_postponed {
-                return Ok(Status::Running);
-            }
-        }
-        Ok(Status::Ended)
     }
 
     #[cfg(feature = "gpu")]
@@ -197,12 +201,16 @@ impl Engine {
         Ok(&self.graph)
     }
 
-    fn run(&mut self, mode: FrameMode, extent: FrameExtent) -> Result<()> {
+    /// Starts the workers, and enters the first scene. Later ones are entered by the scene switch.
+    pub(super) fn start(&mut self) -> Result<()> {
         if matches!(self.threads, Threads::Unchosen) {
             self.start_pool(PoolChoice::from_environment()?)?;
         }
-        // Enters the first scene. Later ones are entered by the scene switch.
-        self.resources.built_in::<Scene>().enter()?;
+        if self.has_ended { Ok(()) } else { self.resources.built_in::<Scene>().enter() }
+    }
+
+    pub(super) fn run(&mut self, mode: FrameMode, extent: FrameExtent) -> Result<()> {
+        self.start()?;
         self.next_graph(extent)?;
         if !self.input_source.hashes_slots()
             && self.resources.built_in::<Scene>().compact_if_sparse()
@@ -233,7 +241,7 @@ impl Engine {
     }
 
     /// Ends or restarts the app, if that was asked for.
-    fn obey_director(&mut self) -> Result<Status> {
+    pub(super) fn obey_director(&mut self) -> Result<Status> {
         let depth = self.resources.built_in::<Stack>().depth();
         let director = self.resources.built_in::<Director>();
         self.remote.instruct(director);

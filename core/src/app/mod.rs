@@ -6,6 +6,9 @@
 //! frame (`engine_cell.rs`). The engine compiles the loop if it has changed (`compiler.rs`), takes
 //! the frame's input live or from a recording (`replay/`), and runs the graph. The result can then
 //! be hashed (`hash/`). The graph runs on `threads.rs`, whose number `auto_workers/` may choose.
+//!
+//! Between frames, the engine can run steps alone (`steps.rs`) and go back to earlier ones
+//! (`snapshot/`). That is how it plays over a network (`net/`).
 
 mod auto_workers;
 mod built_in;
@@ -18,12 +21,16 @@ mod hash;
 #[cfg(feature = "overlay")]
 pub(crate) mod layer;
 mod loops;
+#[cfg(feature = "net")]
+pub(crate) mod net;
 mod observe;
 mod pacing;
 mod readers;
 mod remedies;
 mod removal;
 mod replay;
+mod snapshot;
+mod steps;
 #[cfg(feature = "gpu")]
 mod target;
 mod threads;
@@ -56,6 +63,7 @@ pub(crate) use threads::{Threads, core_count};
 
 pub(crate) use hash::{HashPart, parts};
 pub use replay::Recording;
+pub use snapshot::{Save, Snapshot};
 pub use window_settings::{Cursor, WindowSettings};
 
 const BETWEEN_FRAMES: &str = "an `App` is used between its frames, not by its own jobs";
@@ -72,6 +80,7 @@ const HARMLESS_TO_REPLAYS: &[TypeId] = &[
 fn install(resources: &mut Resources) {
     resources.insert(WindowSettings::default());
     resources.insert(hash::UserParts::default());
+    resources.insert(snapshot::CosmeticTypes::default());
 }
 
 /// A scene, resources and the loop that runs over them. Its main thread is the one that made it.
@@ -130,10 +139,12 @@ impl App {
     /// Each first takes in edits, posted closures and input, and delivers their events. Resources
     /// can be borrowed between calls.
     ///
-    /// It is refused while recording or replaying.
+    /// A recording holds each step as it does a frame. It is refused while replaying.
     pub fn run_fixed_steps(&mut self, count: u64) -> Result<Status> {
         let mut engine = self.cell.enter()?;
-        engine.input_source.require_live()?;
+        if engine.input_source.is_replaying() {
+            return Err(Error::RecordingInUse);
+        }
         for _ in 0..count {
             if engine.checked(Engine::fixed_step)? == Status::Ended {
                 return Ok(Status::Ended);

@@ -41,6 +41,13 @@ impl Visits {
         &self.0[self.0.len() - 1].1
     }
 
+    /// Forgets all scenes but these, since a restore lets other scenes have the ids of ended ones.
+    pub(crate) fn keep_only(&mut self, kept: &[SceneId]) {
+        for visit in self.0.iter_mut().skip_while(|(id, _)| kept.contains(id)) {
+            *visit = (SceneId(u32::MAX), Visit::default());
+        }
+    }
+
     /// `None` for a scene that has arrived since the last visit.
     pub(crate) fn of(&self, scene: SceneId) -> Option<&Visit> {
         // Ids rise towards the top of the stack.

@@ -14,7 +14,7 @@ use crate::limits::{MAX_UNREAD_EVENTS, PATIENT_FRAMES};
 /// The state of one `Events` parameter, shared between its closure and the history.
 pub(crate) struct Cursor {
     pub(super) event: TypeId,
-    event_name: &'static str,
+    pub(super) event_name: &'static str,
     progress: Mutex<Progress>,
     /// Only for a type of input. Its events come before those from `Progress::next` on.
     backlog: Option<AtomicRefCell<Box<dyn AnyBacklog>>>,
@@ -69,6 +69,17 @@ impl Cursor {
     /// The number of the first event that the log must keep for the reader.
     pub(super) fn next(&self) -> u64 {
         self.progress().next
+    }
+
+    /// The first event that a reader in fixed steps will get.
+    pub(super) fn next_in_steps(&self, log: &EventLog) -> u64 {
+        let progress = self.progress();
+        progress.next.max(if progress.is_tracked { log.first } else { log.step_start })
+    }
+
+    pub(super) fn move_to(&self, next: u64) {
+        let mut progress = self.progress();
+        (progress.next, progress.is_tracked) = (next, true);
     }
 
     /// Chooses where a reader starts that is not tracked yet.

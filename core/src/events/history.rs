@@ -10,7 +10,7 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use super::cursor::Cursor;
-use super::hold_back::{FrameReport, ReaderOwner};
+use super::hold_back::{Cadence, FrameReport, ReaderOwner};
 use super::log::EventLog;
 use crate::limits::PATIENT_FRAMES;
 use crate::schedule::AnyValue;
@@ -34,13 +34,13 @@ impl Reader {
 
 /// A log for each type of event, in the order in which the types were first used.
 #[derive(Default)]
-struct Logs {
+pub(super) struct Logs {
     all: Vec<EventLog>,
     indices: BTreeMap<TypeId, usize>,
 }
 
 impl Logs {
-    fn of(&mut self, event: TypeId) -> &mut EventLog {
+    pub(super) fn of(&mut self, event: TypeId) -> &mut EventLog {
         let index = *self.indices.entry(event).or_insert_with(|| {
             self.all.push(EventLog::default());
             self.all.len() - 1
@@ -51,7 +51,7 @@ impl Logs {
 
 #[derive(Default)]
 pub(crate) struct EventHistory {
-    logs: Logs,
+    pub(super) logs: Logs,
     /// The readers of the loop's jobs and conditions.
     in_loop: Vec<Reader>,
     /// The readers of timers and listeners.
@@ -90,8 +90,20 @@ impl EventHistory {
     pub(crate) fn begin_step(&mut self, new_readers: &mut Vec<Reader>) {
         let in_steps = new_readers.extract_if(.., |reader| reader.owner.cadence.is_in_steps());
         in_steps.for_each(|reader| self.track_callback(reader));
-        self.logs.all.iter_mut().for_each(|log| log.step_start = log.end);
+        for log in &mut self.logs.all {
+            (log.step_start, log.last_step) = (log.end, log.end..log.end);
+        }
         self.frames_to_keep_step = PATIENT_FRAMES;
+    }
+
+    pub(crate) fn end_step(&mut self) {
+        self.logs.all.iter_mut().for_each(|log| log.last_step.end = log.end);
+    }
+
+    /// The readers that run outside fixed steps.
+    pub(super) fn frame_readers(&self) -> impl Iterator<Item = &Arc<Cursor>> {
+        let readers = self.in_loop.iter().chain(&self.in_callbacks);
+        readers.filter(|it| it.owner.cadence != Cadence::EachStep).map(|reader| &reader.cursor)
     }
 
     /// Lets the last step's events go as they expire, since no next step could read them.
@@ -123,7 +135,7 @@ impl EventHistory {
             if self.frames_to_keep_step == 0 {
                 log.step_start = log.step_start.max(log.fresh);
             }
-            log.wanted = log.step_start;
+            log.wanted = if log.is_hashed { log.last_step.start } else { log.step_start };
         }
         self.in_callbacks.retain(|reader| Arc::strong_count(&reader.cursor) > 1);
         for Reader { cursor, owner } in self.in_loop.iter().chain(&self.in_callbacks) {

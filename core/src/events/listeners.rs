@@ -4,12 +4,14 @@ use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
+use serde::{Deserialize, Serialize};
+
 use crate::id::{CallbackId, NodeId, NodeIndex};
 use crate::schedule::{ByNode, Callback, drop_by_serial};
 
 /// The order in which listeners are called: fixed priorities below 0, then nodes from the topmost
 /// drawn down, then fixed priorities from 0. An `i32` or a [`NodeId`] converts into one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Priority {
     /// Lower is earlier. Equal ones run as they were added, the app's before the scene's.
@@ -40,11 +42,14 @@ impl From<NodeId> for Priority {
 }
 
 /// The handle that removes a listener.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ListenerId(pub(crate) CallbackId);
 
+/// The `added_in` of a listener that waits for the next frame.
+const WAITING: u64 = u64::MAX;
+
 pub(crate) struct Listener {
-    event: TypeId,
+    pub(crate) event: TypeId,
     pub(crate) priority: Priority,
     /// The number of the outermost dispatch in which the listener was added. It is called only in
     /// later ones.
@@ -62,7 +67,7 @@ struct ListenersOfEvent {
 
 #[derive(Default)]
 pub(crate) struct Listeners {
-    last_serial: u64,
+    pub(crate) last_serial: u64,
     pub(crate) all: HashMap<u64, Listener>,
     by_event: HashMap<TypeId, ListenersOfEvent>,
     by_node: ByNode,
@@ -94,27 +99,49 @@ impl Listeners {
         callback: Callback,
     ) -> u64 {
         self.last_serial += 1;
-        let serial = self.last_serial;
-        self.waiting.extend(added_in.is_none().then_some(serial));
-        let (added_in, callback) = (added_in.unwrap_or(u64::MAX), Some(callback));
-        self.all.insert(serial, Listener { event, priority, added_in, callback });
-        let of_event = self.by_event.entry(event).or_default();
+        let (added_in, callback) = (added_in.unwrap_or(WAITING), Some(callback));
+        self.insert(self.last_serial, Listener { event, priority, added_in, callback });
+        self.last_serial
+    }
+
+    /// Adds a listener from a snapshot, to start with the next frame or step. A cosmetic one that has
+    /// the same serial gets a new one.
+    pub(crate) fn restore(
+        &mut self,
+        serial: u64,
+        event: TypeId,
+        priority: Priority,
+        callback: Callback,
+    ) {
+        if let Some(other) = self.take(serial) {
+            self.last_serial += 1;
+            self.insert(self.last_serial, other);
+        }
+        self.insert(
+            serial,
+            Listener { event, priority, added_in: WAITING, callback: Some(callback) },
+        );
+    }
+
+    fn insert(&mut self, serial: u64, listener: Listener) {
+        self.waiting.extend((listener.added_in == WAITING).then_some(serial));
+        let of_event = self.by_event.entry(listener.event).or_default();
         of_event.serials.insert(serial);
         of_event.newest = serial;
-        if let Some(node) = priority.node() {
-            self.by_node.insert(node.index, serial);
-        }
-        serial
+        listener.priority.node().inspect(|node| self.by_node.insert(node.index, serial));
+        self.all.insert(serial, listener);
     }
 
     pub(crate) fn remove(&mut self, serial: u64) -> bool {
-        let Some(Listener { event, priority, .. }) = self.all.remove(&serial) else { return false };
-        self.by_event.entry(event).or_default().serials.remove(&serial);
+        self.take(serial).is_some()
+    }
+
+    pub(crate) fn take(&mut self, serial: u64) -> Option<Listener> {
+        let listener = self.all.remove(&serial)?;
+        self.by_event.entry(listener.event).or_default().serials.remove(&serial);
         self.silencings += 1;
-        if let Some(node) = priority.node() {
-            self.by_node.remove(node.index, serial);
-        }
-        true
+        listener.priority.node().inspect(|node| self.by_node.remove(node.index, serial));
+        Some(listener)
     }
 
     pub(crate) fn remove_all_on(&mut self, node: NodeIndex) {

@@ -1,6 +1,7 @@
 //! The delivered events of one type. They are numbered from 0, in the order of their delivery.
 
 use std::any::Any;
+use std::ops::Range;
 
 use crate::schedule::discard;
 
@@ -21,7 +22,7 @@ pub(super) struct EventLog {
     /// `None` until the first event, since a reader cannot make a list of its type.
     events: Option<Box<dyn AnyEvents>>,
     /// The oldest that is still stored.
-    first: u64,
+    pub(super) first: u64,
     /// The next to be delivered.
     pub(super) end: u64,
     /// Those before it have expired. Only a reader that was held back still gets them.
@@ -36,6 +37,10 @@ pub(super) struct EventLog {
     pub(super) step_start: u64,
     /// The first after the last scene switch.
     pub(super) scene_start: u64,
+    /// Those that the last fixed step delivered.
+    pub(super) last_step: Range<u64>,
+    /// Whether the step hash covers those, so that they must be kept until the next step.
+    pub(super) is_hashed: bool,
 }
 
 impl EventLog {

@@ -35,6 +35,15 @@ impl<Q: TypedQueue + ?Sized> MixedQueue<Q> {
         self.order.pop_front().map(|number| &mut *self.queues[number as usize].0)
     }
 
+    /// For each value, oldest first, its typed queue and its place there.
+    pub(crate) fn places(&self) -> impl Iterator<Item = (&Q, usize)> {
+        let mut passed = vec![0; if self.is_empty() { 0 } else { self.queues.len() }];
+        self.order.iter().map(move |&number| {
+            passed[number as usize] += 1;
+            (&*self.queues[number as usize].0, passed[number as usize] - 1)
+        })
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.order.len()
     }

@@ -19,6 +19,7 @@ mod mixed_queue;
 mod pointer;
 mod queue;
 mod reader;
+mod snapshot;
 
 use crate::schedule::Resources;
 
@@ -27,13 +28,14 @@ pub(crate) use event::{AnyEvent, ListenerCall};
 pub(crate) use history::{EventHistory, Reader};
 pub(crate) use hold_back::{Cadence, FrameReport, ReaderOwner};
 pub use listener_fn::ListenerFn;
-pub(crate) use listeners::Listeners;
+pub(crate) use listeners::{Listener, Listeners};
 pub use listeners::{ListenerId, Priority};
 pub(crate) use mixed_queue::MixedQueue;
 pub(crate) use pointer::{Claim, Pointers};
 pub use pointer::{Pointer, PointerId};
 pub(crate) use queue::{EventQueue, TypedEventQueue, deliver};
 pub use reader::Events;
+pub(crate) use snapshot::{Places, StepReader};
 
 pub(crate) fn install(resources: &mut Resources) {
     resources.insert(EventHistory::default());

@@ -1,6 +1,6 @@
 //! Events that have been sent and not yet delivered.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 use std::collections::VecDeque;
 
 use super::mixed_queue::{MixedQueue, TypedQueue};
@@ -24,6 +24,12 @@ pub(crate) fn deliver<E: Send + Sync + 'static>(
     Ok(())
 }
 
+pub(crate) struct Undelivered<'a> {
+    pub(crate) event: &'a dyn Any,
+    pub(crate) name: &'static str,
+    pub(crate) only_for: Option<NodeId>,
+}
+
 pub(crate) trait TypedEventQueue: Any + Send + Sync {
     fn deliver_next(
         &mut self,
@@ -32,6 +38,8 @@ pub(crate) trait TypedEventQueue: Any + Send + Sync {
     ) -> Result<()>;
 
     fn move_next(&mut self, to: &mut Sent);
+
+    fn peek(&self, place: usize) -> Undelivered<'_>;
 
     /// The `VecDeque` that is pushed to.
     fn values(&mut self) -> &mut dyn Any;
@@ -48,6 +56,10 @@ impl<E: Send + Sync + 'static> TypedEventQueue for VecDeque<E> {
 
     fn move_next(&mut self, to: &mut Sent) {
         self.pop_front().into_iter().for_each(|event| to.push(event, |queue| queue));
+    }
+
+    fn peek(&self, place: usize) -> Undelivered<'_> {
+        Undelivered { event: &self[place], name: type_name::<E>(), only_for: None }
     }
 
     fn values(&mut self) -> &mut dyn Any {
@@ -82,6 +94,11 @@ impl<E: Send + Sync + 'static> TypedEventQueue for AddressedQueue<E> {
 
     fn move_next(&mut self, to: &mut Sent) {
         self.0.pop_front().into_iter().for_each(|event| event.push_onto(to));
+    }
+
+    fn peek(&self, place: usize) -> Undelivered<'_> {
+        let Addressed(node, event) = &self.0[place];
+        Undelivered { event: &**event, name: type_name::<E>(), only_for: Some(*node) }
     }
 
     fn values(&mut self) -> &mut dyn Any {
@@ -120,6 +137,11 @@ impl EventQueue {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.sent.is_empty()
+    }
+
+    /// In the order in which they will be delivered.
+    pub(crate) fn undelivered(&self) -> impl Iterator<Item = Undelivered<'_>> {
+        self.held.places().chain(self.sent.places()).map(|(queue, place)| queue.peek(place))
     }
 
     /// Takes over what a scene queued while it was being built.

@@ -6,7 +6,7 @@ const MAX_EVENTS: usize = 1024;
 /// Extra room that only releases may use, so that a full list leaves no key or finger stuck down.
 const RESERVE: usize = 256;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct EventList {
     pub(super) events: Vec<InputEvent>,
     pub(super) text: String,

@@ -9,13 +9,16 @@
 mod control;
 mod event;
 mod event_list;
+mod players;
 mod state;
 
 use crate::schedule::Resources;
 
 pub use control::{Button, Control, Key};
 pub use event::{InputEvent, PointerPhase, Touch};
+pub use players::{PlayerInput, Players};
 pub use state::Input;
+pub(crate) use state::StepInput;
 
 pub(crate) fn install(resources: &mut Resources) {
     resources.insert(Input::default());

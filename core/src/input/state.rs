@@ -39,6 +39,9 @@ pub struct Input {
     unstepped_changes: Changes,
     /// The changes that the running fixed step sees in place of the frame's. `None` outside a step.
     step_changes: Option<Changes>,
+    last_step_changes: Changes,
+    /// Whether it only repeats a step's input, with the point of the world that that step saw.
+    is_repeat: bool,
 
     /// In the order pressed, which is the order in which a loss of focus releases them.
     next_held: Vec<Control>,
@@ -64,6 +67,30 @@ struct Changes {
     released: u128,
     motion: Vec2,
     wheel: Vec2,
+}
+
+/// All that one fixed step saw of the input.
+pub(crate) struct StepInput {
+    levels: Levels,
+    touches: Vec<Touch>,
+    cursor_world: Option<Vec2>,
+    changes: Changes,
+    events: EventList,
+}
+
+impl StepInput {
+    /// An input of which the next fixed step sees the same.
+    pub(crate) fn to_input(&self) -> Input {
+        Input {
+            levels: self.levels,
+            touches: self.touches.clone(),
+            step_cursor_world: self.cursor_world,
+            unstepped_changes: self.changes,
+            unstepped_events: self.events.clone(),
+            is_repeat: true,
+            ..Input::default()
+        }
+    }
 }
 
 impl Input {
@@ -182,10 +209,23 @@ impl Input {
 
     /// Makes the accessors report the changes since the last fixed step.
     pub(crate) fn begin_fixed_step(&mut self, to_world: impl Fn(Vec2) -> Vec2) {
-        self.step_cursor_world = self.levels.cursor.map(to_world);
+        if !self.is_repeat {
+            self.step_cursor_world = self.levels.cursor.map(to_world);
+        }
         swap(&mut self.step_events, &mut self.unstepped_events);
         self.unstepped_events.clear();
-        self.step_changes = Some(take(&mut self.unstepped_changes));
+        self.last_step_changes = take(&mut self.unstepped_changes);
+        self.step_changes = Some(self.last_step_changes);
+    }
+
+    pub(crate) fn of_last_step(&self) -> StepInput {
+        StepInput {
+            levels: self.levels,
+            touches: self.touches.clone(),
+            cursor_world: self.step_cursor_world,
+            changes: self.last_step_changes,
+            events: self.step_events.clone(),
+        }
     }
 
     /// Makes the accessors report the frame's changes again.

@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::panic::Location;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use atomic_refcell::AtomicRefCell;
+use atomic_refcell::{AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::{Job, Key};
 
 use super::erased::{AnyVec, IdOf, Moved};
 use super::feeds::Change;
-use super::pages::{NodeSet, Renumbering};
+use super::pages::{NodeSet, Renumbering, UnsavedPages};
 use super::{PAGE, Scene, page_and_bit};
 use crate::id::NodeKind;
 use crate::schedule::{Resources, StateType};
@@ -67,10 +67,19 @@ pub(crate) struct Store {
     pub(super) newcomers: Vec<u64>,
     with_newcomers: Vec<usize>,
     /// Whether a simulated node has ever had the behaviour.
-    is_simulated: bool,
+    pub(super) is_simulated: bool,
+    pub(super) unsaved: UnsavedPages,
+    /// Whether all of it has been lent out to be changed since the last snapshot. `Relaxed`, as it
+    /// is read between frames.
+    pub(super) was_lent: AtomicBool,
 }
 
 impl Store {
+    pub(crate) fn borrow_mut(&self) -> AtomicRefMut<'_, Vec<AnyVec>> {
+        self.was_lent.store(true, Relaxed);
+        self.states.borrow_mut()
+    }
+
     /// The page of a node's behaviour, and its place there.
     #[inline]
     pub(crate) fn locate(&self, slot: u32) -> Option<(usize, usize)> {
@@ -98,12 +107,14 @@ impl Store {
         states[page].insert(self.nodes.rank(slot), behaviour);
         self.nodes.insert(slot);
         self.len += 1;
+        self.unsaved.mark(page);
     }
 
     fn remove(&mut self, slot: u32) -> bool {
         let Some((page, index)) = self.locate(slot) else { return false };
         self.nodes.remove(slot);
         self.len -= 1;
+        self.unsaved.mark(page);
         self.states.get_mut()[page].remove(index..index + 1);
         true
     }
@@ -134,6 +145,7 @@ impl BehaviourStorage {
     pub(crate) fn get_mut<B: 'static>(&mut self, slot: u32) -> Option<&mut B> {
         let store = &mut self.stores[*self.places.get(&TypeId::of::<B>())?];
         let (page, index) = store.locate(slot)?;
+        store.unsaved.mark(page);
         Some(&mut store.states.get_mut()[page].as_mut_slice(&IdOf::new())[index])
     }
 
@@ -171,7 +183,7 @@ impl BehaviourStorage {
     }
 
     /// The store for a type that a node of `kind` is about to get.
-    fn store_for(
+    pub(super) fn store_for(
         &mut self,
         behaviour_type: &'static BehaviourType,
         kind: NodeKind,
@@ -188,18 +200,17 @@ impl BehaviourStorage {
                 self.places.values_mut().for_each(|it| *it -= usize::from(*it > place));
                 Store { is_simulated, ..self.stores.remove(place) }
             }
-            None => {
-                let (nodes, len, states, newcomers, with_newcomers) = Default::default();
-                Store {
-                    behaviour_type,
-                    nodes,
-                    len,
-                    states,
-                    newcomers,
-                    with_newcomers,
-                    is_simulated,
-                }
-            }
+            None => Store {
+                behaviour_type,
+                nodes: NodeSet::EMPTY,
+                len: 0,
+                states: AtomicRefCell::default(),
+                newcomers: Vec::new(),
+                with_newcomers: Vec::new(),
+                is_simulated,
+                unsaved: UnsavedPages::default(),
+                was_lent: AtomicBool::new(false),
+            },
         };
         self.places.insert(behaviour_type.id, self.stores.len());
         self.unscheduled.push((behaviour_type.id, behaviour_type.buckets, origin));

@@ -1,6 +1,6 @@
 //! Adding and removing a scene's timers and listeners.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::panic::Location;
 
 use frameweave_jobs::Outcome;
@@ -186,18 +186,20 @@ impl Scene {
 }
 
 #[track_caller]
-fn timer_callback<P: Params>(work: impl JobFn<P> + Send, state: P::State) -> Callback {
-    let mut work = bind(work, state);
-    Callback::new(Box::new(move |_, from, run| work(from, run)))
+pub(crate) fn timer_callback<P: Params>(work: impl JobFn<P> + Send, state: P::State) -> Callback {
+    let (function, mut work) = (work.type_id(), bind(work, state));
+    Callback::new(Box::new(move |_, from, run| work(from, run))).of_function(function)
 }
 
 #[track_caller]
-fn listener_callback<E: 'static, P: Params>(
+pub(crate) fn listener_callback<E: 'static, P: Params>(
     mut work: impl ListenerFn<E, P>,
     state: P::State,
 ) -> Callback {
+    let function = work.type_id();
     Callback::new(Box::new(move |event, from, run| {
         let event = event.downcast_ref().ok_or("a listener got an event of another type")?;
         P::fetch(&state, from, run, |items| work.call(event, items).into_result())?
     }))
+    .of_function(function)
 }

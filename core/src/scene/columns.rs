@@ -1,16 +1,19 @@
 //! The columns that every node has. To add one, give it a row in the table below.
 //!
-//! Storage, spawning, the job parameters, the view that buckets and queries have, the visit's change bits and
-//! the hash all follow from that row. Its value implements `Words`, and its setters go in `edit.rs`
-//! and on `NodeMut`.
+//! Storage, spawning, the job parameters, the view that buckets and queries have, the visit's
+//! change bits, the hash and snapshots all follow from that row. Its value implements `Words`, and
+//! its setters go in `edit.rs` and on `NodeMut`.
+
+use std::sync::Arc;
 
 use atomic_refcell::AtomicRefCell;
 use frameweave_jobs::{Key, Workers};
+use serde::{Deserialize, Serialize};
 
 use super::drawable::Shape;
 use super::hash::words::{Words, hash_rows};
 use super::hash::{HashScope, sum_nodes};
-use super::pages::{ColumnData, PAGE, Renumbering};
+use super::pages::{ColumnData, PAGE, Renumbering, UnsavedPages};
 use super::prefetch::prefetch_row;
 use super::slots::Slots;
 use super::style::Style;
@@ -26,6 +29,9 @@ node_columns! {
     styles: Style, Style, APPEARANCE, restyled;
     global_z: GlobalZ, f32, GLOBAL_Z, reordered;
 }
+
+/// A bit for each row of the table.
+pub(super) type ColumnSet = u16;
 
 /// A set of node columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +141,69 @@ macro_rules! node_columns {
             $(pub(crate) $field: AtomicRefCell<ColumnData<$value>>,)*
         }
 
+        /// One page of each column, in a snapshot.
+        #[derive(Clone)]
+        pub(super) struct SavedColumns {
+            $($field: Arc<[$value]>,)*
+        }
+
+        /// One node's values, in a save file. A column that is added later goes last, with a default.
+        #[derive(Serialize, Deserialize)]
+        pub(super) struct SavedRow {
+            $($field: $value,)*
+        }
+
+        impl SavedColumns {
+            /// A page that has these rows at their offsets, and the defaults elsewhere.
+            pub(super) fn of<'a>(rows: impl Iterator<Item = (usize, &'a SavedRow)>) -> Self {
+                $(let mut $field = [<$value>::default(); PAGE];)*
+                for (offset, row) in rows {
+                    $($field[offset] = row.$field;)*
+                }
+                Self { $($field: $field.into()),* }
+            }
+
+            pub(super) fn row(&self, offset: usize) -> SavedRow {
+                SavedRow { $($field: self.$field[offset]),* }
+            }
+
+            /// The columns in which the two do not share their memory.
+            pub(super) fn differences(&self, other: &Self) -> ColumnSet {
+                $(ColumnSet::from(!Arc::ptr_eq(&self.$field, &other.$field)) << Row::$name as u8)|*
+            }
+        }
+
         impl NodeColumns {
+            /// Returns a function that copies the `wanted` columns of a page over those of `saved`.
+            pub(super) fn saver(&mut self) -> impl Fn(usize, ColumnSet, &mut SavedColumns) + Sync {
+                $(let $field = &*self.$field.get_mut();)*
+                move |page, wanted, saved| {
+                    $(if wanted >> Row::$name as u8 & 1 == 1 {
+                        saved.$field = $field.save_page(page);
+                    })*
+                }
+            }
+
+            pub(super) fn restore(
+                &mut self,
+                (page, live): (usize, u64),
+                wanted: ColumnSet,
+                saved: &SavedColumns,
+            ) {
+                $(if wanted >> Row::$name as u8 & 1 == 1 {
+                    self.$field.get_mut().restore_page(page, &saved.$field, live);
+                })*
+            }
+
+            /// For each column, by its row, the pages that have changed since the last snapshot.
+            pub(super) fn unsaved(&mut self) -> [&mut UnsavedPages; COLUMNS.len()] {
+                [$({
+                    let ColumnData { dirty, may_be_dirty, unsaved, .. } = self.$field.get_mut();
+                    unsaved.mark_nonzero(if *may_be_dirty { dirty } else { &[] });
+                    unsaved
+                }),*]
+            }
+
             pub(super) fn add_page(&mut self) {
                 $(self.$field.get_mut().add_page();)*
             }
@@ -157,8 +225,9 @@ macro_rules! node_columns {
             /// Clears the dirty bits, and keeps them in `undrawn` for the visit.
             pub(super) fn hand_over_changes(&mut self, undrawn: &mut Undrawn) {
                 $(
-                    let ColumnData { dirty, may_be_dirty, .. } = self.$field.get_mut();
+                    let ColumnData { dirty, may_be_dirty, unsaved, .. } = self.$field.get_mut();
                     if std::mem::take(may_be_dirty) {
+                        unsaved.mark_nonzero(dirty);
                         undrawn.take_from(dirty, |page| &mut page.$change);
                     }
                 )*

@@ -65,14 +65,16 @@ impl Scene {
 
     /// Adds up to `count` pages to `wanted`, in the order in which spawns will need them.
     fn want_next_pages(&self, kind: NodeKind, count: usize, wanted: &mut HashSet<NodeIndex>) {
-        let page_of = |index: u32| NodeIndex(index - index % PAGE as u32);
-        let runs = self.slots.free_list(kind).chunk_by(|&a, &b| page_of(a) == page_of(b));
-        runs.rev().filter(|run| wanted.insert(page_of(run[0]))).take(count).for_each(drop);
+        let pages = self.slots.next_indices(kind).map(|it| NodeIndex(it.0 - it.0 % PAGE as u32));
+        let mut last = None;
+        let pages = pages.filter(|&page| last.replace(page) != Some(page));
+        pages.filter(|&page| wanted.insert(page)).take(count).for_each(drop);
     }
 
     /// Moves all that is stored by slot. `wanted` has the first index of each page that is to have
     /// slots. The visit notices by itself.
-    fn renumber(&mut self, wanted: &HashSet<NodeIndex>) {
+    pub(super) fn renumber(&mut self, wanted: &HashSet<NodeIndex>) {
+        self.last_saved = None;
         let pages: &Renumbering = &self.slots.renumber(|first| wanted.contains(&first));
         self.hierarchy.renumber(pages);
         self.columns.renumber(pages);

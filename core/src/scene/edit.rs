@@ -3,10 +3,10 @@
 use frameweave_render::{Color, Label};
 use glam::Vec2;
 
-use super::Scene;
 use super::camera::{Mask, Rect};
 use super::drawable::{Batch, InstanceSet, Members, Mesh, Shape, Sprite, Text};
 use super::transform::Transform;
+use super::{PAGE, Scene};
 use crate::id::NodeId;
 
 /// One node of a mutably borrowed [`Scene`]. Each call takes effect at once.
@@ -43,7 +43,10 @@ impl NodeEdit<'_> {
     /// Draws it between where the last two fixed steps left it, for smooth motion at any frame
     /// rate. It is then drawn up to one step behind.
     pub fn interpolated(self, interpolated: bool) -> Self {
-        self.change(|scene, slot| scene.interpolation.set(slot, interpolated))
+        self.change(|scene, slot| {
+            scene.interpolation.set(slot, interpolated);
+            scene.slots.unsaved.mark(slot as usize / PAGE);
+        })
     }
 
     /// Pauses its behaviours, timers and listeners, but not those of its children.
@@ -165,7 +168,7 @@ impl NodeEdit<'_> {
 }
 
 impl Scene {
-    fn set_members(&mut self, slot: u32, members: Option<Members>) {
+    pub(super) fn set_members(&mut self, slot: u32, members: Option<Members>) {
         match members {
             Some(members) => {
                 self.instance_sets.get_mut().insert(slot, InstanceSet { members, revision: 0 })

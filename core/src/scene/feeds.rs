@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use atomic_refcell::{AtomicRef, AtomicRefCell};
+use serde::{Deserialize, Serialize};
 
 use super::{BehaviourStorage, PAGE, Scene, ones};
 use crate::error::{Error, Result};
@@ -16,7 +17,7 @@ use crate::id::NodeId;
 use crate::schedule::{AnyValue, Needs, Param, ResourceId, Source};
 
 /// What has happened to a node's behaviour. See [`Feed`](crate::Feed).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Change {
     /// The node got the behaviour.
     Added(NodeId),
@@ -36,17 +37,31 @@ impl Change {
 type Topic = Option<TypeId>;
 
 /// The changes that wait for one parameter.
-struct Queue {
+pub(crate) struct FeedQueue {
     topic: Topic,
     changes: Mutex<Vec<Change>>,
     /// It is `Relaxed`, as it is set while the whole scene is borrowed.
     is_subscribed: AtomicBool,
 }
 
+impl FeedQueue {
+    /// The changes of simulated nodes that wait.
+    pub(crate) fn save(&self) -> Vec<Change> {
+        let changes = self.changes.lock().unwrap_or_else(PoisonError::into_inner);
+        changes.iter().copied().filter(|change| !change.node().is_cosmetic()).collect()
+    }
+
+    pub(crate) fn restore(&self, saved: &[Change]) {
+        let mut changes = self.changes.lock().unwrap_or_else(PoisonError::into_inner);
+        changes.retain(|change| change.node().is_cosmetic());
+        changes.extend(saved);
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Subscriber {
     topic: Topic,
-    queue: Weak<Queue>,
+    queue: Weak<FeedQueue>,
     /// Whether it hears of every scene, and not only of this one.
     is_apps: bool,
 }
@@ -76,6 +91,10 @@ impl Feeds {
         concerned.for_each(|subscriber| subscriber.tell([Change::Removed(node)]));
     }
 
+    pub(super) fn has_any_for(&self, behaviour: TypeId) -> bool {
+        self.0.iter().any(|subscriber| subscriber.topic == Some(behaviour))
+    }
+
     pub(crate) fn of_the_app(&self) -> Vec<Subscriber> {
         self.0.iter().filter(|subscriber| subscriber.is_apps).cloned().collect()
     }
@@ -98,7 +117,7 @@ impl Scene {
         shared: impl IntoIterator<Item = AnyValue>,
         is_apps: bool,
     ) {
-        for queue in shared.into_iter().filter_map(|state| state.downcast::<Queue>().ok()) {
+        for queue in shared.into_iter().filter_map(|state| state.downcast::<FeedQueue>().ok()) {
             if !queue.is_subscribed.swap(true, Relaxed) {
                 let (topic, queue) = (queue.topic, Arc::downgrade(&queue));
                 self.subscribe(Subscriber { topic, queue, is_apps });
@@ -141,7 +160,7 @@ impl Scene {
 /// What a feed's parameter keeps from call to call. `T` is the type of behaviour, or `NodeId` for
 /// the nodes themselves.
 pub struct FeedState<T> {
-    queue: Arc<Queue>,
+    queue: Arc<FeedQueue>,
     shown: AtomicRefCell<Vec<Change>>,
     topic: PhantomData<fn() -> T>,
 }
@@ -150,7 +169,11 @@ impl<T: 'static> Default for FeedState<T> {
     fn default() -> Self {
         let topic = Some(TypeId::of::<T>()).filter(|&id| id != TypeId::of::<NodeId>());
         let (changes, is_subscribed, shown) = Default::default();
-        Self { queue: Arc::new(Queue { topic, changes, is_subscribed }), shown, topic: PhantomData }
+        Self {
+            queue: Arc::new(FeedQueue { topic, changes, is_subscribed }),
+            shown,
+            topic: PhantomData,
+        }
     }
 }
 

@@ -50,6 +50,20 @@ impl Interpolation {
         }
     }
 
+    pub(super) fn wanted_on(&self, page: usize) -> u64 {
+        self.wanted.get(page).copied().unwrap_or(0)
+    }
+
+    /// Gives a page its saved flags. Its nodes have jumped, and so are drawn where they are.
+    pub(super) fn restore_page(&mut self, page: usize, wanted: u64) {
+        for offset in ones(wanted ^ self.wanted_on(page)) {
+            self.set((page * PAGE + offset) as u32, wanted >> offset & 1 == 1);
+        }
+        if let Some(blended) = self.blended.get_mut(page) {
+            self.dirty[page] |= std::mem::take(blended);
+        }
+    }
+
     pub(super) fn is_wanted(&self, slot: u32) -> bool {
         let (page, bit) = page_and_bit(slot);
         self.wanted.get(page).is_some_and(|wanted| wanted & bit != 0)

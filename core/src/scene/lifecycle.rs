@@ -59,6 +59,17 @@ impl Scene {
         self.requests.resources.push(OwnedResource::new(resource, Some(self.id())));
     }
 
+    /// Names the builder that [`App::register_scene`](crate::App::register_scene) has for this
+    /// scene, so that a restore or a load can build it again.
+    pub fn set_name(&mut self, name: &str) {
+        self.name = Some(name.into());
+    }
+
+    /// What [`set_name`](Self::set_name) has set.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     /// Calls `work` whenever this scene becomes the top one.
     pub fn on_enter(&mut self, work: impl FnMut(&mut Scene) + Send + 'static) {
         unlocked(&mut self.lifecycle.on_enter).push(Contained::new(Box::new(work)));

@@ -8,7 +8,8 @@
 //! (`view/`), defer the change (`commands/`), or post a message (`messages/`). Each write to a
 //! column sets a dirty bit. The transform update follows those bits from parents to children
 //! (`transform_update.rs`), and keeps them for the visit (`undrawn.rs`). Pages whose nodes have all
-//! gone are given back (`compaction.rs`).
+//! gone are given back (`compaction.rs`), and those that have changed are copied for a snapshot
+//! (`snapshot/`).
 
 mod behaviours;
 mod callbacks;
@@ -32,6 +33,7 @@ mod pages;
 mod params;
 mod prefetch;
 mod slots;
+mod snapshot;
 mod stack;
 mod step_tasks;
 mod step_timers;
@@ -45,6 +47,7 @@ mod view;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use atomic_refcell::AtomicRefCell;
 use frameweave_render::{Light, math};
@@ -56,7 +59,7 @@ use crate::limits;
 use crate::schedule::Resources;
 
 pub(crate) use behaviours::{BehaviourStorage, BehaviourType, Bucket, Origin, Store, store_key};
-use callbacks::Callbacks;
+pub(crate) use callbacks::{Callbacks, listener_callback, timer_callback};
 pub use camera::list::CameraId;
 use camera::list::CameraList;
 pub(crate) use camera::param::CAMERAS;
@@ -78,10 +81,10 @@ pub(crate) use drawable::draw_key::{Queue, draw_key};
 pub use drawable::{Instance, Mesh, Shape, Sprite};
 pub(crate) use drawable::{InstanceSet, Members, NO_QUAD, Outline, Text};
 pub use edit::NodeEdit;
-pub(crate) use erased::{AnyVec, IdOf, Moved};
-pub(crate) use feeds::FeedState;
+pub(crate) use erased::{AnyVec, IdOf, Moved, ValueType};
 use feeds::Feeds;
 pub use feeds::{Change, Despawned};
+pub(crate) use feeds::{FeedQueue, FeedState};
 pub use hash::StateHasher;
 pub(crate) use hash::{HashScope, sum_nodes, sum_pages};
 use hierarchy::Hierarchy;
@@ -90,14 +93,18 @@ pub(crate) use hierarchy::tree_order::{BLOCK, TreeOrder};
 use interpolation::Interpolation;
 use lifecycle::{AppState, Lifecycle, Requests};
 pub use messages::Inbox;
+pub(crate) use messages::SavedMessages;
 use messages::{Messages, Rate};
 pub(crate) use pages::{PAGE, ones, page_and_bit};
 pub(crate) use params::scene_param;
 pub use params::{Column, ColumnMut, WorldTransforms};
 use prefetch::prefetch_row;
 pub(crate) use slots::Slots;
+pub use snapshot::Saveable;
+pub(crate) use snapshot::{FileNodes, SavedNodes, StoreOps, Values, decode, require};
 pub(crate) use stack::Stack;
 pub use step_tasks::StepTask;
+pub(crate) use step_tasks::{StartedTask, StepTasks, started};
 pub(crate) use step_timers::StepAction;
 pub use style::Style;
 pub use transform::Transform;
@@ -108,6 +115,8 @@ pub(crate) use view::{
     Borrows, Chunk, ColumnCursor, ColumnRows, Filter, FusedBorrows, FusedBucket, Mode, Nodes,
     Place, Refusal, Request, Row, Run, Selection, StoreCursor, StoreRows, Subject, View, Wanted,
 };
+
+static SCENES_MADE: AtomicU64 = AtomicU64::new(0);
 
 /// A tree of nodes and the cameras that look at them.
 ///
@@ -149,6 +158,11 @@ pub struct Scene {
     pub(crate) is_transparent: bool,
     lifecycle: Lifecycle,
     compaction: Compaction,
+    /// The nodes as of the last snapshot or restore. The next snapshot shares what has not changed.
+    last_saved: Option<SavedNodes>,
+    /// Tells it from another scene that has had its id.
+    pub(crate) serial: u64,
+    pub(crate) name: Option<String>,
     pub(crate) cameras: CameraList,
     light: Light,
     /// Whether a frame is running. If so, despawned nodes stay readable until it ends.
@@ -187,6 +201,10 @@ impl Scene {
             requests: Default::default(),
             lifecycle: Default::default(),
             compaction: Default::default(),
+            last_saved: None,
+            // It is `Relaxed`, as it guards no data.
+            serial: SCENES_MADE.fetch_add(1, Relaxed),
+            name: None,
             cameras: Default::default(),
             light: Default::default(),
             is_transparent: false,
@@ -224,16 +242,7 @@ impl Scene {
     pub fn despawn(&mut self, node: NodeId) -> Result<()> {
         let slot = self.slots.readable(node)?;
         if self.contains(node) {
-            for &slot in self.hierarchy.remove(slot) {
-                let node = self.slots.id(slot);
-                self.slots.despawn(slot);
-                self.feeds.report_despawn(node, slot, &self.behaviours);
-                *self.columns.shapes.get_mut().edit(slot) = Shape::Empty;
-                self.instance_sets.get_mut().remove(&slot);
-                self.clips.rects.remove(&slot);
-                self.callbacks.cancel_timers_on(node.index);
-                self.callbacks.listeners.note_silenced(node.index);
-            }
+            self.despawn_subtree(slot);
         }
         // Between frames the nodes are freed at once, unless a listener has claimed a press. That
         // listener may be on one of them, and must still hear that its press is cancelled.
@@ -357,6 +366,19 @@ impl Scene {
         world
     }
 
+    fn despawn_subtree(&mut self, root: u32) {
+        for &slot in self.hierarchy.remove(root) {
+            let node = self.slots.id(slot);
+            self.slots.despawn(slot);
+            self.feeds.report_despawn(node, slot, &self.behaviours);
+            *self.columns.shapes.get_mut().edit(slot) = Shape::Empty;
+            self.instance_sets.get_mut().remove(&slot);
+            self.clips.rects.remove(&slot);
+            self.callbacks.cancel_timers_on(node.index);
+            self.callbacks.listeners.note_silenced(node.index);
+        }
+    }
+
     fn spawn_as(&mut self, kind: NodeKind) -> NodeEdit<'_> {
         let id = self.add(None, kind).map_err(|error| self.refuse(error));
         NodeEdit { scene: self, id: id.unwrap_or(NodeId::NEVER) }
@@ -383,18 +405,28 @@ impl Scene {
             self.clear_slot(slot);
         }
         if slot as usize == self.worlds.len() {
-            self.columns.add_page();
-            self.worlds.resize(slot as usize + PAGE, WorldMatrix::default());
-            self.inherited.resize(slot as usize + PAGE, Style::default());
+            self.add_rows();
         }
         if let Some(&next) = self.slots.free_list(kind).iter().nth_back(1) {
             self.prefetch_node(NodeIndex(next));
         }
+        self.reset_rows(slot);
+        self.hierarchy.add(slot, parent);
+        Ok(self.slots.id(slot))
+    }
+
+    /// Adds the rows for a new page of slots.
+    fn add_rows(&mut self) {
+        self.columns.add_page();
+        self.worlds.resize(self.worlds.len() + PAGE, WorldMatrix::default());
+        self.inherited.resize(self.worlds.len(), Style::default());
+    }
+
+    #[inline]
+    fn reset_rows(&mut self, slot: u32) {
         self.columns.reset(slot);
         self.worlds[slot as usize] = WorldMatrix::default();
         self.interpolation.reset(slot);
-        self.hierarchy.add(slot, parent);
-        Ok(self.slots.id(slot))
     }
 
     /// Fetches the rows that a spawn or a despawn touches.

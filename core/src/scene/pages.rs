@@ -1,6 +1,7 @@
 //! Dense storage by slot, in pages of 64, so that one word holds a flag for a whole page.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::NONE;
 
@@ -41,9 +42,20 @@ pub struct ColumnData<T> {
     pub(crate) dirty: Vec<u64>,
     /// If this is false, no bit of `dirty` is set.
     pub(crate) may_be_dirty: bool,
+    pub(super) unsaved: UnsavedPages,
 }
 
 impl<T: Clone + Default> ColumnData<T> {
+    pub(super) fn save_page(&self, page: usize) -> Arc<[T]> {
+        self.values[page * PAGE..][..PAGE].into()
+    }
+
+    pub(super) fn restore_page(&mut self, page: usize, saved: &[T], live: u64) {
+        self.values[page * PAGE..][..PAGE].clone_from_slice(saved);
+        self.dirty[page] |= live;
+        self.may_be_dirty = true;
+    }
+
     pub(super) fn add_page(&mut self) {
         self.values.resize(self.values.len() + PAGE, T::default());
         self.dirty.push(0);
@@ -61,6 +73,43 @@ impl<T: Clone + Default> ColumnData<T> {
         self.may_be_dirty = true;
         &mut self.values[slot as usize]
     }
+}
+
+/// A bit for each page that has changed since the last snapshot or restore. Before the first it is
+/// empty, and marks nothing.
+#[derive(Debug, Default)]
+pub(super) struct UnsavedPages(Vec<u64>);
+
+impl UnsavedPages {
+    #[inline]
+    pub(super) fn mark(&mut self, page: usize) {
+        if let Some(pages) = self.0.get_mut(page / PAGE) {
+            *pages |= 1 << (page % PAGE);
+        }
+    }
+
+    /// Marks the pages whose words are not 0.
+    #[inline]
+    pub(super) fn mark_nonzero(&mut self, words: &[u64]) {
+        if !self.0.is_empty() {
+            nonzero(words).for_each(|page| self.mark(page));
+        }
+    }
+
+    /// Those of the first `count` pages that are marked, or that it has no bit for.
+    pub(super) fn among(&self, count: usize) -> impl Iterator<Item = usize> {
+        pages_in(&self.0).chain(self.0.len() * PAGE..count)
+    }
+
+    pub(super) fn restart(&mut self, count: usize) {
+        self.0.clear();
+        self.0.resize(count.div_ceil(PAGE), 0);
+    }
+}
+
+/// The pages that have their bit set.
+pub(super) fn pages_in(groups: &[u64]) -> impl Iterator<Item = usize> {
+    nonzero(groups).flat_map(|group| ones(groups[group]).map(move |page| group * PAGE + page))
 }
 
 /// A set of slots.
@@ -110,6 +159,14 @@ impl NodeSet {
         }
         self.words[page] |= bit;
         self.occupied[page / PAGE] |= 1 << (page % PAGE);
+    }
+
+    pub(super) fn set_page(&mut self, page: usize, nodes: u64) {
+        if page >= self.words.len() {
+            self.resize(page + 1);
+        }
+        let (group, bit) = (&mut self.occupied[page / PAGE], 1 << (page % PAGE));
+        (self.words[page], *group) = (nodes, if nodes == 0 { *group & !bit } else { *group | bit });
     }
 
     /// The set must contain `slot`.

@@ -59,7 +59,7 @@ impl<C: NodeColumn> ColumnMut<'_, C> {
 
     /// Every live node, in a deterministic order. All count as changed.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut C::Value)> {
-        let ColumnData { values, dirty, may_be_dirty } = &mut *self.1;
+        let ColumnData { values, dirty, may_be_dirty, .. } = &mut *self.1;
         *may_be_dirty = true;
         dirty.iter_mut().zip(&self.0.live).for_each(|(dirty, live)| *dirty |= live);
         self.0.listed_among(0.., values.iter_mut())

@@ -1,13 +1,10 @@
 //! Generational ids over reusable slots.
 
 use super::NONE;
-use super::pages::{PAGE, Renumbering, page_and_bit};
+use super::pages::{PAGE, Renumbering, UnsavedPages, page_and_bit};
 use super::prefetch::prefetch_row;
 use crate::error::{Error, Result};
-use crate::id::{AppTag, NodeId, NodeIndex, NodeKind, SceneId};
-
-/// The generation of a slot that has never been handed out, or is retired. No id has it.
-const UNUSED: u32 = u32::MAX;
+use crate::id::{AppTag, NodeId, NodeIndex, NodeKind, SceneId, UNUSED};
 
 /// Hands out the slots of a scene's nodes. A slot is live, then despawned but still readable until
 /// the frame ends, then free.
@@ -39,6 +36,7 @@ pub(crate) struct Slots {
     pub(crate) in_step: bool,
     /// Rises whenever `live` or `paused` changes.
     pub(super) version: u64,
+    pub(super) unsaved: UnsavedPages,
 }
 
 /// The slots of one kind of node.
@@ -48,7 +46,7 @@ struct Pool {
     pages: Vec<u32>,
     /// By index.
     generations: Vec<u32>,
-    /// How many indices have ever been handed out.
+    /// How many indices have been handed out. After a restore, there may be pages beyond them.
     used: usize,
     live_count: usize,
     despawned: Vec<u32>,
@@ -71,34 +69,79 @@ impl Slots {
     }
 
     fn add_slot(&mut self, kind: NodeKind, limit: usize) -> Option<u32> {
-        let pool = &mut self.pools[kind as usize];
-        let index = NodeIndex::new(kind, pool.used);
-        if pool.used == pool.pages.len() * PAGE {
+        if self.used(kind) == self.page_count(kind) * PAGE {
             if self.all_pages.len() * PAGE >= limit {
                 return None;
             }
-            pool.pages.push(self.live.len() as u32);
-            pool.generations.extend([UNUSED; PAGE]);
-            self.first_indices.push(index);
-            self.all_pages.push(index);
-            self.live.push(0);
-            self.paused.push(0);
+            self.add_page(kind);
         }
-        pool.generations[pool.used] = 0;
-        pool.used += 1;
+        let Pool { generations, used, .. } = &mut self.pools[kind as usize];
+        let index = NodeIndex::new(kind, *used);
+        generations[*used] = 0;
+        *used += 1;
         self.slot_of(index)
+    }
+
+    pub(super) fn add_page(&mut self, kind: NodeKind) {
+        let pool = &mut self.pools[kind as usize];
+        let first = NodeIndex::new(kind, pool.pages.len() * PAGE);
+        pool.pages.push(self.live.len() as u32);
+        pool.generations.extend([UNUSED; PAGE]);
+        self.first_indices.push(first);
+        self.all_pages.push(first);
+        self.live.push(0);
+        self.paused.push(0);
+    }
+
+    /// The number of pages of a kind, with the absent ones.
+    pub(super) fn page_count(&self, kind: NodeKind) -> usize {
+        self.pools[kind as usize].pages.len()
+    }
+
+    pub(crate) fn used(&self, kind: NodeKind) -> usize {
+        self.pools[kind as usize].used
+    }
+
+    /// The slots' page for a page of simulated indices, unless it is absent.
+    pub(super) fn simulated_page(&self, number: usize) -> Option<usize> {
+        let page = self.pools[NodeKind::Simulated as usize].pages.get(number);
+        page.filter(|&&page| page != NONE).map(|&page| page as usize)
+    }
+
+    pub(super) fn simulated_generations(&self, number: usize) -> &[u32; PAGE] {
+        &self.pools[NodeKind::Simulated as usize].generations.as_chunks().0[number]
+    }
+
+    pub(super) fn restore_generations(&mut self, number: usize, saved: &[u32; PAGE]) {
+        self.pools[NodeKind::Simulated as usize].generations.as_chunks_mut().0[number] = *saved;
+    }
+
+    pub(super) fn restore_free_list(&mut self, used: usize, free: &[u32]) {
+        let pool = &mut self.pools[NodeKind::Simulated as usize];
+        pool.used = used;
+        free.clone_into(&mut pool.free);
+        self.version += 1;
+    }
+
+    /// Makes a simulated slot live, for a restore.
+    pub(super) fn revive(&mut self, slot: u32) {
+        let (page, bit) = page_and_bit(slot);
+        self.live[page] |= bit;
+        self.pools[NodeKind::Simulated as usize].live_count += 1;
     }
 
     pub(super) fn set_paused(&mut self, slot: u32, paused: bool) {
         let (page, bit) = page_and_bit(slot);
         self.paused[page] = if paused { self.paused[page] | bit } else { self.paused[page] & !bit };
         self.version += 1;
+        self.unsaved.mark(page);
     }
 
     pub(super) fn despawn(&mut self, slot: u32) {
         let (page, bit) = page_and_bit(slot);
         self.live[page] &= !bit;
         self.version += 1;
+        self.unsaved.mark(page);
         let pool = &mut self.pools[self.kind_of(page) as usize];
         pool.live_count -= 1;
         pool.despawned.push(slot);
@@ -238,7 +281,7 @@ impl Slots {
     /// The generations of the page that starts at `first`, as far as they have been handed out.
     pub(super) fn generations_of(&self, first: NodeIndex) -> &[u32] {
         let Pool { generations, used, .. } = &self.pools[first.kind() as usize];
-        &generations[first.number()..(first.number() + PAGE).min(*used)]
+        generations.get(first.number()..(first.number() + PAGE).min(*used)).unwrap_or_default()
     }
 
     pub(super) fn free_list(&self, kind: NodeKind) -> &[u32] {
@@ -250,22 +293,28 @@ impl Slots {
     }
 
     /// Whether some nodes are despawned but not yet freed.
-    pub(super) fn has_despawned(&self) -> bool {
+    pub(crate) fn has_despawned(&self) -> bool {
         self.lent > 0 || self.pools.iter().any(|pool| !pool.despawned.is_empty())
     }
 
+    /// The indices that the next spawns take, in order, as far as there are pages for them.
+    pub(super) fn next_indices(&self, kind: NodeKind) -> impl Iterator<Item = NodeIndex> {
+        let Pool { free, used, generations, .. } = &self.pools[kind as usize];
+        let new = (*used..generations.len()).map(move |number| NodeIndex::new(kind, number));
+        free.iter().rev().map(|&index| NodeIndex(index)).chain(new)
+    }
+
     pub(super) fn is_next_page_absent(&self, kind: NodeKind) -> bool {
-        self.free_list(kind).last().is_some_and(|&index| self.slot_of(NodeIndex(index)).is_none())
+        self.next_indices(kind).next().is_some_and(|index| self.slot_of(index).is_none())
     }
 
     /// Gives slots to the pages that `is_wanted` accepts by their first index, and to no others.
-    /// The last page of each kind always has them, since new indices go there.
     pub(super) fn renumber(&mut self, is_wanted: impl Fn(NodeIndex) -> bool) -> Renumbering {
         let mut new_numbers = vec![NONE; self.live.len()];
         self.first_indices.clear();
         for &first in &self.all_pages {
             let pages = &mut self.pools[first.kind() as usize].pages;
-            let is_kept = is_wanted(first) || first.number() / PAGE + 1 == pages.len();
+            let is_kept = is_wanted(first);
             let new = if is_kept { self.first_indices.len() as u32 } else { NONE };
             let old = std::mem::replace(&mut pages[first.number() / PAGE], new);
             new_numbers.get_mut(old as usize).into_iter().for_each(|number| *number = new);

@@ -3,13 +3,14 @@
 //! A task waits among the timers that count steps, which own it. The background thread only gets
 //! a head start on it: whoever comes first computes the result, so no step depends on that thread.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use frameweave_jobs::{Key, StackSize, contain_panic};
 
 use super::step_timers::StepAction;
-use super::{Commands, Scene};
+use super::{Commands, Scene, Values};
 use crate::error::{Error, Result};
 use crate::id::CallbackId;
 use crate::schedule::{BackgroundThread, Contained};
@@ -60,8 +61,7 @@ impl Scene {
     /// [`cancel_timer`](Self::cancel_timer) drops the output. Dropping the app waits for a task
     /// that is running.
     pub fn start_task(&mut self, steps: u64, task: impl StepTask) -> TimerId {
-        let task: Arc<dyn StartedTask> =
-            Arc::new(Started { task: Contained::new(task), outcome: OnceLock::new() });
+        let task = started(task);
         self.app_state.step_tasks.start(Arc::downgrade(&task));
         let timers = &mut self.callbacks.step_timers;
         let serial = timers.add(Timer::after_steps(steps), StepAction::Deliver(task));
@@ -83,6 +83,22 @@ pub(crate) trait StartedTask: Send + Sync {
 
     /// Sends the output of a finished task, or returns its panic.
     fn send_output(&self, scene: &mut Scene) -> Result<()>;
+
+    /// The user's value.
+    fn task(&self) -> &dyn Any;
+
+    fn name(&self) -> Key;
+
+    /// The copy of the value that all snapshots of this task share.
+    fn saved(&self) -> &OnceLock<Values>;
+}
+
+pub(crate) fn started(task: impl StepTask) -> Arc<dyn StartedTask> {
+    Arc::new(Started {
+        task: Contained::new(task),
+        saved: OnceLock::new(),
+        outcome: OnceLock::new(),
+    })
 }
 
 /// An output, or the message of a panic.
@@ -90,11 +106,24 @@ type Outcome<T> = Result<Contained<T>, String>;
 
 struct Started<T: StepTask> {
     task: Contained<T>,
+    saved: OnceLock<Values>,
     /// The mutex lets the outcome be moved out while the background thread still shares the task.
     outcome: OnceLock<Mutex<Option<Outcome<T::Output>>>>,
 }
 
 impl<T: StepTask> StartedTask for Started<T> {
+    fn task(&self) -> &dyn Any {
+        &*self.task
+    }
+
+    fn name(&self) -> Key {
+        Key::of::<T>()
+    }
+
+    fn saved(&self) -> &OnceLock<Values> {
+        &self.saved
+    }
+
     fn finish(&self) {
         let run = || contain_panic(|| Contained::new(self.task.run()));
         self.outcome.get_or_init(|| Mutex::new(Some(run())));
@@ -135,11 +164,11 @@ impl StepTasks {
     }
 
     /// Takes over the tasks that a scene started while it was being built.
-    pub(super) fn append(&mut self, other: &mut Self) {
+    pub(crate) fn append(&mut self, other: &mut Self) {
         other.unsent.drain(..).for_each(|task| self.start(task));
     }
 
-    fn start(&mut self, task: Weak<dyn StartedTask>) {
+    pub(crate) fn start(&mut self, task: Weak<dyn StartedTask>) {
         let Some(thread) = &mut self.thread else { return self.unsent.push(task) };
         let is_dropped = self.is_dropped.clone();
         let queued = thread.queue(Box::new(move || {

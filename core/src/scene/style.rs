@@ -1,12 +1,13 @@
 //! What a node passes down to its descendants.
 
 use frameweave_render::Color;
+use serde::{Deserialize, Serialize};
 
 use super::camera::Mask;
 use crate::scene::hash::words::{Words, color_words};
 
 /// The part of a node's look that its descendants inherit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Style {
     /// Multiplies colour and opacity.

@@ -2,11 +2,12 @@
 
 use frameweave_render::math;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use serde::{Deserialize, Serialize};
 
 use crate::scene::hash::words::{Words, float_bits};
 
 /// A node's place under its parent: world = parent's world × translation × rotation × scale.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     /// Right-handed, with y up.
     pub translation: Vec3,

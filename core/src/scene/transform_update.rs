@@ -38,7 +38,8 @@ impl Scene {
     /// descendants included, is left marked as dirty.
     fn propagate(&mut self, workers: Workers<'_>) {
         let (levels, children) = self.hierarchy.levels();
-        if let ColumnData { values, dirty, may_be_dirty: true } = self.columns.transforms.get_mut()
+        if let ColumnData { values, dirty, may_be_dirty: true, .. } =
+            self.columns.transforms.get_mut()
         {
             let values = &values[..];
             levels.propagate(workers, children, dirty, &mut self.worlds, move |slot, parent| {
@@ -46,7 +47,8 @@ impl Scene {
             });
             self.interpolation.note_moved(dirty);
         }
-        if let ColumnData { values, dirty, may_be_dirty: true } = self.columns.styles.get_mut() {
+        if let ColumnData { values, dirty, may_be_dirty: true, .. } = self.columns.styles.get_mut()
+        {
             levels.propagate(workers, children, dirty, &mut self.inherited, |slot, parent| {
                 parent.map_or(values[slot], |parent| values[slot].under(parent))
             });

@@ -19,11 +19,22 @@ pub(crate) struct Binding {
     pub(crate) required: Vec<Key>,
     /// A condition has none.
     pub(crate) gate: Option<Arc<Gate>>,
+    has_captures: bool,
 }
 
 impl Binding {
-    pub(super) fn new<P: Params>(shared: Vec<AnyValue>, gate: Option<Arc<Gate>>) -> Self {
-        Self { shared, required: needs_of::<P>().resources.iter().map(|id| id.key).collect(), gate }
+    pub(super) fn new<P: Params, F>(
+        _closure: &F,
+        state: &P::State,
+        gate: Option<Arc<Gate>>,
+    ) -> Self {
+        let required = needs_of::<P>().resources.iter().map(|id| id.key).collect();
+        Self { shared: P::shared(state), required, gate, has_captures: size_of::<F>() > 0 }
+    }
+
+    /// Whether its closure may carry something from one call to the next.
+    pub(crate) fn may_have_state(&self) -> bool {
+        self.has_captures && !self.gate.as_ref().is_some_and(|gate| gate.is_stateless())
     }
 }
 
@@ -48,8 +59,8 @@ pub(crate) fn job<P: Params>(name: &str, work: impl JobFn<P> + Send) -> GraphJob
 /// Makes a group's condition, whose access is that of the parameters of `test`.
 #[track_caller]
 pub(crate) fn condition<P: Params>(test: impl ConditionFn<P>) -> Condition<Resources> {
-    let (mut test, state) = (Contained::new(test), P::State::default());
-    let binding = Binding::new::<P>(P::shared(&state), None);
+    let state = P::State::default();
+    let (binding, mut test) = (Binding::new::<P, _>(&test, &state, None), Contained::new(test));
     Condition::fallible(move |from: &Resources, run| {
         let call = || P::fetch(&state, from, run, |items| (*test).call(items));
         Ok(from.job_panics.watch(run, call)?)

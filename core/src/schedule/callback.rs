@@ -1,6 +1,6 @@
 //! The type-erased closures of timers and listeners, and an index of them by node.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::{BTreeSet, HashMap};
 use std::panic::Location;
 use std::sync::{Mutex, PoisonError};
@@ -48,12 +48,19 @@ pub(crate) struct Callback {
     /// The mutex is never locked. It only makes the closure, and so the scene, `Sync`.
     closure: Mutex<Box<Closure>>,
     pub(crate) location: &'static Location<'static>,
+    /// The type of the user's function, by which a snapshot knows a timer or listener.
+    pub(crate) function: Option<TypeId>,
 }
 
 impl Callback {
     #[track_caller]
     pub(crate) fn new(closure: Box<Closure>) -> Self {
-        Self { closure: Mutex::new(closure), location: Location::caller() }
+        Self { closure: Mutex::new(closure), location: Location::caller(), function: None }
+    }
+
+    pub(crate) fn of_function(mut self, function: TypeId) -> Self {
+        self.function = Some(function);
+        self
     }
 
     pub(crate) fn call(

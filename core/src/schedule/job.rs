@@ -59,6 +59,7 @@ pub(crate) struct ActiveScene(pub(crate) SceneId);
 #[derive(Debug, Default)]
 pub(crate) struct Gate {
     always: AtomicBool,
+    stateless: AtomicBool,
     scene: OnceLock<SceneId>,
 }
 
@@ -66,6 +67,10 @@ impl Gate {
     /// Whether the job runs only while playing is on.
     pub(crate) fn needs_playing(&self) -> bool {
         !self.always.load(Relaxed)
+    }
+
+    pub(super) fn is_stateless(&self) -> bool {
+        self.stateless.load(Relaxed)
     }
 
     /// The scene that the job belongs to.
@@ -112,28 +117,33 @@ impl Job {
     #[track_caller]
     pub fn new<P: Params>(name: &str, work: impl JobFn<P> + Send) -> Self {
         let (gate, state) = (Arc::<Gate>::default(), P::State::default());
-        let shared = P::shared(&state);
-        Self::from::<P>(
-            name,
-            GraphJob::new(name, gate.clone().guard(bind(work, state))),
-            gate,
-            shared,
-        )
+        let binding = Binding::new::<P, _>(&work, &state, Some(gate.clone()));
+        let job = GraphJob::new(name, gate.clone().guard(bind(work, state)));
+        Self::from::<P>(name, job.tagged(binding), gate)
     }
 
     /// A job for the main thread, where it must also be made. It need not be `Send`.
     #[track_caller]
     pub fn on_main_thread<P: Params>(name: &str, work: impl JobFn<P>) -> Self {
         let (gate, state) = (Arc::<Gate>::default(), P::State::default());
-        let shared = P::shared(&state);
+        let binding = Binding::new::<P, _>(&work, &state, Some(gate.clone()));
         let job = GraphJob::on_main_thread(name, gate.clone().guard(bind(work, state)));
-        Self::from::<P>(name, job, gate, shared)
+        Self::from::<P>(name, job.tagged(binding), gate)
     }
 
     /// Runs even while [playing](crate::Director::set_playing) is off.
     #[must_use]
     pub fn run_always(self) -> Self {
         self.gate.always.store(true, Relaxed);
+        self
+    }
+
+    /// Says that nothing which its closure has captured carries over from one fixed step to the
+    /// next: it is constant, or working memory. Snapshots refuse a job of `FixedUpdate` that has
+    /// captured anything, unless it says this.
+    #[must_use]
+    pub fn stateless(self) -> Self {
+        self.gate.stateless.store(true, Relaxed);
         self
     }
 
@@ -154,8 +164,7 @@ impl Job {
         Self { job: self.job.reads(Key::of::<ActiveScene>()), ..self }
     }
 
-    fn from<P: Params>(name: &str, job: GraphJob, gate: Arc<Gate>, shared: Vec<AnyValue>) -> Self {
-        let job = job.tagged(Binding::new::<P>(shared, Some(gate.clone())));
+    fn from<P: Params>(name: &str, job: GraphJob, gate: Arc<Gate>) -> Self {
         Self { job: job.touches(&needs_of::<P>().access), gate, checks: Checks::of::<P>(name) }
     }
 }

@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use atomic_refcell::{AtomicRefCell, AtomicRefMut};
 use frameweave_jobs::Key;
@@ -20,8 +21,11 @@ pub(crate) type AnyCell = AtomicRefCell<AnyValue>;
 /// A resource, and the scene that it ends with. The app's own resources have no owner.
 pub(crate) struct OwnedResource {
     id: ResourceId,
-    state_type: StateType,
-    owner: Option<SceneId>,
+    pub(crate) state_type: StateType,
+    pub(crate) owner: Option<SceneId>,
+    /// Counts exclusive borrows, so that a snapshot need not copy a value again. It is `Relaxed`, as
+    /// those borrows order its writes.
+    writes: AtomicU64,
     /// Counts insertions. Values that end together are dropped in this order.
     serial: u64,
     cell: AnyCell,
@@ -33,9 +37,28 @@ impl OwnedResource {
             id: ResourceId::of::<T>(),
             state_type: StateType::of::<T>(),
             owner,
+            writes: AtomicU64::new(0),
             serial: 0,
             cell: AtomicRefCell::new(Arc::new(value)),
         }
+    }
+
+    pub(crate) fn type_id(&self) -> TypeId {
+        self.id.type_id
+    }
+
+    /// It changes whenever the value may have. A value that is not yet inserted has none.
+    pub(crate) fn version(&self) -> Option<(u64, u64)> {
+        (self.serial > 0).then(|| (self.serial, self.writes.load(Relaxed)))
+    }
+
+    pub(crate) fn read<R>(&self, read: impl FnOnce(&dyn Any) -> R) -> R {
+        read(&**self.cell.borrow())
+    }
+
+    pub(crate) fn value_mut(&mut self) -> Option<&mut (dyn Any + Send + Sync)> {
+        *self.writes.get_mut() += 1;
+        Arc::get_mut(self.cell.get_mut())
     }
 }
 
@@ -101,7 +124,7 @@ impl Resources {
         self.drop_in_order(|value| value.owner.is_some_and(|it| scenes.binary_search(&it).is_ok()));
     }
 
-    fn drop_in_order(&mut self, is_ending: impl Fn(&OwnedResource) -> bool) {
+    pub(crate) fn drop_in_order(&mut self, is_ending: impl Fn(&OwnedResource) -> bool) {
         let ending =
             self.values.values_mut().flat_map(|all| all.extract_if(.., |it| is_ending(it)));
         let mut ending = Vec::from_iter(ending);
@@ -111,10 +134,6 @@ impl Resources {
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
         self.values.values().filter_map(|all| Some(all.last()?.id.key))
-    }
-
-    pub(crate) fn types(&self) -> impl Iterator<Item = StateType> {
-        self.values.values().filter_map(|all| Some(all.last()?.state_type))
     }
 
     /// Calls `each` with every value of type `T`: the app's, and then the scenes' from the bottom up.
@@ -129,13 +148,32 @@ impl Resources {
     }
 
     pub(crate) fn cell(&self, resource: ResourceId) -> Result<&AnyCell> {
+        self.top(resource).map(|value| &value.cell)
+    }
+
+    fn top(&self, resource: ResourceId) -> Result<&OwnedResource> {
         let value = self.values.get(&resource.type_id).and_then(|all| all.last());
-        value.map(|value| &value.cell).ok_or_else(|| resource.missing())
+        value.ok_or_else(|| resource.missing())
+    }
+
+    /// Every value, hidden ones too, in no order.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &OwnedResource> {
+        self.values.values().flatten()
+    }
+
+    pub(crate) fn owned_mut(
+        &mut self,
+        id: TypeId,
+        owner: Option<SceneId>,
+    ) -> Option<&mut OwnedResource> {
+        self.values.get_mut(&id)?.iter_mut().find(|value| value.owner == owner)
     }
 
     pub(crate) fn borrow_mut<T: 'static>(&self) -> Result<AtomicRefMut<'_, T>> {
         let id = ResourceId::of::<T>();
-        let cell = self.cell(id)?.borrow_mut();
+        let owned = self.top(id)?;
+        let cell = owned.cell.borrow_mut();
+        owned.writes.store(owned.writes.load(Relaxed) + 1, Relaxed);
         let value = AtomicRefMut::filter_map(cell, |value| Arc::get_mut(value)?.downcast_mut());
         value.ok_or_else(|| id.missing())
     }
@@ -147,7 +185,7 @@ impl Resources {
     /// As `get_mut`, for a resource that is often missing. It makes no error, which would allocate.
     pub(crate) fn find_mut<T: 'static>(&mut self) -> Option<&mut T> {
         let value = self.values.get_mut(&TypeId::of::<T>()).and_then(|all| all.last_mut());
-        value.and_then(|value| Arc::get_mut(value.cell.get_mut())?.downcast_mut())
+        value.and_then(|value| value.value_mut()?.downcast_mut())
     }
 
     /// Borrows a resource that every app starts with, and that therefore cannot be missing.
@@ -185,12 +223,15 @@ pub(crate) struct StateType {
     pub(crate) key: Key,
     /// Whether it is a user's type that holds any data.
     pub(crate) has_users_state: bool,
+    /// Whether it holds any data.
+    pub(crate) has_state: bool,
 }
 
 impl StateType {
     pub(crate) fn of<T: 'static>() -> Self {
         let home = std::any::type_name::<T>().split("::").next();
         let is_ours = matches!(home, Some("frameweave" | "frameweave_jobs" | "frameweave_render"));
-        Self { key: Key::of::<T>(), has_users_state: !is_ours && size_of::<T>() > 0 }
+        let has_state = size_of::<T>() > 0;
+        Self { key: Key::of::<T>(), has_users_state: !is_ours && has_state, has_state }
     }
 }

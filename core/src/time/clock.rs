@@ -3,7 +3,10 @@
 use std::hash::Hash;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Result, within};
+use crate::limits::MAX_COUNT;
 use crate::schedule::{FrameMode, Write};
 
 /// Slack added to the accumulator, so that rounding loses no step: thirty frames of 1/30 s fall
@@ -60,7 +63,39 @@ pub struct Time {
     pub(crate) loop_lacks_steps: bool,
     /// For how many frames in a row the first fixed step has had something to wait for.
     pub(crate) frames_waited: u32,
+    pub(crate) pace: Pace,
+    /// The furthest step that has been gone back from since the last frame.
+    rerun_until: u64,
 }
+
+/// What limits the fixed steps of a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    pub(crate) is_one_a_frame: bool,
+    /// Set while something else runs the steps, between frames. It is the frame's step fraction.
+    pub(crate) driven: Option<f32>,
+}
+
+/// The fixed clock in a snapshot.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct SavedTime {
+    pub(crate) step: u64,
+    elapsed: Duration,
+    step_length: Duration,
+    /// The time towards the next step. Only a load takes it over.
+    carried: Duration,
+}
+
+impl SavedTime {
+    /// Whether a clock can be in this state. One from a file may not be.
+    pub(crate) fn is_possible(&self) -> bool {
+        (MIN_STEP..=Duration::from_secs_f64(MAX_SECONDS)).contains(&self.step_length)
+            && self.step.max(self.elapsed.as_secs()) < MAX_COUNT
+    }
+}
+
+/// What a frame knows of time, and a step between frames would change.
+pub(crate) struct FrameClock([Duration; 3], u32, bool);
 
 #[derive(Clone, Copy, Debug)]
 struct Settings {
@@ -124,6 +159,13 @@ impl Time {
         self.step_number
     }
 
+    /// Whether the running fixed step has run before, and is run again after a
+    /// [restore](crate::App::restore), with no frame between. A sound should then not be played again.
+    /// Nothing that is simulated may depend on this.
+    pub fn is_rerun(&self) -> bool {
+        self.in_fixed_step && self.step_number <= self.rerun_until
+    }
+
     /// How far the frame is from the last fixed step to the next, from 0 to 1.
     pub fn step_fraction(&self) -> f32 {
         self.accumulator.saturating_sub(ROUNDING).div_duration_f32(self.step.max(MIN_STEP)).min(1.0)
@@ -177,20 +219,54 @@ impl Time {
         (scale.to_bits(), fixed_step, max_delta, carried)
     }
 
+    pub(crate) fn save(&self) -> SavedTime {
+        let (elapsed, step_length) = (self.fixed_elapsed, self.settings.fixed_step);
+        SavedTime { step: self.step_number, elapsed, step_length, carried: self.accumulator }
+    }
+
+    /// Sets the fixed clock back. The frames' clock goes on.
+    pub(crate) fn restore(&mut self, saved: SavedTime) {
+        self.rerun_until = self.rerun_until.max(self.step_number);
+        (self.step_number, self.fixed_elapsed) = (saved.step, saved.elapsed);
+        self.settings.fixed_step = saved.step_length;
+    }
+
+    /// After a restore from a file: no step is a rerun, and the frames go on from the saved time.
+    pub(crate) fn take_over(&mut self, saved: SavedTime) {
+        (self.rerun_until, self.step) = (0, saved.step_length);
+        self.accumulator = saved.carried.clamp(ROUNDING, saved.step_length + ROUNDING);
+        self.elapsed = saved.elapsed + self.accumulator - ROUNDING;
+    }
+
+    pub(crate) fn is_next_a_rerun(&self) -> bool {
+        self.step_number < self.rerun_until
+    }
+
+    pub(crate) fn frame_clock(&self) -> FrameClock {
+        let times = [self.accumulator, self.elapsed, self.frame_delta];
+        FrameClock(times, self.steps_this_frame, self.steps_enabled)
+    }
+
+    pub(crate) fn put_back(&mut self, FrameClock(times, steps, are_enabled): FrameClock) {
+        [self.accumulator, self.elapsed, self.frame_delta] = times;
+        (self.steps_this_frame, self.steps_enabled) = (steps, are_enabled);
+        self.leave_fixed_steps();
+    }
+
     pub(crate) fn set_next_delta(&mut self, delta: Duration) {
         self.next_delta = delta;
     }
 
     /// Resets the clock to time 0, and keeps its settings.
     pub(crate) fn restart(&mut self) {
-        *self =
-            Self { settings: self.settings, frames_waited: self.frames_waited, ..Self::default() };
+        let Self { settings, frames_waited, pace, .. } = *self;
+        *self = Self { settings, frames_waited, pace, ..Self::default() };
     }
 
     pub(crate) fn advance(&mut self, paused: bool, steps_enabled: bool) {
         let Settings { scale, fixed_step, max_delta } = self.settings;
         self.frame += 1;
-        self.is_stepped_alone = false;
+        (self.is_stepped_alone, self.rerun_until) = (false, 0);
         self.unscaled_delta = self.next_delta;
         self.unscaled_elapsed = self.unscaled_elapsed.saturating_add(self.next_delta);
         let capped =
@@ -211,6 +287,9 @@ impl Time {
             let backlog =
                 max_delta.max(fixed_step).mul_f64(scale.max(1.0)).min(longest) + fixed_step;
             self.accumulator = self.accumulator.min(backlog) + self.frame_delta;
+        }
+        if let Some(fraction) = self.pace.driven {
+            self.accumulator = ROUNDING + fixed_step.mul_f32(fraction);
         }
         (self.step, self.steps_this_frame) = (fixed_step, 0);
         self.steps_enabled = steps_enabled && scale > 0.0;
@@ -266,7 +345,12 @@ impl Time {
     }
 
     pub(crate) fn is_step_due(&self) -> bool {
-        self.steps_enabled && self.accumulator >= self.step
+        let Pace { is_one_a_frame, driven } = self.pace;
+        let is_allowed = match self.steps_this_frame {
+            0 => self.is_stepped_alone || driven.is_none(),
+            _ => !is_one_a_frame,
+        };
+        self.steps_enabled && self.accumulator >= self.step && is_allowed
     }
 
     /// Enters the fixed step that is due.

@@ -14,13 +14,14 @@ mod timers;
 
 use crate::schedule::Resources;
 
+pub(crate) use clock::SavedTime;
 pub use clock::Time;
 pub(crate) use clock::advance;
 pub use pacing::Clock;
 pub(crate) use pacing::{Pacer, Rate};
 pub(crate) use timer::ONE_STEP;
 pub use timer::{Timer, TimerId};
-pub(crate) use timers::Timers;
+pub(crate) use timers::{SavedCountdown, Timers};
 
 pub(crate) fn install(resources: &mut Resources) {
     resources.insert(Time::default());

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::id::{CallbackId, NodeId};
 
@@ -32,7 +34,7 @@ enum Length {
 }
 
 /// The handle that cancels a timer or a [`StepTask`](crate::StepTask).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TimerId(pub(crate) CallbackId);
 
 impl Timer {

@@ -1,14 +1,16 @@
 //! Timers, kept in a heap by due time, so that a waiting timer costs nothing per frame.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BTreeMap, BinaryHeap, HashMap};
 use std::mem;
 use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 use super::timer::Timer;
 use crate::error::{Error, Result};
 use crate::id::{NodeId, NodeIndex};
-use crate::limits::MAX_FIRINGS;
+use crate::limits::{MAX_COUNT, MAX_FIRINGS};
 use crate::schedule::{ByNode, Callback, drop_by_serial};
 
 /// The serials of timers that count steps start after this, so that an id tells which clock it is on.
@@ -43,6 +45,28 @@ pub(crate) struct Countdown {
     times: Option<u64>,
     pub(crate) node: Option<NodeId>,
     left: Duration,
+}
+
+/// A timer that counts steps, in a snapshot.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct SavedCountdown {
+    pub(crate) serial: u64,
+    interval: u64,
+    left: u64,
+    times: Option<u64>,
+    pub(crate) node: Option<NodeId>,
+    is_paused: bool,
+}
+
+impl SavedCountdown {
+    /// Whether a timer can be in this state. One from a file may not be.
+    pub(crate) fn is_possible(&self) -> bool {
+        Self::is_serial(self.serial) && self.interval > 0 && self.times != Some(0)
+    }
+
+    pub(crate) fn is_serial(serial: u64) -> bool {
+        (STEP_SERIALS..STEP_SERIALS + MAX_COUNT).contains(&serial)
+    }
 }
 
 /// The timers of one scene, or of the app, on their own clock. `A` is what a timer does.
@@ -86,18 +110,70 @@ impl<A> Timers<A> {
         })
     }
 
+    /// Each timer with what it does, in no order. The numbers suit only those that count steps.
+    pub(crate) fn saved(&self) -> impl Iterator<Item = (SavedCountdown, &A)> {
+        self.states().filter_map(|(serial, Countdown { interval, times, node, left })| {
+            let Running { state, action, .. } = &self.running[&serial];
+            let (interval, left) = (interval.as_secs(), left.as_secs());
+            let is_paused = matches!(state, TimerState::Paused(_));
+            Some((
+                SavedCountdown { serial, interval, left, times, node, is_paused },
+                action.as_ref()?,
+            ))
+        })
+    }
+
+    pub(crate) fn last_serial(&self) -> u64 {
+        self.last_serial
+    }
+
+    /// Takes out the timers that are not on cosmetic nodes, and returns their actions by serial.
+    /// Serials go on from `last_serial`, or from the highest that stays.
+    pub(crate) fn take_simulated(&mut self, last_serial: u64) -> BTreeMap<u64, A> {
+        let is_simulated = |_: &u64, it: &mut Running<A>| !it.node.is_some_and(NodeId::is_cosmetic);
+        let mut actions = BTreeMap::new();
+        for (serial, Running { node, action, .. }) in self.running.extract_if(is_simulated) {
+            node.inspect(|node| self.by_node.remove(node.index, serial));
+            actions.extend(action.map(|action| (serial, action)));
+        }
+        self.last_serial = self.running.keys().copied().fold(last_serial, u64::max);
+        self.heap.retain(|&Reverse((due, serial))| is_valid(&self.running, due, serial));
+        actions
+    }
+
+    /// A cosmetic timer that has the same serial gets a new one.
+    pub(crate) fn restore(&mut self, saved: SavedCountdown, action: A) {
+        let SavedCountdown { serial, interval, left, times, node, is_paused } = saved;
+        if let Some(other) = self.running.remove(&serial) {
+            other.node.inspect(|node| self.by_node.remove(node.index, serial));
+            self.last_serial += 1;
+            self.insert(self.last_serial, other);
+        }
+        let (interval, left) = (Duration::from_secs(interval), Duration::from_secs(left));
+        let state = if is_paused { TimerState::Paused(left) } else { TimerState::Starting(left) };
+        self.insert(
+            serial,
+            Running { interval, times, node, state, action: Some(action), fired: (0, 0) },
+        );
+    }
+
+    fn insert(&mut self, serial: u64, running: Running<A>) {
+        match running.state {
+            TimerState::Starting(_) => self.starting.push(serial),
+            TimerState::Due(due) => self.heap.push(Reverse((due, serial))),
+            TimerState::Paused(_) => {}
+        }
+        running.node.inspect(|node| self.by_node.insert(node.index, serial));
+        self.running.insert(serial, running);
+    }
+
     pub(crate) fn add(&mut self, timer: Timer, action: A) -> u64 {
         self.last_serial += 1;
         let (serial, [delay, interval], times) =
             (self.last_serial, timer.waits(), timer.get_times());
         if times != Some(0) {
             let (node, state, action) = (timer.node(), TimerState::Starting(delay), Some(action));
-            self.running
-                .insert(serial, Running { interval, times, node, state, action, fired: (0, 0) });
-            self.starting.push(serial);
-            if let Some(node) = node {
-                self.by_node.insert(node.index, serial);
-            }
+            self.insert(serial, Running { interval, times, node, state, action, fired: (0, 0) });
         }
         serial
     }

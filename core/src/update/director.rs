@@ -190,6 +190,7 @@ impl Director {
         (!self.stopped).then(|| FrameMode {
             playing: self.playing,
             paused: !std::mem::take(&mut self.single_step) && self.paused,
+            is_sealed: false,
         })
     }
 }

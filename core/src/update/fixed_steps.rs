@@ -47,6 +47,7 @@ fn enter_step(from: &Resources, workers: Workers<'_>) -> Result<bool> {
     if follows_a_step {
         let mut scene = Write::<Scene>::from(from)?;
         scene.end_step(false);
+        Write::<EventHistory>::from(from)?.end_step();
         scene.slots.take_back_lent();
     }
     time.is_postponed = time.is_step_due() && must_wait(&mut time, from)?;

@@ -21,7 +21,7 @@ mod switch;
 use crate::schedule::Resources;
 
 pub use behaviour::{Behaviour, Behaviours, BehavioursMut, Feed, Frame, NodeMut, Reads, Uses};
-pub(crate) use behaviour::{Scheduler, fuse_buckets};
+pub(crate) use behaviour::{Scheduler, behaviour_type_of, fuse_buckets};
 pub(crate) use director::Closing;
 pub use director::{Director, Status};
 pub(crate) use dispatch::{

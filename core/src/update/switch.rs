@@ -4,7 +4,6 @@ use std::mem;
 use std::sync::PoisonError;
 
 use frameweave_jobs::Key;
-use frameweave_render::Color;
 
 use super::director::{Director, PendingScene};
 use super::dispatch::{Dispatch, dispatcher};
@@ -71,13 +70,10 @@ fn switch(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let empty_scene = (kept == 0 && pending_scenes.is_empty()).then_some(None);
     for pending in pending_scenes.into_iter().map(Some).chain(empty_scene) {
         last_id.0 += 1;
-        let mut scene = Scene::new(*last_id, app);
+        let is_transparent = pending.as_ref().is_some_and(|pending| pending.is_transparent);
+        let mut scene = Scene::for_stack(*last_id, app, is_transparent);
         scene.adopt_feeds(&feeds);
-        if let Some(PendingScene { build, is_transparent }) = pending {
-            scene.is_transparent = is_transparent;
-            if is_transparent {
-                scene.camera_mut().background = Color::TRANSPARENT;
-            }
+        if let Some(PendingScene { build, .. }) = pending {
             let build = build.into_inner().unwrap_or_else(PoisonError::into_inner);
             dispatch.contain(|| build(&mut scene).map_err(|cause| Error::SceneBuilder { cause }));
         }

@@ -62,6 +62,7 @@ mod pipelining;
 #[cfg(feature = "gpu")]
 mod pixels;
 mod pointers;
+mod portable;
 mod profile;
 #[cfg(feature = "gpu")]
 #[cfg(feature = "gpu")]
@@ -75,6 +76,7 @@ mod removal;
 mod rotations;
 mod serial_order;
 #[cfg(feature = "gpu")]
+mod snapshots;
 mod sprites;
 mod stacks;
 #[cfg(feature = "gpu")]

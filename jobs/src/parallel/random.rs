@@ -13,6 +13,7 @@ use std::ops::Range;
 /// assert_eq!(angle, Random::new(seed, particle).range(0.0..6.0));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Random(u64);
 
 const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;

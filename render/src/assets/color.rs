@@ -4,6 +4,7 @@ use std::ops::Mul;
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use crate::math::powf;
 
@@ -13,7 +14,7 @@ const FULL: u16 = u16::MAX;
 ///
 /// Constructors clamp to `0..=1`. All but [`from_linear`](Self::from_linear) take sRGB, as colour
 /// pickers give it. Multiplying two colours tints one with the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(transparent)]
 pub struct Color([u16; 4]);
 

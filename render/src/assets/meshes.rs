@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use bytemuck::cast_slice;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::digests::Digests;
 use crate::{Error, Geometry, Result};
 
 /// Names a mesh in [`Meshes`]. It carries the mesh's bounds, so that culling needs no lookup.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "(u32, Vec3, f32)", try_from = "(u32, Vec3, f32)")]
 pub struct MeshId {
     number: u32,
     centre: Vec3,
@@ -25,6 +27,21 @@ impl Eq for MeshId {}
 impl Hash for MeshId {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.number.hash(state);
+    }
+}
+
+impl From<MeshId> for (u32, Vec3, f32) {
+    fn from(MeshId { number, centre, reach }: MeshId) -> Self {
+        (number, centre, reach)
+    }
+}
+
+impl TryFrom<(u32, Vec3, f32)> for MeshId {
+    type Error = &'static str;
+
+    fn try_from((number, centre, reach): (u32, Vec3, f32)) -> Result<Self, Self::Error> {
+        let is_valid = (1..=Self::MAX_NUMBER).contains(&number) && !centre.extend(reach).is_nan();
+        is_valid.then_some(Self { number, centre, reach }).ok_or("no mesh can have this id")
     }
 }
 

@@ -21,5 +21,5 @@ pub use self::image::Image;
 pub use color::Color;
 pub use geometry::Geometry;
 pub use meshes::{MeshId, Meshes};
-pub use replace::replace_file;
+pub use replace::{replace_file, replace_file_durably};
 pub use textures::{TextureId, Textures};

@@ -6,13 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::UVec2;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::digests::Digests;
 use crate::{Error, Image, Result};
 
 /// Names an image in [`Textures`]. The default is [`WHITE`](Self::WHITE).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct TextureId(u32);
 
 impl TextureId {

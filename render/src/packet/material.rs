@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{MeshId, TextureId};
 
 /// How a colour is combined with what is already drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Blend {
     /// Covers it, whatever the alpha.
@@ -20,7 +22,7 @@ pub enum Blend {
 }
 
 /// How a texture is read between the centres of its texels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Filter {
     /// A weighted mix of the four nearest texels.
@@ -31,7 +33,7 @@ pub enum Filter {
 }
 
 /// What a mesh shows of its texture where a texture coordinate is outside `0..1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Wrap {
     /// The texture repeats.

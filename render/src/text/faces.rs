@@ -8,13 +8,14 @@ use cosmic_text::{
     Weight,
 };
 use frameweave_jobs::contain_panic;
+use serde::{Deserialize, Serialize};
 
 use super::raster::rasterise;
 use super::validate::{check_glyphs, check_tables};
 
 /// Names a font in [`Fonts`](crate::Fonts). The default is the built-in font, which also stands
 /// in for an id that the store does not have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FontId(u32);
 
 /// What shaping needs to know of a font. Lengths are in ems.

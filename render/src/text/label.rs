@@ -3,11 +3,12 @@
 use std::hash::{Hash, Hasher};
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{Color, FontId};
 
 /// Where the shorter lines of a label sit beside its longest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Align {
     /// Their left ends line up.
@@ -23,7 +24,8 @@ pub enum Align {
 ///
 /// `\n`, `\r\n`, `\r` and Unicode's line and paragraph separators end a line. Tab stops are four
 /// spaces apart. Each paragraph runs in the direction of its first letter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "UncheckedLabel")]
 #[must_use]
 pub struct Label {
     text: String,
@@ -33,6 +35,26 @@ pub struct Label {
     pub(super) anchor: Vec2,
     pub(super) align: Align,
     pub(super) wrap: f32,
+}
+
+/// A label from a file, whose values have yet to be brought within their limits.
+#[derive(Deserialize)]
+struct UncheckedLabel {
+    text: String,
+    size: f32,
+    color: Color,
+    font: FontId,
+    anchor: Vec2,
+    align: Align,
+    wrap: f32,
+}
+
+impl From<UncheckedLabel> for Label {
+    fn from(
+        UncheckedLabel { text, size, color, font, anchor, align, wrap }: UncheckedLabel,
+    ) -> Self {
+        Self::new(text).size(size).color(color).font(font).anchor(anchor).align(align).wrap(wrap)
+    }
 }
 
 impl Label {

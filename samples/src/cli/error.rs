@@ -21,6 +21,12 @@ pub(super) enum Error {
     NoPixels,
     #[error("cannot replay `{}`: {}", .0.display(), .1)]
     Replay(PathBuf, String),
+    #[error("cannot load `{}`: {}", .0.display(), .1)]
+    Load(PathBuf, String),
+    #[error("`{0}` cannot be saved, loaded or rolled back; `siege` and `game` can")]
+    NoSnapshots(&'static str),
+    #[error("`{0}` is not for two players; `siege` is")]
+    OnePlayer(&'static str),
     #[error("cannot compare with `{}`: {cause}", path.display())]
     Against { path: PathBuf, cause: String },
     #[error("cannot save `{}`: {cause}", path.display())]

@@ -9,6 +9,7 @@ use frameweave_samples::Sample;
 use serde::{Deserialize, Serialize};
 
 use super::console::notice;
+use super::saves::SavedSettings;
 use super::{Error, values};
 
 #[derive(Args)]
@@ -21,15 +22,17 @@ pub(super) struct InputSource {
     pub(super) replay: Option<PathBuf>,
     /// Play the recording to its end without comparing hashes
     #[arg(long, requires = "replay", conflicts_with_all = ["record", "nodes", "seed", "size"])]
-    unchecked: bool,
+    pub(super) unchecked: bool,
 }
 
 /// The settings that a recording stores, from which a replay builds the same app.
 #[derive(Serialize, Deserialize)]
 pub(super) struct RecordedSettings {
-    pub(super) sample: String,
-    pub(super) nodes: usize,
-    pub(super) seed: u64,
+    #[serde(flatten)]
+    pub(super) game: SavedSettings,
+    /// The save that the run went on from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) load: Option<PathBuf>,
     pub(super) texture: Option<PathBuf>,
     pub(super) scene: Option<PathBuf>,
     pub(super) size: UVec2,
@@ -63,11 +66,14 @@ impl InputSource {
     ) -> frameweave::Result<()> {
         // Paths are stored absolute, because the replay may be run from another folder.
         let absolute = |path: PathBuf| std::path::absolute(&path).unwrap_or(path);
-        let (texture, scene) = (header.texture.map(absolute), header.scene.map(absolute));
+        let [texture, scene, load] =
+            [header.texture, header.scene, header.load].map(|it| it.map(absolute));
         match (recording, &self.record) {
             (Some(recording), _) if self.unchecked => app.replay(recording.unchecked()),
             (Some(recording), _) => app.replay(recording),
-            (None, Some(path)) => app.record(path, &RecordedSettings { texture, scene, ..header }),
+            (None, Some(path)) => {
+                app.record(path, &RecordedSettings { texture, scene, load, ..header })
+            }
             (None, None) => Ok(()),
         }
     }
@@ -100,16 +106,8 @@ impl InputSource {
 impl RecordedSettings {
     /// Checks the stored settings against the same limits as their flags, and finds the sample.
     fn check(&self, named: Option<&Sample>) -> Result<&'static Sample, String> {
-        let Self { sample, nodes, size, .. } = self;
-        let size = format!("{}x{}", size.x, size.y);
-        values::nodes(&nodes.to_string()).map_err(|it| format!("it has {nodes} nodes; {it}"))?;
+        let size = format!("{}x{}", self.size.x, self.size.y);
         values::size(&size).map_err(|it| format!("its size is {size}; {it}"))?;
-        match (Sample::named(sample), named) {
-            (None, _) => Err(format!("it is of {sample:?}, which `frameweave list` does not have")),
-            (Some(recorded), Some(named)) if recorded.name != named.name => {
-                Err(format!("it is of `{sample}`, not `{}`; leave the sample out", named.name))
-            }
-            (Some(recorded), _) => Ok(recorded),
-        }
+        self.game.check(named)
     }
 }

@@ -16,12 +16,14 @@ mod graph;
 mod input_files;
 mod input_source;
 mod interrupt;
+mod network;
 mod output_file;
 
 mod profiling;
 mod progress;
 mod results;
 mod run;
+mod saves;
 mod trace_file;
 mod tune;
 mod values;
@@ -49,7 +51,7 @@ enum Command {
     /// List the samples
     List,
     /// Run a sample, in a window or headless (the default command)
-    Run(run::Run),
+    Run(Box<run::Run>),
     /// Time samples in serial mode and on each worker count, on the noop backend
     Bench(bench::Bench),
     /// Find the fewest workers that run a sample within 5% of its best

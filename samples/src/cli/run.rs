@@ -6,16 +6,18 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use frameweave::overlay::Overlay;
-use frameweave::{App, Backend, Director, Recording, Status, UVec2, Viewport, Window};
+use frameweave::{App, Backend, Director, Recording, Save, Status, Time, UVec2, Viewport, Window};
 use frameweave_samples::{FRAME, Sample, Settings};
 
 use super::console::notice;
 use super::frame_times::FrameTimes;
 use super::input_files::{self, InputFiles, viewer_if_scene};
 use super::input_source::{InputSource, RecordedSettings, Replay};
+use super::network::Network;
 use super::output_file::{self, OutputFile};
 use super::profiling::Profiling;
 use super::results::Results;
+use super::saves::{Loaded, SavedSettings, Saves};
 use super::values::WorkerChoice;
 use super::{Error, interrupt, values, write_json};
 
@@ -23,6 +25,8 @@ use super::{Error, interrupt, values, write_json};
 const HEADLESS_FRAMES: u32 = 300;
 /// How long a run lasts if no window opens and it falls back to headless.
 const FALLBACK: Duration = Duration::from_secs(3);
+/// How long an unpaced run rests after a frame in which it had to wait for the other player.
+const WAIT_FOR_PEER: Duration = Duration::from_millis(1);
 
 #[derive(Parser)]
 pub(super) struct Run {
@@ -72,6 +76,10 @@ pub(super) struct Run {
     profiling: Profiling,
     #[command(flatten)]
     input_source: InputSource,
+    #[command(flatten)]
+    saves: Saves,
+    #[command(flatten)]
+    network: Network,
     /// Print the results as one JSON object
     #[arg(long)]
     json: bool,
@@ -80,7 +88,11 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn execute(mut self, out: &mut impl Write) -> Result<(), Error> {
         let recording = self.follow_recording()?;
+        let loaded = self.follow_save()?;
+        self.saves.check(self.sample())?;
+        self.network.check(self.sample())?;
         self.check_screenshot(Some(self.backend))?;
+        let save = OutputFile::check("--save", self.saves.save.as_deref())?;
         let record = OutputFile::check("--record", self.input_source.record.as_deref())?;
         let trace = OutputFile::check("--trace", self.profiling.trace.as_deref())?;
         let screenshot = OutputFile::check("--screenshot", self.screenshot.as_deref())?;
@@ -89,14 +101,20 @@ impl Run {
             Settings { nodes, seed, pipelined, ..self.files.settings(&[self.sample()])? };
         let mut inputs = input_files::paths(&settings);
         inputs.extend(self.input_source.replay.as_deref());
-        output_file::check_distinct([&record, &trace, &screenshot].into_iter().flatten(), &inputs)?;
+        let outputs = [&record, &trace, &screenshot, &save];
+        output_file::check_distinct(outputs.into_iter().flatten(), &inputs)?;
+        // A save may replace the one that the run went on from, unless a recording needs that.
+        let others = outputs.into_iter().take(if self.input_source.has_file() { 4 } else { 3 });
+        output_file::check_distinct(others.flatten(), self.saves.load.as_deref().as_slice())?;
 
         let mut app = self.build(&settings)?;
+        loaded.map_or(Ok(()), |save| app.load(&save))?;
         // Reading the count now reports a bad FRAMEWEAVE_WORKERS before a window opens.
         let workers = app.workers()?;
         let mut times = FrameTimes::new(self.profiling.start(&mut app, self.frames, trace)?);
         interrupt::listen();
-        let started = self.input_source.start(&mut app, recording, self.header());
+        let first_step = app.get::<Time>()?.step();
+        let started = self.start(&mut app, recording);
         let ran = started.map_err(Error::from).and_then(|()| self.run_frames(&mut app, &mut times));
 
         // A first frame that fails is recorded all the same, and is worth keeping.
@@ -107,10 +125,17 @@ impl Run {
             record.remove_if_new();
         }
         let traced = times.profilers.finish_trace();
+        // A game whose other player has left is as sound as ever, and worth keeping.
+        let is_sound = matches!(ran, Ok(()) | Err(Error::App(frameweave::Error::Network { .. })));
+        let kept = match is_sound && times.frames > 0 {
+            true => self.saves.finish(&mut app, &self.game()),
+            false => Ok(()),
+        };
         if ran.is_err() {
-            return Error::first_of([ran, traced]);
+            return Error::first_of([ran, traced, kept]);
         }
-        let complete = self.check_complete(times.frames);
+        let steps = app.get::<Time>()?.step().saturating_sub(first_step);
+        let complete = self.check_complete(if self.network.is_on() { steps } else { times.frames });
         if complete.is_ok() || record.is_some() {
             self.input_source.announce(times.frames);
         }
@@ -119,7 +144,7 @@ impl Run {
         let printed = results.and_then(|results| {
             Ok(if self.json { write_json(out, &results) } else { results.write_table(out) }?)
         });
-        Error::first_of([traced, saved, printed, complete])
+        Error::first_of([traced, kept, saved, printed, complete])
     }
 
     fn build(&self, settings: &Settings) -> frameweave::Result<App> {
@@ -133,6 +158,12 @@ impl Run {
             }
         }
         Ok(app)
+    }
+
+    fn start(&self, app: &mut App, recording: Option<Recording>) -> frameweave::Result<()> {
+        self.input_source.start(app, recording, self.header())?;
+        self.saves.rollback.map_or(Ok(()), |steps| app.check_rollback(steps))?;
+        self.network.start(app, self.frames_wanted())
     }
 
     fn run_frames(&self, app: &mut App, times: &mut FrameTimes) -> Result<(), Error> {
@@ -170,11 +201,15 @@ impl Run {
         self.sample.unwrap_or(&Sample::ALL[0])
     }
 
+    fn game(&self) -> SavedSettings {
+        let nodes = self.nodes.unwrap_or(self.sample().nodes);
+        SavedSettings { sample: self.sample().name.into(), nodes, seed: self.seed }
+    }
+
     fn header(&self) -> RecordedSettings {
         RecordedSettings {
-            sample: self.sample().name.into(),
-            nodes: self.nodes.unwrap_or(self.sample().nodes),
-            seed: self.seed,
+            game: self.game(),
+            load: self.saves.load.clone(),
             texture: self.files.texture.clone(),
             scene: self.files.scene.clone(),
             size: self.size,
@@ -187,8 +222,11 @@ impl Run {
         else {
             return Ok(None);
         };
-        (self.sample, self.nodes) = (Some(sample), Some(header.nodes));
-        (self.seed, self.size) = (header.seed, header.size);
+        (self.sample, self.nodes) = (Some(sample), Some(header.game.nodes));
+        (self.seed, self.size) = (header.game.seed, header.size);
+        self.saves.load = self.saves.load.take().or(header.load);
+        // Going back changes what is cosmetic, and that is in a frame's hash.
+        self.input_source.unchecked |= self.saves.rollback.is_some();
         self.files.texture = self.files.texture.take().or(header.texture);
         self.files.scene = self.files.scene.take().or(header.scene);
         let frames = recording.frames().try_into().unwrap_or(u32::MAX);
@@ -197,6 +235,16 @@ impl Run {
         }
         self.frames = Some(self.frames.map_or(frames, |most| most.min(frames)));
         Ok(Some(recording))
+    }
+
+    /// Opens the file to load, if there is one, and takes the run's settings from it.
+    fn follow_save(&mut self) -> Result<Option<Save>, Error> {
+        let loaded = self.saves.open(self.sample)?;
+        Ok(loaded.map(|Loaded { save, settings, sample }| {
+            (self.sample, self.nodes, self.seed) =
+                (Some(sample), Some(settings.nodes), settings.seed);
+            save
+        }))
     }
 
     /// Refuses a screenshot that cannot succeed before the run, rather than after it.
@@ -230,6 +278,11 @@ impl Run {
         if !self.no_overlay && self.sample().name != "gallery" {
             app.set_overlay(Overlay::new());
         }
+        let may_load = self.input_source.record.is_none() && !self.network.is_on();
+        // A replay's keys were pressed long ago, and must not overwrite a file now.
+        let has_keys = self.sample().has_snapshots && self.input_source.replay.is_none();
+        let mut keys = has_keys.then(|| self.saves.keys(self.game(), may_load));
+        let frames = self.frames.filter(|_| !self.network.is_on());
         let result = app.run_with(window, |app, work| {
             if let Some(controls) = self.sample().controls.filter(|_| times.frames == 0) {
                 notice!("Controls: {controls}.");
@@ -237,7 +290,8 @@ impl Run {
             times.add(app, self.input_source.work(app, work));
             // Any frame may be the last, and a headless replay must report the same hash for it.
             times.step_hash = self.input_source.has_file().then(|| app.step_hash());
-            if self.frames.is_some_and(|frames| times.frames >= frames.into())
+            keys.iter_mut().for_each(|keys| keys.obey(app));
+            if frames.is_some_and(|frames| times.frames >= frames.into())
                 && let Ok(mut director) = app.get_mut::<Director>()
             {
                 director.end();
@@ -274,16 +328,20 @@ impl Run {
         let period = fps.map_or(Duration::ZERO, |fps| Duration::from_secs_f64(fps.recip()));
         let mut due = Instant::now();
         let end = longest.map(|longest| due + longest);
-        for _ in 0..frames {
+        // A connection ends the app by itself.
+        for _ in 0..if self.network.is_on() { u64::MAX } else { frames.into() } {
             interrupt::sleep_until(due);
             if interrupt::has_come() {
                 break;
             }
-            let start = Instant::now();
+            let (start, step) = (Instant::now(), app.get::<Time>()?.step());
             if app.step(FRAME)? == Status::Ended {
                 break;
             }
             times.add(app, self.input_source.work(app, start.elapsed()));
+            if self.network.is_on() && app.get::<Time>()?.step() == step {
+                std::thread::sleep(WAIT_FOR_PEER);
+            }
             // Paces as `App::set_frame_limit` does; its `tick` cannot be used, as it would not give
             // exact deltas. Deadlines are one period apart. After falling a whole frame behind they
             // restart from now, so that no burst of frames follows.

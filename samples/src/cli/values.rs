@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use frameweave::{Backend, MAX_WORKERS, Scene, UVec2};
+use frameweave::{Backend, Link, MAX_WORKERS, Scene, UVec2};
 use frameweave_samples::Sample;
 
 /// The side of the largest texture that every adapter can draw to.
@@ -60,6 +60,18 @@ pub(super) fn frames(text: &str) -> Result<u32, String> {
 /// An interval needs at least two rounds.
 pub(super) fn rounds(text: &str) -> Result<u32, String> {
     within(text, 2..=10_000)
+}
+
+pub(super) fn rollback(text: &str) -> Result<usize, String> {
+    within(text, 1..=4096)
+}
+
+pub(super) fn player(text: &str) -> Result<usize, String> {
+    within(text, 0..=1)
+}
+
+pub(super) fn link_steps(text: &str) -> Result<usize, String> {
+    within(text, 0..=Link::MAX_STEPS)
 }
 
 pub(super) fn fps(text: &str) -> Result<f64, String> {

@@ -40,6 +40,8 @@ pub struct Sample {
     pub nodes: usize,
     /// What the mouse and keys do. Benchmark scenes take no input.
     pub controls: Option<&'static str>,
+    /// Whether all its state is registered, so that it can be saved and rolled back.
+    pub has_snapshots: bool,
     populate: fn(&mut App, &mut Setup) -> Result<()>,
 }
 
@@ -49,9 +51,11 @@ impl Sample {
         Self::new("galaxy", 30_000, "A spiral galaxy for mouse and keys", galaxy::galaxy)
             .controls(galaxy::CONTROLS),
         Self::new("siege", 20_000, "Two armies fight for a town; --nodes is units", siege::siege)
-            .controls(siege::CONTROLS),
+            .controls(siege::CONTROLS)
+            .with_snapshots(),
         Self::new("game", 20_000, "A shooter; --nodes is the most bullets", game::game)
-            .controls(game::CONTROLS),
+            .controls(game::CONTROLS)
+            .with_snapshots(),
         Self::new("particles", 500_000, "Three liquids; no nodes, one batch", particles::particles)
             .controls(particles::CONTROLS),
         Self::new("city", 100_000, "3D; turning rings of blocks, and a minimap", city::city)
@@ -77,11 +81,15 @@ impl Sample {
         about: &'static str,
         populate: fn(&mut App, &mut Setup) -> Result<()>,
     ) -> Self {
-        Self { name, about, nodes, controls: None, populate }
+        Self { name, about, nodes, controls: None, has_snapshots: false, populate }
     }
 
     const fn controls(self, controls: &'static str) -> Self {
         Self { controls: Some(controls), ..self }
+    }
+
+    const fn with_snapshots(self) -> Self {
+        Self { has_snapshots: true, ..self }
     }
 
     /// The sample of that name.

@@ -7,11 +7,13 @@ mod command;
 mod determinism;
 mod gallery;
 mod game;
+mod network;
 #[cfg(target_os = "linux")]
 mod output_files;
 mod particles;
 mod profile;
 mod replay;
+mod saves;
 mod scenes;
 mod siege;
 #[cfg(target_os = "linux")]

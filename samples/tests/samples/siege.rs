@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use frameweave::prelude::*;
 use frameweave_samples::siege::{
-    Blessed, Body, Burning, Commander, Company, Health, Order, Orders, Player, Projectile, Route,
-    Score, Side, Soldier, Stunned,
+    Blessed, Body, Burning, Commander, Company, Health, Order, Player, Projectile, Route, Score,
+    Side, Soldier, Stunned,
 };
 use frameweave_samples::{FRAME, VIEW};
 use serde_json::Value;
@@ -212,8 +212,10 @@ fn each_order_reaches_exactly_one_step() {
     struct Seen(Vec<Order>);
     let mut game = Game::new(UNITS);
     game.app.insert(Seen(Vec::new()));
-    let note = |orders: Read<Orders>, mut seen: Write<Seen>| {
-        seen.0.extend(orders.0.into_iter().filter(|&order| order != Order::Wait));
+    let note = |orders: Read<Players<Order>>, mut seen: Write<Seen>| {
+        seen.0.extend(
+            [0, 1].map(|side| orders.input(side)).into_iter().filter(|&order| order != Order::Wait),
+        );
     };
     game.app.add_job(Phase::FixedUpdate, "note", note).unwrap();
     game.play();

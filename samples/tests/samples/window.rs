@@ -3,6 +3,7 @@
 mod desktop;
 mod puppet;
 mod replay;
+mod saves;
 pub(crate) mod screen;
 mod settings;
 

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::HashKind::{Frame, Step};
 use super::{HashKind, HashPart, of_each_scene};
+use crate::app::snapshot::CosmeticTypes;
 use crate::draw::{DebugLines, Packets, Visits};
 use crate::error::Result;
 use crate::input::Input;
@@ -31,8 +32,8 @@ pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| Colu
     scenes(CAMERAS, &[Frame], |scene, _, _| scene.hash_cameras()).also_reading([CAMERAS]),
     scenes(Key::named("interpolation"), &[Frame], |scene, _, workers| scene.hash_interpolation(workers)),
     scenes(Key::named("timers, listeners and events"), &[Frame], |scene, _, _| callbacks(scene)),
-    if_used(Key::named("messages"), |scene, scope| scene.messages.hash_waiting(scope)),
-    if_used(Key::named("step timers"), |scene, scope| scene.hash_step_timers(|it| !scope.covers(it.is_cosmetic()))),
+    if_used(Key::named("messages"), |scene, scope, cosmetic| scene.messages.hash_waiting(scope, |it| cosmetic.has(it))),
+    if_used(Key::named("step timers"), |scene, scope, _| scene.hash_step_timers(|it| !scope.covers(it.is_cosmetic()))),
     scenes(Key::named("behaviours"), BOTH, Scene::hash_behaviour_types),
     scenes(Key::named("world transforms"), &[Frame], |scene, _, workers| scene.hash_outdated_worlds(workers))
         .also_reading(Columns::TRANSFORM.keys()),
@@ -91,11 +92,11 @@ fn scenes(
 }
 
 /// A part of every scene and of both hashes, which is 0 if `digest` is 0 for all scenes.
-fn if_used(name: Key, digest: fn(&Scene, HashScope) -> u64) -> HashPart {
+fn if_used(name: Key, digest: fn(&Scene, HashScope, &CosmeticTypes) -> u64) -> HashPart {
     part(name, BOTH, needs_of::<(WorldTransforms,)>(), move |from, scope, _| {
         let (stack, top) = (Read::<Stack>::from(from)?, Read::<Scene>::from(from)?);
-        let used =
-            stack.covered.iter().chain([&*top]).map(|scene| (digest(scene, scope), scene.id()));
+        let (cosmetic, scenes) = (Read::from(from)?, stack.covered.iter().chain([&*top]));
+        let used = scenes.map(|scene| (digest(scene, scope, &cosmetic), scene.id()));
         Ok(StateHasher::digest_unordered(used.filter(|&(hash, _)| hash != 0)))
     })
 }

@@ -11,9 +11,9 @@ mod version_1;
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use frameweave_jobs::{Access, Key, Workers};
+use frameweave_jobs::{Access, Key, Workers, contain_panic};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene::{HashScope, Scene, Stack, StateHasher};
 use crate::schedule::{Read, Resources};
 
@@ -51,6 +51,10 @@ impl HashPart {
         self.share_of(HashKind::Frame, from, workers)
     }
 
+    fn is_of_same_data(&self, other: &Self) -> bool {
+        (self.name, &self.access) == (other.name, &other.access)
+    }
+
     fn share_of(&self, kind: HashKind, from: &Resources, workers: Workers<'_>) -> u64 {
         let scope =
             if kind == HashKind::Step { HashScope::Simulation } else { HashScope::Everything };
@@ -74,9 +78,31 @@ pub(super) fn hash_of(kind: HashKind, from: &Resources, workers: Workers<'_>) ->
 /// The parts of the frame's hash. Causes come before their effects, so that the first part to
 /// differ is the one to name.
 pub(crate) fn parts(from: &Resources) -> Result<Vec<Arc<HashPart>>> {
-    let built_in = BUILT_IN.iter().filter(|part| part.kinds.contains(&HashKind::Frame));
+    parts_of(HashKind::Frame, from)
+}
+
+fn parts_of(kind: HashKind, from: &Resources) -> Result<Vec<Arc<HashPart>>> {
     let added = Read::<UserParts>::from(from)?;
-    Ok(built_in.chain(added.0.iter().map(|added| &added.part)).cloned().collect())
+    let all = BUILT_IN.iter().chain(added.0.iter().map(|added| &added.part));
+    Ok(all.filter(|part| part.kinds.contains(&kind)).cloned().collect())
+}
+
+/// The hash of each part of the step hash.
+pub(super) fn step_shares(from: &Resources, workers: Workers<'_>) -> Result<Vec<u64>> {
+    let parts = parts_of(HashKind::Step, from)?;
+    let shares = || parts.iter().map(|it| it.share_of(HashKind::Step, from, workers)).collect();
+    contain_panic(shares).map_err(|message| Error::HashCode { message })
+}
+
+/// Names the parts in which two results of `step_shares` differ.
+pub(super) fn name_differences(from: &Resources, ours: &[u64], other: &[u64]) -> Result<String> {
+    if ours.len() != other.len() {
+        return Ok("the types that are registered".into());
+    }
+    let parts = parts_of(HashKind::Step, from)?.into_iter().zip(ours.iter().zip(other));
+    let names =
+        parts.filter(|(_, (ours, other))| ours != other).map(|(it, _)| format!("`{}`", it.name));
+    Ok(Vec::from_iter(names).join(", "))
 }
 
 /// Hashes `digest` of each scene of the stack, since a covered one may show, or come back.

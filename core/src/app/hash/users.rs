@@ -8,9 +8,11 @@ use std::sync::Arc;
 use frameweave_jobs::{Access, Key, Workers};
 
 use super::{HashKind, HashPart, of_each_scene};
+use crate::app::snapshot::CosmeticTypes;
 use crate::error::Result;
+use crate::events::EventHistory;
 use crate::scene::{
-    AnyVec, HashScope, IdOf, Scene, Stack, StateHasher, Store, page_and_bit, sum_nodes,
+    AnyVec, HashScope, IdOf, Saveable, Scene, Stack, StateHasher, Store, page_and_bit, sum_nodes,
 };
 use crate::schedule::{Read, Resources, needs_of};
 use crate::update::{Behaviour, Behaviours};
@@ -24,11 +26,12 @@ type Version1 = dyn Fn(&Resources) -> Result<u64> + Send + Sync;
 pub(super) struct UserPart {
     pub(super) part: Arc<HashPart>,
     /// The same state as recordings of version 1 hashed it: on one thread, and of the top scene.
-    pub(super) version_1: Box<Version1>,
+    /// Registered types have none, as that version knew nothing of them.
+    pub(super) version_1: Option<Box<Version1>>,
 }
 
 impl UserParts {
-    pub(super) fn add_resource<T: Send + Sync + 'static>(
+    pub(crate) fn add_resource<T: Send + Sync + 'static>(
         &mut self,
         feed: impl Fn(&T, &mut StateHasher) + Send + Sync + 'static,
     ) {
@@ -54,7 +57,7 @@ impl UserParts {
         );
     }
 
-    pub(super) fn add_behaviour<B: Behaviour>(
+    pub(crate) fn add_behaviour<B: Behaviour>(
         &mut self,
         feed: impl Fn(&B, &mut StateHasher) + Send + Sync + 'static,
     ) {
@@ -65,10 +68,50 @@ impl UserParts {
         self.add_hashed(Key::of::<B>(), needs_of::<(Behaviours<B>,)>().access, hashed);
     }
 
+    /// Adds a part as `add` does, but leaves the hash of version 1 as it is.
+    pub(crate) fn register(&mut self, add: impl FnOnce(&mut Self)) {
+        let mut added = Self::default();
+        add(&mut added);
+        for UserPart { part, .. } in added.0 {
+            match self.0.iter_mut().find(|old| old.part.is_of_same_data(&part)) {
+                Some(old) => old.part = part,
+                None => self.0.push(UserPart { part, version_1: None }),
+            }
+        }
+    }
+
+    /// Adds the values of the events that the last fixed step delivered to the step hash.
+    pub(crate) fn add_event<E: Saveable>(&mut self) {
+        self.add_to_step_hash(Key::of::<E>(), needs_of::<(Read<EventHistory>,)>().access, |from| {
+            let (history, mut hasher) = (Read::<EventHistory>::from(from)?, StateHasher::new());
+            history.of_last_step::<E>().for_each(|event| hasher.write_serialized(event));
+            Ok(hasher.finish())
+        });
+    }
+
+    /// Likewise for the messages that it posted.
+    pub(crate) fn add_message<M: Saveable>(&mut self) {
+        self.add_to_step_hash(Key::of::<M>(), needs_of::<(Read<Scene>,)>().access, |from| {
+            of_each_scene(from, |scene| {
+                let mut hasher = StateHasher::new();
+                scene.messages.hash_last_step::<M>(&mut hasher);
+                hasher.finish()
+            })
+        });
+    }
+
+    fn add_to_step_hash(&mut self, name: Key, access: Access, hash: fn(&Resources) -> Result<u64>) {
+        let (kinds, digest) =
+            (&[HashKind::Step], Box::new(move |from: &_, _, _: Workers<'_>| hash(from)));
+        let part = Arc::new(HashPart { name, access, is_users: true, kinds, digest });
+        self.0.push(UserPart { part, version_1: None });
+    }
+
     /// Each part is a chunk, so that large resources are hashed side by side.
     pub(super) fn hash(&self, kind: HashKind, from: &Resources, workers: Workers<'_>) -> u64 {
         let of_one = |index, added: &[UserPart]| {
-            StateHasher::digest((index, added[0].part.share_of(kind, from, workers)))
+            let part = Some(&added[0].part).filter(|part| part.kinds.contains(&kind));
+            part.map_or(0, |part| StateHasher::digest((index, part.share_of(kind, from, workers))))
         };
         workers.reduce(&self.0[..], 1, of_one, u64::wrapping_add).unwrap_or(0)
     }
@@ -91,10 +134,10 @@ impl UserParts {
         digest: impl Fn(&Resources, HashScope, Workers<'_>) -> Result<u64> + Send + Sync + 'static,
         version_1: impl Fn(&Resources) -> Result<u64> + Send + Sync + 'static,
     ) {
-        self.0.retain(|other| other.part.access != access);
         let kinds = &[HashKind::Frame, HashKind::Step];
         let part = HashPart { name, access, is_users: true, kinds, digest: Box::new(digest) };
-        self.0.push(UserPart { part: Arc::new(part), version_1: Box::new(version_1) });
+        self.0.retain(|other| !other.part.is_of_same_data(&part));
+        self.0.push(UserPart { part: Arc::new(part), version_1: Some(Box::new(version_1)) });
     }
 }
 
@@ -158,7 +201,8 @@ pub(crate) fn unhashed_types(from: &Resources) -> Result<BTreeSet<String>> {
     let behaviours = stack.covered.iter().chain([&*top]).flat_map(|scene| scene.behaviours.types());
     let behaviours = behaviours.map(|behaviour_type| (behaviour_type.state_type)());
     let is_added = |key| added.0.iter().any(|added| added.part.name == key);
-    let unhashed =
-        from.types().chain(behaviours).filter(|it| it.has_users_state && !is_added(it.key));
+    let cosmetic = Read::<CosmeticTypes>::from(from)?;
+    let resources = from.all().filter(|it| !cosmetic.has(it.type_id())).map(|it| it.state_type);
+    let unhashed = resources.chain(behaviours).filter(|it| it.has_users_state && !is_added(it.key));
     Ok(unhashed.map(|it| it.key.to_string()).collect())
 }

@@ -34,8 +34,8 @@ pub(crate) fn version_1_hash(from: &Resources) -> Result<u64> {
     for order in visits.of(scene.id()).into_iter().flat_map(|visit| visit.orders()) {
         order.iter().for_each(|slot| hasher.write(&slot.to_le_bytes()));
     }
-    for part in &Read::<UserParts>::from(from)?.0 {
-        hasher.write(&(part.version_1)(from).unwrap_or(0).to_le_bytes());
+    for hash in Read::<UserParts>::from(from)?.0.iter().filter_map(|it| it.version_1.as_ref()) {
+        hasher.write(&hash(from).unwrap_or(0).to_le_bytes());
     }
     Ok(hasher.finish())
 }

@@ -7,12 +7,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::app::steps::Call;
 use crate::input::InputEvent;
 use crate::update::MAX_JSON;
 
 /// In every version, the first line is this text followed by the version.
 pub(super) const TITLE: &str = "frameweave recording ";
-/// The version that is written. Version 1 has the same lines, with an older kind of hash.
+/// The version that is written. Version 1 has no calls or steps, and an older kind of hash.
 pub(super) const VERSION: u64 = 2;
 /// Room for the largest edit under the longest name.
 pub(super) const MAX_LINE: usize = MAX_JSON + 4096;
@@ -42,6 +43,11 @@ pub(super) enum Line<'a> {
     Task(u64),
     /// A posted closure ran. Only its place among the edits and tasks is kept.
     Closure,
+    Call(Call),
+    /// A step of `App::run_fixed_steps`. It counts as a frame.
+    Step {
+        hash: Hex,
+    },
     Frame {
         nanos: u64,
         hash: Hex,

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::app::App;
 use crate::app::replay::{InputSource, Player, Recorder, Recording};
+use crate::app::steps::Call;
 use crate::error::Result;
 
 impl App {
@@ -19,10 +20,13 @@ impl App {
     ///
     /// If the file cannot be made, or the app is already recording or replaying.
     pub fn record(&mut self, path: impl AsRef<Path>, metadata: &impl Serialize) -> Result<()> {
-        let input_source = &mut self.cell.enter()?.input_source;
-        input_source.require_live()?;
-        *input_source = InputSource::Recording(Recorder::create(path.as_ref(), metadata)?);
-        Ok(())
+        let engine = &mut *self.cell.enter()?;
+        engine.input_source.require_live()?;
+        engine.input_source = InputSource::Recording(Recorder::create(path.as_ref(), metadata)?);
+        // These start again, as a replay will have no snapshots from before its first frame.
+        let (kept, checked) = (engine.snapshots.kept, engine.checked_steps());
+        let calls = [(kept, Call::Keep(kept)), (checked, Call::Check(checked))];
+        calls.into_iter().filter(|it| it.0 > 0).try_for_each(|(_, call)| engine.call(call))
     }
 
     /// The hash that the file holds for the last frame recorded or replayed, or `None` in an

@@ -13,6 +13,7 @@ use std::time::Duration;
 use frameweave_jobs::{Workers, contain_panic};
 
 use super::hash::{HashKind, hash_of, version_1_hash};
+use super::steps::Call;
 use crate::error::{Error, Result};
 use crate::input::{Input, InputEvent};
 use crate::schedule::{FrameMode, Resources};
@@ -28,6 +29,13 @@ pub(crate) enum InputSource {
     Live,
     Recording(Recorder),
     Replaying(Player),
+}
+
+/// What the engine is to run next.
+pub(super) enum Next {
+    Frame(FrameMode, Duration),
+    Step,
+    Call(Call),
 }
 
 impl InputSource {
@@ -72,22 +80,37 @@ impl InputSource {
         self.is_replaying() && matches!(mail, Mail::Finish(..))
     }
 
-    /// Admits the frame's mail, and returns the mode and delta that it is to run with.
-    pub(crate) fn begin_frame(
+    /// Admits the frame's mail, and returns the mode and delta that it is to run with. A replay may
+    /// return what the recorded host did first.
+    pub(super) fn begin_frame(
         &mut self,
         resources: &mut Resources,
         remote: &Remote,
         live: (FrameMode, Duration),
-    ) -> Result<(FrameMode, Duration)> {
+    ) -> Result<Next> {
         match self {
             Self::Live => remote.mailbox().admit(|_| true),
-            Self::Recording(recorder) => recorder.begin_frame(resources, remote.mailbox(), live),
+            Self::Recording(recorder) => recorder.begin(resources, remote.mailbox(), Some(live)),
             Self::Replaying(player) => {
                 let recorded = player.begin_frame(resources, remote);
                 return recorded.inspect_err(|_| resources.built_in::<Director>().end());
             }
         }
-        Ok(live)
+        Ok(Next::Frame(live.0, live.1))
+    }
+
+    /// Admits the mail for a step that the host runs.
+    pub(super) fn begin_step(&mut self, resources: &mut Resources, remote: &Remote) {
+        match self {
+            Self::Recording(recorder) => recorder.begin(resources, remote.mailbox(), None),
+            Self::Live | Self::Replaying(_) => remote.mailbox().admit(|_| true),
+        }
+    }
+
+    pub(super) fn note(&mut self, call: &Call) {
+        if let Self::Recording(recorder) = self {
+            recorder.call(call);
+        }
     }
 
     /// Writes the frame's hash to the recording, or compares it with the recorded one.

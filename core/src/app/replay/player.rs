@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 
+use super::Next;
 use super::format::{Line, Switches};
 use super::recording::Recording;
 use crate::error::{Error, Result};
@@ -38,9 +39,13 @@ impl Player {
         &mut self,
         resources: &mut Resources,
         remote: &Remote,
-    ) -> Result<(FrameMode, Duration)> {
+    ) -> Result<Next> {
         self.frame += 1;
-        let delta = self.read_frame(resources, remote).map_err(|cause| self.failure(&cause))?;
+        let next = self.read_frame(resources, remote).map_err(|cause| self.failure(&cause))?;
+        if matches!(next, Next::Call(_)) {
+            self.frame -= 1;
+            return Ok(next);
+        }
         remote.mailbox().discard_waiting_edits();
         remote.mailbox().admit(|mail| match mail {
             Mail::Finish(task, _) => task.is_cancelled(),
@@ -48,7 +53,7 @@ impl Player {
         });
 
         *resources.built_in() = self.viewport;
-        let Switches { playing, paused, single_step } = self.switches;
+        let Switches { playing, paused, .. } = self.switches;
         let director = resources.built_in::<Director>();
         director.set_playing(playing);
         if paused {
@@ -56,7 +61,7 @@ impl Player {
         } else {
             director.resume()
         }
-        Ok((FrameMode { playing, paused: paused && !single_step }, delta))
+        Ok(next)
     }
 
     pub(super) fn version(&self) -> u64 {
@@ -86,12 +91,8 @@ impl Player {
         self.recording.failure(format!("in frame {}, {cause}", self.frame))
     }
 
-    /// Applies the lines of the next frame, and returns that frame's delta.
-    fn read_frame(
-        &mut self,
-        resources: &mut Resources,
-        remote: &Remote,
-    ) -> Result<Duration, String> {
+    /// Applies the lines up to the next frame, step or call.
+    fn read_frame(&mut self, resources: &mut Resources, remote: &Remote) -> Result<Next, String> {
         let (mailbox, patience) = (remote.mailbox(), self.recording.patience);
         loop {
             match self.recording.reader.next_line()? {
@@ -117,8 +118,16 @@ impl Player {
                 }
                 Some(Line::Frame { nanos, hash }) => {
                     self.hash = self.recording.is_checked.then_some(hash.0);
-                    return Ok(Duration::from_nanos(nanos));
+                    let Switches { playing, paused, single_step } = self.switches;
+                    let mode =
+                        FrameMode { playing, paused: paused && !single_step, is_sealed: false };
+                    return Ok(Next::Frame(mode, Duration::from_nanos(nanos)));
                 }
+                Some(Line::Step { hash }) => {
+                    self.hash = self.recording.is_checked.then_some(hash.0);
+                    return Ok(Next::Step);
+                }
+                Some(Line::Call(call)) => return Ok(Next::Call(call)),
                 Some(Line::Header { .. }) | None => {
                     return Err("the file has changed since it was opened".into());
                 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::destination::Destination;
 use super::format::{Hex, Line, Switches, TITLE, VERSION};
+use crate::app::steps::Call;
 use crate::error::{Error, Result};
 use crate::input::InputEvent;
 use crate::scene::Viewport;
@@ -23,7 +24,8 @@ pub(crate) struct Recorder {
     failure: Option<io::Error>,
     viewport: Option<Viewport>,
     switches: Option<Switches>,
-    delta: Duration,
+    /// That of the running frame, or `None` in a step.
+    delta: Option<Duration>,
     /// The hash of the last frame.
     pub(crate) hash: Option<u64>,
     has_warned: bool,
@@ -43,7 +45,7 @@ impl Recorder {
             checksum: Hex(VERSION),
             viewport: None,
             switches: None,
-            delta: Duration::ZERO,
+            delta: None,
             hash: None,
             has_warned: false,
         };
@@ -59,21 +61,27 @@ impl Recorder {
         }
     }
 
-    pub(super) fn begin_frame(
+    pub(super) fn call(&mut self, call: &Call) {
+        self.write(&Line::Call(call.clone()));
+    }
+
+    /// With no `frame`, it begins a step.
+    pub(super) fn begin(
         &mut self,
         resources: &mut Resources,
         mailbox: &Mailbox,
-        (mode, delta): (FrameMode, Duration),
+        frame: Option<(FrameMode, Duration)>,
     ) {
-        self.delta = delta;
+        self.delta = frame.map(|(_, delta)| delta);
         let viewport = *resources.built_in::<Viewport>();
         if self.viewport.replace(viewport) != Some(viewport) {
             let (width, height) = viewport.pixels.into();
             self.write(&Line::Viewport { width, height, scale: viewport.scale() });
         }
-        let paused = resources.built_in::<Director>().is_paused();
-        let switches =
-            Switches { playing: mode.playing, paused, single_step: paused && !mode.paused };
+        let director = resources.built_in::<Director>();
+        let (playing, paused) = (director.is_playing(), director.is_paused());
+        let single_step = paused && frame.is_some_and(|(mode, _)| !mode.paused);
+        let switches = Switches { playing, paused, single_step };
         if self.switches.replace(switches) != Some(switches) {
             self.write(&Line::Director(switches));
         }
@@ -103,8 +111,9 @@ impl Recorder {
 
     pub(super) fn end_frame(&mut self, hash: u64) -> Result<()> {
         self.hash = Some(hash);
-        let nanos = self.delta.as_nanos().try_into().unwrap_or(u64::MAX);
-        self.write(&Line::Frame { nanos, hash: Hex(hash) });
+        let (nanos, hash) =
+            (self.delta.map(|it| it.as_nanos().try_into().unwrap_or(u64::MAX)), Hex(hash));
+        self.write(&nanos.map_or(Line::Step { hash }, |nanos| Line::Frame { nanos, hash }));
         self.failure = self.failure.take().or_else(|| self.file.commit().err());
         self.flush()
     }

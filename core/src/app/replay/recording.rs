@@ -125,7 +125,7 @@ fn count_frames(mut reader: Reader) -> Result<u64, String> {
     let mut frames = 0;
     while let Some(line) = reader.next_line()? {
         match line {
-            Line::Frame { .. } => frames += 1,
+            Line::Frame { .. } | Line::Step { .. } => frames += 1,
             Line::Header { .. } => return Err(reader.damage("it is a second header")),
             Line::Viewport { width, height, scale } => {
                 Viewport::new(UVec2::new(width, height), scale).map_err(|it| reader.damage(it))?;

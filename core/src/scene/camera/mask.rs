@@ -2,8 +2,10 @@
 
 use std::num::NonZero;
 
+use serde::{Deserialize, Serialize};
+
 /// A set of one to sixteen layers. A camera draws the nodes that share a layer with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Mask(NonZero<u16>);
 
 impl Mask {

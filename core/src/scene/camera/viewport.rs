@@ -1,6 +1,7 @@
 //! The surface that cameras draw to, and rectangles.
 
 use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, within};
 
@@ -41,7 +42,7 @@ impl Default for Viewport {
 }
 
 /// An upright rectangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The corner with the lowest x and y.
     pub min: Vec2,

@@ -2,6 +2,7 @@
 
 use frameweave_render::Color;
 use glam::{Affine3A, Quat, UVec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::sprite::{pack_region, unpack_region};
 use super::{Mesh, Sprite};
@@ -10,7 +11,7 @@ use crate::scene::transform::Transform;
 
 /// One copy of a node's sprite or mesh, placed in that node's space. See
 /// [`Batches`](crate::Batches).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Instance {
     pub(super) position: Vec3,

@@ -1,6 +1,7 @@
 //! Triangles with a colour or texture.
 
 use frameweave_render::{Blend, Color, Filter, Material, MeshId, TextureId, Wrap};
+use serde::{Deserialize, Serialize};
 
 use crate::scene::hash::words::{Words, color_words};
 
@@ -13,7 +14,7 @@ use crate::scene::hash::words::{Words, color_words};
 /// app.scene_mut().spawn().mesh(Mesh::new(cube).color(Color::RED));
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Mesh {
     pub(super) geometry: MeshId,
@@ -142,8 +143,21 @@ impl Words for Mesh {
 
 /// A filter and two wrap modes in one byte. With three, a `Mesh` would leave no room for the tag of
 /// `Shape`, and every node would grow.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "(Filter, [Wrap; 2])", from = "(Filter, [Wrap; 2])")]
 struct Sampler(u8);
+
+impl From<Sampler> for (Filter, [Wrap; 2]) {
+    fn from(sampler: Sampler) -> Self {
+        (sampler.filter(), sampler.wrap())
+    }
+}
+
+impl From<(Filter, [Wrap; 2])> for Sampler {
+    fn from((filter, wrap): (Filter, [Wrap; 2])) -> Self {
+        Self::new(filter, wrap)
+    }
+}
 
 impl Sampler {
     #[inline]

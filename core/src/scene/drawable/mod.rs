@@ -10,6 +10,7 @@ mod sprite;
 
 use frameweave_render::{Color, Glyph, Look, Material, Quad, math};
 use glam::{Affine3A, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::hash::words::Words;
 
@@ -20,7 +21,7 @@ pub(crate) use outline::Outline;
 pub use sprite::Sprite;
 
 /// What a node draws.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// Nothing.

@@ -2,9 +2,10 @@
 
 use frameweave_render::Quad;
 use glam::{Affine3A, Vec2, Vec3A, Vec4};
+use serde::{Deserialize, Serialize};
 
 /// A rectangle in a node's xy plane. A negative size mirrors it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Outline {
     pub(super) size: Vec2,
     /// The point that lies on the node, as a fraction of the size.

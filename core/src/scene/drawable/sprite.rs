@@ -2,6 +2,7 @@
 
 use frameweave_render::{Blend, Color, Filter, Glyph, TextureId};
 use glam::{BVec2, UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::Outline;
 use crate::scene::camera::Rect;
@@ -21,7 +22,7 @@ use crate::scene::hash::words::{Words, color_words, float_bits};
 /// assert_eq!(app.get::<Stats>()?.visible, 1);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Sprite {
     pub(super) texture: TextureId,

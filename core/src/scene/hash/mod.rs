@@ -5,6 +5,7 @@
 
 mod cameras;
 mod hasher;
+mod serializer;
 pub(super) mod words;
 
 use std::hash::{Hash, Hasher};
@@ -68,7 +69,8 @@ impl Scene {
         let (slots, children) = (&self.slots, self.hierarchy.children());
         let of_pages = sum_pages(workers, slots.all_pages().len(), |page| {
             let index = slots.all_pages()[page];
-            if !scope.covers(index.kind() == NodeKind::Cosmetic) {
+            let is_spare = index.number() >= slots.used(index.kind());
+            if is_spare || !scope.covers(index.kind() == NodeKind::Cosmetic) {
                 return 0;
             }
             // An absent page counts as the empty page that it was.

@@ -8,6 +8,7 @@ use std::iter::successors;
 
 use frameweave_jobs::Random;
 
+use super::arrivals::{Arrivals, SavedPlace};
 use crate::scene::pages::Renumbering;
 use crate::scene::prefetch::prefetch_row;
 
@@ -43,11 +44,17 @@ pub(crate) struct Children {
     /// Each node's parent, or `NONE` for a node at the top level.
     pub(super) parents: Vec<u32>,
     top_level: Roots,
+    pub(in crate::scene) arrivals: Arrivals,
 }
 
 impl Default for Children {
     fn default() -> Self {
-        Self { links: Vec::new(), parents: Vec::new(), top_level: CHILDLESS }
+        Self {
+            links: Vec::new(),
+            parents: Vec::new(),
+            top_level: CHILDLESS,
+            arrivals: Arrivals::default(),
+        }
     }
 }
 
@@ -74,16 +81,70 @@ impl Children {
     /// Adds `slot` after all children of `parent` whose z is not higher. Returns the number of
     /// siblings that it searched.
     pub(super) fn link(&mut self, slot: u32, parent: u32, local_z: i32) -> usize {
-        self.parents[slot as usize] = parent;
-        self.at(slot).local_z = local_z;
+        self.arrivals.stamp(slot);
+        (self.parents[slot as usize], self.at(slot).local_z) = (parent, local_z);
         if local_z == 0 {
             self.append_to_list(slot, parent);
             return 1;
         }
+        self.add_to_treap(slot, |children, other| local_z >= children.local_z(other))
+    }
+
+    /// Adds `slot` where its saved z and arrival put it among its siblings. `hint` is one that
+    /// arrived earlier, from which the search starts.
+    pub(super) fn link_as_saved(&mut self, slot: u32, place: SavedPlace, hint: Option<u32>) {
+        let SavedPlace { parent, local_z, arrival } = place;
+        self.arrivals.set(slot, arrival);
+        (self.parents[slot as usize], self.at(slot).local_z) = (parent, local_z);
+        if local_z != 0 {
+            self.add_to_treap(slot, |children, other| {
+                (local_z, arrival) >= (children.local_z(other), children.arrivals.of(other))
+            });
+            return;
+        }
+        let Some(next) = self.first_to_arrive_after(parent, arrival, hint) else {
+            return self.append_to_list(slot, parent);
+        };
+        let earlier = std::mem::replace(&mut self.at(next).down[EARLIER], slot);
+        self.at(slot).down = [earlier, next];
+        if self.roots(parent).list == next {
+            self.roots_mut(parent).list = slot;
+        } else {
+            self.at(earlier).down[LATER] = slot;
+        }
+    }
+
+    /// It names the parent by slot.
+    pub(in crate::scene) fn place_of(&self, slot: u32) -> SavedPlace {
+        let (parent, local_z) = (self.parents[slot as usize], self.local_z(slot));
+        SavedPlace { parent, local_z, arrival: self.arrivals.of(slot) }
+    }
+
+    /// The node before `slot` in its list, or else any node.
+    pub(in crate::scene) fn hint_for(&self, slot: u32) -> u32 {
+        self.get(slot).down[EARLIER]
+    }
+
+    /// Searches a list from both ends at once, since most nodes that come back are near its end.
+    fn first_to_arrive_after(&self, parent: u32, arrival: u64, hint: Option<u32>) -> Option<u32> {
+        let is_later = |slot| self.arrivals.of(slot) > arrival;
+        let mut back = self.end_of_list(parent, LATER).filter(|&last| is_later(last))?;
+        let mut front = hint.unwrap_or(self.roots(parent).list);
+        while !is_later(front) {
+            if !is_later(self.get(back).down[EARLIER]) {
+                return Some(back);
+            }
+            (front, back) = (self.get(front).down[LATER], self.get(back).down[EARLIER]);
+        }
+        Some(front)
+    }
+
+    fn add_to_treap(&mut self, slot: u32, follows: impl Fn(&Self, u32) -> bool) -> usize {
         let mut steps = 0;
-        let (mut up, mut side, mut next) = (NONE, EARLIER, self.roots(parent).treap);
+        let treap = self.roots(self.parents[slot as usize]).treap;
+        let (mut up, mut side, mut next) = (NONE, EARLIER, treap);
         while next != NONE {
-            (up, side) = (next, usize::from(local_z >= self.local_z(next)));
+            (up, side) = (next, usize::from(follows(self, next)));
             next = self.get(up).down[side];
             steps += 1;
         }
@@ -99,6 +160,7 @@ impl Children {
         *self.roots_mut(parent) = CHILDLESS;
         let mut last = NONE;
         for (local_z, slot) in sorted {
+            self.arrivals.stamp(slot);
             self.at(slot).local_z = local_z;
             if local_z == 0 {
                 self.append_to_list(slot, parent);
@@ -133,6 +195,7 @@ impl Children {
         let roots = |it: Roots| Roots { list: pages.slot(it.list), treap: pages.slot(it.treap) };
         pages.move_rows(&mut self.links, UNLINKED);
         pages.move_rows(&mut self.parents, NONE);
+        self.arrivals.renumber(pages);
         self.parents.iter_mut().for_each(|parent| *parent = pages.slot(*parent));
         for Links { children, up, down, .. } in &mut self.links {
             (*children, *up, *down) =

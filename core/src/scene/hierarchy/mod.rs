@@ -3,8 +3,9 @@
 //! `children.rs` holds the links, and `walks.rs` follows them. `index.rs` lists the nodes in
 //! `tree_order.rs` for the visit, and `by_depth.rs` for the transform update. `tree.rs` keeps the
 //! index in step with the links. `reorders.rs` sorts many new local z values in at once, and this
-//! file sees to it that no reader finds them unsorted.
+//! file sees to it that no reader finds them unsorted. `arrivals.rs` is for snapshots.
 
+mod arrivals;
 mod by_depth;
 pub(super) mod children;
 mod index;
@@ -15,6 +16,8 @@ mod walks;
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use arrivals::Arrivals;
+pub(super) use arrivals::SavedPlace;
 use by_depth::ByDepth;
 use children::Children;
 use tree::Tree;
@@ -67,6 +70,28 @@ impl Hierarchy {
                 let tree = self.tree_mut();
                 tree.relink(slot, tree.parent(slot), local_z);
             }
+        }
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        slot: u32,
+        is_new: bool,
+        place: SavedPlace,
+        hint: Option<u32>,
+    ) {
+        self.tree_mut().restore(slot, is_new, place, hint);
+    }
+
+    pub(super) fn arrivals(&mut self) -> &mut Arrivals {
+        self.tree_mut().arrivals()
+    }
+
+    /// Makes the links of the first `slots` slots readable, though no node may ever have had them.
+    pub(super) fn cover(&mut self, slots: usize) {
+        let children = &mut self.tree_mut().children;
+        if slots > children.parents.len() {
+            children.reset(slots as u32 - 1);
         }
     }
 

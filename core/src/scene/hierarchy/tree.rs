@@ -7,8 +7,9 @@
 
 use std::sync::OnceLock;
 
+use super::arrivals::{Arrivals, SavedPlace};
 use super::by_depth::ByDepth;
-use super::children::Children;
+use super::children::{Children, NONE};
 use super::index::HierarchyIndex;
 use super::reorders::Reorders;
 use super::tree_order::TreeOrder;
@@ -81,6 +82,42 @@ impl Tree {
             index.relocate(&self.children, slot, &self.subtree);
         }
         true
+    }
+
+    /// Puts a node where a snapshot has it. One that `is_new` is not in the tree yet. The new place
+    /// must make no cycle.
+    pub(super) fn restore(
+        &mut self,
+        slot: u32,
+        is_new: bool,
+        place: SavedPlace,
+        hint: Option<u32>,
+    ) {
+        if is_new {
+            self.len += 1;
+            self.children.reset(slot);
+        } else {
+            self.collect_subtree(slot);
+            self.children.unlink(slot);
+        }
+        self.children.link_as_saved(slot, place, hint);
+        match self.index.get_mut() {
+            Some(index) if is_new => index.add(&self.children, slot),
+            Some(index) => index.relocate(&self.children, slot, &self.subtree),
+            None => {}
+        }
+        self.drop_index_if_costly();
+    }
+
+    /// Starts to keep the arrivals, unless it has.
+    pub(super) fn arrivals(&mut self) -> &mut Arrivals {
+        let children = &mut self.children;
+        if children.arrivals.last.is_none() {
+            let all = Vec::from_iter(children.of(NONE).flat_map(|it| children.parents_first(it)));
+            children.arrivals.last = Some(0);
+            all.into_iter().for_each(|slot| children.arrivals.stamp(slot));
+        }
+        &mut children.arrivals
     }
 
     /// Whether new local z values should now be collected, to be sorted in all at once.

@@ -7,6 +7,7 @@
 
 mod inbox;
 mod index;
+mod snapshot;
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ use crate::limits::{MAX_UNREAD_EVENTS, PATIENT_FRAMES};
 pub use inbox::Inbox;
 pub(crate) use inbox::Inboxes;
 use index::InboxIndex;
+pub(crate) use snapshot::SavedMessages;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rate {
@@ -207,9 +209,13 @@ impl Messages {
         Some(Inboxes { index, targets, values: &messages.values, first: range.start })
     }
 
-    /// Whom the waiting messages are for, or 0 if there are none. Their values cannot be hashed.
+    /// Whom the waiting messages are for, or 0 if there are none. Their values are left out.
     /// Of the simulation are only those that the last fixed step posted.
-    pub(crate) fn hash_waiting(&self, scope: HashScope) -> u64 {
+    pub(crate) fn hash_waiting(
+        &self,
+        scope: HashScope,
+        is_cosmetic: impl Fn(TypeId) -> bool,
+    ) -> u64 {
         let of_log = |Log { messages, deliveries: [step, frame], end_of_step }: &Log| {
             let range = match scope {
                 HashScope::Simulation => step.range.end.min(*end_of_step)..*end_of_step,
@@ -221,7 +227,8 @@ impl Messages {
                 messages.targets[range].iter().filter(|it| scope.covers(it.is_cosmetic()));
             targets.fold(0, |hash, target| StateHasher::mix(hash, target.number()))
         };
-        self.logs.iter().map(of_log).fold(0, u64::wrapping_add)
+        let logs = self.logs.iter().filter(|log| scope.covers(is_cosmetic(log.messages.type_id())));
+        logs.map(of_log).fold(0, u64::wrapping_add)
     }
 
     fn list_for(&mut self, value_type: &'static ValueType) -> &mut MessageList {

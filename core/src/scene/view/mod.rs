@@ -66,7 +66,7 @@ impl<'a> Part<'a> {
                 let data = match (wanted.filter, wanted.mode) {
                     (Filter::Excluded, _) => Data::None,
                     (_, Mode::Shared) => Data::Shared(store.states.borrow()),
-                    (_, Mode::Exclusive) => Data::Exclusive(store.states.borrow_mut()),
+                    (_, Mode::Exclusive) => Data::Exclusive(store.borrow_mut()),
                 };
                 (&store.nodes, data)
             }),

@@ -9,7 +9,6 @@ use std::sync::atomic::AtomicU8;
 use frameweave_jobs::Workers;
 
 use super::{Borrows, Filter, Nodes, Subject, View};
-use crate::id::{AppTag, SceneId};
 use crate::scene::{PAGE, ones};
 
 /// A pass is cut into this many chunks even when it is small, since each node may be slow.
@@ -69,7 +68,7 @@ impl Run {
 /// What a selection was made from.
 #[derive(PartialEq)]
 struct Basis {
-    scene: SceneId,
+    scene: u64,
     nodes: Nodes,
     in_step: bool,
     versions: [u64; 2],
@@ -78,7 +77,7 @@ struct Basis {
 /// It is kept from call to call, and serves one request. Invariant: no node is in two runs.
 #[derive(Default)]
 pub struct Selection {
-    basis: Option<(AppTag, Basis)>,
+    basis: Option<Basis>,
     /// The number of chunks that has been asked for, if any.
     chunks_wanted: Option<usize>,
     runs: Vec<Run>,
@@ -96,14 +95,13 @@ impl Selection {
         let (scene, slots) = (view.scene, &view.scene.slots);
         let versions = [slots.version, scene.behaviours.version];
         let basis =
-            Basis { scene: scene.id(), nodes: view.nodes, in_step: slots.in_step, versions };
+            Basis { scene: scene.serial, nodes: view.nodes, in_step: slots.in_step, versions };
         let follows_messages = view.parts.iter().any(|part| {
             matches!(part.wanted.subject, Subject::Message)
                 && part.wanted.filter != Filter::Optional
         });
-        let is_current = |(app, old): &(AppTag, _)| app.is(scene.app()) && *old == basis;
-        if follows_messages || !self.basis.as_ref().is_some_and(is_current) {
-            self.basis = Some((scene.app(), basis));
+        if follows_messages || self.basis.as_ref() != Some(&basis) {
+            self.basis = Some(basis);
             self.runs.clear();
             view.for_each_run(|run| self.runs.push(run));
             self.cut();

@@ -7,6 +7,7 @@ use egui::{
 use super::controls::Controls;
 use super::frame_times::FrameTimes;
 use super::lanes::TimelineView;
+use super::rewind::Rewind;
 use super::sampler::Sampler;
 use super::theme::ALERT;
 use crate::schedule::Resources;
@@ -20,6 +21,7 @@ const WIDTH: f32 = 360.0;
 pub(super) struct Dashboard {
     pub(super) is_unfolded: bool,
     pub(super) controls: Controls,
+    pub(super) rewind: Rewind,
     pub(super) sampler: Sampler,
     frame_times: FrameTimes,
     timeline_view: TimelineView,
@@ -92,6 +94,7 @@ impl Dashboard {
         statistics(ui, app)?;
         ui.separator();
         self.controls.show(ui, app)?;
+        self.rewind.show(ui, app)?;
         if let Some(timeline) = self.sampler.timeline() {
             ui.separator();
             self.sampler.is_hovered = ui.scope(|ui| self.timeline_view.show(ui, timeline)).inner;

@@ -21,6 +21,7 @@ mod frame_times;
 mod lanes;
 mod panel;
 mod pass;
+mod rewind;
 mod router;
 mod sampler;
 mod theme;
@@ -42,7 +43,7 @@ use router::Router;
 /// Statistics, a timeline and controls, drawn over an app that is [given](App::set_overlay) it.
 ///
 /// It runs on the main thread before each frame, paused or not, and changes the app's state only
-/// through [edits](crate::Remote::send_edit).
+/// through [edits](crate::Remote::send_edit) and [restores](App::restore), which recordings hold.
 #[must_use]
 pub struct Overlay {
     context: egui::Context,
@@ -145,7 +146,7 @@ impl Layer for Overlay {
         let scale = output.pixels_per_point;
         let primitives = self.context.tessellate(output.shapes, scale);
         with_pass(app, |pass| pass.set_picture(primitives, scale, output.textures_delta));
-        outcome.and(self.dashboard.controls.apply(app))
+        outcome.and(self.dashboard.controls.apply(app)).and(self.dashboard.rewind.apply(app))
     }
 
     fn leave(&mut self, resources: &mut Resources) {

@@ -15,7 +15,7 @@ use crate::id::NodeId;
 use crate::scene::{BehaviourType, IdOf, Moved, NodeBuilder, NodeEdit, Scene, Setting};
 use crate::schedule::StateType;
 
-const fn type_of<B: Behaviour>() -> BehaviourType {
+pub(crate) const fn type_of<B: Behaviour>() -> BehaviourType {
     BehaviourType {
         id: TypeId::of::<B>(),
         is_cosmetic: B::COSMETIC,

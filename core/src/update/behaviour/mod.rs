@@ -13,6 +13,7 @@ mod uses;
 
 use crate::scene::Columns;
 
+pub(crate) use attach::type_of as behaviour_type_of;
 pub use feed::Feed;
 pub use frame::Frame;
 use frame::Method;

@@ -73,5 +73,5 @@ scene_param!(
 scene_param!(
     BehavioursMut<B: Behaviour>,
     |needs| needs.access.write(store_key::<B>()),
-    |scene| scene.behaviours.store(TypeId::of::<B>()).map(|it| (it, it.states.borrow_mut(), IdOf::new()))
+    |scene| scene.behaviours.store(TypeId::of::<B>()).map(|it| (it, it.borrow_mut(), IdOf::new()))
 );

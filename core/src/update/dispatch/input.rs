@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::events::{self, Claim, Event, ListenerId, Pointer, PointerId};
 use crate::input::{Button, Input, InputEvent, PointerPhase};
 use crate::scene::{Scene, Viewport};
-use crate::schedule::{GraphJob, Read, Write};
+use crate::schedule::{FrameMode, GraphJob, Read, Write};
 use crate::time::Time;
 
 /// The job that freezes the frame's input.
@@ -22,9 +22,13 @@ pub(crate) fn sync_input(
     scene: Read<Scene>,
     viewport: Read<Viewport>,
     time: Read<Time>,
+    mode: FrameMode,
 ) {
-    input
-        .sync(time.are_steps_suspended(), |pixel| scene.camera().screen_to_world(pixel, &viewport));
+    if !mode.is_sealed {
+        input.sync(time.are_steps_suspended(), |pixel| {
+            scene.camera().screen_to_world(pixel, &viewport)
+        });
+    }
 }
 
 /// The job that sends each [`InputEvent`] of the frame, and the [`Pointer`] events that follow.
@@ -35,6 +39,9 @@ pub(crate) fn send_input_events(name: &str) -> GraphJob {
 
 fn send_all(dispatch: &mut Dispatch<'_>) -> Result<()> {
     dispatch.flush()?;
+    if dispatch.from.mode.is_sealed {
+        return Ok(());
+    }
     for index in 0.. {
         let next = Read::<Input>::from(dispatch.from)?.events().get(index).copied();
         let Some(event) = next else { break };

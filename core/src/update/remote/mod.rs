@@ -127,7 +127,9 @@ pub(crate) fn run_posted(name: &str) -> GraphJob {
 
 fn run_admitted(dispatch: &mut Dispatch<'_>) -> Result<()> {
     let remote = Read::<Remote>::from(dispatch.from)?.clone();
-    while let Some(mail) = remote.mailbox().next_admitted() {
+    while !dispatch.from.mode.is_sealed
+        && let Some(mail) = remote.mailbox().next_admitted()
+    {
         dispatch.lend_despawned()?;
         match mail {
             Mail::Closure(mut work) | Mail::Finish(_, mut work) => dispatch.call(&mut work, &()),

@@ -1,8 +1,10 @@
 //! Work that spans frames, on a thread of its own.
 
+use std::any::TypeId;
+use std::panic::Location;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use frameweave_jobs::{Outcome, StackSize, contain_panic};
@@ -49,16 +51,34 @@ pub struct Tasks {
     pub(crate) spawned: u64,
     app_dropped: Arc<AtomicBool>,
     thread: BackgroundThread,
+    unfinished: Vec<Unfinished>,
+}
+
+/// A task whose `finish` may have yet to run.
+#[derive(Debug)]
+struct Unfinished {
+    task: Task,
+    result: TypeId,
+    location: &'static Location<'static>,
+    /// Its `finish` holds the other end.
+    token: Weak<()>,
 }
 
 impl Tasks {
     pub(crate) fn new(remote: Remote) -> Self {
         let thread = BackgroundThread::new("background");
-        Self { remote, spawned: 0, app_dropped: Arc::default(), thread }
+        Self { remote, spawned: 0, app_dropped: Arc::default(), thread, unfinished: Vec::new() }
     }
 
     pub(crate) fn set_stack_size(&mut self, size: StackSize) {
         self.thread.set_stack_size(size);
+    }
+
+    /// The type of each unfinished task's result, and where the task was spawned.
+    pub(crate) fn unfinished(&self) -> impl Iterator<Item = (TypeId, &'static Location<'static>)> {
+        let tasks = self.unfinished.iter();
+        let tasks = tasks.filter(|it| it.token.strong_count() > 0 && !it.task.is_cancelled());
+        tasks.map(|it| (it.result, it.location))
     }
 
     /// Runs `work` in the background, then posts `finish` with its result to the main thread.
@@ -71,18 +91,22 @@ impl Tasks {
     ) -> Result<Task> {
         let (number, app_dropped) = (self.spawned, self.app_dropped.clone());
         let task = Task { number, cancelled: Arc::default(), app_dropped };
-        let (handle, remote, location) =
-            (task.clone(), self.remote.clone(), std::panic::Location::caller());
-        let (work, finish) = (Contained::new(work), Contained::new(finish));
+        let (handle, remote, location) = (task.clone(), self.remote.clone(), Location::caller());
+        let (work, finish, token) = (Contained::new(work), Contained::new(finish), Arc::new(()));
+        if self.unfinished.len() == self.unfinished.capacity() {
+            self.unfinished.retain(|it| it.token.strong_count() > 0);
+        }
+        let (result, weak) = (TypeId::of::<T>(), Arc::downgrade(&token));
+        self.unfinished.push(Unfinished { task: task.clone(), result, location, token: weak });
         self.queue(move || {
             if task.is_cancelled() {
                 return;
             }
             let sender = task.clone();
             let result = contain_panic(|| Contained::new(work.into_inner()(&task)));
-            let mut result_and_finish = Some((result, finish));
+            let mut result_and_finish = Some((result, finish, token));
             let mut callback = Callback::new(Box::new(move |_, from, run| {
-                let Some((result, finish)) =
+                let Some((result, finish, _token)) =
                     result_and_finish.take().filter(|_| !task.is_cancelled())
                 else {
                     return Ok(());

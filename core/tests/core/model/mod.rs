@@ -13,6 +13,7 @@ mod panics;
 #[cfg(feature = "gpu")]
 mod pictures;
 mod serial;
+mod snapshots;
 mod steps;
 
 // What they share.

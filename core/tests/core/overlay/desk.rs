@@ -80,8 +80,11 @@ impl Desk {
         self.pixel((bounds.x0 + bounds.x1) / 2.0, (bounds.y0 + bounds.y1) / 2.0)
     }
 
-    pub(super) fn slider_start(&self) -> Vec2 {
-        let bounds = self.bounds(|node| node.role() == Role::Slider).expect("there is no slider");
+    /// The left end of the slider that goes from `least`.
+    pub(super) fn slider_start(&self, least: f64) -> Vec2 {
+        let is_it =
+            |node: &Node| node.role() == Role::Slider && node.min_numeric_value() == Some(least);
+        let bounds = self.bounds(is_it).expect("there is no such slider");
         self.pixel(bounds.x0 + 2.0, (bounds.y0 + bounds.y1) / 2.0)
     }
 

@@ -148,7 +148,7 @@ fn the_controls_change_workers_and_pipelining() -> Result<()> {
     assert_eq!(desk.app.workers()?, 0);
     desk.click("Serial");
     assert_eq!(desk.app.workers()?, 2);
-    desk.click_at(desk.slider_start());
+    desk.click_at(desk.slider_start(1.0));
     assert_eq!(desk.app.workers()?, 1);
     for expected in [true, false] {
         desk.click("Pipelined");
@@ -281,4 +281,21 @@ fn odd_views_and_numbers_do_no_harm() -> Result<()> {
     desk.click("Serial");
     assert_eq!(desk.app.workers()?, 0);
     Ok(())
+}
+
+#[test]
+fn the_rewind_slider_pauses_and_goes_back_or_says_why_it_cannot() {
+    let mut desk = Desk::new(app_on(0), Overlay::new().unfolded(true));
+    desk.app.insert(Gravity(0));
+    desk.click("Rewind");
+    let refusal = desk.app.snapshot().unwrap_err().to_string();
+    assert!(desk.shows(&refusal) && refusal.contains("Gravity"), "{refusal}");
+
+    desk.app.mark_cosmetic::<Gravity>();
+    desk.click("Rewind");
+    let (first, later) = (desk.app.recent_snapshots()[0].step(), desk.app.scene_mut().spawn().id());
+    run(&mut desk.app, 20);
+    desk.click_at(desk.slider_start(0.0));
+    assert!(desk.shows("Resume") && desk.shows(&format!("step {first}")));
+    assert!(!desk.app.scene().contains(later) && desk.app.recent_snapshots().len() > 20);
 }

@@ -147,10 +147,10 @@ fn each_frame_is_in_the_file_as_soon_as_it_ends() -> Result<()> {
         run(&mut app, 1);
     }
     assert_fails_with(app.record(&path, &()), "is recording or replaying");
-    assert_fails_with(app.run_fixed_steps(1), "is recording or replaying");
+    app.run_fixed_steps(1)?;
     app.stop_recording();
     run(&mut app, 1);
-    assert_eq!(Recording::open(&path)?.frames(), 3);
+    assert_eq!(Recording::open(&path)?.frames(), 4);
     assert_fails_with(app.record(path.join("under a file"), &()), "cannot record to");
     Ok(())
 }

@@ -2,11 +2,12 @@
 
 use frameweave::math;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::orb_at;
 
 /// The side that a bullet or a hull belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
     /// The player's.
     Player,
@@ -16,7 +17,7 @@ pub enum Side {
 
 /// A bullet. It flies straight until it leaves the arena, or touches a bullet or hull of the other
 /// side.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bullet {
     /// Its position after the last fixed step.
     pub position: Vec2,
@@ -34,7 +35,7 @@ impl Bullet {
 }
 
 /// The resource that holds a round's bullets.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bullets {
     pub(super) live: Vec<Bullet>,
     limit: usize,
@@ -52,7 +53,7 @@ impl Bullets {
 
     /// Adds bullets until the round's limit is reached, and drops the rest.
     pub fn fire(&mut self, volley: impl IntoIterator<Item = Bullet>) {
-        self.live.extend(volley.into_iter().take(self.limit - self.live.len()));
+        self.live.extend(volley.into_iter().take(self.limit.saturating_sub(self.live.len())));
     }
 }
 
@@ -65,7 +66,7 @@ pub(super) fn fly(workers: Workers, time: Read<Time>, mut bullets: Write<Bullets
 
 /// Adds the batch that shows the bullets.
 pub(super) fn show(scene: &mut Scene, orbs: Sprite) {
-    let batch = scene.spawn().sprite(orbs).batch().global_z(1.0).id();
+    let batch = scene.spawn_cosmetic().sprite(orbs).batch().global_z(1.0).id();
     let draw = move |time: Read<Time>, bullets: Read<Bullets>, mut batches: Batches| {
         // Interpolated ships are drawn this long before the last fixed step, so bullets must be
         // too.

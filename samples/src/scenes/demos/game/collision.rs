@@ -4,6 +4,7 @@
 //! job here takes the whole scene: they ask only for the hulls and the transform column.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::bullets::{Bullet, Bullets, Side};
 use crate::scenes::setup::{HALF_VIEW, VIEW};
@@ -14,7 +15,7 @@ const CELL: u32 = 16;
 const CELLS: UVec2 = UVec2::new(VIEW.x / CELL, VIEW.y / CELL);
 
 /// Lets the other side's bullets hit a top-level node.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hull {
     /// The side that the node belongs to.
     pub side: Side,

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use frameweave::math;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::COLORS;
 use super::bullets::{Bullet, Bullets, Side};
@@ -18,6 +19,7 @@ const MAX_IN_A_WAVE: u32 = 32;
 const FLASH_FADE: f32 = 8.0;
 
 /// An enemy ship. It drops in from above, then sways about its post.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Enemy {
     color: u8,
     wave: u32,
@@ -73,7 +75,11 @@ impl Behaviour for Enemy {
 }
 
 /// Spawns the next wave. Survivors of earlier waves stay.
-pub(super) fn next_wave(kit: Read<Kit>, mut round: Write<Round>, commands: Commands) {
+pub(super) fn next_wave(
+    (kit, time): (Read<Kit>, Read<Time>),
+    mut round: Write<Round>,
+    commands: Commands,
+) {
     round.wave += 1;
     let (wave, count) = (round.wave, (2 + 2 * round.wave).min(MAX_IN_A_WAVE));
     let mut random = Random::new(kit.seed, wave.into());
@@ -96,7 +102,9 @@ pub(super) fn next_wave(kit: Read<Kit>, mut round: Write<Round>, commands: Comma
         let node = commands.create().at(enemy.position()).interpolated(true).global_z(2.0);
         node.sprite(sprite).behaviour(enemy).behaviour(hull);
     }
-    commands.send(hud::Announce(format!("WAVE {wave}")));
+    if !time.is_rerun() {
+        commands.send(hud::Announce(format!("WAVE {wave}")));
+    }
 }
 
 pub(super) fn fire(

@@ -13,7 +13,7 @@ pub(super) struct Announce(pub(super) String);
 
 pub(super) fn show(scene: &mut Scene) -> Result<()> {
     let mut shown = Round::START;
-    let nodes = figures(shown).map(|(label, place)| caption(scene, label, place));
+    let nodes = figures(shown).map(|(label, place)| caption(scene.spawn_cosmetic(), label, place));
     let refresh = move |round: Read<Round>, commands: Commands| {
         if std::mem::replace(&mut shown, *round) != *round {
             for (node, (label, _)) in nodes.into_iter().zip(figures(shown)) {
@@ -39,7 +39,7 @@ fn figures(Round { score, ships, wave }: Round) -> [(Label, Vec2); 3] {
 }
 
 fn announce(text: &Event<Announce>, mut scene: Write<Scene>) -> Result<()> {
-    let node = caption(&mut scene, Label::new(&text.0).size(56.0), Vec2::ZERO);
+    let node = caption(scene.spawn_cosmetic(), Label::new(&text.0).size(56.0), Vec2::ZERO);
     let timer = Timer::once(Duration::from_secs(1)).on_node(node);
     scene.add_timer(timer, move |commands: Commands| commands.despawn(node))?;
     // Removes the text when another scene covers this one, as it would show through that scene's

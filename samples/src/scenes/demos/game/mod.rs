@@ -41,5 +41,8 @@ pub(crate) fn game(app: &mut App, setup: &mut Setup) -> Result<()> {
     app.insert(kit);
     app.insert(Screen::Menu);
     app.insert(round::Best(0));
+    app.mark_cosmetic::<Kit>();
+    round::register(app)?;
+    screens::register(app, kit)?;
     app.add_job(Phase::PreUpdate, "navigate", screens::navigate)
 }

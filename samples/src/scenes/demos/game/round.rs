@@ -1,8 +1,7 @@
 //! One round, from the first wave to the last ship: its jobs, timers and listeners.
 
-use std::time::Duration;
-
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::COLORS;
 use super::bullets::{self, Bullets, Side};
@@ -10,13 +9,14 @@ use super::collision::{self, Destroyed, Fates, Grid, Parried, Targets};
 use super::screens::{self, Screen};
 use super::{Kit, enemy, hud, scenery, ship, view};
 
-const FIRST_WAVE: Duration = Duration::from_millis(500);
-const BETWEEN_WAVES: Duration = Duration::from_secs(8);
-/// The time from the loss of a ship to the next ship, or to the end of the round.
-const RESPAWN_DELAY: Duration = Duration::from_millis(1200);
+// These count fixed steps, of which there are 50 in a second.
+const FIRST_WAVE: u64 = 25;
+const BETWEEN_WAVES: u64 = 400;
+/// From the loss of a ship to the next ship, or to the end of the round.
+const RESPAWN_DELAY: u64 = 60;
 
 /// The resource that holds a round's score and progress.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
     /// 100 for each enemy destroyed, and 1 for each bullet shot down.
     pub score: u32,
@@ -31,9 +31,32 @@ impl Round {
 }
 
 /// The highest score of the rounds that have ended.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Best(pub(super) u32);
 
+/// Names all that decides how a round goes on, for the hashes, snapshots and save files.
+pub(super) fn register(app: &mut App) -> Result<()> {
+    app.register_resource::<Best>("best")?;
+    app.register_resource::<Bullets>("bullets")?;
+    app.register_resource::<Round>("round")?;
+    app.register_behaviour::<enemy::Enemy>("enemy")?;
+    app.register_behaviour::<collision::Hull>("hull")?;
+    app.register_behaviour::<ship::Ship>("ship")?;
+    app.register_timer("next wave", enemy::next_wave)?;
+    app.register_timer("relaunch", relaunch)?;
+    app.register_timer("end", end)?;
+    app.register_listener("parry", parry)?;
+    app.register_listener("destroy", destroy)?;
+    app.mark_cosmetic::<hud::Announce>();
+    // Each step fills these anew.
+    app.mark_cosmetic::<Targets>();
+    app.mark_cosmetic::<Grid>();
+    app.mark_cosmetic::<Fates>();
+    Ok(())
+}
+
 pub(super) fn begin(scene: &mut Scene, kit: Kit) -> Result<()> {
+    scene.set_name("round");
     view::frame(scene);
     scenery::sky(scene, kit);
     bullets::show(scene, kit.art.orbs());
@@ -58,31 +81,36 @@ pub(super) fn begin(scene: &mut Scene, kit: Kit) -> Result<()> {
     ];
     step.into_iter().for_each(|job| scene.add_job(Phase::FixedUpdate, job));
 
-    scene.add_timer(Timer::every(BETWEEN_WAVES).delay(FIRST_WAVE), enemy::next_wave)?;
-    scene
-        .listen(0, |parried: &Event<Parried>, mut round: Write<Round>| round.score += parried.0)?;
+    scene.add_timer(Timer::every_steps(BETWEEN_WAVES).delay_steps(FIRST_WAVE), enemy::next_wave)?;
+    scene.listen(0, parry)?;
     scene.listen(0, destroy)?;
     Ok(())
 }
 
+fn parry(parried: &Event<Parried>, mut round: Write<Round>) {
+    round.score += parried.0;
+}
+
 fn destroy(
     wreck: &Event<Destroyed>,
-    kit: Read<Kit>,
+    (kit, time): (Read<Kit>, Read<Time>),
     mut round: Write<Round>,
     mut scene: Write<Scene>,
 ) -> Result<()> {
     scene.despawn(wreck.node)?;
-    let random = Random::new(kit.seed, round.score.into());
+    if !time.is_rerun() {
+        let color = Color::hex(if wreck.side == Side::Enemy { 0xffd9a0 } else { COLORS[0] });
+        let random = Random::new(kit.seed, round.score.into());
+        scenery::explode(&mut scene, kit.art, wreck.position, color, random);
+    }
     if wreck.side == Side::Enemy {
         round.score += 100;
-        scenery::explode(&mut scene, kit.art, wreck.position, Color::hex(0xffd9a0), random);
         return Ok(());
     }
-    scenery::explode(&mut scene, kit.art, wreck.position, Color::hex(COLORS[0]), random);
     round.ships -= 1;
     match round.ships {
-        0 => scene.add_timer(Timer::once(RESPAWN_DELAY), end)?,
-        _ => scene.add_timer(Timer::once(RESPAWN_DELAY), relaunch)?,
+        0 => scene.add_timer(Timer::after_steps(RESPAWN_DELAY), end)?,
+        _ => scene.add_timer(Timer::after_steps(RESPAWN_DELAY), relaunch)?,
     };
     Ok(())
 }

@@ -13,6 +13,7 @@ use crate::scenes::setup::{HALF_VIEW, direction, point};
 struct Star(f32);
 
 impl Behaviour for Star {
+    const COSMETIC: bool = true;
     const TOUCHES: Columns = Columns::TRANSFORM;
 
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
@@ -31,13 +32,13 @@ pub(super) fn sky(scene: &mut Scene, kit: Kit) {
     scene.camera_mut().background = Color::hex(0x060818);
     for (x, y, color) in [(-380.0, 170.0, 0x35155c), (420.0, -200.0, 0x0b3050)] {
         let nebula = kit.art.glow(1500.0).color(Color::hex(color));
-        scene.spawn().at(Vec2::new(x, y)).sprite(nebula);
+        scene.spawn_cosmetic().at(Vec2::new(x, y)).sprite(nebula);
     }
     let mut random = Random::new(kit.seed, 0);
     for _ in 0..160 {
         let near = math::powi(random.unit(), 2);
         let color = Color::hex(0xb8c8ff).with_alpha(0.25 + 0.5 * near);
-        let star = scene.spawn().at(point(&mut random, HALF_VIEW));
+        let star = scene.spawn_cosmetic().at(point(&mut random, HALF_VIEW));
         star.sprite(kit.art.glow(5.0 + 4.0 * near).color(color))
             .behaviour(Star(12.0 + 70.0 * near));
     }
@@ -50,6 +51,8 @@ struct Spark {
 }
 
 impl Behaviour for Spark {
+    const COSMETIC: bool = true;
+
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
         let delta = frame.time().delta();
         self.life -= 1.5 * delta;
@@ -63,7 +66,7 @@ impl Behaviour for Spark {
 
 pub(super) fn explode(scene: &mut Scene, art: Art, at: Vec2, color: Color, mut random: Random) {
     let mut spark = |side, velocity| {
-        let node = scene.spawn().at(at).global_z(3.0).sprite(art.glow(side).color(color));
+        let node = scene.spawn_cosmetic().at(at).global_z(3.0).sprite(art.glow(side).color(color));
         node.behaviour(Spark { velocity, life: 1.0 });
     };
     spark(190.0, Vec2::ZERO);
@@ -76,7 +79,7 @@ pub(super) fn explode(scene: &mut Scene, art: Art, at: Vec2, color: Color, mut r
 pub(super) fn wheel(scene: &mut Scene, art: Art) {
     const ARMS: usize = 24;
     const PER_ARM: usize = 30;
-    let batch = scene.spawn().sprite(art.orbs()).batch().id();
+    let batch = scene.spawn_cosmetic().sprite(art.orbs()).batch().id();
     let turn = move |time: Read<Time>, mut batches: Batches| {
         let flow = (time.elapsed().as_secs_f64() / 24.0).fract() as f32;
         batches.fill(batch, ARMS * PER_ARM, |index| {

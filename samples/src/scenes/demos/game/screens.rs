@@ -1,13 +1,14 @@
 //! The scenes of the stack, and the keys that lead from one to another.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::COLORS;
 use super::{Kit, round, scenery, view};
 
 /// The resource that says which screen is on top. Each scene inserts its own, which hides those of
 /// the scenes below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Screen {
     /// The bottom of the stack.
     Menu,
@@ -55,12 +56,23 @@ pub(super) fn menu(scene: &mut Scene, kit: Kit) {
     page(scene, ("CROSSFIRE", COLORS[0]), "Press Space to play", keys);
 }
 
+/// Names the scenes above the menu, so that a save can hold them. A rebuilt scene's text comes from
+/// the save.
+pub(super) fn register(app: &mut App, kit: Kit) -> Result<()> {
+    app.register_resource::<Screen>("screen")?;
+    app.register_scene("round", move |scene| round::begin(scene, kit))?;
+    app.register_scene("pause", pause)?;
+    app.register_scene("game over", |scene| game_over(scene, 0, 0))
+}
+
 fn pause(scene: &mut Scene) {
+    scene.set_name("pause");
     over_round(scene, Screen::Paused);
     page(scene, ("PAUSED", COLORS[0]), "Press Escape to go on", "Q gives up");
 }
 
 pub(super) fn game_over(scene: &mut Scene, score: u32, best: u32) {
+    scene.set_name("game over");
     over_round(scene, Screen::GameOver);
     let (result, keys) =
         (format!("Score {score}  ·  Best {best}"), "Enter plays again  ·  Escape leaves");
@@ -78,6 +90,6 @@ fn page(scene: &mut Scene, title: (&str, u32), lead: &str, keys: &str) {
         [(title, 104.0, 62.0), ((lead, 0xffffff), 30.0, -34.0), ((keys, 0x9aa6d0), 18.0, -96.0)];
     for ((text, color), size, y) in lines {
         let label = Label::new(text).color(Color::hex(color)).align(Align::Center);
-        view::caption(scene, label.size(size), Vec2::new(0.0, y));
+        view::caption(scene.spawn(), label.size(size), Vec2::new(0.0, y));
     }
 }

@@ -2,6 +2,7 @@
 
 use frameweave::math;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::art::{Art, COLORS};
 use super::bullets::{Bullet, Bullets, Side};
@@ -23,6 +24,7 @@ const RELOAD: f32 = 0.07;
 /// The seconds for which a new ship blinks and cannot be hit.
 const GRACE: f32 = 2.5;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Ship {
     pub(super) position: Vec2,
     is_firing: bool,

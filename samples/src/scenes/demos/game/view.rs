@@ -9,7 +9,7 @@ pub(super) fn frame(scene: &mut Scene) {
     scene.camera_mut().fit = Some(HALF_VIEW * 2.0);
 }
 
-/// Spawns text that is drawn on top of everything else.
-pub(super) fn caption(scene: &mut Scene, label: Label, place: Vec2) -> NodeId {
-    scene.spawn().at(place).global_z(f32::MAX).label(label).id()
+/// Makes a node text that is drawn on top of everything else.
+pub(super) fn caption(node: NodeEdit, label: Label, place: Vec2) -> NodeId {
+    node.at(place).global_z(f32::MAX).label(label).id()
 }

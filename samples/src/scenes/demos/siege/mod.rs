@@ -12,13 +12,14 @@ mod map;
 mod troops;
 mod view;
 
+use frameweave::Link;
 use frameweave::prelude::*;
 
 use crate::scenes::FRAME;
 use crate::scenes::setup::Setup;
 pub use battle::{
-    Blessed, Body, Burning, Commander, Company, Health, Order, Orders, Projectile, Route, Score,
-    Soldier, Stunned,
+    Blessed, Body, Burning, Commander, Company, Health, Order, Projectile, Route, Score, Soldier,
+    Stunned,
 };
 pub use troops::Side;
 pub use view::Player;
@@ -34,11 +35,16 @@ pub(crate) fn siege(app: &mut App, setup: &mut Setup) -> Result<()> {
     view::install(app, setup, &map, &art)?;
     app.insert(map);
     app.insert(art);
+    app.mark_cosmetic::<art::Art>();
 
     let mut main_loop = app.get_mut::<Loop>()?;
-    // A game over a network would put its own source of orders here.
-    let orders = Job::new("take orders", view::take_orders);
-    main_loop.insert(Place::Before("FixedUpdate/buckets"), orders)?;
     main_loop.insert(Place::Before("FixedUpdate/buckets"), battle::jobs())?;
     main_loop.add(Phase::PreUpdate, view::jobs())
+}
+
+/// Plays against another app that has the same battle. Player 0 leads the attackers.
+pub fn connect(app: &mut App, link: Link) -> Result<()> {
+    app.connect::<Order>(link)?;
+    app.get_mut::<Player>()?.keep_to(Side::BOTH[link.player()]);
+    Ok(())
 }

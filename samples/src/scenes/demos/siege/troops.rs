@@ -2,9 +2,10 @@
 //! speeds in units a step.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// The army that a node fights for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Side {
     /// Red, from the camps around the town.
     Attackers,
@@ -26,7 +27,7 @@ impl Side {
 }
 
 /// What a soldier is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Kind {
     Knight,
     Footman,
@@ -75,7 +76,7 @@ impl Kind {
 }
 
 /// A type of weapon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Arms {
     Lance,
     Sword,
@@ -130,7 +131,7 @@ impl Arms {
 }
 
 /// A type of projectile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Missile {
     Arrow,
     FireArrow,
@@ -165,13 +166,13 @@ impl Missile {
 }
 
 /// The message for whatever a weapon, a projectile or a monk has touched.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Hit {
     pub(super) damage: i32,
     pub(super) effect: Option<Effect>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Effect {
     Fire,
     Stun,

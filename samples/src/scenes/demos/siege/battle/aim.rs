@@ -1,6 +1,7 @@
 //! Finding a target, and keeping track of it.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::grid::{Body, Grid, Neighbour, least};
 use super::luck::Luck;
@@ -11,6 +12,7 @@ use crate::scenes::demos::siege::troops::{Arms, Side};
 /// How far a soldier with a hand weapon looks for a fight.
 const MELEE_SIGHT: f32 = 110.0;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Aim {
     pub(super) arms: Arms,
     pub(super) target: Option<Target>,
@@ -20,7 +22,7 @@ pub(crate) struct Aim {
     pub(super) patience: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Target {
     pub(super) node: NodeId,
     pub(super) at: Vec2,

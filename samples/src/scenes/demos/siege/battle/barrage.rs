@@ -1,11 +1,12 @@
 //! Each side's battery, which throws fire from far behind its lines.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::company::Company;
 use super::luck::Luck;
-use super::orders::{Order, Orders};
+use super::orders::Order;
 use super::projectile::Projectile;
 use crate::scenes::demos::siege::art::Art;
 use crate::scenes::demos::siege::map::Map;
@@ -19,10 +20,10 @@ const POTS: usize = 24;
 const RADIUS: f32 = 120.0;
 
 /// The resource that holds each side's battery.
-#[derive(Default, Hash)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Batteries(pub(crate) [Battery; 2]);
 
-#[derive(Hash)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Battery {
     /// The steps until it is loaded.
     pub(crate) wait: u32,
@@ -37,14 +38,14 @@ impl Default for Battery {
 }
 
 pub(super) fn fire(
-    (orders, time, luck): (Read<Orders>, Read<Time>, Read<Luck>),
+    (orders, time, luck): (Read<Players<Order>>, Read<Time>, Read<Luck>),
     (map, art): (Read<Map>, Read<Art>),
     mut companies: Query<(&Company, &Transform)>,
     mut batteries: Write<Batteries>,
     commands: Commands,
 ) {
     for side in Side::BOTH {
-        let (battery, order) = (&mut batteries.0[side as usize], orders.0[side as usize]);
+        let (battery, order) = (&mut batteries.0[side as usize], orders.input(side as usize));
         battery.wait = battery.wait.saturating_sub(1);
         battery.obeys_for =
             if order == Order::Wait { battery.obeys_for.saturating_sub(1) } else { PATIENCE };

@@ -4,6 +4,7 @@
 //! them. That visits thousands of bodies, so a commander costs as much as a whole company.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::company::{Company, Dispatch, Move};
@@ -26,7 +27,7 @@ const BOWSHOT: f32 = 330.0;
 const INERTIA: f32 = 0.25;
 
 /// The leader of a company. Nothing can hurt one.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Commander {
     /// The company's node.
     pub company: NodeId,

@@ -1,6 +1,7 @@
 //! Companies: the groups in which soldiers are led, counted and replaced.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::luck::Luck;
@@ -16,7 +17,7 @@ pub(super) const SPACING: f32 = 18.0;
 const OBEDIENCE: u32 = 45 * SECOND;
 
 /// A company. Its node stands where the company has last been sent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Company {
     /// Its army.
     pub side: Side,
@@ -38,12 +39,14 @@ pub struct Company {
 }
 
 /// The message of a soldier whose health has changed.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Report {
     pub(super) change: i32,
     pub(super) at: Vec2,
 }
 
 /// The message of a soldier who has died.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Fell {
     pub(super) number: u32,
     pub(crate) kind: Kind,
@@ -51,6 +54,7 @@ pub(crate) struct Fell {
 }
 
 /// The message that tells a company where to be.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Dispatch {
     /// The commander's plan, which yields to a player's order.
     Plan(Move),
@@ -59,7 +63,7 @@ pub(super) enum Dispatch {
     Release,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Move {
     pub(super) from: Vec2,
     pub(super) to: Vec2,

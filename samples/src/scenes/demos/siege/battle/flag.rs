@@ -1,6 +1,7 @@
 //! The flags that the sides fight for. Each lane has one inside the walls and one outside.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::grid::Grid;
@@ -9,7 +10,7 @@ use crate::scenes::demos::siege::troops::Side;
 /// The steps for which a side must outnumber the holders to take a flag.
 const CAPTURE: u32 = 6 * SECOND;
 
-#[derive(Hash)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Flag {
     pub(super) lane: u8,
     /// The side that held it first.
@@ -46,7 +47,7 @@ impl Behaviour for Flag {
 }
 
 /// The resource that says who held each flag as the step began. The attackers' have a bit set.
-#[derive(Default, Hash)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Holdings(u64);
 
 impl Holdings {

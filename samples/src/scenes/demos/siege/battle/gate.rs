@@ -1,6 +1,7 @@
 //! The gates, which the attackers break and the defenders mend.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::flag::Holdings;
@@ -14,7 +15,7 @@ const BODY: Body = Body { radius: Lane::GATE_WIDTH / 2.0, company: None };
 /// The steps for which the defenders must hold both of its lane's flags to mend a gate.
 const REPAIR: u32 = 15 * SECOND;
 
-#[derive(Hash)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Gate {
     pub(crate) lane: u8,
     /// The steps of repair that it needs. It is shut when it needs none.

@@ -1,13 +1,14 @@
 //! The neighbour grid, which is built anew as each step begins.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::scenes::demos::siege::troops::Side;
 
 const CELL: f32 = 32.0;
 
 /// Puts a node in the grid, where it can be aimed at and hit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Body {
     pub(super) radius: f32,
     /// The index of a soldier's company. A gate has none.

@@ -1,6 +1,7 @@
 //! Monks, who bless those around them.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::grid::{Grid, least};
@@ -11,7 +12,7 @@ use crate::scenes::demos::siege::troops::{Effect, Hit, Side};
 const REACH: f32 = 60.0;
 
 /// Blesses the worst hurt soldier nearby, about once a second.
-#[derive(Hash)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Healer;
 
 impl Behaviour for Healer {

@@ -1,12 +1,13 @@
 //! Taking hits.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::status::{Blessed, Burning, Stunned};
 use crate::scenes::demos::siege::troops::{Effect, Hit};
 
 /// The hit points of a soldier or a gate.
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Health {
     /// What is left, from 0 to the most.
     pub points: i32,

@@ -1,9 +1,10 @@
 //! Random numbers for the simulation, which keep no state between steps.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// The resource that holds the seed.
-#[derive(Hash)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Luck(pub(super) u64);
 
 impl Luck {

@@ -1,6 +1,7 @@
 //! Deciding where to walk: to an enemy nearby, or to a place in the company's formation.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::aim::{Aim, Target};
 use super::grid::Grid;
@@ -17,6 +18,7 @@ const CAUTION: f32 = 45.0;
 /// How near to its place is near enough.
 const SLACK: f32 = 6.0;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct March {
     pub(super) company: NodeId,
     /// From the formation's centre, with x to the front.

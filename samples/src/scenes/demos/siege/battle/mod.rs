@@ -1,4 +1,4 @@
-//! The simulation. It changes only in fixed steps, and reads no input but the [`Orders`].
+//! The simulation. It changes only in fixed steps, and reads no input but each side's [`Order`].
 //!
 //! A step first runs the [`jobs`], and then the buckets of these nodes:
 //!
@@ -24,7 +24,6 @@ mod deploy;
 mod flag;
 mod gate;
 mod grid;
-mod hashes;
 mod healer;
 mod health;
 mod luck;
@@ -32,6 +31,7 @@ mod march;
 mod motion;
 mod orders;
 mod projectile;
+mod register;
 mod route;
 mod score;
 mod soldier;
@@ -42,6 +42,7 @@ mod weapon;
 use frameweave::prelude::*;
 
 use super::map::{Map, ShutGates};
+use super::troops::Side;
 pub(super) use aim::Aim;
 pub(super) use barrage::Batteries;
 pub use commander::Commander;
@@ -52,7 +53,7 @@ pub(super) use gate::Gate;
 pub use grid::Body;
 pub use health::Health;
 pub(super) use motion::Motion;
-pub use orders::{Order, Orders};
+pub use orders::Order;
 pub(super) use projectile::Burst;
 pub use projectile::Projectile;
 pub use route::Route;
@@ -67,13 +68,13 @@ pub(super) const SECOND: u32 = 60;
 
 pub(super) fn install(app: &mut App, map: &Map, units: usize) -> Result<()> {
     app.insert(luck::Luck(map.layout.seed));
-    app.insert(Orders::default());
+    app.add_players::<Order>(Side::BOTH.len())?;
     app.insert(Batteries::default());
     app.insert(ShutGates::default());
     app.insert(Holdings::default());
     app.insert(Score::new(map.layout.lanes().count() as u32));
     app.insert(grid::Grid::new(map.layout.edge()));
-    hashes::register(app);
+    register::register(app)?;
     deploy::deploy(&mut app.scene_mut(), map, units)
 }
 

@@ -1,6 +1,7 @@
 //! Walking, through a crowd and along walls.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::grid::Grid;
 use crate::scenes::demos::siege::map::{Map, ShutGates};
@@ -15,6 +16,7 @@ const TOP_SPEED: f32 = 2.5;
 /// How much of the way to the wished velocity is made up in a step.
 const AGILITY: f32 = 0.25;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Motion {
     pub(super) radius: f32,
     /// The velocity that it would have on empty ground.

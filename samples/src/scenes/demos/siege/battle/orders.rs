@@ -4,6 +4,7 @@ use std::ops::Add;
 
 use frameweave::glam::IVec2;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::commander::Commander;
 use super::company::{Company, Dispatch, Move};
@@ -11,7 +12,7 @@ use crate::scenes::demos::siege::map::Map;
 use crate::scenes::demos::siege::troops::Side;
 
 /// What one player asks for in one step. A set of companies has a bit for each one's index.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Order {
     /// Nothing new.
     #[default]
@@ -35,23 +36,19 @@ pub enum Order {
     },
 }
 
-/// The resource that holds this step's order for each [`Side`].
-#[derive(Debug, Default, Hash)]
-pub struct Orders(pub [Order; 2]);
-
 /// The most companies that are sent side by side. Further ones form lines behind them.
 const ABREAST: u32 = 3;
 
 /// Has each commander whose company is named in an order tell it so.
 pub(super) fn pass_on(
-    orders: Read<Orders>,
+    orders: Read<Players<Order>>,
     map: Read<Map>,
     mut commanders: Query<(&Commander, &Transform)>,
     companies: Query<&Company>,
     commands: Commands,
 ) {
-    for (side, order) in Side::BOTH.into_iter().zip(orders.0) {
-        let (named, goal) = match order {
+    for side in Side::BOTH {
+        let (named, goal) = match orders.input(side as usize) {
             Order::March { companies, to } => (companies, Some(to.as_vec2())),
             Order::Release { companies } => (companies, None),
             Order::Wait | Order::Barrage { .. } => continue,

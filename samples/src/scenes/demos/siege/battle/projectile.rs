@@ -2,6 +2,7 @@
 
 use frameweave::math;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::grid::{Grid, least};
 use crate::scenes::demos::siege::art::{Art, z};
@@ -13,7 +14,7 @@ const HIT_RADIUS: f32 = 10.0;
 const CHEST: Vec2 = Vec2::new(0.0, 8.0);
 
 /// A missile in flight.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Projectile {
     pub(super) missile: Missile,
     pub(super) side: Side,

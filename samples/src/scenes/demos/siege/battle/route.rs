@@ -3,12 +3,13 @@
 use std::fmt;
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::company::Move;
 use crate::scenes::demos::siege::map::{FlowField, Map, ShutGates};
 
 /// What a company's soldiers steer by. It is on the company's node.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Route {
     /// The centre of the formation.
     pub goal: Vec2,
@@ -25,6 +26,7 @@ impl fmt::Debug for Route {
 }
 
 /// The task that finds a route, both for the company and for its recruits.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Pathfinder {
     pub(super) company: NodeId,
     pub(super) way: Move,
@@ -33,6 +35,7 @@ pub(super) struct Pathfinder {
     pub(super) shut: ShutGates,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Found {
     company: NodeId,
     pub(super) route: Route,

@@ -2,6 +2,7 @@
 //! day. The siege then goes on into the next day.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::flag::Holdings;
@@ -11,7 +12,7 @@ use crate::scenes::demos::siege::troops::Side;
 const EVEN_DAY: u32 = 180 * SECOND;
 
 /// The resource that holds the score. Its arrays are indexed by [`Side`].
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Score {
     lanes: u32,
     /// The flags that each side holds.

@@ -1,6 +1,7 @@
 //! A soldier's nodes, and its reports to its company.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::aim::Aim;
 use super::company::{Company, Fell, Report};
@@ -13,7 +14,7 @@ use super::weapon;
 use crate::scenes::demos::siege::troops::Kind;
 
 /// One unit of an army.
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Soldier {
     pub(crate) kind: Kind,
     /// Its company's node.

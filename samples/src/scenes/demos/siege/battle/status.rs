@@ -1,20 +1,21 @@
 //! Status effects. Each holds the steps that it has left, and then removes itself.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SECOND;
 use super::health::Health;
 
 /// Loses health.
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Burning(u32);
 
 /// Can neither walk nor strike.
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stunned(u32);
 
 /// Gains health, and shoots arrows of fire.
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Blessed(u32);
 
 impl Burning {

@@ -1,6 +1,7 @@
 //! The towers beside each gate. They shoot for whoever holds the flag behind it.
 
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::aim::Aim;
 use super::flag::Holdings;
@@ -8,7 +9,7 @@ use super::weapon;
 use crate::scenes::demos::siege::art::Buildings;
 use crate::scenes::demos::siege::troops::{Arms, Side};
 
-#[derive(Hash)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Tower {
     lane: u8,
 }

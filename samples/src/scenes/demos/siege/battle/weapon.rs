@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use frameweave::math;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::aim::{Aim, Target};
 use super::luck::Luck;
@@ -16,7 +17,7 @@ use crate::scenes::setup::point;
 /// How far a shot may miss, as a fraction of its range.
 const SCATTER: f32 = 0.05;
 
-#[derive(Hash)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Weapon {
     pub(crate) arms: Arms,
     /// The steps until it can strike again.

@@ -2,9 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use frameweave::glam::IVec2;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Map, Plot, ShutGates, centre_of, plot_at};
 
@@ -16,11 +18,28 @@ const STRAIGHT: u16 = 2;
 /// What a shut gate adds. An army takes a breach that is near, and otherwise breaks in.
 const SHUT_GATE: u16 = 40;
 
-#[derive(Clone, Hash)]
+/// Clones share their costs, so a snapshot does not copy them.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "SavedField", from = "SavedField")]
 pub(crate) struct FlowField {
     corner: IVec2,
     size: IVec2,
-    costs: Vec<u16>,
+    costs: Arc<[u16]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedField([i32; 2], [i32; 2], Vec<u16>);
+
+impl From<FlowField> for SavedField {
+    fn from(FlowField { corner, size, costs }: FlowField) -> Self {
+        Self(corner.into(), size.into(), costs.to_vec())
+    }
+}
+
+impl From<SavedField> for FlowField {
+    fn from(SavedField(corner, size, costs): SavedField) -> Self {
+        Self { corner: corner.into(), size: size.into(), costs: costs.into() }
+    }
 }
 
 impl FlowField {
@@ -28,26 +47,33 @@ impl FlowField {
     pub(crate) fn new(map: &Map, shut: ShutGates, goal: Vec2, starts: [Vec2; 2]) -> Self {
         let corner = plot_at(starts.into_iter().fold(goal, Vec2::min)) - MARGIN;
         let size = plot_at(starts.into_iter().fold(goal, Vec2::max)) + MARGIN + 1 - corner;
-        let costs = vec![UNREACHED; size.element_product() as usize];
-        let mut field = Self { corner, size, costs };
+        let mut field = Self { corner, size, costs: Arc::default() };
+        let mut costs = vec![UNREACHED; size.element_product() as usize];
 
         let toll = |plot| match map.plot(plot) {
             Plot::Gate(lane) if shut.contains(lane) => Some(SHUT_GATE),
             Plot::Gate(_) | Plot::Open => Some(0),
             Plot::Water | Plot::Tree | Plot::House | Plot::Wall => None,
         };
+        let lower = |plot, cost, costs: &mut [u16], frontier: &mut Frontier| {
+            if let Some(index) = field.index(plot).filter(|&index| cost < costs[index]) {
+                costs[index] = cost;
+                frontier.push(Reverse((cost, plot.into())));
+            }
+        };
         let mut frontier = BinaryHeap::new();
-        field.lower(plot_at(goal), 0, &mut frontier);
+        lower(plot_at(goal), 0, &mut costs, &mut frontier);
         while let Some(Reverse((cost, plot))) = frontier.pop() {
             let plot = IVec2::from(plot);
-            if cost > field.cost(plot) {
+            if field.index(plot).is_some_and(|index| cost > costs[index]) {
                 continue;
             }
             for (next, length) in moves(plot, |plot| toll(plot).is_some()) {
                 let cost = cost.saturating_add(length + toll(next).unwrap_or(0));
-                field.lower(next, cost, &mut frontier);
+                lower(next, cost, &mut costs, &mut frontier);
             }
         }
+        field.costs = costs.into();
         field
     }
 
@@ -78,13 +104,6 @@ impl FlowField {
 
     fn cost(&self, plot: IVec2) -> u16 {
         self.index(plot).map_or(UNREACHED, |index| self.costs[index])
-    }
-
-    fn lower(&mut self, plot: IVec2, cost: u16, frontier: &mut Frontier) {
-        if let Some(index) = self.index(plot).filter(|&index| cost < self.costs[index]) {
-            self.costs[index] = cost;
-            frontier.push(Reverse((cost, plot.into())));
-        }
     }
 }
 

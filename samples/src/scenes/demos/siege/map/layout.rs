@@ -25,7 +25,7 @@ pub(crate) enum Ground {
 }
 
 /// The few numbers from which the whole map follows.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {
     pub(crate) seed: u64,
     /// The number of plots from the centre to the map's edge.

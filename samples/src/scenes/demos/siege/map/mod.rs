@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use frameweave::glam::IVec2;
 use frameweave::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::troops::Side;
 pub(super) use flow::FlowField;
@@ -35,7 +36,7 @@ pub(super) enum Plot {
 }
 
 /// The gates that are shut to the attackers, with a bit for each lane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct ShutGates(pub(super) u64);
 
 impl ShutGates {
@@ -50,16 +51,38 @@ impl ShutGates {
 }
 
 /// The resource that holds the map. A clone shares its plots, so a task can take one along.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Origin", from = "Origin")]
 pub(super) struct Map {
+    origin: Origin,
     pub(super) layout: Layout,
     plots: Arc<[Plot]>,
+}
+
+/// All that a save needs of a map.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Origin {
+    units: usize,
+    seed: u64,
+}
+
+impl From<Map> for Origin {
+    fn from(map: Map) -> Self {
+        map.origin
+    }
+}
+
+impl From<Origin> for Map {
+    fn from(Origin { units, seed }: Origin) -> Self {
+        Self::new(units, seed)
+    }
 }
 
 impl Map {
     pub(super) fn new(units: usize, seed: u64) -> Self {
         let layout = Layout::new(units, seed);
-        Self { layout, plots: layout.plots().map(|plot| layout.plot(plot)).collect() }
+        let plots = layout.plots().map(|plot| layout.plot(plot)).collect();
+        Self { origin: Origin { units, seed }, layout, plots }
     }
 
     /// What stands on a plot. Beyond the map's edge is water.

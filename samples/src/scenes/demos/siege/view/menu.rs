@@ -60,7 +60,7 @@ pub(super) fn navigate(
         commands.change(menu.node).visible(menu.is_open);
         if menu.is_open { director.pause() } else { director.resume() }
     } else if menu.is_open && input.just_pressed(Key::Tab) {
-        (player.side, player.selected) = (player.side.enemy(), 0);
+        player.change_sides();
     } else if menu.is_open && input.just_pressed(Key::Q) {
         director.end();
     }

@@ -1,7 +1,7 @@
 //! All that is seen, and the player's controls. None of it is simulated.
 //!
 //! Its nodes and behaviours are cosmetic, so they can come and go at the frame's rate. It reads the
-//! battle, and the one way back is [`take_orders`].
+//! battle, and the one way back is the orders that `player` sends.
 
 mod banner;
 mod bar;
@@ -23,7 +23,6 @@ use super::art::Art;
 use super::map::Map;
 use crate::scenes::setup::Setup;
 pub use player::Player;
-pub(super) use player::take_orders;
 
 pub(super) fn install(app: &mut App, setup: &mut Setup, map: &Map, art: &Art) -> Result<()> {
     scenery::spawn(&mut app.scene_mut(), map, art)?;
@@ -32,6 +31,12 @@ pub(super) fn install(app: &mut App, setup: &mut Setup, map: &Map, art: &Art) ->
     minimap::install(app, setup, map)?;
     player::install(app);
     hud::spawn(&mut app.scene_mut());
+    app.mark_cosmetic::<camera::View>();
+    app.mark_cosmetic::<menu::Menu>();
+    app.mark_cosmetic::<minimap::Minimap>();
+    app.mark_cosmetic::<minimap::Pointed>();
+    app.mark_cosmetic::<player::Marquee>();
+    app.mark_cosmetic::<Player>();
     menu::install(app)
 }
 

@@ -1,18 +1,14 @@
-//! The local player: which companies are selected, and the orders that wait for a step.
-
-use std::collections::VecDeque;
+//! The local player: which companies are selected, and the orders that they are given.
 
 use frameweave::prelude::*;
 
 use super::minimap::Pointed;
 use crate::scenes::demos::siege::art::z;
-use crate::scenes::demos::siege::battle::{Body, Order, Orders};
+use crate::scenes::demos::siege::battle::{Body, Order};
 use crate::scenes::demos::siege::troops::Side;
 
 /// How far beyond the box a soldier's feet may be, so that a click on one selects it.
 const GRACE: f32 = 12.0;
-/// The most orders that are kept, as during a pause.
-const BACKLOG: usize = 32;
 
 /// The resource that holds the local player's choices.
 #[derive(Debug)]
@@ -21,11 +17,21 @@ pub struct Player {
     pub side: Side,
     /// The selected companies of that army, with a bit for each one's index.
     pub selected: u64,
-    /// The orders that no step has taken yet, each with the side that it was given to.
-    waiting: VecDeque<(Side, Order)>,
+    /// Whether somebody else leads the other army.
+    has_opponent: bool,
 }
 
 impl Player {
+    pub(crate) fn keep_to(&mut self, side: Side) {
+        *self = Self { side, selected: 0, has_opponent: true };
+    }
+
+    pub(super) fn change_sides(&mut self) {
+        if !self.has_opponent {
+            (self.side, self.selected) = (self.side.enemy(), 0);
+        }
+    }
+
     pub(super) fn has_selected(&self, side: Side, company: u8) -> bool {
         side == self.side && self.selected >> company & 1 == 1
     }
@@ -41,7 +47,7 @@ pub(super) struct Marquee {
 pub(super) fn install(app: &mut App) {
     let node = app.scene_mut().spawn_cosmetic().global_z(z::PLATES).id();
     app.insert(Marquee { node, corners: None });
-    app.insert(Player { side: Side::Attackers, selected: 0, waiting: VecDeque::new() });
+    app.insert(Player { side: Side::Attackers, selected: 0, has_opponent: false });
 }
 
 /// Selects each company that has a soldier in the box, when the drag ends.
@@ -86,7 +92,12 @@ pub(super) fn select(
 }
 
 /// Turns the frame's presses into orders.
-pub(super) fn command(input: Read<Input>, pointed: Read<Pointed>, mut player: Write<Player>) {
+pub(super) fn command(
+    input: Read<Input>,
+    pointed: Read<Pointed>,
+    player: Read<Player>,
+    mut players: Write<Players<Order>>,
+) {
     let (side, companies) = (player.side, player.selected);
     let point = match *pointed {
         Pointed::Field(at) | Pointed::Minimap(at) => Some(at.round().as_ivec2()),
@@ -99,14 +110,5 @@ pub(super) fn command(input: Read<Input>, pointed: Read<Pointed>, mut player: Wr
         point.filter(|_| input.just_pressed(Key::Space)).map(|at| Order::Barrage { at }),
         input.just_pressed(Key::R).then_some(Order::Release { companies }),
     ];
-    player.waiting.extend(orders.into_iter().flatten().map(|order| (side, order)));
-    player.waiting.truncate(BACKLOG);
-}
-
-/// Gives the step the oldest order that waits.
-pub(crate) fn take_orders(mut player: Write<Player>, mut orders: Write<Orders>) {
-    *orders = Orders::default();
-    if let Some((side, order)) = player.waiting.pop_front() {
-        orders.0[side as usize] = order;
-    }
+    orders.into_iter().flatten().for_each(|order| players.send(side as usize, order));
 }
