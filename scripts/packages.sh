@@ -1,4 +1,4 @@
-# Sourced by `run` and `test`: finds the system packages that are missing, and installs them.
+# Sourced by the other scripts: finds the system packages that are missing, and installs them.
 
 missing=()
 
@@ -42,11 +42,30 @@ need_virtual_display() {
     has_library libXi.so.6 || missing+=(libxi6)
 }
 
+# The tests draw on GL too.
+need_gl() {
+    is_linux || return 0
+    has_library libEGL.so.1 || missing+=(libegl1)
+    has_library libEGL_mesa.so.0 || missing+=(libegl-mesa0 libgl1-mesa-dri)
+}
+
+need_compositor() {
+    is_linux || return 0
+    has_command sway || missing+=(sway)
+}
+
+need_gamepad_headers() {
+    is_linux || return 0
+    has_command pkg-config || missing+=(pkg-config)
+    pkg-config --exists libudev 2>/dev/null || missing+=(libudev-dev)
+}
+
 install_missing() {
     ((${#missing[@]})) || return 0
     if ! grep -Eqs '^ID(_LIKE)?=.*(debian|ubuntu)' /etc/os-release; then
-        echo "Install what Debian calls ${missing[*]}, then try again." >&2
-        return 1
+        echo "warning: going on without what Debian calls ${missing[*]}" >&2
+        missing=()
+        return 0
     fi
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
@@ -57,4 +76,5 @@ install_missing() {
         echo "That failed. As root, run: apt-get install ${missing[*]}" >&2
         return 1
     fi
+    missing=()
 }

@@ -5,7 +5,7 @@
 struct Readme;
 
 #[doc = include_str!("../../docs/snapshots.md")]
-mod snapshots {}
+struct Snapshots;
 
 #[doc = include_str!("../../docs/guide.md")]
 struct Guide;

@@ -64,7 +64,8 @@ pub use glam;
 pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
 pub use id::NodeId;
 pub use input::{
-    Button, Control, Input, InputEvent, Key, PlayerInput, Players, PointerPhase, Touch,
+    Button, Control, Gamepad, Input, InputEvent, Key, PadAxis, PadButton, PlayerInput, Players,
+    PointerPhase, Touch,
 };
 pub use scene::{
     Batches, Camera, CameraId, Cameras, Change, Column, ColumnMut, Columns, Commands, Despawned,
@@ -85,7 +86,7 @@ pub use update::{
     Query, Reads, Remote, Status, Task, Tasks, Term, TextureLoaded, Uses, Without,
 };
 #[cfg(feature = "window")]
-pub use window::Window;
+pub use window::{Interrupts, Window};
 
 /// What most programs need, for one `use`.
 pub mod prelude {
@@ -100,10 +101,11 @@ pub mod prelude {
         Despawned, DeterminismCheck, Director, DirectorEdit, Error, Event, Events, Feed, Filter,
         FontId, Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input, InputEvent, Instance,
         Job, Key, Label, Light, ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeBuilder,
-        NodeEdit, NodeId, NodeMut, Phase, Place, Players, Pointer, PointerId, PointerPhase,
-        Priority, Projection, Quat, Query, Random, Ray, Read, Reads, Recording, Rect, Remote,
-        Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status, StepTask, Style, Task, Tasks,
-        TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2, Uses,
-        Vec2, Vec3, Viewport, WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
+        NodeEdit, NodeId, NodeMut, PadButton, Phase, Place, Players, Pointer, PointerId,
+        PointerPhase, Priority, Projection, Quat, Query, Random, Ray, Read, Reads, Recording, Rect,
+        Remote, Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status, StepTask, Style,
+        Task, Tasks, TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform,
+        UVec2, Uses, Vec2, Vec3, Viewport, WindowSettings, Without, Workers, WorldTransforms, Wrap,
+        Write,
     };
 }

@@ -6,7 +6,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The best one that has an adapter.
+    /// The best one that has an adapter: hardware before software, and GL last. wgpu's variable
+    /// `WGPU_BACKEND` can name another.
     #[default]
     Auto,
     /// Does the CPU's share of the work and draws nothing. It has no window and no screenshots.

@@ -59,7 +59,7 @@ pub use text::{Align, FontId, Fonts, Label};
 // Hidden from users: what `frameweave` needs to build and submit packets, and to write files.
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
-pub use gpu::Renderer;
+pub use gpu::{Renderer, WindowHandles};
 #[doc(hidden)]
 pub use {
     assets::{replace_file, replace_file_durably},

@@ -21,6 +21,10 @@ pub trait Pass: Any + Send + Sync {
     /// If it panics or wgpu refuses its commands, they are dropped, the rest of the frame is drawn,
     /// and the frame ends with an error that names the pass.
     fn record(&mut self, context: &mut PassContext<'_>);
+
+    /// Drops all that the pass has made with a device that is lost. Direct3D 12 opens no new one
+    /// until it has.
+    fn device_lost(&mut self) {}
 }
 
 /// Where in the frame a pass runs. Passes of one place run in the order inserted.
@@ -81,6 +85,15 @@ impl Passes {
     /// The pass of a type, to hand it data or take its results.
     pub fn get_mut<P: Pass>(&mut self) -> Option<&mut P> {
         self.0.iter_mut().find_map(|inserted| (&mut *inserted.pass as &mut dyn Any).downcast_mut())
+    }
+
+    #[doc(hidden)]
+    pub fn tell_of_lost_device(&mut self) {
+        for InsertedPass { name, pass, .. } in &mut self.0 {
+            if let Err(message) = contain_panic(|| pass.device_lost()) {
+                log::error!("the pass `{name}` panicked as its device was lost: {message}");
+            }
+        }
     }
 
     /// Takes out the pass of a type.

@@ -12,6 +12,10 @@ pub(crate) trait Layer {
     /// Whether `event` is kept from the app.
     fn claims(&mut self, event: InputEvent, resources: &mut Resources) -> bool;
 
+    /// Says what the keyboard's layout prints on a key that is about to be pressed.
+    #[cfg(feature = "window")]
+    fn note_label(&mut self, key: crate::input::Key, label: &str);
+
     fn update(&mut self, app: &mut App) -> Result<()>;
 
     /// Removes what it has added to the app's resources.
@@ -30,6 +34,11 @@ impl App {
 
     pub(super) fn layer_claims(&mut self, event: InputEvent) -> bool {
         self.with_layer(|layer, app| layer.claims(event, &mut app.engine().resources)) == Some(true)
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn tell_layer_of_label(&mut self, key: crate::input::Key, label: &str) {
+        self.with_layer(|layer, _| layer.note_label(key, label));
     }
 
     pub(super) fn update_layer(&mut self) -> Result<()> {

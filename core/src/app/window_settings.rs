@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use crate::error::{Error, Result};
+use crate::scene::Rect;
 
 /// The largest texture that every device takes.
 const MAX_SIDE: u32 = 8192;
@@ -37,6 +38,10 @@ pub struct WindowSettings {
     fullscreen: bool,
     vsync: bool,
     cursor: Cursor,
+    text_input: Option<Rect>,
+    /// What the overlay asks for, which goes before the program's.
+    #[cfg(any(feature = "window", feature = "overlay"))]
+    pub(crate) overlays_text_input: Option<Rect>,
 }
 
 impl WindowSettings {
@@ -102,11 +107,33 @@ impl WindowSettings {
     pub fn set_cursor(&mut self, cursor: Cursor) {
         self.cursor = cursor;
     }
+
+    /// Where text is being entered, if anywhere.
+    pub fn text_input(&self) -> Option<Rect> {
+        self.text_input
+    }
+
+    /// Switches the system's input method on for a text field, or off with `None`. Its window of
+    /// candidates opens beside `area`, in pixels from the view's top left.
+    ///
+    /// It is off by default, since it takes keys away from a game while it composes.
+    pub fn set_text_input(&mut self, area: impl Into<Option<Rect>>) {
+        self.text_input = area.into();
+    }
 }
 
 impl Default for WindowSettings {
     fn default() -> Self {
-        let (size, resizes, fullscreen, cursor) = Default::default();
-        Self { title: "Frameweave".into(), size, resizes, fullscreen, vsync: true, cursor }
+        Self {
+            title: "Frameweave".into(),
+            size: None,
+            resizes: 0,
+            fullscreen: false,
+            vsync: true,
+            cursor: Cursor::Visible,
+            text_input: None,
+            #[cfg(any(feature = "window", feature = "overlay"))]
+            overlays_text_input: None,
+        }
     }
 }

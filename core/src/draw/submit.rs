@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use frameweave_render::raw::Passes;
-use frameweave_render::{Error, Fonts, Meshes, Renderer, Textures};
+use frameweave_render::{Error, Fonts, Meshes, Packet, Renderer, Textures};
 use glam::UVec2;
 
 use super::scenes::Packets;
@@ -26,6 +26,8 @@ pub(crate) struct Gpu {
     /// Whether the app runs in a window. A failed upload is then only logged, because an error
     /// would end the run. A host that steps the app gets the error, and can go on.
     pub(crate) is_in_window: bool,
+    /// Whether a lost device has been replaced since a window last cleared this.
+    pub(crate) has_new_device: bool,
     pub(crate) losses: u32,
     pub(crate) frames_since_loss: u32,
 }
@@ -34,19 +36,23 @@ impl Gpu {
     fn send(&mut self, packets: &mut Packets, passes: &mut Passes) -> Result<()> {
         let Some(renderer) = &mut self.renderer else { return Ok(()) };
         self.frames_since_loss = self.frames_since_loss.saturating_add(1);
-        renderer.submit(packets.drawn(), passes).or_else(|error| self.recover(error, packets))
+        renderer
+            .submit(packets.drawn(), passes)
+            .or_else(|error| self.recover(error, packets, passes))
     }
 
     /// Replaces the device if `error` came from losing it. This frame is dropped, and the next one
     /// sends all data again. If no new device opens, the app is left with nothing to draw to.
     #[cold]
-    fn recover(&mut self, error: Error, packets: &mut Packets) -> Result<()> {
+    fn recover(&mut self, error: Error, packets: &mut Packets, passes: &mut Passes) -> Result<()> {
         let Some(lost) = self.renderer.take_if(|renderer| renderer.is_lost()) else {
             return Err(error.into());
         };
         let is_in_a_row = take(&mut self.frames_since_loss) < PROVING_FRAMES;
         self.losses = if is_in_a_row { self.losses + 1 } else { 1 };
-        self.holds_a_frame = false;
+        (self.holds_a_frame, self.has_new_device) = (false, true);
+        packets.all.iter_mut().for_each(Packet::detach);
+        passes.tell_of_lost_device();
         let reopened = if self.losses > MAX_LOSSES {
             Err(format!("it was lost {} times in a row", self.losses))
         } else {
@@ -101,7 +107,7 @@ pub(crate) fn submit(
 ) -> Result<()> {
     let Some(renderer) = &mut gpu.renderer else { return Ok(()) };
     if let Err(error) = renderer.upload_glyphs(&mut fonts) {
-        return gpu.recover(error, &mut packets);
+        return gpu.recover(error, &mut packets, &mut passes);
     }
     gpu.holds_a_frame = gpu.is_pipelined && !gpu.holds_a_frame;
     if gpu.holds_a_frame { Ok(()) } else { gpu.send(&mut packets, &mut passes) }

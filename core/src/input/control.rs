@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::PadButton;
+
 /// A key, named for its place on a US keyboard, whatever the layout prints there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -30,7 +32,7 @@ pub enum Button {
     Middle,
 }
 
-/// A [`Key`] or a [`Button`]; both convert into it.
+/// A [`Key`], a [`Button`] or a [`PadButton`]; each converts into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Control {
@@ -38,17 +40,20 @@ pub enum Control {
     Key(Key),
     /// A button of the mouse.
     Button(Button),
+    /// That button of any gamepad.
+    Pad(PadButton),
 }
 
 // Keys count up from the lowest bit and buttons down from the highest; they must not meet.
 const _: () = assert!(Key::NumpadEnter as u32 + (Button::Middle as u32) < u128::BITS - 1);
 
 impl Control {
-    /// This control's bit in a set of controls.
+    /// This control's bit in a set of keys and mouse buttons. Each pad has a set of its own.
     pub(super) fn bit(self) -> u128 {
         match self {
             Self::Key(key) => 1 << key as u32,
             Self::Button(button) => 1 << (u128::BITS - 1 - button as u32),
+            Self::Pad(_) => 0,
         }
     }
 }
@@ -62,5 +67,11 @@ impl From<Key> for Control {
 impl From<Button> for Control {
     fn from(button: Button) -> Self {
         Self::Button(button)
+    }
+}
+
+impl From<PadButton> for Control {
+    fn from(button: PadButton) -> Self {
+        Self::Pad(button)
     }
 }

@@ -3,9 +3,9 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Key};
+use super::{Button, Key, PadAxis, PadButton};
 
-/// One change of the keyboard, mouse or touch screen, for
+/// One change of the keyboard, mouse, touch screen or a gamepad, for
 /// [`App::send_input`](crate::App::send_input).
 ///
 /// Pressing what is held, releasing what is not, and non-finite numbers are ignored.
@@ -47,6 +47,35 @@ pub enum InputEvent {
         /// Pixels from the view's top left.
         position: Vec2,
     },
+    /// An input method's [composition](crate::Input::composition) starts afresh, and is empty.
+    CompositionReset {
+        /// Where its caret will be, in bytes, once its characters have followed.
+        caret: u32,
+    },
+    /// The composition grew by a character, up to 1,024 bytes.
+    Composed(char),
+    /// A gamepad was plugged in, and has this number, from 0 to 7. Until then its events are ignored.
+    PadConnected(u8),
+    /// It was unplugged. The releases of all that it held come first.
+    PadDisconnected(u8),
+    /// A gamepad's button went down or up.
+    PadButton {
+        /// Which pad.
+        pad: u8,
+        /// Which button.
+        button: PadButton,
+        /// Whether it went down.
+        pressed: bool,
+    },
+    /// A stick or a trigger moved.
+    PadAxis {
+        /// Which pad.
+        pad: u8,
+        /// Which axis.
+        axis: PadAxis,
+        /// Where it stands, with no dead zone.
+        value: f32,
+    },
 }
 
 impl InputEvent {
@@ -54,10 +83,24 @@ impl InputEvent {
     /// nothing seems to be held for ever.
     pub(crate) fn is_release(self) -> bool {
         match self {
-            Self::Key { pressed, .. } | Self::Button { pressed, .. } => !pressed,
+            Self::Key { pressed, .. }
+            | Self::Button { pressed, .. }
+            | Self::PadButton { pressed, .. } => !pressed,
+            Self::PadDisconnected(_) => true,
             Self::Touch { phase, .. } => phase.is_release(),
             event => event == Self::FocusLost,
         }
+    }
+
+    /// For the press of a key or a button, the event that ends it.
+    pub(super) fn release(mut self) -> Option<Self> {
+        let (Self::Key { pressed, .. }
+        | Self::Button { pressed, .. }
+        | Self::PadButton { pressed, .. }) = &mut self
+        else {
+            return None;
+        };
+        std::mem::take(pressed).then_some(self)
     }
 
     pub(crate) fn is_finite(self) -> bool {
@@ -65,6 +108,7 @@ impl InputEvent {
             Self::CursorMoved(at) | Self::Wheel(at) | Self::Touch { position: at, .. } => {
                 at.is_finite()
             }
+            Self::PadAxis { value, .. } => value.is_finite(),
             _ => true,
         }
     }

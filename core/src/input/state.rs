@@ -1,16 +1,18 @@
 //! The input that a frame sees.
 
 use std::hash::Hash;
-use std::mem::{swap, take};
+use std::mem::{replace, swap, take};
 
 use glam::Vec2;
 
+use super::composition::Composition;
 use super::event_list::EventList;
-use super::{Control, InputEvent, PointerPhase, Touch};
+use super::gamepad::{MAX_GAMEPADS, PadChanges, PadLevels};
+use super::{Control, Gamepad, InputEvent, PadAxis, PadButton, PointerPhase, Touch};
 
 const MAX_TOUCHES: usize = 32;
 
-/// The keyboard and mouse, as they stood when the frame began.
+/// The keyboard, mouse and gamepads, as they stood when the frame began.
 ///
 /// In a fixed step, edges, motion, wheel, text and events are those since the last fixed step,
 /// so steps miss nothing and see nothing twice, however many a frame has. Of the input of a pause,
@@ -43,8 +45,10 @@ pub struct Input {
     /// Whether it only repeats a step's input, with the point of the world that that step saw.
     is_repeat: bool,
 
-    /// In the order pressed, which is the order in which a loss of focus releases them.
-    next_held: Vec<Control>,
+    /// The release of each control that is down. A loss of focus sends them in the order pressed.
+    next_held: Vec<InputEvent>,
+    next_composition: Composition,
+    composition: Composition,
     next_touches: Vec<Touch>,
     touches: Vec<Touch>,
     next_events: EventList,
@@ -58,6 +62,7 @@ pub struct Input {
 struct Levels {
     held: u128,
     cursor: Option<Vec2>,
+    pads: [PadLevels; MAX_GAMEPADS],
 }
 
 /// The presses, releases and movement accumulated over one frame or one fixed step.
@@ -67,6 +72,25 @@ struct Changes {
     released: u128,
     motion: Vec2,
     wheel: Vec2,
+    pads: [PadChanges; MAX_GAMEPADS],
+}
+
+impl Changes {
+    fn releases(self) -> Self {
+        let pads = self.pads.map(|pad| PadChanges { pressed: 0, ..pad });
+        Self { released: self.released, pads, ..Self::default() }
+    }
+
+    fn add(&mut self, later: Self) {
+        self.pressed |= later.pressed;
+        self.released |= later.released;
+        self.motion += later.motion;
+        self.wheel += later.wheel;
+        for (pad, later) in self.pads.iter_mut().zip(later.pads) {
+            pad.pressed |= later.pressed;
+            pad.released |= later.released;
+        }
+    }
 }
 
 /// All that one fixed step saw of the input.
@@ -76,6 +100,7 @@ pub(crate) struct StepInput {
     cursor_world: Option<Vec2>,
     changes: Changes,
     events: EventList,
+    composition: Composition,
 }
 
 impl StepInput {
@@ -87,6 +112,7 @@ impl StepInput {
             step_cursor_world: self.cursor_world,
             unstepped_changes: self.changes,
             unstepped_events: self.events.clone(),
+            composition: self.composition.clone(),
             is_repeat: true,
             ..Input::default()
         }
@@ -96,17 +122,17 @@ impl StepInput {
 impl Input {
     /// Whether the key or button is down.
     pub fn held(&self, control: impl Into<Control>) -> bool {
-        self.levels.held & control.into().bit() != 0
+        self.has(control.into(), self.levels.held, Gamepad::held)
     }
 
     /// Whether the key or button went down since the last frame, even if it is up again.
     pub fn just_pressed(&self, control: impl Into<Control>) -> bool {
-        self.changes().pressed & control.into().bit() != 0
+        self.has(control.into(), self.changes().pressed, Gamepad::just_pressed)
     }
 
     /// Whether the key or button went up since the last frame, even if it is down again.
     pub fn just_released(&self, control: impl Into<Control>) -> bool {
-        self.changes().released & control.into().bit() != 0
+        self.has(control.into(), self.changes().released, Gamepad::just_released)
     }
 
     /// The cursor in pixels from the view's top left, or `None` while it is outside.
@@ -134,6 +160,31 @@ impl Input {
         &self.event_list().text
     }
 
+    /// What an input method is composing. Show it at the caret; once chosen, it comes as
+    /// [`text`](Self::text). See [`WindowSettings::set_text_input`](crate::WindowSettings::set_text_input).
+    pub fn composition(&self) -> &str {
+        &self.composition.text
+    }
+
+    /// Where the caret is in the [`composition`](Self::composition), in bytes.
+    pub fn composition_caret(&self) -> usize {
+        self.composition().floor_char_boundary(self.composition.caret as usize)
+    }
+
+    /// The gamepad with this number, plugged in or not.
+    pub fn gamepad(&self, number: u8) -> Gamepad {
+        let index = usize::from(number);
+        let both = self.levels.pads.get(index).zip(self.changes().pads.get(index));
+        let (levels, changes) =
+            both.map(|(&levels, &changes)| (levels, changes)).unwrap_or_default();
+        Gamepad { number, levels, changes }
+    }
+
+    /// The gamepads that are plugged in, by their numbers.
+    pub fn gamepads(&self) -> impl Iterator<Item = Gamepad> {
+        self.all_pads().filter(Gamepad::is_connected)
+    }
+
     /// The fingers that are down, oldest first.
     pub fn touches(&self) -> &[Touch] {
         &self.touches
@@ -150,10 +201,27 @@ impl Input {
     pub(crate) fn queue(&mut self, event: InputEvent) {
         let is_effective = match event {
             _ if !event.is_finite() => false,
-            InputEvent::Key { key, pressed } => self.set_held(Control::Key(key), pressed),
-            InputEvent::Button { button, pressed } => {
-                self.set_held(Control::Button(button), pressed)
+            InputEvent::Key { key, pressed } => self.set_held(key.into(), pressed),
+            InputEvent::Button { button, pressed } => self.set_held(button.into(), pressed),
+            InputEvent::PadButton { pad, button, pressed } => {
+                self.set_pad_button(pad, button, pressed)
             }
+            InputEvent::PadAxis { pad, axis, value } => self.next_pad(pad).is_some_and(|it| {
+                replace(&mut it.axes[axis as usize], axis.clamp(value)) != axis.clamp(value)
+            }),
+            InputEvent::PadConnected(pad) => {
+                let pad = self.next_levels.pads.get_mut(usize::from(pad));
+                pad.is_some_and(|it| !replace(&mut it.is_connected, true))
+            }
+            InputEvent::PadDisconnected(pad) => {
+                self.let_go_of(pad);
+                self.next_pad(pad).map(take).is_some()
+            }
+            InputEvent::CompositionReset { caret } => {
+                self.next_composition.reset(caret);
+                true
+            }
+            InputEvent::Composed(character) => self.next_composition.push(character),
             InputEvent::FocusLost => return self.lose_focus(),
             InputEvent::CursorMoved(to) => {
                 let from = self.next_levels.cursor.replace(to);
@@ -171,6 +239,8 @@ impl Input {
         };
         if is_effective {
             self.next_events.push(event);
+            self.next_held.retain(|&release| release != event);
+            self.next_held.extend(event.release());
         }
     }
 
@@ -179,21 +249,20 @@ impl Input {
     pub(crate) fn sync(&mut self, steps_are_suspended: bool, to_world: impl Fn(Vec2) -> Vec2) {
         self.levels = self.next_levels;
         self.touches.clone_from(&self.next_touches);
+        self.composition.copy_from(&self.next_composition);
         swap(&mut self.frame_events, &mut self.next_events);
         self.next_events.clear();
         self.cursor_world = self.levels.cursor.map(to_world);
         self.frame_changes = take(&mut self.next_changes);
 
         let events = self.frame_events.events.iter().copied();
-        self.unstepped_changes.released |= self.frame_changes.released;
         if steps_are_suspended {
+            self.unstepped_changes.add(self.frame_changes.releases());
             let releases = events.filter(|event| event.is_release());
             releases.for_each(|release| self.unstepped_events.push_from_pause(release));
         } else {
             events.for_each(|event| self.unstepped_events.push(event));
-            self.unstepped_changes.pressed |= self.frame_changes.pressed;
-            self.unstepped_changes.motion += self.frame_changes.motion;
-            self.unstepped_changes.wheel += self.frame_changes.wheel;
+            self.unstepped_changes.add(self.frame_changes);
         }
         // The last frame may have failed inside a fixed step.
         self.end_fixed_steps();
@@ -202,8 +271,7 @@ impl Input {
     /// Keeps all but the releases of the input so far from later steps, which belong to another
     /// scene.
     pub(crate) fn switch_scenes(&mut self) {
-        let released = self.unstepped_changes.released;
-        self.unstepped_changes = Changes { released, ..Changes::default() };
+        self.unstepped_changes = self.unstepped_changes.releases();
         self.unstepped_events.keep_only_releases();
     }
 
@@ -225,6 +293,7 @@ impl Input {
             cursor_world: self.step_cursor_world,
             changes: self.last_step_changes,
             events: self.step_events.clone(),
+            composition: self.composition.clone(),
         }
     }
 
@@ -238,13 +307,28 @@ impl Input {
     pub(crate) fn state(&self) -> impl Hash {
         let bits = |point: Vec2| point.to_array().map(f32::to_bits);
         let changes = [self.next_changes, self.unstepped_changes]
-            .map(|it| (it.pressed, it.released, bits(it.wheel)));
+            .map(|it| (it.pressed, it.released, bits(it.wheel), it.pads));
         let mut touches = [None; MAX_TOUCHES];
         for (place, touch) in touches.iter_mut().zip(&self.next_touches) {
             *place = Some((touch.id, bits(touch.position)));
         }
-        let text = [&self.next_events.text, &self.unstepped_events.text];
-        (self.next_levels.held, changes, touches, text)
+        let text =
+            [&self.next_events.text, &self.unstepped_events.text, &self.next_composition.text];
+        let pads =
+            self.next_levels.pads.map(|it| (it.is_connected, it.held, it.axes.map(f32::to_bits)));
+        (self.next_levels.held, changes, touches, text, pads)
+    }
+
+    /// Looks a key or a mouse button up in `set`, and asks each pad about its own buttons.
+    fn has(&self, control: Control, set: u128, of_pad: fn(&Gamepad, PadButton) -> bool) -> bool {
+        match control {
+            Control::Pad(button) => self.all_pads().any(|pad| of_pad(&pad, button)),
+            _ => set & control.bit() != 0,
+        }
+    }
+
+    fn all_pads(&self) -> impl Iterator<Item = Gamepad> {
+        (0..MAX_GAMEPADS as u8).map(|number| self.gamepad(number))
     }
 
     fn changes(&self) -> &Changes {
@@ -260,14 +344,34 @@ impl Input {
             return false;
         }
         self.next_levels.held ^= control.bit();
-        if pressed {
-            self.next_changes.pressed |= control.bit();
-            self.next_held.push(control);
-        } else {
-            self.next_changes.released |= control.bit();
-            self.next_held.retain(|held| held.bit() != control.bit());
-        }
+        let Changes { pressed: presses, released: releases, .. } = &mut self.next_changes;
+        *if pressed { presses } else { releases } |= control.bit();
         true
+    }
+
+    fn next_pad(&mut self, pad: u8) -> Option<&mut PadLevels> {
+        self.next_levels.pads.get_mut(usize::from(pad)).filter(|it| it.is_connected)
+    }
+
+    fn set_pad_button(&mut self, pad: u8, button: PadButton, pressed: bool) -> bool {
+        let levels = self.next_pad(pad).filter(|it| (it.held & button.bit() != 0) != pressed);
+        let Some(levels) = levels else { return false };
+        levels.held ^= button.bit();
+        let changes = &mut self.next_changes.pads[usize::from(pad)];
+        *if pressed { &mut changes.pressed } else { &mut changes.released } |= button.bit();
+        true
+    }
+
+    /// Releases a pad's buttons, and brings its axes to rest.
+    fn let_go_of(&mut self, pad: u8) {
+        let is_its =
+            |it: &&InputEvent| matches!(**it, InputEvent::PadButton { pad: of, .. } if of == pad);
+        while let Some(&release) = self.next_held.iter().find(is_its) {
+            self.queue(release);
+        }
+        for axis in PadAxis::ALL {
+            self.queue(InputEvent::PadAxis { pad, axis, value: 0.0 });
+        }
     }
 
     fn touch(&mut self, touch: Touch, phase: PointerPhase) -> bool {
@@ -288,11 +392,12 @@ impl Input {
         while let Some(&Touch { id, position }) = self.next_touches.first() {
             self.queue(InputEvent::Touch { id, phase: PointerPhase::Cancelled, position });
         }
-        while let Some(&control) = self.next_held.first() {
-            self.queue(match control {
-                Control::Key(key) => InputEvent::Key { key, pressed: false },
-                Control::Button(button) => InputEvent::Button { button, pressed: false },
-            });
+        while let Some(&release) = self.next_held.first() {
+            self.queue(release);
+        }
+        (0..MAX_GAMEPADS as u8).for_each(|pad| self.let_go_of(pad));
+        if !self.next_composition.text.is_empty() {
+            self.queue(InputEvent::CompositionReset { caret: 0 });
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Hiding, confining and grabbing the cursor.
 
 use glam::Vec2;
+use winit::dpi::PhysicalPosition;
 use winit::window::{CursorGrabMode, Window as OsWindow};
 
+use super::desktop::Desktop;
 use crate::{Cursor, InputEvent};
 
 #[derive(Default)]
@@ -22,11 +24,16 @@ impl Mouse {
     pub(super) fn set_cursor(
         &mut self,
         window: &OsWindow,
-        cursor: Cursor,
+        (desktop, cursor): (Desktop, Cursor),
         mut send: impl FnMut(InputEvent),
     ) {
         if cursor == self.cursor {
             return;
+        }
+        // macOS locks the pointer wherever it is, and a click outside would take the focus away.
+        if desktop == Desktop::MacOs && cursor == Cursor::Grabbed {
+            let size = window.inner_size();
+            _ = window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2));
         }
         let grab = |mode| window.set_cursor_grab(mode).is_ok();
         let granted = match cursor {

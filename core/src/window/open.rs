@@ -1,32 +1,42 @@
 //! An open window. Its events only record what changed, and the changes are applied once a frame.
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use frameweave_render::{Backend, Renderer};
-use glam::UVec2;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::WindowEvent;
+use frameweave_render::{Backend, Renderer, WindowHandles};
+use glam::{UVec2, Vec2};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
+use winit::event::{Ime, KeyEvent, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window as OsWindow, WindowId};
 
-use super::failure;
+use super::desktop::Desktop;
+use super::keyboard::{self, Keyboard};
 use super::mouse::Mouse;
+use super::{failure, translate};
 use crate::draw::Gpu;
-use crate::{App, Cursor, Result, Viewport, WindowSettings};
+use crate::{App, Cursor, Rect, Result, Viewport, WindowSettings};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 const UNKNOWN_MONITOR_FPS: f64 = 60.0;
 /// The backstop is a timer that limits the frame rate where vsync does not block. It runs this much
 /// faster than the monitor, so that vsync sets the pace wherever it works.
 const BACKSTOP_MARGIN: f64 = 1.02;
+/// Windows rounds a rate down to a whole number, so the backstop is at least this much faster too.
+const BACKSTOP_HERTZ: f64 = 1.2;
+/// How often to ask for the monitor's rate unprompted. No event reports a new mode, and on Wayland
+/// none reports a move.
+const MONITOR_INTERVAL: Duration = Duration::from_millis(500);
 /// How often to poll the window state that no event reports. On X11 each query is a round trip.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct OpenWindow {
-    window: Arc<OsWindow>,
+    pub(super) window: Arc<OsWindow>,
+    desktop: Desktop,
     pub(super) mouse: Mouse,
+    keyboard: Keyboard,
+    text_input: Option<Rect>,
     /// The settings that the window has been given.
     applied: WindowSettings,
     /// The last size that was not empty.
@@ -34,13 +44,13 @@ pub(super) struct OpenWindow {
     scale: f64,
     /// The app has not been given the current size and scale yet.
     is_resized: bool,
-    /// The window may be on another monitor now, so the refresh rate must be read again.
-    has_moved: bool,
+    /// When to read the refresh rate again, since the window may be on another monitor.
+    next_monitor: Instant,
     hertz: Option<f64>,
     is_empty: bool,
     is_occluded: bool,
     is_minimised: bool,
-    is_focused: bool,
+    pub(super) is_focused: bool,
     next_poll: Instant,
 }
 
@@ -52,13 +62,17 @@ impl OpenWindow {
             .with_fullscreen(fullscreen(settings));
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
         let size = pixels(window.inner_size());
+        let desktop = Desktop::of(event_loop);
         Ok(Self {
+            desktop,
             mouse: Mouse::default(),
+            keyboard: Keyboard { desktop, modifiers: Default::default() },
+            text_input: None,
             applied: settings.clone(),
             size: size.max(UVec2::ONE),
             scale: window.scale_factor(),
             is_resized: true,
-            has_moved: true,
+            next_monitor: Instant::now(),
             hertz: None,
             is_empty: size.min_element() == 0,
             is_occluded: false,
@@ -74,26 +88,65 @@ impl OpenWindow {
     }
 
     /// Gives `app` a renderer for this window, and resets its clock so that the next delta is 0.
-    pub(super) fn attach(&mut self, app: &mut App, backend: Backend) -> Result<()> {
-        app.attach(Renderer::for_window(self.window.clone(), backend, self.size)?);
+    pub(super) fn attach(
+        &mut self,
+        app: &mut App,
+        event_loop: &ActiveEventLoop,
+        backend: Backend,
+    ) -> Result<()> {
+        let window = self.window.clone();
+        let handles = WindowHandles::new(window.clone())
+            .display(event_loop.owned_display_handle())
+            .before_present(move || window.pre_present_notify());
+        app.attach(Renderer::for_handles(handles, backend, self.size)?);
         app.get_mut::<Gpu>()?.is_in_window = true;
         app.engine().pacer.reset();
         self.is_resized = true;
         Ok(())
     }
 
+    /// Gives the app the input that `event` carries. Returns whether that asks to close the window.
+    pub(super) fn pass_on(&mut self, event: &WindowEvent, app: &mut App) -> bool {
+        let input =
+            translate::input_event(event, self.scale).filter(|&it| self.mouse.filter_event(it));
+        let press = match event {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => Some(event),
+            WindowEvent::Ime(event) => {
+                keyboard::composed(event, |input| app.send_input(input));
+                None
+            }
+            _ => None,
+        };
+        let press = press.filter(|event| event.state.is_pressed());
+        let label = press.and_then(|KeyEvent { logical_key, .. }| logical_key.to_text());
+        #[cfg(feature = "overlay")]
+        if let (Some(crate::InputEvent::Key { key, .. }), Some(label)) = (input, label) {
+            app.tell_layer_of_label(key, label);
+        }
+        let typed =
+            self.keyboard.typed(press.and_then(|it| it.text.as_deref()).unwrap_or_default());
+        input.into_iter().chain(typed).for_each(|input| app.send_input(input));
+        label.is_some_and(|label| self.keyboard.quits(label))
+    }
+
     pub(super) fn record_event(&mut self, event: &mut WindowEvent) {
         match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.keyboard.modifiers = modifiers.state(),
             WindowEvent::Resized(size) => self.record_size(*size),
             WindowEvent::ScaleFactorChanged { scale_factor, inner_size_writer } => {
-                (self.scale, self.is_resized, self.has_moved) = (*scale_factor, true, true);
+                (self.scale, self.is_resized, self.next_monitor) =
+                    (*scale_factor, true, Instant::now());
                 // Keeps the size in pixels that the app asked for; by default winit would keep the
                 // logical size. The request can fail only once the event has been handled.
                 if self.applied.size().is_some() && !self.applied.is_fullscreen() {
                     let _ = inner_size_writer.request_inner_size(self.size.to_array().into());
                 }
             }
-            WindowEvent::Moved(_) => self.has_moved = true,
+            // Some systems forget the place of the candidates until the input method is on.
+            WindowEvent::Ime(Ime::Enabled) => {
+                self.text_input = self.text_input.map(|_| Rect::new(Vec2::ZERO, Vec2::ZERO))
+            }
+            WindowEvent::Moved(_) => self.next_monitor = Instant::now(),
             WindowEvent::Occluded(is_occluded) => {
                 (self.is_occluded, self.next_poll) = (*is_occluded, Instant::now());
             }
@@ -104,11 +157,12 @@ impl OpenWindow {
         }
     }
 
-    /// Brings the window and the app up to date with each other.
-    pub(super) fn prepare_frame(&mut self, app: &mut App) -> Result<()> {
+    /// Brings the window and the app up to date with each other. It `is_unanswered` if the compositor
+    /// has stopped asking for frames.
+    pub(super) fn prepare_frame(&mut self, app: &mut App, is_unanswered: bool) -> Result<()> {
         self.apply_settings(&*app.get::<WindowSettings>()?);
         self.poll(app);
-        let is_hidden = self.is_empty || self.is_occluded || self.is_minimised;
+        let is_hidden = is_unanswered || self.is_empty || self.is_occluded || self.is_minimised;
         if let Some(renderer) = &mut app.get_mut::<Gpu>()?.renderer {
             renderer.set_hidden(is_hidden);
             renderer.set_vsync(self.applied.has_vsync());
@@ -124,11 +178,25 @@ impl OpenWindow {
     fn record_size(&mut self, size: PhysicalSize<u32>) {
         self.is_empty = size.width == 0 || size.height == 0;
         if !self.is_empty {
-            (self.size, self.is_resized, self.has_moved) = (pixels(size), true, true);
+            (self.size, self.is_resized, self.next_monitor) = (pixels(size), true, Instant::now());
+        }
+    }
+
+    fn set_text_input(&mut self, area: Option<Rect>) {
+        let area = area.filter(|area| area.min.is_finite() && area.max.is_finite());
+        let before = replace(&mut self.text_input, area);
+        if before.is_some() != area.is_some() {
+            self.window.set_ime_allowed(area.is_some());
+        }
+        if let Some(Rect { min, max }) = area.filter(|_| before != area) {
+            let [min, max] = [min, max].map(|corner| corner.as_uvec2().min(self.size));
+            let size = physical(max.saturating_sub(min));
+            self.window.set_ime_cursor_area(PhysicalPosition::new(min.x, min.y), size);
         }
     }
 
     fn apply_settings(&mut self, wanted: &WindowSettings) {
+        self.set_text_input(wanted.overlays_text_input.or(wanted.text_input()));
         let applied = &mut self.applied;
         if wanted.title() != applied.title() && applied.set_title(wanted.title()).is_ok() {
             self.window.set_title(wanted.title());
@@ -167,17 +235,23 @@ impl OpenWindow {
             Cursor::Confined | Cursor::Grabbed if !self.is_focused => Cursor::Visible,
             cursor => cursor,
         };
-        self.mouse.set_cursor(&self.window, cursor, |input| app.send_input(input));
+        self.mouse.set_cursor(&self.window, (self.desktop, cursor), |input| app.send_input(input));
     }
 
     fn update_pacing(&mut self, app: &mut App, is_hidden: bool) -> Result<()> {
-        if take(&mut self.has_moved) {
+        let now = Instant::now();
+        if now >= self.next_monitor {
             let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
             let hertz = rate.map(|rate| f64::from(rate) / 1000.0);
-            self.hertz = hertz.filter(|hertz| (1.0..1e6).contains(hertz));
+            // A Wayland window is on no monitor until its first frame, or while it is hidden.
+            self.hertz = hertz.filter(|hertz| (1.0..1e6).contains(hertz)).or(self.hertz);
+            self.next_monitor =
+                now + if self.hertz.is_some() { MONITOR_INTERVAL } else { POLL_INTERVAL };
         }
         let has_vsync = self.applied.has_vsync();
-        let fps = self.hertz.map_or(UNKNOWN_MONITOR_FPS, |hertz| hertz * BACKSTOP_MARGIN);
+        let fps = self
+            .hertz
+            .map_or(UNKNOWN_MONITOR_FPS, |it| (it * BACKSTOP_MARGIN).max(it + BACKSTOP_HERTZ));
         let backstop = (has_vsync || is_hidden).then(|| Duration::from_secs_f64(fps.recip()));
         app.engine().pacer.backstop = backstop;
         // The app gets the refresh rate only while vsync sets the pace. Frames that the backstop or

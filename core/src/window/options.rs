@@ -72,7 +72,7 @@ impl Window {
     /// Ends the app as the close button does, once any thread sets `flag`. The flag is read
     /// between frames, and ten times a second while waiting for one.
     ///
-    /// This is for a program that handles Ctrl-C itself, since a process has only one handler.
+    /// This is for a program that handles Ctrl-C itself, since its handler is left alone.
     pub fn end_when(self, flag: Arc<AtomicBool>) -> Self {
         Self { end_flag: Some(flag), ..self }
     }

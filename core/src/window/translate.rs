@@ -6,11 +6,11 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::input::{Button, InputEvent, Key, PointerPhase};
 
-/// How far a touchpad scrolls to equal one notch of a wheel.
+/// How many logical pixels a touchpad scrolls to equal one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
 /// The input that `event` carries, if any.
-pub(super) fn input_event(event: &WindowEvent) -> Option<InputEvent> {
+pub(super) fn input_event(event: &WindowEvent, scale: f64) -> Option<InputEvent> {
     Some(match *event {
         // Skips synthetic presses, which are keys held as focus arrives, like the Tab of Alt-Tab.
         WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
@@ -38,7 +38,7 @@ pub(super) fn input_event(event: &WindowEvent) -> Option<InputEvent> {
         WindowEvent::MouseWheel { delta, .. } => InputEvent::Wheel(match delta {
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
             MouseScrollDelta::PixelDelta(by) => {
-                Vec2::new(by.x as f32, by.y as f32) / PIXELS_PER_NOTCH
+                Vec2::new(by.x as f32, by.y as f32) / (scale as f32 * PIXELS_PER_NOTCH)
             }
         }),
         WindowEvent::Touch(touch) => InputEvent::Touch {
@@ -54,19 +54,6 @@ pub(super) fn input_event(event: &WindowEvent) -> Option<InputEvent> {
         WindowEvent::Focused(false) => InputEvent::FocusLost,
         _ => return None,
     })
-}
-
-/// The characters that `event` types.
-pub(super) fn text(event: &WindowEvent) -> impl Iterator<Item = InputEvent> {
-    let text = match event {
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-            if event.state.is_pressed() =>
-        {
-            event.text.as_deref()
-        }
-        _ => None,
-    };
-    text.unwrap_or_default().chars().map(InputEvent::Text)
 }
 
 fn key(code: KeyCode) -> Option<Key> {
@@ -89,5 +76,18 @@ fn key(code: KeyCode) -> Option<Key> {
         Semicolon Quote Backquote Comma Period Slash Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5
         Numpad6 Numpad7 Numpad8 Numpad9 NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide
         NumpadDecimal NumpadEnter
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_touchpad_scrolls_as_far_on_a_dense_display() {
+        let delta = MouseScrollDelta::PixelDelta((0.0, 80.0).into());
+        let (device_id, phase) = (winit::event::DeviceId::dummy(), TouchPhase::Moved);
+        let event = WindowEvent::MouseWheel { device_id, delta, phase };
+        assert_eq!(input_event(&event, 2.0), Some(InputEvent::Wheel(Vec2::Y)));
     }
 }

@@ -27,6 +27,7 @@ mod frame_entry;
 mod frame_independence;
 mod fusion;
 mod game_time;
+mod gamepads;
 mod getters;
 mod growth;
 mod hashes;

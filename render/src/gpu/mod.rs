@@ -21,3 +21,4 @@ mod upload;
 mod window;
 
 pub use renderer::Renderer;
+pub use window::handles::WindowHandles;

@@ -6,7 +6,6 @@ use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::Duration;
 
-use frameweave_jobs::Scratch;
 use glam::UVec2;
 use wgpu::TextureUsages;
 
@@ -14,10 +13,12 @@ use super::draw::painter::Painter;
 use super::readback;
 use super::upload::packet::{grow_buffers, record_copies};
 use super::upload::scatter::Scatter;
-use super::window::surface::{Surface, Window};
+use super::window::handles::WindowHandles;
+use super::window::surface::Surface;
 use crate::error::DRIVER_HINT;
+use crate::gpu::device::Gpu;
+use crate::gpu::device::choice::try_backends;
 use crate::gpu::device::zones::Zones;
-use crate::gpu::device::{Gpu, try_backends};
 use crate::gpu::upload::staging_pool::StagingPool;
 use crate::raw::Passes;
 use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
@@ -25,6 +26,9 @@ use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
 /// The most frames that the GPU may have unfinished. With no display to pace it, the CPU would
 /// otherwise run ahead and fill staging memory without end.
 const FRAMES_IN_FLIGHT: usize = 3;
+
+/// The milliseconds between tries to open a new device, since a driver takes a while to reset.
+const REOPEN_WAITS: [u64; 5] = [100, 200, 400, 800, 1500];
 
 /// Draws packets to a window or to a texture.
 #[derive(Debug)]
@@ -50,9 +54,9 @@ impl Renderer {
     /// falls back to [`Backend::Noop`].
     pub fn headless(backend: Backend, size: UVec2) -> Result<Self> {
         match try_backends(backend, |descriptor| {
-            Gpu::open(&wgpu::Instance::new(descriptor), None, backend)
+            Ok((Gpu::open(&wgpu::Instance::new(descriptor), None, backend)?, ()))
         }) {
-            Ok(gpu) => Self::new(gpu, None, size),
+            Ok((gpu, ())) => Self::new(gpu, None, size),
             Err(Error::NoAdapter { backend: Backend::Auto, cause }) => {
                 log::warn!(
                     "no graphics adapter ({cause}), so the noop backend runs and draws nothing; {DRIVER_HINT}"
@@ -69,10 +73,20 @@ impl Renderer {
     where
         W: wgpu::rwh::HasWindowHandle + wgpu::rwh::HasDisplayHandle + Debug + Send + Sync + 'static,
     {
+        Self::for_handles(WindowHandles::new(window), backend, size)
+    }
+
+    /// As [`for_window`](Self::for_window).
+    pub fn for_handles(window: WindowHandles, backend: Backend, size: UVec2) -> Result<Self> {
         if backend == Backend::Noop {
             return Err(Error::NoPixels { action: "draw to a window" });
         }
-        Self::on_surface(window, backend, size)
+        let (gpu, surface) = try_backends(backend, |descriptor| {
+            // GL can present only if its instance was made with the display.
+            let descriptor = descriptor.with_display_handle(Box::new(window.display.clone()));
+            Surface::open(wgpu::Instance::new(descriptor), window.clone(), backend)
+        })?;
+        Self::new(gpu, Some(surface), size)
     }
 
     /// Whether the device is lost, so that only [`reopen`](Self::reopen) helps. Ask after an error.
@@ -82,36 +96,39 @@ impl Renderer {
 
     /// A renderer with this one's target, backend and settings, on a new device.
     ///
-    /// [`attach`](Self::attach) the packets to it. Textures, meshes and glyphs are uploaded again.
+    /// Direct3D 12 opens none while anything of the lost one is left, so first drop the packets, and
+    /// tell the passes. Textures, meshes and glyphs are uploaded again.
     pub fn reopen(self) -> Result<Self> {
         let (backend, size, is_hidden) = (self.backend(), self.size, self.is_hidden);
         let window = self.surface.as_ref().map(|surface| (surface.window(), surface.has_vsync()));
         // The old renderer is dropped first, because a window can have only one swap chain.
         drop(self);
-        let Some((window, vsync)) = window else { return Self::headless(backend, size) };
-        let mut renderer = Self::on_surface(window, backend, size)?;
-        renderer.set_vsync(vsync);
-        renderer.set_hidden(is_hidden);
-        Ok(renderer)
-    }
-
-    fn on_surface(window: Arc<dyn Window>, backend: Backend, size: UVec2) -> Result<Self> {
-        let (gpu, surface) = try_backends(backend, |descriptor| {
-            // GL can present only if its instance was made with the display.
-            let descriptor = descriptor.with_display_handle(Box::new(window.clone()));
-            Surface::open(wgpu::Instance::new(descriptor), window.clone(), backend)
-        })?;
-        Self::new(gpu, Some(surface), size)
+        let open = || {
+            let Some((window, vsync)) = window.clone() else {
+                return Self::headless(backend, size);
+            };
+            let mut renderer = Self::for_handles(window, backend, size)?;
+            renderer.set_vsync(vsync);
+            renderer.set_hidden(is_hidden);
+            Ok(renderer)
+        };
+        REOPEN_WAITS.into_iter().fold(open(), |opened, wait| {
+            opened.or_else(|_| {
+                std::thread::sleep(Duration::from_millis(wait));
+                open()
+            })
+        })
     }
 
     fn new(gpu: Gpu, surface: Option<Surface>, size: UVec2) -> Result<Self> {
         let format = surface.as_ref().map_or(wgpu::TextureFormat::Rgba8UnormSrgb, Surface::format);
+        let is_for_a_window = surface.is_some();
         let mut renderer = Self {
             surface,
             offscreen: None,
             size: UVec2::ZERO,
             is_hidden: false,
-            painter: Painter::new(&gpu, format),
+            painter: Painter::new(&gpu, format, is_for_a_window),
             staging: StagingPool::new(&gpu),
             scatter: Scatter::new(&gpu),
             sent_blocks: Vec::with_capacity(256),
@@ -126,14 +143,13 @@ impl Renderer {
 
     /// Makes `packet` write to this renderer. Its next [`begin`](Packet::begin) returns true.
     pub fn attach(&self, packet: &mut Packet) {
+        packet.detach();
         packet.staging = Some(self.staging.clone());
-        packet.writers = Scratch::default();
         for view in &mut packet.views {
             view.draw_calls.clear();
             view.instances = 0;
         }
         packet.order_lengths.clear();
-        packet.buffers = None;
         (packet.is_newly_attached, packet.awaits_submit) = (true, false);
     }
 
@@ -254,6 +270,11 @@ impl Renderer {
         }
     }
 
+    /// Whether a window has shown a frame since the last call.
+    pub fn take_presented(&mut self) -> bool {
+        self.surface.as_mut().is_some_and(|surface| std::mem::take(&mut surface.has_presented))
+    }
+
     /// Finishes all uploads, and waits for a picture of the packets last submitted.
     ///
     /// Offscreen, with no upload left, that is the frame as it was drawn. Otherwise the frame is
@@ -283,6 +304,7 @@ impl Renderer {
             return readback::read(&self.gpu, encoder, drawn);
         }
         let target = self.new_target();
+        self.painter.pipelines.complete_next_frame();
         let user_passes = self.painter.paint(&self.gpu, &mut encoder, &target, packets, passes);
         let image = readback::read(&self.gpu, encoder, &target);
         user_passes.and(image)

@@ -89,6 +89,12 @@ impl Packet {
         rewrite
     }
 
+    /// Lets go of all that belongs to its renderer's device.
+    #[cfg(feature = "gpu")]
+    pub fn detach(&mut self) {
+        (self.staging, self.buffers, self.writers) = (None, None, Scratch::default());
+    }
+
     /// Whether a renderer is attached. If not, there is no point in writing.
     pub fn has_gpu(&self) -> bool {
         #[cfg(feature = "gpu")]
@@ -142,6 +148,7 @@ impl Packet {
         let _writers = self.writers.reserve(count);
         #[cfg(feature = "gpu")]
         if let Some(staging) = &self.staging {
+            staging.expect_writers(_writers.len());
             _writers.iter_mut().for_each(|writer| writer.staged.connect(staging));
         }
     }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::buffer_id::{BufferId, Table};
 
-pub(crate) const BLOCK_BYTES: usize = 1 << 20;
-
-/// Lends mapped blocks of [`BLOCK_BYTES`] to writers. It is all that a packet sees of its renderer.
+/// Lends mapped blocks to writers. It is all that a packet sees of its renderer.
 pub(crate) trait BlockSource: Debug + Send + Sync {
     /// A free block and its mapped memory. If there is none, the next submit returns the error.
     fn take(&self) -> Option<(wgpu::Buffer, wgpu::BufferViewMut)>;
+
+    /// Says how many writers may each hold a block at once.
+    fn expect_writers(&self, count: usize);
 
     /// Takes back a block that is mapped.
     fn give_back(&self, block: wgpu::Buffer);
@@ -72,7 +73,7 @@ impl StagedWrites {
                     self.view.insert(view)
                 }
             };
-            let (now, later) = bytes.split_at(bytes.len().min(BLOCK_BYTES - self.used));
+            let (now, later) = bytes.split_at(bytes.len().min(view.len() - self.used));
             view.slice(self.used..self.used + now.len()).copy_from_slice(now);
 
             let (block, from, len) = (self.blocks.len() - 1, self.used as u64, now.len() as u64);
@@ -86,7 +87,7 @@ impl StagedWrites {
             }
             (to, bytes) = (to + len, later);
             self.used += now.len();
-            if self.used == BLOCK_BYTES {
+            if self.used == view.len() {
                 self.view = None;
             }
         }

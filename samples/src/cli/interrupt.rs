@@ -21,7 +21,7 @@ static EXIT: Mutex<()> = Mutex::new(());
 /// Installs the handler. It wakes the calling thread from [`sleep_until`].
 pub(super) fn listen() {
     let sleeper = thread::current();
-    let installed = ctrlc::set_handler(move || {
+    let installed = frameweave::Interrupts::catch(move || {
         if HAS_COME.swap(true, Ordering::Relaxed) {
             exit();
         }
@@ -31,7 +31,8 @@ pub(super) fn listen() {
             exit()
         });
     });
-    if let Err(cause) = installed {
+    // The handler stays until the process ends.
+    if let Err(cause) = installed.map(std::mem::forget) {
         log::warn!("Ctrl-C will end this run without its results: {cause}");
     }
 }

@@ -6,7 +6,7 @@ use std::io::{Write as _, stdin};
 use std::sync::mpsc;
 
 use frameweave::prelude::*;
-use frameweave::raw::{Pass, PassContext, PassPlace, Passes};
+use frameweave::raw::{Pass, PassContext, PassPlace, Passes, wgpu};
 use serde_json::{Value, json};
 
 /// Sees the frames that are drawn.
@@ -16,11 +16,20 @@ struct Witness {
     device: u64,
     /// How many devices are yet to be destroyed.
     strikes: u32,
+    /// As a pass with GPU objects of its own does, it keeps the device alive.
+    kept: Option<wgpu::Device>,
 }
 
 impl Pass for Witness {
+    fn device_lost(&mut self) {
+        self.kept = None;
+    }
+
     fn record(&mut self, context: &mut PassContext<'_>) {
         (self.drawn, self.device) = (self.drawn + 1, context.device_number);
+        assert!(
+            self.kept.replace(context.device.clone()).is_none_or(|kept| kept == *context.device)
+        );
         if self.strikes > 0 {
             self.strikes -= 1;
             context.device.destroy();
@@ -34,17 +43,22 @@ struct Order(String);
 /// All the cursor's motion so far.
 struct Travel(Vec2);
 
+/// All that has been typed.
+struct Typed(String);
+
 fn main() -> Result<()> {
     env_logger::Builder::new()
-        .parse_filters("error,frameweave=warn")
+        // What this machine lacks, such as a GPU or access to gamepads, is no fault of a run.
+        .parse_filters("error,frameweave=warn,frameweave_render::gpu::device::choice=off,frameweave::window::gamepads=off,gilrs=off")
         .format(|out, record| writeln!(out, "logged: {}", record.args()))
         .init();
     let mut app = stage()?;
-    let mut window = Window::new();
+    let (mut window, mut lingers) = (Window::new(), false);
     for argument in std::env::args().skip(1) {
         match &*argument {
             "--pipelined" => app.set_pipelined(true),
             "--small" => window = window.size(UVec2::new(200, 100)),
+            "--linger" => lingers = true,
             "--unusual" => {
                 window = window.title("Odd").fullscreen(true).vsync(false).cursor(Cursor::Confined);
             }
@@ -63,6 +77,9 @@ fn main() -> Result<()> {
         app.get_mut::<Order>().unwrap().0 = order.unwrap_or_default();
     });
     println!("{}", result.map_or_else(|error| error.to_string(), |()| "run ended".into()));
+    if lingers {
+        orders.iter().for_each(drop);
+    }
     Ok(())
 }
 
@@ -78,6 +95,10 @@ fn stage() -> Result<App> {
     app.add_job(Phase::Update, "obey", obey)?;
     app.add_job(Phase::Update, "travel", |input: Read<Input>, mut travel: Write<Travel>| {
         travel.0 += input.motion();
+    })?;
+    app.insert(Typed(String::new()));
+    app.add_job(Phase::Update, "type", |input: Read<Input>, mut typed: Write<Typed>| {
+        typed.0 += input.text()
     })?;
     Ok(app)
 }
@@ -98,6 +119,8 @@ fn obey(
         ["cursor", "hidden"] => window.set_cursor(Cursor::Hidden),
         ["cursor", "confined"] => window.set_cursor(Cursor::Confined),
         ["cursor", "grabbed"] => window.set_cursor(Cursor::Grabbed),
+        ["text", switch] => window
+            .set_text_input((switch == "on").then_some(Rect::new(Vec2::ONE, Vec2::splat(20.0)))),
         ["destroy", count] => passes.get_mut::<Witness>().unwrap().strikes = number(count),
         _ => panic!("unknown order {}", order.0),
     }
@@ -113,6 +136,8 @@ fn state(app: &mut App) -> Result<Value> {
         "device": device,
         "size": viewport.size().as_uvec2().to_array(),
         "scale": viewport.scale(),
+        "hertz": app.refresh_rate(),
+        "typed": app.get::<Typed>()?.0,
         "holds_a": app.get::<Input>()?.held(Key::A),
         "travel": app.get::<Travel>()?.0.as_ivec2().to_array(),
     }))

@@ -241,3 +241,26 @@ fn the_arena_fits_a_view_of_any_size_and_scale() {
         assert!(player.app.scene().camera().screen_to_world(Vec2::ZERO, &viewport).is_finite());
     }
 }
+
+#[test]
+fn a_gamepad_starts_flies_and_fires_and_unplugging_it_pauses() {
+    let mut player = Player::new(100, None);
+    player.app.send_input(InputEvent::PadConnected(2));
+    player.app.send_input(InputEvent::PadButton {
+        pad: 2,
+        button: PadButton::South,
+        pressed: true,
+    });
+    player.app.send_input(InputEvent::PadAxis {
+        pad: 2,
+        axis: frameweave::PadAxis::LeftX,
+        value: -1.0,
+    });
+    player.wait_until(|it| {
+        it.screen() == Screen::Playing && it.bullets().iter().any(|it| it.position.x < -300.0)
+    });
+    assert!(player.bullets().iter().any(|bullet| bullet.side == Side::Player));
+    player.app.send_input(InputEvent::PadDisconnected(2));
+    player.wait(2);
+    assert_eq!(player.screen(), Screen::Paused);
+}

@@ -45,3 +45,19 @@ fn frameweave(arguments: &str) -> Command {
     }
     command
 }
+
+/// The same command, run by `env` with these options. A shell's background job inherits an ignored
+/// SIGINT, which the program would leave alone.
+#[cfg(target_os = "linux")]
+fn with_signals(option: &str, command: &Command) -> Command {
+    let mut wrapped = Command::new("env");
+    wrapped.args(option.split(' ')).arg(command.get_program()).args(command.get_args());
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => wrapped.env(name, value),
+            None => wrapped.env_remove(name),
+        };
+    }
+    wrapped.current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
+    wrapped
+}

@@ -384,3 +384,26 @@ fn a_day_in_which_no_flag_changes_hands_goes_to_the_defenders_after_three_minute
         assert_eq!(game.app.get::<Score>().unwrap().days, days);
     }
 }
+
+#[test]
+fn a_gamepad_drags_a_box_and_sends_what_it_holds() {
+    let mut game = Game::new(UNITS);
+    let button = |button, pressed| InputEvent::PadButton { pad: 0, button, pressed };
+    let tilt = |axis, value| InputEvent::PadAxis { pad: 0, axis, value };
+    game.send(InputEvent::PadConnected(0));
+    game.send(button(PadButton::South, true));
+    let start = game.app.scene().camera().position.truncate();
+    let way = (game.attackers()[0].1 - start).normalize();
+    game.app.send_input(tilt(frameweave::PadAxis::LeftX, way.x));
+    game.send(tilt(frameweave::PadAxis::LeftY, way.y));
+    game.wait(120);
+    game.send(button(PadButton::South, false));
+    assert_ne!(game.selected(), 0);
+    game.send(button(PadButton::West, true));
+    game.wait(1);
+    let order = game.app.get::<Players<Order>>().unwrap().input(0);
+    assert!(
+        matches!(order, Order::March { companies, .. } if companies == game.selected()),
+        "{order:?}"
+    );
+}

@@ -15,6 +15,11 @@ use crate::window::screen::{Process, Screen, wait_until};
 const FILES: &str = "--record a.replay --trace a.json --screenshot a.png";
 
 fn start(command: &mut Command) -> Process {
+    start_with("--default-signal", command)
+}
+
+fn start_with(signals: &str, command: &Command) -> Process {
+    let mut command = crate::with_signals(signals, command);
     Process(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
 }
 
@@ -128,4 +133,18 @@ fn a_signal_ends_bench_and_tune_and_no_file_changes() {
         assert_eq!(end_by("TERM", &mut process).signal(), Some(15));
         assert!(folder.contents() == before);
     }
+}
+
+#[test]
+fn a_run_under_nohup_outlives_a_hang_up_and_still_ends_in_order() {
+    let folder = Folder::new();
+    let run = folder
+        .command("run empty --backend noop --fps 50 --frames 999999 --trace a.json --record r");
+    let mut process = start_with("--default-signal --ignore-signal=HUP", &run);
+    await_frame(&folder);
+    send("HUP", &process);
+    let frames = || Recording::open(folder.path("r")).map_or(0, |it| it.frames());
+    let before = frames();
+    wait_until("the run goes on", || frames() > before + 10);
+    assert_eq!(end_by("TERM", &mut process).code(), Some(130));
 }

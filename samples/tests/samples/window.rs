@@ -1,4 +1,4 @@
-//! A real window on an X server of the test's own, with real key presses and clicks.
+//! A real window on an X server or a compositor of the test's own, with real key presses and clicks.
 
 mod desktop;
 mod puppet;
@@ -6,6 +6,7 @@ mod replay;
 mod saves;
 pub(crate) mod screen;
 mod settings;
+mod wayland;
 
 use std::io::read_to_string;
 use std::process::Stdio;

@@ -34,7 +34,7 @@ use frameweave_render::raw::{PassPlace, Passes};
 
 use crate::app::layer::Layer;
 use crate::schedule::Resources;
-use crate::{App, Cursor, InputEvent, Key, Result, Viewport, WindowSettings, profile};
+use crate::{App, Cursor, InputEvent, Key, Rect, Result, Vec2, Viewport, WindowSettings, profile};
 use dashboard::Dashboard;
 use panel::Panel;
 use pass::OverlayPass;
@@ -120,12 +120,21 @@ impl Layer for Overlay {
         self.router.claims(event, cursor == Cursor::Grabbed)
     }
 
+    #[cfg(feature = "window")]
+    fn note_label(&mut self, key: Key, label: &str) {
+        match egui::Key::from_name(label) {
+            Some(logical) => self.router.layout.insert(key, logical),
+            None => self.router.layout.remove(&key),
+        };
+    }
+
     /// Runs egui on the input since the last call, and lays out what the next frame draws.
     fn update(&mut self, app: &mut App) -> Result<()> {
         let _zone = profile::zone("overlay");
         let viewport = *app.get::<Viewport>()?;
         let is_visible = !self.router.is_hidden && viewport.pixels.min_element() > 0;
         self.dashboard.observe(&mut app.engine().resources, is_visible);
+        ask_for_text_input(&mut app.engine().resources, None);
         if !is_visible {
             with_pass(app, OverlayPass::clear);
             return Ok(());
@@ -144,6 +153,10 @@ impl Layer for Overlay {
         };
         self.router.update_keyboard_focus();
         let scale = output.pixels_per_point;
+        let in_pixels = |point: egui::Pos2| Vec2::new(point.x, point.y) * scale;
+        let caret = output.platform_output.ime.map(|it| it.cursor_rect);
+        let caret = caret.map(|it| Rect::new(in_pixels(it.min), in_pixels(it.max)));
+        ask_for_text_input(&mut app.engine().resources, caret);
         let primitives = self.context.tessellate(output.shapes, scale);
         with_pass(app, |pass| pass.set_picture(primitives, scale, output.textures_delta));
         outcome.and(self.dashboard.controls.apply(app)).and(self.dashboard.rewind.apply(app))
@@ -151,6 +164,7 @@ impl Layer for Overlay {
 
     fn leave(&mut self, resources: &mut Resources) {
         self.dashboard.sampler.stop(resources);
+        ask_for_text_input(resources, None);
         resources.built_in::<Passes>().remove::<OverlayPass>();
     }
 }
@@ -165,6 +179,10 @@ impl fmt::Debug for Overlay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Overlay").field("panels", &self.panels.len()).finish_non_exhaustive()
     }
+}
+
+fn ask_for_text_input(resources: &mut Resources, caret: Option<Rect>) {
+    resources.built_in::<WindowSettings>().overlays_text_input = caret;
 }
 
 /// Calls `change` on the overlay's render pass, adding the pass if it is missing. This avoids

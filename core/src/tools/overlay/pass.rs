@@ -76,6 +76,10 @@ impl Texture {
 }
 
 impl Pass for OverlayPass {
+    fn device_lost(&mut self) {
+        self.device = None;
+    }
+
     fn record(&mut self, context: &mut PassContext<'_>) {
         if self.primitives.is_empty() {
             return;

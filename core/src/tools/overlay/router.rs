@@ -3,6 +3,7 @@
 //! The overlay may keep a press from the app, but never a release. `Input` ignores a release whose
 //! press it did not see, so passing on every release is harmless, and no key or button sticks.
 
+use std::collections::HashMap;
 use std::mem::{replace, take};
 use std::time::Duration;
 
@@ -21,6 +22,8 @@ pub(super) struct Router {
     context: egui::Context,
     pub(super) is_hidden: bool,
     pub(super) toggle_key: Option<Key>,
+    /// What the user's layout has on each key, as far as a window has told. Shortcuts go by this.
+    pub(super) layout: HashMap<Key, egui::Key>,
     events: Vec<Event>,
     /// The cursor's position, in pixels from the view's top left.
     cursor: Option<Vec2>,
@@ -39,6 +42,7 @@ impl Router {
             context,
             is_hidden: false,
             toggle_key: Some(Key::F1),
+            layout: HashMap::new(),
             events: Vec::new(),
             cursor: None,
             finger: None,
@@ -61,6 +65,7 @@ impl Router {
                 self.send(Event::Text(character.into()));
                 return true;
             }
+            InputEvent::Composed(_) => return self.has_keyboard,
             InputEvent::Button { button, pressed } => return self.button(button, pressed),
             InputEvent::CursorMoved(to) if to.is_finite() && !is_grabbed => {
                 self.move_pointer(Some(to))
@@ -130,9 +135,10 @@ impl Router {
         // egui gets key presses only while it has the focus. Otherwise Tab would give it the focus.
         if !self.is_hidden
             && (self.has_keyboard || !pressed)
-            && let Some(key) = egui::Key::from_name(&format!("{key:?}"))
+            && let physical_key = egui::Key::from_name(&format!("{key:?}"))
+            && let Some(key) = self.layout.get(&key).copied().or(physical_key)
         {
-            self.send(Event::Key { key, physical_key: Some(key), pressed, repeat, modifiers });
+            self.send(Event::Key { key, physical_key, pressed, repeat, modifiers });
         }
         pressed && self.has_keyboard
     }

@@ -3,6 +3,7 @@
 //! It knows nothing of frames. wgpu reports most errors through callbacks, which store them here;
 //! the rest of the renderer calls [`Gpu::check`] to turn them into a `Result`.
 
+pub(crate) mod choice;
 pub(crate) mod layouts;
 pub(crate) mod zones;
 
@@ -11,7 +12,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use frameweave_jobs::contain_panic;
 use glam::UVec2;
-use wgpu::Backends;
 
 use self::zones::Zones;
 use crate::{Backend, Error, Image, Quad, Result};
@@ -41,32 +41,6 @@ pub(crate) struct Gpu {
     /// A number that differs for each device that this process opens.
     pub(crate) number: u64,
     errors: Arc<DeviceErrors>,
-}
-
-/// Tries `open` on each set of APIs that `backend` stands for. If all fail, returns the first
-/// error.
-pub(crate) fn try_backends<T>(
-    backend: Backend,
-    open: impl Fn(wgpu::InstanceDescriptor) -> Result<T>,
-) -> Result<T> {
-    let attempt = |backends| {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        descriptor.backends = backends;
-        descriptor.flags = wgpu::InstanceFlags::empty().with_env();
-        descriptor.backend_options.noop.enable = backend == Backend::Noop;
-        open(descriptor)
-    };
-    match backend {
-        // GL is slow to start, so it is only loaded when nothing else works.
-        Backend::Auto => {
-            attempt(Backends::PRIMARY).or_else(|error| attempt(Backends::GL).map_err(|_| error))
-        }
-        Backend::Noop => attempt(Backends::NOOP),
-        Backend::Vulkan => attempt(Backends::VULKAN),
-        Backend::Metal => attempt(Backends::METAL),
-        Backend::Dx12 => attempt(Backends::DX12),
-        Backend::Gl => attempt(Backends::GL),
-    }
 }
 
 impl Gpu {

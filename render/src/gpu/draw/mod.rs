@@ -2,9 +2,10 @@
 //!
 //! It only reads what `upload/` has put on the GPU. `painter.rs` walks the packets' views in order.
 //! For each view, `canvas.rs` supplies a render pass on the target, and `recorder.rs` records the
-//! draw calls into it, with pipelines from `pipeline.rs`.
+//! draw calls into it, with pipelines from `pipelines.rs`.
 
 mod canvas;
 pub(crate) mod painter;
 mod pipeline;
+mod pipelines;
 mod recorder;

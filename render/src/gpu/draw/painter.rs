@@ -4,7 +4,8 @@ use glam::UVec2;
 use wgpu::TextureUsages;
 
 use super::canvas::Canvas;
-use super::pipeline::Pipelines;
+use super::pipeline::PipelineMaker;
+use super::pipelines::Pipelines;
 use super::recorder::DrawRecorder;
 use crate::gpu::device::Gpu;
 use crate::gpu::device::layouts::Layouts;
@@ -21,20 +22,24 @@ pub(crate) struct Painter {
     pub(crate) layouts: Layouts,
     pub(crate) textures: GpuTextures,
     pub(crate) meshes: GpuMeshes,
-    pipelines: Pipelines,
+    pub(crate) pipelines: Pipelines,
     /// The depth texture and its size. It is made for the first view that has meshes, and shared by
     /// all views.
     depth: Option<(UVec2, wgpu::TextureView)>,
 }
 
 impl Painter {
-    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, is_for_a_window: bool) -> Self {
         let layouts = Layouts::new(&gpu.device);
         Self {
             format,
             textures: GpuTextures::new(gpu, &layouts.texture),
             meshes: GpuMeshes::default(),
-            pipelines: Pipelines::new(gpu, &layouts, format),
+            pipelines: Pipelines::new(
+                gpu,
+                PipelineMaker::new(gpu, &layouts, format),
+                is_for_a_window,
+            ),
             depth: None,
             layouts,
         }
@@ -69,6 +74,7 @@ impl Painter {
             }
         }
         canvas.run_user_passes(passes, PassPlace::Last, None, None);
+        self.pipelines.end_frame();
         canvas.finish()
     }
 

@@ -1,4 +1,4 @@
-//! A pipeline for each way of drawing, made when it is first needed.
+//! Making the pipeline for each way of drawing.
 
 use wgpu::{BlendComponent, BlendState, CompareFunction, PrimitiveTopology, VertexStepMode};
 
@@ -39,7 +39,7 @@ const ADDITIVE: BlendState = BlendState {
     alpha: BlendComponent::OVER,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum DrawKind {
     Background,
     Line,
@@ -48,7 +48,7 @@ pub(super) enum DrawKind {
 }
 
 /// Everything in which one pipeline differs from another.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct PipelineKey {
     kind: DrawKind,
     blend: Blend,
@@ -61,6 +61,26 @@ pub(super) struct PipelineKey {
 impl PipelineKey {
     pub(super) fn plain(kind: DrawKind, has_depth: bool) -> Self {
         Self { kind, blend: Blend::Alpha, filter: Filter::Linear, has_depth }
+    }
+
+    /// All that a scene without meshes can need, and the usual ones of a scene with them.
+    pub(super) fn likely() -> impl Iterator<Item = Self> {
+        let blends = [Blend::Alpha, Blend::Additive, Blend::Opaque, Blend::Cutout];
+        let mesh = DrawKind::Mesh {
+            lit: true,
+            two_sided: false,
+            mirrored: false,
+            wrap: Default::default(),
+        };
+        let meshes = blends.map(|blend| Self { blend, ..Self::plain(mesh, true) });
+        let flat = [false, true].into_iter().flat_map(move |has_depth| {
+            let sprite = move |filter| {
+                blends.map(|blend| Self { kind: DrawKind::Sprite, blend, filter, has_depth })
+            };
+            let plain = [DrawKind::Background, DrawKind::Line].map(|it| Self::plain(it, has_depth));
+            plain.into_iter().chain([Filter::Linear, Filter::Nearest].into_iter().flat_map(sprite))
+        });
+        flat.chain(meshes)
     }
 
     pub(super) fn of(material: Material, has_depth: bool) -> Self {
@@ -76,7 +96,7 @@ impl PipelineKey {
 }
 
 #[derive(Debug)]
-pub(super) struct Pipelines {
+pub(super) struct PipelineMaker {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     module: wgpu::ShaderModule,
@@ -84,11 +104,9 @@ pub(super) struct Pipelines {
     plain: wgpu::PipelineLayout,
     /// The layout for sprites and meshes, which also bind instance data and a texture.
     instanced: wgpu::PipelineLayout,
-    /// The pipelines made so far. They are few, so a linear search is enough.
-    cache: Vec<(PipelineKey, wgpu::RenderPipeline)>,
 }
 
-impl Pipelines {
+impl PipelineMaker {
     pub(super) fn new(gpu: &Gpu, layouts: &Layouts, format: wgpu::TextureFormat) -> Self {
         let groups = [&layouts.view, &layouts.segment, &layouts.texture].map(Some);
         let [plain, instanced] = [&groups[..1], &groups].map(|bind_group_layouts| {
@@ -101,19 +119,10 @@ impl Pipelines {
             label: Some("shapes"),
             source: wgpu::ShaderSource::Wgsl(SHADERS.into()),
         });
-        Self { gpu: gpu.clone(), format, module, plain, instanced, cache: Vec::new() }
+        Self { gpu: gpu.clone(), format, module, plain, instanced }
     }
 
-    pub(super) fn get(&mut self, key: PipelineKey) -> &wgpu::RenderPipeline {
-        let index = self.cache.iter().position(|(cached, _)| *cached == key).unwrap_or_else(|| {
-            self.cache.push((key, self.make(key)));
-            self.cache.len() - 1
-        });
-        &self.cache[index].1
-    }
-
-    #[cold]
-    fn make(
+    pub(super) fn make(
         &self,
         PipelineKey { kind, blend, filter, has_depth }: PipelineKey,
     ) -> wgpu::RenderPipeline {

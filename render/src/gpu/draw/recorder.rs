@@ -3,7 +3,8 @@
 use std::mem::replace;
 
 use super::canvas::OpenRenderPass;
-use super::pipeline::{DrawKind, PipelineKey, Pipelines};
+use super::pipeline::{DrawKind, PipelineKey};
+use super::pipelines::Pipelines;
 use crate::gpu::upload::meshes::GpuMeshes;
 use crate::gpu::upload::packet_buffers::ViewBuffers;
 use crate::gpu::upload::segmented_buffer::SegmentedBuffer;
@@ -36,8 +37,9 @@ impl<'a> DrawRecorder<'a> {
     }
 
     pub(super) fn background(&mut self) {
-        self.set(PipelineKey::plain(DrawKind::Background, self.has_depth), self.area);
-        self.pass.draw(0..4, 0..1);
+        if self.set(PipelineKey::plain(DrawKind::Background, self.has_depth), self.area) {
+            self.pass.draw(0..4, 0..1);
+        }
     }
 
     /// Records the view's draw calls. A call is split where it crosses from one segment of `order`
@@ -64,7 +66,9 @@ impl<'a> DrawRecorder<'a> {
                 continue;
             }
 
-            self.set(PipelineKey::of(material, self.has_depth), scissor);
+            if !self.set(PipelineKey::of(material, self.has_depth), scissor) {
+                continue;
+            }
             if bound_segment.replace(segment) != Some(segment) {
                 self.pass.set_bind_group(1, slots, &[]);
             }
@@ -89,7 +93,9 @@ impl<'a> DrawRecorder<'a> {
 
     pub(super) fn lines(&mut self, lines: &SegmentedBuffer, count: u32) {
         for (buffer, instances) in lines.locate(0..count) {
-            self.set(PipelineKey::plain(DrawKind::Line, self.has_depth), self.area);
+            if !self.set(PipelineKey::plain(DrawKind::Line, self.has_depth), self.area) {
+                return;
+            }
             self.pass.set_vertex_buffer(0, buffer.slice(..));
             self.pass.draw(0..2, instances);
         }
@@ -103,13 +109,17 @@ impl<'a> DrawRecorder<'a> {
         found.map_or(self.area, |index| view.clips[index].1.within(self.area))
     }
 
-    fn set(&mut self, key: PipelineKey, scissor: Area) {
-        if self.key.replace(key) != Some(key) {
-            self.pass.set_pipeline(self.pipelines.get(key));
+    /// Returns false if the pipeline is not ready.
+    fn set(&mut self, key: PipelineKey, scissor: Area) -> bool {
+        if self.key != Some(key) {
+            let Some(pipeline) = self.pipelines.get(key) else { return false };
+            self.pass.set_pipeline(pipeline);
+            self.key = Some(key);
         }
         if self.scissor.replace(scissor) != Some(scissor) {
             let (corner, size) = (scissor.min, scissor.size());
             self.pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         }
+        true
     }
 }

@@ -26,8 +26,9 @@ fn lowered(limits: wgpu::Limits) -> wgpu::Limits {
 fn open(limits: fn(wgpu::Limits) -> wgpu::Limits) -> (Renderer, Packet) {
     let gpu = try_backends(Backend::Auto, |descriptor| {
         Gpu::open_with_limits(&wgpu::Instance::new(descriptor), None, Backend::Auto, limits)
+            .map(|gpu| (gpu, ()))
     });
-    let renderer = Renderer::new(gpu.unwrap(), None, UVec2::splat(SIDE)).unwrap();
+    let renderer = Renderer::new(gpu.unwrap().0, None, UVec2::splat(SIDE)).unwrap();
     let scale = 2.0 / SIDE as f32;
     let view_projection = Mat4::from_translation(Vec3::new(-1.0, 1.0, 0.5))
         * Mat4::from_scale(Vec3::new(scale, -scale, 0.1));

@@ -9,7 +9,7 @@ use wgpu::{AddressMode, BindingResource, TextureUsages};
 
 use super::staging_pool::StagingPool;
 use crate::gpu::device::Gpu;
-use crate::packet::staging::{BLOCK_BYTES, BlockSource};
+use crate::packet::staging::BlockSource;
 use crate::text::{AtlasPage, PAGE_SIDE};
 use crate::{Error, Image, Result, TextureId, Textures};
 
@@ -90,7 +90,7 @@ impl GpuTextures {
                 let width = size.x as usize * 4;
                 let pitch = width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
                 let allowed = (bytes.saturating_sub(sent) / width).max(usize::from(sent == 0));
-                let room = SLICE_BYTES.min(BLOCK_BYTES - used) / pitch;
+                let room = SLICE_BYTES.min(view.len() - used) / pitch;
                 let rows = allowed.min(room).min((size.y - partial.row) as usize);
                 is_budget_spent = allowed == 0 || (sent > 0 && start.elapsed() >= time);
                 if is_budget_spent || rows == 0 {

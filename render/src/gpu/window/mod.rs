@@ -4,5 +4,6 @@
 //! calls to wgpu. `swap_chain.rs` decides how to recover when they fail, behind a trait, so that
 //! tests can give it failures in any order.
 
+pub(crate) mod handles;
 pub(crate) mod surface;
 mod swap_chain;

@@ -1,19 +1,12 @@
 //! A window's swap chain, kept working through resizes and losses.
 
-use std::fmt::Debug;
-use std::sync::Arc;
-
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
+use super::handles::WindowHandles;
 use super::swap_chain::{Acquired, Recovery, SwapChain};
 use crate::gpu::device::Gpu;
 use crate::{Backend, Error, Result};
-
-/// A window, as far as wgpu needs one to make a surface.
-pub(crate) trait Window: wgpu::DisplayAndWindowHandle + Debug + Send + Sync {}
-
-impl<W: wgpu::DisplayAndWindowHandle + Debug + Send + Sync> Window for W {}
 
 #[derive(Debug)]
 pub(crate) struct Surface {
@@ -21,6 +14,8 @@ pub(crate) struct Surface {
     frame: Option<wgpu::SurfaceTexture>,
     chain: WindowSwapChain,
     recovery: Recovery,
+    /// Whether a frame has been shown since this was last cleared.
+    pub(crate) has_presented: bool,
 }
 
 #[derive(Debug)]
@@ -29,20 +24,20 @@ struct WindowSwapChain {
     config: wgpu::SurfaceConfiguration,
     gpu: Gpu,
     instance: wgpu::Instance,
-    window: Arc<dyn Window>,
+    window: WindowHandles,
 }
 
 impl Surface {
     /// Opens a device that can draw to `window`.
     pub(crate) fn open(
         instance: wgpu::Instance,
-        window: Arc<dyn Window>,
+        window: WindowHandles,
         backend: Backend,
     ) -> Result<(Gpu, Self)> {
         // With no driver installed, this step already fails, so it is reported as a missing
         // adapter.
         let surface = instance
-            .create_surface(window.clone())
+            .create_surface(window.window.clone())
             .map_err(|error| Error::NoAdapter { backend, cause: error.to_string() })?;
         let gpu = Gpu::open(&instance, Some(&surface), backend)?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
@@ -65,10 +60,10 @@ impl Surface {
             config.view_formats.push(format.add_srgb_suffix());
         }
         let chain = WindowSwapChain { surface, config, gpu: gpu.clone(), instance, window };
-        Ok((gpu, Self { frame: None, chain, recovery: Recovery::default() }))
+        Ok((gpu, Self { frame: None, chain, recovery: Recovery::default(), has_presented: false }))
     }
 
-    pub(crate) fn window(&self) -> Arc<dyn Window> {
+    pub(crate) fn window(&self) -> WindowHandles {
         self.chain.window.clone()
     }
 
@@ -101,13 +96,16 @@ impl Surface {
     }
 
     pub(crate) fn present(&mut self) {
-        let gpu = &self.chain.gpu;
-        if let Some(frame) = self.frame.take()
-            && let Some(refusal) = gpu
-                .catch_validation_error(|| release_frame(frame, |frame| gpu.queue.present(frame)))
+        let Some(frame) = self.frame.take() else { return };
+        let WindowSwapChain { gpu, window, .. } = &self.chain;
+        (window.before_present)();
+        match gpu.catch_validation_error(|| release_frame(frame, |frame| gpu.queue.present(frame)))
         {
-            log::warn!("the window did not show a frame: {refusal}");
-            self.recovery.mark_lost();
+            None => self.has_presented = true,
+            Some(refusal) => {
+                log::warn!("the window did not show a frame: {refusal}");
+                self.recovery.mark_lost();
+            }
         }
     }
 }
@@ -135,7 +133,7 @@ impl SwapChain for WindowSwapChain {
     fn rebuild(&mut self) -> Result<()> {
         self.gpu.wait_idle();
         self.gpu.check()?;
-        let surface = self.instance.create_surface(self.window.clone());
+        let surface = self.instance.create_surface(self.window.window.clone());
         self.surface = surface.map_err(|error| Error::Surface { cause: error.to_string() })?;
         Ok(())
     }

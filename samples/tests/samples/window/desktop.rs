@@ -1,6 +1,5 @@
 //! What a desktop does to a window, and a driver to a device.
 
-use std::process::Command;
 use std::time::Instant;
 
 use serde_json::json;
@@ -88,8 +87,7 @@ fn losing_the_focus_releases_a_held_key_and_ctrl_c_ends_the_app_in_order() {
         puppet.focus(false);
         puppet.wait_for("holds_a", json!(false));
 
-        let interrupt = format!("kill -INT {}", puppet.process.0.id());
-        assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+        puppet.signal("INT");
         assert_eq!(puppet.wait_for_end(), (IN_ORDER.map(String::from).into(), vec![]));
     });
 }
@@ -116,4 +114,29 @@ fn a_window_that_another_program_destroys_ends_the_app_in_order() {
         puppet.screen.x11.destroy_window(puppet.window).unwrap().check().unwrap();
         assert_eq!(puppet.wait_for_end().0, IN_ORDER);
     });
+}
+
+#[test]
+fn a_shortcut_types_nothing_with_text_input_on_or_off() {
+    let mut puppet = Puppet::start("--small", 1);
+    puppet.focus(true);
+    for (order, typed) in [("text off", "bC"), ("text on", "bCbC")] {
+        puppet.tell(order);
+        puppet.state();
+        puppet.screen.xdotool("key ctrl+a super+a b shift+c");
+        puppet.wait_for("typed", json!(typed));
+    }
+    puppet.close();
+}
+
+#[test]
+fn after_a_run_signals_are_as_they_were() {
+    let mut puppet = Puppet::start("--small --linger", 1);
+    puppet.ask_to_close();
+    assert_eq!([(); 2].map(|()| puppet.next_line()), IN_ORDER);
+    puppet.signal("TERM");
+    assert_eq!(
+        std::os::unix::process::ExitStatusExt::signal(&puppet.process.0.wait().unwrap()),
+        Some(15)
+    );
 }

@@ -1,12 +1,13 @@
 //! The test's end of the program in `tests/puppet`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask};
 
 use super::screen::{Process, Screen, wait_until};
@@ -15,10 +16,12 @@ const GREEN: [u8; 3] = [0, 255, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
 pub(super) const IN_ORDER: [&str; 2] = ["scene exited", "run ended"];
 
-pub(super) struct Puppet {
+/// `S` is the display that it runs on.
+pub(super) struct Puppet<S = Screen> {
     pub(super) process: Process,
     lines: Receiver<String>,
-    pub(super) screen: Screen,
+    stderr: NamedTempFile,
+    pub(super) screen: S,
     pub(super) window: u32,
 }
 
@@ -31,26 +34,32 @@ pub(super) fn in_both_modes(test: impl Fn(Puppet)) {
     }
 }
 
-impl Puppet {
-    pub(super) fn start(arguments: &str, scale: u32) -> Self {
-        let screen = Screen::start();
+impl<S> Puppet<S> {
+    /// Starts it with the variables that name its display, and waits for a frame.
+    pub(super) fn start_on(screen: S, arguments: &str, variables: &[(&str, &str)]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_puppet"));
-        command.args(arguments.split_whitespace()).env("DISPLAY", &screen.display);
-        command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-        command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
-        command.stderr(File::create(screen.folder.path().join("stderr")).unwrap());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command.args(arguments.split_whitespace()).envs(variables.iter().copied());
+        let (mut command, stderr) =
+            (crate::with_signals("--default-signal", &command), NamedTempFile::new().unwrap());
+        command.stderr(stderr.reopen().unwrap());
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
         });
-        let mut puppet = Self { process: Process(child), lines, screen, window: 0 };
+        let mut puppet = Self { process: Process(child), lines, stderr, screen, window: 0 };
         puppet.state();
-        let x11 = &puppet.screen.x11;
-        let windows = x11.query_tree(puppet.screen.root()).unwrap().reply().unwrap().children;
-        let width = |&window: &u32| x11.get_geometry(window).unwrap().reply().unwrap().width;
-        puppet.window = windows.into_iter().max_by_key(width).unwrap();
         puppet
+    }
+
+    pub(super) fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub(super) fn next_line(&self) -> String {
+        self.lines.recv_timeout(Duration::from_secs(120)).unwrap_or_default()
     }
 
     pub(super) fn send(&mut self, order: &str) {
@@ -60,7 +69,7 @@ impl Puppet {
     /// Has a job carry out `order`, and returns the state after that frame.
     pub(super) fn tell(&mut self, order: &str) -> Value {
         self.send(order);
-        let line = self.lines.recv_timeout(Duration::from_secs(120)).unwrap_or_default();
+        let line = self.next_line();
         serde_json::from_str(&line).unwrap_or_else(|_| panic!("{line}\n{}", self.stderr()))
     }
 
@@ -77,6 +86,34 @@ impl Puppet {
         wait_until(&format!("drawing is {is_drawing}"), || {
             (self.state()["drawn"] != self.state()["drawn"]) == is_drawing
         });
+    }
+
+    /// The last lines that the program printed, and all that it logged, wgpu's errors included.
+    pub(super) fn wait_for_end(mut self) -> (Vec<String>, Vec<String>) {
+        wait_until("the program ends", || self.process.0.try_wait().unwrap().is_some());
+        let stderr = self.stderr();
+        assert!(self.process.0.wait().unwrap().success() && !stderr.contains("panic"), "{stderr}");
+        let logged = stderr.lines().filter_map(|line| line.strip_prefix("logged: "));
+        let printed = self.lines.iter().filter(|line| !line.starts_with('{'));
+        (printed.collect(), logged.map(String::from).collect())
+    }
+
+    fn stderr(&self) -> String {
+        fs::read_to_string(&self.stderr).unwrap()
+    }
+}
+
+impl Puppet {
+    pub(super) fn start(arguments: &str, scale: u32) -> Self {
+        let screen = Screen::start();
+        let (display, scale) = (screen.display.clone(), scale.to_string());
+        let variables = [("DISPLAY", &*display), ("WINIT_X11_SCALE_FACTOR", &scale)];
+        let mut puppet = Self::start_on(screen, arguments, &variables);
+        let x11 = &puppet.screen.x11;
+        let windows = x11.query_tree(puppet.screen.root()).unwrap().reply().unwrap().children;
+        let width = |&window: &u32| x11.get_geometry(window).unwrap().reply().unwrap().width;
+        puppet.window = windows.into_iter().max_by_key(width).unwrap();
+        puppet
     }
 
     /// Waits for the square to show, to the pixel, in the middle of a view of this size.
@@ -115,19 +152,5 @@ impl Puppet {
         let message = ClientMessageEvent::new(32, self.window, kind, [delete, 0, 0, 0, 0]);
         let request = self.screen.x11.send_event(false, self.window, EventMask::NO_EVENT, message);
         request.unwrap().check().unwrap();
-    }
-
-    /// The last lines that the program printed, and all that it logged, wgpu's errors included.
-    pub(super) fn wait_for_end(mut self) -> (Vec<String>, Vec<String>) {
-        wait_until("the program ends", || self.process.0.try_wait().unwrap().is_some());
-        let stderr = self.stderr();
-        assert!(self.process.0.wait().unwrap().success() && !stderr.contains("panic"), "{stderr}");
-        let logged = stderr.lines().filter_map(|line| line.strip_prefix("logged: "));
-        let printed = self.lines.iter().filter(|line| !line.starts_with('{'));
-        (printed.collect(), logged.map(String::from).collect())
-    }
-
-    fn stderr(&self) -> String {
-        fs::read_to_string(self.screen.folder.path().join("stderr")).unwrap()
     }
 }

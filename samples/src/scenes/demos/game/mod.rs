@@ -25,7 +25,7 @@ pub use round::Round;
 pub use screens::Screen;
 
 pub(crate) const CONTROLS: &str = "arrows or WASD fly and Space fires, or hold the mouse button to \
-    do both; Shift slows; Escape pauses";
+    do both; Shift slows; Escape pauses. On a gamepad the left stick flies, South fires and Start pauses";
 
 /// What every scene is built from.
 #[derive(Clone, Copy)]

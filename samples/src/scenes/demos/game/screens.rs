@@ -27,17 +27,24 @@ pub(super) fn navigate(
     mut director: Write<Director>,
 ) {
     let kit = *kit;
-    let (enter, escape) = (input.just_pressed(Key::Enter), input.just_pressed(Key::Escape));
-    let fire = input.just_pressed(Key::Space) || input.just_pressed(Button::Left);
+    let either =
+        |key: Key, button: PadButton| input.just_pressed(key) || input.just_pressed(button);
+    let (enter, escape) =
+        (either(Key::Enter, PadButton::Start), either(Key::Escape, PadButton::East));
+    let fire = either(Key::Space, PadButton::South) || input.just_pressed(Button::Left);
+    let is_away = |event: &InputEvent| {
+        matches!(event, InputEvent::FocusLost | InputEvent::PadDisconnected(_))
+    };
+    let breaks_off = input.just_pressed(PadButton::Start) || input.events().iter().any(is_away);
     let play = move |scene: &mut Scene| round::begin(scene, kit);
     match *screen {
         Screen::Menu if enter || fire => director.push(play),
         Screen::Menu if escape => director.end(),
-        Screen::Playing if escape || input.events().contains(&InputEvent::FocusLost) => {
+        Screen::Playing if escape || breaks_off => {
             director.push_transparent(pause);
         }
         Screen::Paused if escape || enter => director.pop(),
-        Screen::Paused if input.just_pressed(Key::Q) => director.pop_to(1),
+        Screen::Paused if either(Key::Q, PadButton::Select) => director.pop_to(1),
         Screen::GameOver if escape => director.pop_to(1),
         Screen::GameOver if enter => {
             director.pop_to(1);

@@ -1,7 +1,7 @@
 //! The player's ship.
 
-use frameweave::math;
 use frameweave::prelude::*;
+use frameweave::{Control, math};
 use serde::{Deserialize, Serialize};
 
 use super::art::{Art, COLORS};
@@ -16,6 +16,11 @@ const RANGE: Rect = Rect {
     min: Vec2::new(20.0 - HALF_VIEW.x, 24.0 - HALF_VIEW.y),
     max: Vec2::new(HALF_VIEW.x - 20.0, 50.0),
 };
+const FIRE: [Control; 3] = [
+    Control::Key(Key::Space),
+    Control::Pad(PadButton::South),
+    Control::Pad(PadButton::RightTrigger),
+];
 const SPEED: f32 = 380.0;
 const SLOW_SPEED: f32 = 150.0;
 const SHOT_SPEED: f32 = 620.0;
@@ -35,21 +40,24 @@ pub(super) struct Ship {
 impl Behaviour for Ship {
     fn fixed_update(&mut self, node: &mut NodeMut, frame: &Frame) {
         let (input, delta) = (frame.input(), frame.time().delta());
-        let either = |keys: [Key; 2]| keys.into_iter().any(|key| input.held(key));
-        let axis = |less, more| f32::from(either(more)) - f32::from(either(less));
+        let either =
+            |keys: [Key; 2], pad| keys.into_iter().any(|key| input.held(key)) || input.held(pad);
         let keys = Vec2::new(
-            axis([Key::ArrowLeft, Key::A], [Key::ArrowRight, Key::D]),
-            axis([Key::ArrowDown, Key::S], [Key::ArrowUp, Key::W]),
+            f32::from(either([Key::ArrowRight, Key::D], PadButton::DPadRight))
+                - f32::from(either([Key::ArrowLeft, Key::A], PadButton::DPadLeft)),
+            f32::from(either([Key::ArrowUp, Key::W], PadButton::DPadUp))
+                - f32::from(either([Key::ArrowDown, Key::S], PadButton::DPadDown)),
         );
-        let is_slow = either([Key::ShiftLeft, Key::ShiftRight]);
+        let keys = input.gamepads().fold(keys, |sum, pad| sum + pad.left_stick());
+        let is_slow = either([Key::ShiftLeft, Key::ShiftRight], PadButton::LeftTrigger);
         let stride = delta * if is_slow { SLOW_SPEED } else { SPEED };
         let cursor = input.cursor_world().filter(|_| input.held(Button::Left));
         let goal = cursor.unwrap_or(self.position + keys * stride).clamp(RANGE.min, RANGE.max);
         let step = (goal - self.position).clamp_length_max(stride);
 
         self.position += step;
-        self.is_firing =
-            input.held(Key::Space) || input.just_pressed(Key::Space) || input.held(Button::Left);
+        self.is_firing = FIRE.into_iter().any(|it| input.held(it) || input.just_pressed(it))
+            || input.held(Button::Left);
         self.reload -= delta;
         node.set_position(self.position);
         let bank = math::quat_from_rotation_z(-0.25 * step.x / (SPEED * delta));

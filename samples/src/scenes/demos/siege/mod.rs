@@ -25,7 +25,8 @@ pub use troops::Side;
 pub use view::Player;
 
 pub(crate) const CONTROLS: &str = "drag to select companies, right-click to send them, R releases \
-    them; Space calls a barrage; arrows or WASD pan and the wheel zooms; Escape opens the menu";
+    them; Space calls a barrage; arrows or WASD pan and the wheel zooms; Escape opens the menu. On a \
+    gamepad the sticks pan and zoom, South selects, West sends, East releases and North bombards";
 
 pub(crate) fn siege(app: &mut App, setup: &mut Setup) -> Result<()> {
     app.get_mut::<Time>()?.set_fixed_step(FRAME.as_secs_f64())?;

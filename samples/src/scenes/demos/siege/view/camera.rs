@@ -1,15 +1,18 @@
-//! The main camera. It tours the walls until the player first touches a key or the mouse.
+//! The main camera. It tours the walls until the player first touches a control.
 
 use frameweave::math;
 use frameweave::prelude::*;
 
 use super::minimap::Pointed;
+use super::reticle;
 use crate::scenes::demos::siege::map::{Layout, Map};
 
 const FURTHEST: f32 = 0.125;
 const NEAREST: f32 = 3.0;
 /// In logical pixels a second.
 const PAN_SPEED: f32 = 900.0;
+/// In notches of the wheel a second.
+const ZOOM_SPEED: f32 = 8.0;
 /// In units a second.
 const TOUR_SPEED: f32 = 50.0;
 
@@ -40,12 +43,15 @@ impl View {
             either([Key::ArrowRight, Key::D]) - either([Key::ArrowLeft, Key::A]),
             either([Key::ArrowUp, Key::W]) - either([Key::ArrowDown, Key::S]),
         );
+        let keys = input.gamepads().fold(keys, |sum, pad| sum + pad.left_stick());
         self.centre += keys * PAN_SPEED * seconds / self.zoom;
         if input.held(Button::Middle) {
             self.centre += input.motion() * Vec2::new(-1.0, 1.0) / (self.zoom * scale);
         }
 
-        let zoom = (self.zoom * math::powf(1.2, input.wheel().y)).clamp(FURTHEST, NEAREST);
+        let notches = input.gamepads().map(|pad| pad.right_stick().y * ZOOM_SPEED * seconds);
+        let zoom = (self.zoom * math::powf(1.2, input.wheel().y + notches.sum::<f32>()))
+            .clamp(FURTHEST, NEAREST);
         match pointed {
             // The point under the cursor stays there.
             Pointed::Field(at) => self.centre += (at - self.centre) * (1.0 - self.zoom / zoom),
@@ -78,7 +84,7 @@ pub(super) fn steer(
     let is_deliberate = |event: &InputEvent| {
         matches!(event, InputEvent::Key { .. } | InputEvent::Button { .. } | InputEvent::Wheel(_))
     };
-    view.is_touring &= !input.events().iter().any(is_deliberate);
+    view.is_touring &= !input.events().iter().any(is_deliberate) && !reticle::is_pad_used(&input);
     if view.is_touring {
         view.tour(map.layout, &time);
     } else {

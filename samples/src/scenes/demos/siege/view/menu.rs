@@ -55,13 +55,15 @@ pub(super) fn navigate(
     mut director: Write<Director>,
     commands: Commands,
 ) {
-    if input.just_pressed(Key::Escape) {
+    let either =
+        |key: Key, button: PadButton| input.just_pressed(key) || input.just_pressed(button);
+    if either(Key::Escape, PadButton::Start) {
         menu.is_open = !menu.is_open;
         commands.change(menu.node).visible(menu.is_open);
         if menu.is_open { director.pause() } else { director.resume() }
-    } else if menu.is_open && input.just_pressed(Key::Tab) {
+    } else if menu.is_open && either(Key::Tab, PadButton::RightBumper) {
         player.change_sides();
-    } else if menu.is_open && input.just_pressed(Key::Q) {
+    } else if menu.is_open && either(Key::Q, PadButton::Select) {
         director.end();
     }
 }

@@ -12,6 +12,7 @@ mod hud;
 mod menu;
 mod minimap;
 mod player;
+mod reticle;
 mod scenery;
 mod screen;
 mod sparks;
@@ -30,6 +31,7 @@ pub(super) fn install(app: &mut App, setup: &mut Setup, map: &Map, art: &Art) ->
     camera::install(app, map);
     minimap::install(app, setup, map)?;
     player::install(app);
+    reticle::install(app, art);
     hud::spawn(&mut app.scene_mut());
     app.mark_cosmetic::<camera::View>();
     app.mark_cosmetic::<menu::Menu>();
@@ -45,6 +47,7 @@ pub(super) fn jobs() -> Group {
     Group::new("view")
         .with(Job::new("menu", menu::navigate))
         .with(Job::new("point", minimap::point))
+        .with(Job::new("reticle", reticle::point))
         .with(Job::new("select", player::select))
         .with(Job::new("command", player::command))
         .with(Job::new("camera", camera::steer))

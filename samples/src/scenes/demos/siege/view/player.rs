@@ -60,7 +60,7 @@ pub(super) fn select(
     commands: Commands,
 ) {
     if let Pointed::Field(at) = *pointed {
-        let start = if input.just_pressed(Button::Left) {
+        let start = if input.just_pressed(Button::Left) || input.just_pressed(PadButton::South) {
             Some(at)
         } else {
             marquee.corners.map(|[start, _]| start)
@@ -69,7 +69,7 @@ pub(super) fn select(
     }
     let Some([start, end]) = marquee.corners else { return };
     let area = Rect::new(start, end);
-    if input.held(Button::Left) {
+    if input.held(Button::Left) || input.held(PadButton::South) {
         let shade = Sprite::solid(Color::hex(0xfff0a0).with_alpha(0.18), 1.0).size(area.size());
         commands.change(marquee.node).at(start.midpoint(end)).sprite(shade);
         return;
@@ -87,7 +87,9 @@ pub(super) fn select(
         },
         |first: u64, second| first | second,
     );
-    let is_adding = input.held(Key::ShiftLeft) || input.held(Key::ShiftRight);
+    let is_adding = input.held(Key::ShiftLeft)
+        || input.held(Key::ShiftRight)
+        || input.held(PadButton::LeftBumper);
     player.selected = caught.unwrap_or(0) | if is_adding { player.selected } else { 0 };
 }
 
@@ -105,10 +107,13 @@ pub(super) fn command(
     };
     let orders = [
         point
-            .filter(|_| input.just_pressed(Button::Right))
+            .filter(|_| input.just_pressed(Button::Right) || input.just_pressed(PadButton::West))
             .map(|to| Order::March { companies, to }),
-        point.filter(|_| input.just_pressed(Key::Space)).map(|at| Order::Barrage { at }),
-        input.just_pressed(Key::R).then_some(Order::Release { companies }),
+        point
+            .filter(|_| input.just_pressed(Key::Space) || input.just_pressed(PadButton::North))
+            .map(|at| Order::Barrage { at }),
+        (input.just_pressed(Key::R) || input.just_pressed(PadButton::East))
+            .then_some(Order::Release { companies }),
     ];
     orders.into_iter().flatten().for_each(|order| players.send(side as usize, order));
 }
