@@ -7,6 +7,9 @@ struct Readme;
 #[doc = include_str!("../../docs/snapshots.md")]
 struct Snapshots;
 
+#[doc = include_str!("../../docs/materials.md")]
+struct Materials;
+
 #[doc = include_str!("../../docs/guide.md")]
 struct Guide;
 

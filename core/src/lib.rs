@@ -56,12 +56,12 @@ pub use frameweave_render::math;
 #[cfg(feature = "gpu")]
 pub use frameweave_render::raw;
 pub use frameweave_render::{
-    Align, Backend, Blend, Color, Filter, FontId, Fonts, Geometry, Image, Label, Light, MeshId,
-    Meshes, TextureId, Textures, Wrap,
+    Align, Backend, Blend, Color, Effect, EffectId, Effects, Filter, FontId, Fonts, Geometry,
+    Image, Label, Light, MaterialId, Materials, MeshId, Meshes, Target, TextureId, Textures, Wrap,
 };
 pub use glam;
 #[doc(no_inline)]
-pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3};
+pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
 pub use id::NodeId;
 pub use input::{
     Button, Control, Gamepad, Input, InputEvent, Key, PadAxis, PadButton, PlayerInput, Players,
@@ -77,10 +77,10 @@ pub use schedule::{
     ConditionFn, Entry, FinishFn, Group, Job, JobFn, Loop, Params, Phase, PostFn, Read, Write,
 };
 pub use time::{Clock, Time, Timer, TimerId};
-pub use tools::DeterminismCheck;
 #[cfg(feature = "overlay")]
 pub use tools::overlay;
 pub use tools::profile;
+pub use tools::{DeterminismCheck, Flipbook, effects};
 pub use update::{
     Behaviour, Behaviours, BehavioursMut, Director, DirectorEdit, EditFn, Feed, Frame, NodeMut,
     Query, Reads, Remote, Status, Task, Tasks, Term, TextureLoaded, Uses, Without,
@@ -98,14 +98,14 @@ pub mod prelude {
         Affine3A, AfterDraw, AfterUpdate, AfterVisit, Align, App, AppHandle, Backend, Batches,
         BeforeUpdate, Behaviour, Behaviours, BehavioursMut, Bins, Blend, Button, Camera, CameraId,
         Cameras, Change, Clock, Color, Column, ColumnMut, Columns, Commands, Cursor, DebugLines,
-        Despawned, DeterminismCheck, Director, DirectorEdit, Error, Event, Events, Feed, Filter,
-        FontId, Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input, InputEvent, Instance,
-        Job, Key, Label, Light, ListenerId, Loop, Mask, Mesh, MeshId, Meshes, NodeBuilder,
-        NodeEdit, NodeId, NodeMut, PadButton, Phase, Place, Players, Pointer, PointerId,
-        PointerPhase, Priority, Projection, Quat, Query, Random, Ray, Read, Reads, Recording, Rect,
-        Remote, Result, Scene, Scratch, Shape, Sorter, Sprite, Stats, Status, StepTask, Style,
-        Task, Tasks, TextureId, TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform,
-        UVec2, Uses, Vec2, Vec3, Viewport, WindowSettings, Without, Workers, WorldTransforms, Wrap,
-        Write,
+        Despawned, DeterminismCheck, Director, DirectorEdit, Effect, Effects, Error, Event, Events,
+        Feed, Filter, FontId, Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input,
+        InputEvent, Instance, Job, Key, Label, Light, ListenerId, Loop, Mask, MaterialId,
+        Materials, Mesh, MeshId, Meshes, NodeBuilder, NodeEdit, NodeId, NodeMut, PadButton, Phase,
+        Place, Players, Pointer, PointerId, PointerPhase, Priority, Projection, Quat, Query,
+        Random, Ray, Read, Reads, Recording, Rect, Remote, Result, Scene, Scratch, Shape, Sorter,
+        Sprite, Stats, Status, StepTask, Style, Task, Tasks, TextureId, TextureLoaded, Textures,
+        Time, Timer, TimerId, Touch, Transform, UVec2, Uses, Vec2, Vec3, Vec4, Viewport,
+        WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
     };
 }

@@ -14,7 +14,7 @@
 //! |---|---|
 //! | `backend`, `error` | The choice of graphics API, and the errors |
 //! | `math` | Arithmetic that gives the same bits on every platform |
-//! | `assets` | Colours, images, geometry, and the stores of textures and meshes |
+//! | `assets` | Colours, images, geometry, and the stores of textures, meshes, materials and effects |
 //! | `packet` | One frame as data: instances, materials, views and draw calls |
 //! | `text` | Fonts, the layout of labels, and the glyph atlas |
 //! | `raw` | The interface for users' own wgpu passes |
@@ -50,7 +50,10 @@ mod packet;
 pub mod raw;
 mod text;
 
-pub use assets::{Color, Geometry, Image, MeshId, Meshes, TextureId, Textures};
+pub use assets::{
+    Color, Effect, EffectId, Effects, Geometry, Image, MaterialId, Materials, MeshId, Meshes,
+    Target, TextureId, Textures,
+};
 pub use backend::Backend;
 pub use error::{Error, Result};
 pub use packet::{Blend, Filter, Light, Wrap};
@@ -63,6 +66,6 @@ pub use gpu::{Renderer, WindowHandles};
 #[doc(hidden)]
 pub use {
     assets::{replace_file, replace_file_durably},
-    packet::{Area, DrawList, Line, Look, Material, Packet, Quad, View, Writer},
+    packet::{Area, DrawList, Line, Look, Material, Packet, Quad, View, Writer, order_targets},
     text::Glyph,
 };

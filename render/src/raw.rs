@@ -33,9 +33,9 @@ pub trait Pass: Any + Send + Sync {
 pub enum PassPlace {
     /// Before any camera, on a target of transparent black.
     First,
-    /// After the cameras of this order, in the topmost scene that has one. With none, never.
+    /// After the cameras of this order and their effects, in the topmost scene that has one. With none, never.
     AfterCamera(i32),
-    /// After all cameras.
+    /// After all cameras and effects.
     Last,
 }
 
@@ -49,9 +49,9 @@ pub struct PassContext<'a> {
     pub queue: &'a wgpu::Queue,
     /// An encoder for this pass alone, submitted when it returns.
     pub encoder: &'a mut wgpu::CommandEncoder,
-    /// The picture so far, with premultiplied alpha.
+    /// The picture so far, with premultiplied alpha. Its `texture()` can be the source of a copy.
     pub target: &'a wgpu::TextureView,
-    /// The target's format, which is 8-bit sRGB.
+    /// The target's format, which is 8-bit sRGB. Under HDR it is 16-bit float until `PassPlace::Last`.
     pub format: wgpu::TextureFormat,
     /// The target's size in pixels.
     pub size: UVec2,
@@ -59,7 +59,7 @@ pub struct PassContext<'a> {
     pub view_projection: Option<Mat4>,
     /// After a camera, its part of the target. Otherwise the whole.
     pub area: Area,
-    /// After a camera that has meshes in view, their depth, in [`Self::DEPTH_FORMAT`].
+    /// After a camera that has meshes in view and no MSAA, their depth, in [`Self::DEPTH_FORMAT`].
     pub depth: Option<&'a wgpu::TextureView>,
     /// A number that differs for each new device. When it changes, make your GPU objects again.
     pub device_number: u64,

@@ -17,7 +17,7 @@ mod stats;
 mod submit;
 mod visit;
 
-use frameweave_render::{Fonts, Meshes, Textures};
+use frameweave_render::{Effects, Fonts, Materials, Meshes, Textures};
 
 use crate::schedule::Resources;
 
@@ -37,6 +37,8 @@ pub(crate) fn install(resources: &mut Resources) {
     resources.insert(Textures::default());
     resources.insert(Meshes::default());
     resources.insert(Fonts::default());
+    resources.insert(Materials::default());
+    resources.insert(Effects::default());
     resources.insert(DebugLines::default());
     resources.insert(Visits::default());
     resources.insert(Packets::default());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use frameweave_render::Textures;
+use frameweave_render::{Effects, Textures};
 
 use super::scenes::Packets;
 use crate::schedule::{Read, Write};
@@ -19,6 +19,8 @@ pub struct Stats {
     pub visible: usize,
     /// Instanced draws, counted with or without a GPU.
     pub draw_calls: usize,
+    /// The enabled effects, each of which is one more draw.
+    pub effect_draws: usize,
     /// Bytes of instance data, draw order and textures sent to the GPU. 0 with no GPU.
     pub upload_bytes: usize,
     /// Frames a second, from the unscaled deltas of some ten frames. 0 until one is above 0.
@@ -29,13 +31,14 @@ pub struct Stats {
 
 pub(crate) fn record_stats(
     packets: Read<Packets>,
-    textures: Read<Textures>,
+    (textures, effects): (Read<Textures>, Read<Effects>),
     time: Read<Time>,
     mut stats: Write<Stats>,
 ) {
     let drawn = &packets.all[packets.first_drawn..];
     stats.visible = drawn.iter().map(|packet| packet.visible()).sum();
     stats.draw_calls = drawn.iter().map(|packet| packet.draw_calls()).sum();
+    stats.effect_draws = effects.enabled().count();
     let staged: usize = drawn.iter().map(|packet| packet.uploaded_bytes()).sum();
     stats.upload_bytes = staged + textures.uploaded_bytes();
     let delta = time.unscaled_delta().as_secs_f64();

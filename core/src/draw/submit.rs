@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use frameweave_render::raw::Passes;
-use frameweave_render::{Error, Fonts, Meshes, Packet, Renderer, Textures};
+use frameweave_render::{Effects, Error, Fonts, Materials, Meshes, Packet, Renderer, Textures};
 use glam::UVec2;
 
 use super::scenes::Packets;
@@ -102,10 +102,11 @@ pub(crate) fn upload(
 pub(crate) fn submit(
     mut gpu: Write<Gpu>,
     mut packets: Write<Packets>,
-    mut fonts: Write<Fonts>,
+    (mut fonts, materials, effects): (Write<Fonts>, Read<Materials>, Read<Effects>),
     mut passes: Write<Passes>,
 ) -> Result<()> {
     let Some(renderer) = &mut gpu.renderer else { return Ok(()) };
+    renderer.upload_materials(&materials, &effects);
     if let Err(error) = renderer.upload_glyphs(&mut fonts) {
         return gpu.recover(error, &mut packets, &mut passes);
     }

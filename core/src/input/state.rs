@@ -307,16 +307,22 @@ impl Input {
     pub(crate) fn state(&self) -> impl Hash {
         let bits = |point: Vec2| point.to_array().map(f32::to_bits);
         let changes = [self.next_changes, self.unstepped_changes]
-            .map(|it| (it.pressed, it.released, bits(it.wheel), it.pads));
+            .map(|it| (it.pressed, it.released, bits(it.wheel)));
         let mut touches = [None; MAX_TOUCHES];
         for (place, touch) in touches.iter_mut().zip(&self.next_touches) {
             *place = Some((touch.id, bits(touch.position)));
         }
-        let text =
-            [&self.next_events.text, &self.unstepped_events.text, &self.next_composition.text];
-        let pads =
-            self.next_levels.pads.map(|it| (it.is_connected, it.held, it.axes.map(f32::to_bits)));
-        (self.next_levels.held, changes, touches, text, pads)
+        let text = [&self.next_events.text, &self.unstepped_events.text];
+        (self.next_levels.held, changes, touches, text)
+    }
+
+    /// Likewise for gamepads and the composition, or `None` while there is nothing of either.
+    pub(crate) fn further_state(&self) -> Option<impl Hash> {
+        let (pads, composition) = (self.next_levels.pads, &self.next_composition.text);
+        let changes = [self.next_changes.pads, self.unstepped_changes.pads];
+        let is_at_rest = (pads, changes) == Default::default() && composition.is_empty();
+        let pads = pads.map(|it| (it.is_connected, it.held, it.axes.map(f32::to_bits)));
+        (!is_at_rest).then_some((pads, changes, composition))
     }
 
     /// Looks a key or a mouse button up in `set`, and asks each pad about its own buttons.

@@ -81,6 +81,7 @@ impl Scene {
         self.behaviours.renumber(pages);
         self.interpolation.renumber(pages);
         self.clips.renumber(pages);
+        self.numbers.renumber(pages);
         self.undrawn.get_mut().renumber(pages);
         self.messages.renumber(&self.slots);
         pages.move_entries(self.instance_sets.get_mut());

@@ -135,6 +135,12 @@ impl NodeEdit<'_> {
         self.change(|scene, slot| scene.columns.styles.get_mut().edit(slot).tint = tint)
     }
 
+    /// Sets what its [material](crate::Materials) reads as `in.numbers`. They start at 0, and its
+    /// children have their own.
+    pub fn numbers(self, numbers: glam::Vec4) -> Self {
+        self.change(|scene, slot| scene.set_numbers(slot, numbers))
+    }
+
     /// Shows or hides it and its descendants. Their behaviours run either way.
     pub fn visible(self, visible: bool) -> Self {
         self.change(|scene, slot| scene.columns.styles.get_mut().edit(slot).visible = visible)

@@ -37,6 +37,12 @@ impl Scene {
         self.value::<Style>(node, "style", "APPEARANCE")
     }
 
+    /// What a node gives its material. It is refused where [`shape`](Self::shape) is.
+    pub fn numbers(&self, node: NodeId) -> Result<glam::Vec4> {
+        self.value::<Shape>(node, "numbers", "APPEARANCE").map(drop)?;
+        Ok(self.numbers.get(self.slots.readable(node)? as usize))
+    }
+
     /// A node's order against the whole scene. A behaviour is refused this if its
     /// [`TOUCHES`](crate::Behaviour::TOUCHES) has the column.
     pub fn global_z(&self, node: NodeId) -> Result<f32> {

@@ -141,6 +141,7 @@ impl Scene {
     }
 
     pub(crate) fn remember_transforms(&mut self, workers: Workers<'_>) {
+        self.for_each_blended(|batch| batch.set_blended(false));
         let Interpolation { wanted, blended, previous, .. } = &mut self.interpolation;
         let transforms = &self.columns.transforms.get_mut().values;
         blended.copy_from_slice(wanted);
@@ -154,6 +155,7 @@ impl Scene {
 
     pub(crate) fn interpolate(&mut self, workers: Workers<'_>, fraction: f32) {
         self.interpolation.fraction = fraction;
+        self.for_each_blended(|batch| batch.interpolate(workers, fraction));
         if !self.interpolation.in_use {
             return;
         }
@@ -180,7 +182,7 @@ impl Scene {
 /// A node that has been mirrored would shrink to nothing on the way. So its scale and rotation
 /// jump, and only its translation is blended.
 #[inline]
-fn between(from: Transform, to: Transform, fraction: f32) -> Transform {
+pub(super) fn between(from: Transform, to: Transform, fraction: f32) -> Transform {
     let is_mirrored = (from.scale * to.scale).cmplt(Vec3::ZERO).any();
     let from = if is_mirrored { Transform { translation: from.translation, ..to } } else { from };
     from.blend(to, fraction)

@@ -137,6 +137,7 @@ pub struct Scene {
     /// The labels and batches, by slot.
     pub(crate) instance_sets: AtomicRefCell<BTreeMap<u32, InstanceSet>>,
     pub(crate) clips: Clips,
+    pub(crate) numbers: drawable::numbers::Numbers,
     pub(crate) behaviours: BehaviourStorage,
     pub(crate) messages: Messages,
     pub(crate) feeds: Feeds,
@@ -188,6 +189,7 @@ impl Scene {
             undrawn: Default::default(),
             instance_sets: Default::default(),
             clips: Default::default(),
+            numbers: Default::default(),
             behaviours: Default::default(),
             messages: Default::default(),
             feeds: Default::default(),
@@ -418,6 +420,7 @@ impl Scene {
     /// Adds the rows for a new page of slots.
     fn add_rows(&mut self) {
         self.columns.add_page();
+        self.numbers.add_page();
         self.worlds.resize(self.worlds.len() + PAGE, WorldMatrix::default());
         self.inherited.resize(self.worlds.len(), Style::default());
     }
@@ -425,6 +428,7 @@ impl Scene {
     #[inline]
     fn reset_rows(&mut self, slot: u32) {
         self.columns.reset(slot);
+        self.numbers.set(slot as usize, glam::Vec4::ZERO);
         self.worlds[slot as usize] = WorldMatrix::default();
         self.interpolation.reset(slot);
     }

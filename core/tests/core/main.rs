@@ -41,6 +41,8 @@ mod late_edits;
 mod limits;
 mod listener_order;
 mod locks;
+#[cfg(feature = "gpu")]
+mod looks;
 mod loop_edits;
 mod meetings;
 #[cfg(feature = "gpu")]
@@ -68,6 +70,7 @@ mod profile;
 #[cfg(feature = "gpu")]
 #[cfg(feature = "gpu")]
 mod quiet_scenes;
+#[cfg(feature = "gpu")]
 mod random_scenes;
 mod random_trees;
 mod recordings;
@@ -76,8 +79,8 @@ mod recovery;
 mod removal;
 mod rotations;
 mod serial_order;
-#[cfg(feature = "gpu")]
 mod snapshots;
+#[cfg(feature = "gpu")]
 mod sprites;
 mod stacks;
 #[cfg(feature = "gpu")]

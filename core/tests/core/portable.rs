@@ -52,7 +52,7 @@ fn hashes(app: &mut App) -> String {
 fn a_forest_of_spinning_nodes_has_its_pinned_hashes() {
     for mut app in [forest(0), forest(3)] {
         (0..600).for_each(|_| _ = app.step(STEP * 5 / 6).unwrap());
-        assert_eq!(hashes(&mut app), "c5de368b4c19f699 f40c4a587462c307");
+        assert_eq!(hashes(&mut app), "c5de368b4c19f699 774ac41923d0beef");
     }
 }
 
@@ -77,7 +77,7 @@ fn the_forests_save_and_recording_have_their_pinned_bytes_and_lead_to_the_same_h
     let checksum = |path| xxhash_rust::xxh3::xxh3_64(&std::fs::read(path).unwrap());
     assert_eq!(
         format!("{:016x} {:016x}", checksum(&save), checksum(&recording)),
-        "3819ba7a261e6f50 73f162eb20e70f65"
+        "b78b4694663c8f63 339aa29523beeabe"
     );
 
     let (mut loaded, mut replayed) = (forest(2), forest(2));

@@ -31,11 +31,12 @@ impl Field {
         field
     }
 
-    /// Each z has one texture, so that the draw calls are few but their borders move.
+    /// Each z has one texture and blend, so that the draw calls are few but their borders move.
     fn spawn(&mut self, app: &mut App, z: Option<usize>) {
         let z = z.unwrap_or_else(|| self.random.below(30));
         let (color, node) = (z % 3, app.scene_mut().spawn().id());
         let sprite = Sprite::new(self.textures[color], Vec2::ONE).anchor(Vec2::ZERO);
+        let sprite = sprite.blend([Blend::Alpha, Blend::Cutout, Blend::Opaque][color]);
         app.scene_mut().edit(node).unwrap().sprite(sprite).global_z(z as f32);
         self.dots.push(Dot { node, pixel: UVec2::ZERO, z, color });
         self.move_dot(app, self.dots.len() - 1);

@@ -20,6 +20,7 @@ use crate::{Error, Result};
 pub struct Image {
     size: UVec2,
     bytes: Vec<u8>,
+    pub(crate) mipmaps: Vec<Vec<u8>>,
 }
 
 impl Image {
@@ -33,7 +34,20 @@ impl Image {
         if found != expected {
             return Err(Error::ImageBytes { width, height, expected, found });
         }
-        Ok(Self { size: UVec2::new(width, height), bytes })
+        Ok(Self { size: UVec2::new(width, height), bytes, mipmaps: Vec::new() })
+    }
+
+    /// Adds smaller copies, so that it does not shimmer when it is drawn small with
+    /// [`Filter::Linear`](crate::Filter::Linear). They take a third more memory. A sprite's region
+    /// still shows nothing of its neighbours in an atlas.
+    #[must_use]
+    pub fn with_mipmaps(self) -> Self {
+        Self { mipmaps: super::mipmaps::levels(self.size, &self.bytes), ..self }
+    }
+
+    /// Whether it has [mipmaps](Self::with_mipmaps).
+    pub fn has_mipmaps(&self) -> bool {
+        !self.mipmaps.is_empty()
     }
 
     /// Reads a PNG or JPEG file, whatever its extension, and applies its EXIF orientation. A file
@@ -91,7 +105,7 @@ impl fmt::Debug for Image {
     }
 }
 
-fn check_size(width: u32, height: u32) -> Result<()> {
+pub(super) fn check_size(width: u32, height: u32) -> Result<()> {
     let fits = [width, height].iter().all(|side| (1..=Image::MAX_SIDE).contains(side));
     if fits { Ok(()) } else { Err(Error::ImageSize { width, height }) }
 }

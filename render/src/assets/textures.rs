@@ -10,17 +10,28 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::digests::Digests;
-use crate::{Error, Image, Result};
+use super::target::TargetSize;
+use crate::{Error, Image, Result, Target};
 
 /// Names an image in [`Textures`]. The default is [`WHITE`](Self::WHITE).
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct TextureId(u32);
+pub struct TextureId(pub(crate) u32);
 
 impl TextureId {
     /// One white pixel, built in, for sprites of a solid colour.
     pub const WHITE: Self = Self(0);
+
+    /// How many textures one draw of sprites can bind.
+    pub(crate) const PER_DRAW: usize = 8;
+
+    /// Its place among those. It is fixed, so that an instance can carry it. Glyph pages count down,
+    /// away from the first textures.
+    #[inline]
+    pub(crate) const fn place(self) -> usize {
+        (if self.0 >> 31 == 0 { self.0 } else { !self.0 }) as usize % Self::PER_DRAW
+    }
 
     /// A page of the glyph atlas. These ids lie above any that [`Textures`] gives out.
     pub(crate) const fn glyph_page(page: u32) -> Self {
@@ -40,8 +51,9 @@ impl TextureId {
 pub struct Textures {
     /// An image is `None` while its id is only reserved.
     pub(crate) images: BTreeMap<TextureId, Option<Arc<Image>>>,
-    /// The number of the id given out last.
+    targets: BTreeMap<TextureId, Target>,
     digests: Digests,
+    /// The number of the id given out last.
     last: u32,
     released: Vec<TextureId>,
     /// Textures added or replaced that the renderer has not begun to upload, oldest first.
@@ -61,6 +73,7 @@ impl Default for Textures {
     fn default() -> Self {
         Self {
             images: BTreeMap::new(),
+            targets: BTreeMap::new(),
             digests: Digests::default(),
             last: 0,
             released: Vec::new(),
@@ -90,8 +103,32 @@ impl Textures {
         TextureId(self.last)
     }
 
+    /// Adds a texture for cameras or effects to draw to, of 1 to 8,192 pixels a side. Free it as any
+    /// other, with [`release`](Self::release).
+    pub fn add_target(&mut self, size: UVec2) -> Result<Target> {
+        super::image::check_size(size.x, size.y)?;
+        self.insert_target(TargetSize::Fixed(size))
+    }
+
+    /// As [`add_target`](Self::add_target), for one that follows the view: its sides are the view's
+    /// divided by `divisor`. 0 counts as 1.
+    pub fn add_view_target(&mut self, divisor: u32) -> Result<Target> {
+        self.insert_target(TargetSize::Divided(divisor.max(1)))
+    }
+
+    fn insert_target(&mut self, size: TargetSize) -> Result<Target> {
+        if self.targets.len() == Target::MAX {
+            return Err(Error::TooMany { what: "targets", limit: Target::MAX });
+        }
+        let texture = self.reserve();
+        Ok(*self.targets.entry(texture).or_insert(Target { texture, size }))
+    }
+
     /// Changes a texture's image. The old one shows until the new one is wholly uploaded.
     pub fn replace(&mut self, id: TextureId, image: Image) -> Result<()> {
+        if self.targets.contains_key(&id) {
+            return Err(Error::NoTexture { id: id.0 });
+        }
         *self.image_mut(id)? = Some(Arc::new(image));
         self.digests.forget(id.0);
         if !self.waiting.contains(&id) {
@@ -115,6 +152,7 @@ impl Textures {
         }
         for id in self.released.drain(..) {
             self.images.remove(&id);
+            self.targets.remove(&id);
             self.digests.forget(id.0);
             self.uploading.take_if(|uploading| *uploading == id);
             if self.renderer_token.is_some() {
@@ -169,8 +207,11 @@ impl Textures {
     #[doc(hidden)]
     pub fn hash_contents(&self, hasher: &mut impl Hasher) {
         self.last.hash(hasher);
+        self.targets.values().for_each(|target| target.hash(hasher));
         for (id, image) in &self.images {
-            let digest = |image: &Image| self.digests.get(id.0, || xxh3_64(image.bytes()));
+            let digest = |image: &Image| {
+                self.digests.get(id.0, || xxh3_64(image.bytes()) ^ u64::from(image.has_mipmaps()))
+            };
             (id, image.as_deref().map(|image| (image.size().x, digest(image)))).hash(hasher);
         }
     }

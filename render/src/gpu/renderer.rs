@@ -21,7 +21,7 @@ use crate::gpu::device::choice::try_backends;
 use crate::gpu::device::zones::Zones;
 use crate::gpu::upload::staging_pool::StagingPool;
 use crate::raw::Passes;
-use crate::{Backend, Error, Fonts, Image, Meshes, Packet, Result, Textures};
+use crate::{Backend, Effects, Error, Fonts, Image, Materials, Meshes, Packet, Result, Textures};
 
 /// The most frames that the GPU may have unfinished. With no display to pace it, the CPU would
 /// otherwise run ahead and fill staging memory without end.
@@ -147,6 +147,7 @@ impl Renderer {
         packet.staging = Some(self.staging.clone());
         for view in &mut packet.views {
             view.draw_calls.clear();
+            view.texture_sets.clear();
             view.instances = 0;
         }
         packet.order_lengths.clear();
@@ -213,6 +214,11 @@ impl Renderer {
         let _driver = self.may_block();
         self.painter.textures.update_glyphs(&self.gpu, fonts.pages());
         self.gpu.check()
+    }
+
+    /// Takes over the materials and the effects as they are now, for the next [`submit`](Self::submit).
+    pub fn upload_materials(&mut self, materials: &Materials, effects: &Effects) {
+        self.painter.follow(materials, effects);
     }
 
     /// Sends a frame to the GPU, first waiting for the oldest if three are in flight.

@@ -22,14 +22,20 @@ pub(crate) enum Table {
     Quads,
     Looks,
     ZAxes,
+    Numbers,
 }
 
 #[cfg(feature = "gpu")]
 impl Table {
-    pub(crate) const ALL: [Self; 3] = [Self::Quads, Self::Looks, Self::ZAxes];
+    pub(crate) const ALL: [Self; 4] = [Self::Quads, Self::Looks, Self::ZAxes, Self::Numbers];
 
     pub(crate) fn item_bytes(self) -> usize {
-        [size_of::<crate::Quad>(), size_of::<crate::Look>(), size_of::<glam::Vec3>()][self as usize]
+        [
+            size_of::<crate::Quad>(),
+            size_of::<crate::Look>(),
+            size_of::<glam::Vec3>(),
+            size_of::<glam::Vec4>(),
+        ][self as usize]
     }
 
     /// The words of a *record*: a slot, and then its item.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use frameweave_jobs::{SortList, Sorter, Workers};
 
 use crate::packet::buffer_id::BufferId;
-use crate::packet::draw_call::{DrawCall, DrawState};
+use crate::packet::draw_call::{DrawCall, DrawState, merge_alternating};
 use crate::packet::spaced_order::SpacedOrder;
 use crate::{Material, Packet};
 
@@ -19,6 +19,9 @@ const SLOTS_PER_EDIT: usize = 512;
 /// Making an order editable costs as much as sorting it. So that waits for this many changes in a
 /// row that edits could have made.
 const PATIENCE: u32 = 3;
+
+/// Room for this many is reserved, so that a steady frame does not allocate.
+const USUAL_TEXTURE_SETS: usize = 1024;
 
 /// One view's slots, sorted and batched. A frame that neither fills nor edits it reuses the last
 /// result.
@@ -116,7 +119,13 @@ impl DrawList {
         view.has_meshes = self.has_meshes;
         view.draw_calls.clear();
         view.draw_calls.reserve(self.draw_calls.capacity());
-        view.draw_calls.extend_from_slice(&self.draw_calls);
+        view.texture_sets.clear();
+        view.texture_sets.reserve(view.draw_calls.capacity().min(USUAL_TEXTURE_SETS));
+        if view.batching {
+            merge_alternating(&self.draw_calls, &mut view.draw_calls, &mut view.texture_sets);
+        } else {
+            view.draw_calls.extend_from_slice(&self.draw_calls);
+        }
     }
 
     /// The slots in the order drawn, as of the last [`finish`](Self::finish).

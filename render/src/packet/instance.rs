@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use crate::Color;
+use crate::{Color, TextureId};
 
 /// Where a sprite is in the world: the points `origin + u * x + v * y`, for `u` and `v` in `0..1`.
 ///
@@ -29,6 +29,17 @@ pub struct Look {
     /// Left, top, width and height in texels. A width of 0 means the whole texture, which is
     /// what a mesh always uses.
     pub region: [u16; 4],
+}
+
+impl Look {
+    /// Tells a draw that binds several textures which one this instance shows. The place goes in the
+    /// top bits of the left edge, which no texture is wide enough to need.
+    #[inline]
+    #[must_use]
+    pub fn of_texture(mut self, texture: TextureId) -> Self {
+        self.region[0] = self.region[0].min(0x1fff) | (texture.place() as u16) << 13;
+        self
+    }
 }
 
 /// A straight line in the world, one pixel wide and never hidden by depth.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MeshId, TextureId};
+use crate::{MaterialId, MeshId, TextureId};
 
 /// How a colour is combined with what is already drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -59,12 +59,16 @@ const UNLIT: u32 = 1 << 3;
 const TWO_SIDED: u32 = 1 << 4;
 const MIRRORED: u32 = 1 << 5;
 const CLIP_SHIFT: u32 = 6;
-const FLAGS: u32 = (1 << CLIP_SHIFT) - 1;
+/// Says that `Material::texture` also holds a `MaterialId`, for which there is no room elsewhere.
+const SHADED: u32 = 1 << 31;
+const FLAGS: u32 = ((1 << CLIP_SHIFT) - 1) | SHADED;
+const SHADER_SHIFT: u32 = 23;
+const SHADER: u32 = 0xff << SHADER_SHIFT;
 
 /// What neighbours must share to be one draw call. The default is a white, alpha-blended sprite.
 #[derive(Clone, Copy, Default, Eq)]
 pub struct Material {
-    pub(crate) texture: TextureId,
+    texture: u32,
     /// The mesh's number in the low bits, and its wrap modes above. It is 0 for a sprite.
     mesh: u32,
     /// The flags in the low bits, and the clip's id from `CLIP_SHIFT` up.
@@ -83,7 +87,7 @@ impl Material {
             Blend::Opaque => 2,
             Blend::Cutout => 3,
         };
-        Self { texture, mesh: 0, state }.with(NEAREST, filter == Filter::Nearest)
+        Self { texture: texture.0, mesh: 0, state }.with(NEAREST, filter == Filter::Nearest)
     }
 
     /// A lit mesh that shows its anticlockwise faces, and over which the texture repeats.
@@ -93,6 +97,42 @@ impl Material {
     #[inline]
     pub fn mesh(mesh: MeshId, texture: TextureId, blend: Blend, filter: Filter) -> Self {
         Self { mesh: mesh.bits(), ..Self::sprite(texture, blend, filter) }
+    }
+
+    /// Draws with a user's shader. A texture whose number is 2²³ or more is drawn without.
+    #[inline]
+    #[must_use]
+    pub fn shaded(self, shader: MaterialId) -> Self {
+        if shader == MaterialId::PLAIN || self.texture & SHADER != 0 {
+            return self;
+        }
+        Self { texture: self.texture | u32::from(shader.0) << SHADER_SHIFT, ..self }
+            .with(SHADED, true)
+    }
+
+    /// Whether it draws with a user's shader.
+    #[inline]
+    pub fn is_shaded(self) -> bool {
+        self.state & SHADED != 0
+    }
+
+    #[inline]
+    pub(crate) fn texture(self) -> TextureId {
+        TextureId(self.texture & !self.shader_bits())
+    }
+
+    pub(crate) fn shader(self) -> MaterialId {
+        MaterialId(((self.texture & self.shader_bits()) >> SHADER_SHIFT) as u8)
+    }
+
+    #[inline]
+    pub(super) fn without_texture(self) -> Self {
+        Self { texture: self.texture & self.shader_bits(), ..self }
+    }
+
+    #[inline]
+    fn shader_bits(self) -> u32 {
+        if self.state & SHADED == 0 { 0 } else { SHADER }
     }
 
     /// How a mesh's texture wraps along u and along v. It does not change a sprite.
@@ -150,7 +190,7 @@ impl Material {
         let mix = |hash: u64, word: u32| {
             (hash.rotate_left(32) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
-        ([self.mesh, self.texture.bits(), self.state].into_iter().fold(0, mix) >> 33) as u32
+        ([self.mesh, self.texture, self.state].into_iter().fold(0, mix) >> 33) as u32
     }
 
     #[inline]
@@ -185,7 +225,7 @@ impl Material {
     }
 
     pub(crate) fn clip(self) -> u32 {
-        self.state >> CLIP_SHIFT
+        (self.state & !SHADED) >> CLIP_SHIFT
     }
 }
 
@@ -194,7 +234,7 @@ impl PartialEq for Material {
     /// drawn.
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        let texture = self.texture.bits() ^ other.texture.bits();
+        let texture = self.texture ^ other.texture;
         texture | (self.mesh ^ other.mesh) | (self.state ^ other.state) == 0
     }
 }
@@ -202,7 +242,8 @@ impl PartialEq for Material {
 impl fmt::Debug for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Material")
-            .field("texture", &self.texture)
+            .field("texture", &self.texture())
+            .field("shader", &self.shader())
             .field("mesh", &self.mesh_number())
             .field("wrap", &self.wrap())
             .field("blend", &self.blend())

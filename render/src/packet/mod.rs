@@ -18,6 +18,7 @@ mod material;
 mod spaced_order;
 #[cfg(feature = "gpu")]
 pub(crate) mod staging;
+mod target_order;
 mod view;
 mod writer;
 
@@ -27,6 +28,7 @@ pub use draw_list::DrawList;
 pub use instance::{Line, Look, Quad};
 pub use light::Light;
 pub use material::{Blend, Filter, Material, Wrap};
+pub use target_order::order_targets;
 pub use view::{Area, View};
 pub use writer::Writer;
 

@@ -41,9 +41,9 @@ pub(crate) struct StagedWrites {
     used: usize,
     copies: Vec<StagedCopy>,
     /// By [`Table`]. They are staged at the submit, when it is known how many there are.
-    records: [Vec<u8>; 3],
+    records: [Vec<u8>; Table::ALL.len()],
     /// By [`Table`]: the slot after the highest that has a record.
-    record_ends: [u32; 3],
+    record_ends: [u32; Table::ALL.len()],
 }
 
 impl StagedWrites {
@@ -129,7 +129,7 @@ impl StagedWrites {
         self.view = None;
         self.copies.clear();
         self.records.iter_mut().for_each(Vec::clear);
-        self.record_ends = [0; 3];
+        self.record_ends = Default::default();
         if let Some(pool) = &self.pool {
             self.blocks.drain(..).for_each(|block| pool.give_back(block));
         }

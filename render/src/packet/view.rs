@@ -2,8 +2,8 @@
 
 use glam::{Mat4, UVec2};
 
-use crate::Color;
-use crate::packet::draw_call::DrawCall;
+use crate::packet::draw_call::{DrawCall, TextureSet};
+use crate::{Color, Target};
 
 /// A rectangle of pixels, counted from the target's top left. It may be empty, and one that
 /// reaches past the target is clamped to it.
@@ -50,6 +50,16 @@ pub struct View {
     pub batching: bool,
     /// Whether the packet's lines are drawn, over all else in this view.
     pub shows_lines: bool,
+    /// What it draws to in place of the picture.
+    pub target: Option<Target>,
+    /// Whether it takes four samples of each pixel.
+    pub msaa: bool,
+    /// Whether the corners of its sprites move to the nearest corners of pixels.
+    pub snaps: bool,
+    /// Among the views that have a target, lower turns are drawn first. See [`order_targets`](crate::order_targets).
+    pub(crate) turn: usize,
+    /// For each of the draw calls that has several textures, its index and those.
+    pub(crate) texture_sets: Vec<(usize, TextureSet)>,
     pub(crate) draw_calls: Vec<DrawCall>,
     /// How many instances those draw.
     pub(crate) instances: usize,
@@ -66,6 +76,11 @@ impl Default for View {
             clips: Vec::new(),
             batching: true,
             shows_lines: false,
+            target: None,
+            msaa: false,
+            snaps: false,
+            turn: 0,
+            texture_sets: Vec::new(),
             draw_calls: Vec::new(),
             instances: 0,
             has_meshes: false,

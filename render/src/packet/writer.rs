@@ -1,7 +1,7 @@
 //! How a worker sends instance data to the GPU.
 
 use bytemuck::Pod;
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use crate::packet::buffer_id::{BufferId, Table};
 use crate::{Look, Quad};
@@ -37,6 +37,19 @@ impl Writer {
     #[inline]
     pub fn z_axes(&mut self, first_slot: u32, axes: &[Vec3]) {
         self.put(BufferId::Table(Table::ZAxes), first_slot, axes);
+    }
+
+    /// Replaces the numbers that materials read, for the slots from `first_slot` on. A packet that
+    /// never writes any spends no memory on them.
+    #[inline]
+    pub fn numbers(&mut self, first_slot: u32, numbers: &[Vec4]) {
+        self.put(BufferId::Table(Table::Numbers), first_slot, numbers);
+    }
+
+    /// Replaces one slot's numbers.
+    #[inline]
+    pub fn numbers_of(&mut self, slot: u32, numbers: Vec4) {
+        self.scatter(Table::Numbers, slot, numbers);
     }
 
     /// Replaces one slot's quad.

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, FontId};
+use crate::{Color, FontId, MaterialId};
 
 /// Where the shorter lines of a label sit beside its longest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,6 +35,7 @@ pub struct Label {
     pub(super) anchor: Vec2,
     pub(super) align: Align,
     pub(super) wrap: f32,
+    material: MaterialId,
 }
 
 /// A label from a file, whose values have yet to be brought within their limits.
@@ -47,13 +48,22 @@ struct UncheckedLabel {
     anchor: Vec2,
     align: Align,
     wrap: f32,
+    #[serde(default)]
+    material: MaterialId,
 }
 
 impl From<UncheckedLabel> for Label {
     fn from(
-        UncheckedLabel { text, size, color, font, anchor, align, wrap }: UncheckedLabel,
+        UncheckedLabel { text, size, color, font, anchor, align, wrap, material }: UncheckedLabel,
     ) -> Self {
-        Self::new(text).size(size).color(color).font(font).anchor(anchor).align(align).wrap(wrap)
+        Self::new(text)
+            .size(size)
+            .color(color)
+            .font(font)
+            .anchor(anchor)
+            .align(align)
+            .wrap(wrap)
+            .material(material)
     }
 }
 
@@ -80,6 +90,7 @@ impl Label {
             anchor: Vec2::splat(0.5),
             align: Align::default(),
             wrap: f32::INFINITY,
+            material: MaterialId::PLAIN,
         }
     }
 
@@ -125,6 +136,16 @@ impl Label {
         Self { wrap: if width.is_nan() { f32::INFINITY } else { width.max(0.0) }, ..self }
     }
 
+    /// The shader that each of its glyphs is drawn with.
+    pub fn material(self, material: MaterialId) -> Self {
+        Self { material, ..self }
+    }
+
+    /// The shader that its glyphs are drawn with.
+    pub fn get_material(&self) -> MaterialId {
+        self.material
+    }
+
     /// The text.
     pub fn text(&self) -> &str {
         &self.text
@@ -163,7 +184,10 @@ impl Label {
     /// Hashes the text and its style. No number in it is a NaN.
     #[doc(hidden)]
     pub fn hash_contents(&self, hasher: &mut impl Hasher) {
-        let Self { text, size, color, font, anchor, align, wrap } = self;
+        let Self { text, size, color, font, anchor, align, wrap, material } = self;
+        if *material != MaterialId::PLAIN {
+            material.hash(hasher);
+        }
         (text, color, font, align, [*size, anchor.x, anchor.y, *wrap].map(f32::to_bits))
             .hash(hasher);
     }

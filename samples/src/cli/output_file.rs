@@ -21,9 +21,6 @@ pub(super) struct OutputFile {
     flag: &'static str,
     pub(super) path: PathBuf,
     target: Target,
-    /// Identifies what is at the path now, under any of its names. The null device has none,
-    /// because any number of outputs can share it.
-    identity: Option<Handle>,
 }
 
 /// What an output's path leads to. The paths here are absolute, with all links followed.
@@ -38,9 +35,11 @@ impl OutputFile {
     /// Checks the path that was given to `flag`, if there is one.
     pub(super) fn check(flag: &'static str, path: Option<&Path>) -> Result<Option<Self>, Error> {
         let check = |path: &Path| {
-            let (target, identity) = inspect(path).map_err(Error::saving(path))?;
-            let identity = identity.filter(|it| !is_file_at(it, Path::new("/dev/null")));
-            Ok(Self { flag, path: path.into(), target, identity })
+            Ok(Self {
+                flag,
+                path: path.into(),
+                target: inspect(path).map_err(Error::saving(path))?,
+            })
         };
         path.map(check).transpose()
     }
@@ -75,10 +74,21 @@ impl OutputFile {
         }
     }
 
+    /// Identifies what is at the path now, under any of its names. The null device has none, because
+    /// any number of outputs can share it. It is not kept, since Windows cannot replace an open file.
+    fn identity(&self) -> Option<Handle> {
+        let file = match &self.target {
+            Target::NewFile(_) => return None,
+            Target::OldFile(path) => File::options().write(true).open(path),
+            Target::Stream(stream) => stream.try_clone(),
+        };
+        file.and_then(Handle::from_file).ok().filter(|it| !is_file_at(it, Path::new("/dev/null")))
+    }
+
     fn is_same_as(&self, other: &Self) -> bool {
         match (&self.target, &other.target) {
             (Target::NewFile(one), Target::NewFile(other)) => one == other,
-            _ => self.identity.is_some() && self.identity == other.identity,
+            _ => self.identity().is_some_and(|it| Some(it) == other.identity()),
         }
     }
 }
@@ -96,7 +106,7 @@ pub(super) fn check_distinct<'a>(
         if let Some(other) = outputs[..index].iter().find(|other| other.is_same_as(output)) {
             return refuse(format!("the file of {}", other.flag));
         }
-        let Some(identity) = &output.identity else { continue };
+        let Some(identity) = &output.identity() else { continue };
         // Only regular files can be inputs, and opening a pipe to compare it could block.
         if let Some(input) = inputs.iter().find(|it| it.is_file() && is_file_at(identity, it)) {
             return refuse(format!("the input `{}`", input.display()));
@@ -112,23 +122,22 @@ fn is_file_at(file: &Handle, path: &Path) -> bool {
     Handle::from_path(path).is_ok_and(|other| other == *file)
 }
 
-fn inspect(path: &Path) -> io::Result<(Target, Option<Handle>)> {
+fn inspect(path: &Path) -> io::Result<Target> {
     let metadata = match path.metadata() {
         Err(cause) if cause.kind() == ErrorKind::NotFound => {
             let path = locate_new(path)?;
             check_folder(&path)?;
-            return Ok((Target::NewFile(path), None));
+            return Ok(Target::NewFile(path));
         }
         metadata => metadata?,
     };
     let file = open_existing(path, &metadata)?;
-    let identity = Handle::from_file(file.try_clone()?).ok();
     if !metadata.is_file() {
-        return Ok((Target::Stream(file), identity));
+        return Ok(Target::Stream(file));
     }
     let path = path.canonicalize()?;
     check_folder(&path)?;
-    Ok((Target::OldFile(path), identity))
+    Ok(Target::OldFile(path))
 }
 
 /// Opens what is at `path` for writing, without changing it.

@@ -38,12 +38,17 @@ impl Setup {
         side: u32,
         paint: impl Fn(u32, u32) -> [u8; 4],
     ) -> Result<TextureId> {
+        Ok(app.get_mut::<Textures>()?.add(self.image(side, paint)?))
+    }
+
+    /// The image that [`texture`](Self::texture) would add.
+    pub(crate) fn image(
+        &mut self,
+        side: u32,
+        paint: impl Fn(u32, u32) -> [u8; 4],
+    ) -> Result<Image> {
         let texels = (0..side * side).flat_map(|index| paint(index % side, index / side));
-        let image = match self.image.take() {
-            Some(image) => image,
-            None => Image::from_rgba(side, side, texels.collect())?,
-        };
-        Ok(app.get_mut::<Textures>()?.add(image))
+        Ok(self.image.take().map_or_else(|| Image::from_rgba(side, side, texels.collect()), Ok)?)
     }
 
     /// The benchmarks' 4×4 sprite, with a texture of its own.

@@ -9,7 +9,7 @@ use frameweave::prelude::*;
 use frameweave::raw::{Pass, PassContext, PassPlace, Passes, wgpu};
 use serde_json::{Value, json};
 
-/// Sees the frames that are drawn.
+/// Sees the frames that are drawn, and copies a pixel of each.
 #[derive(Default)]
 struct Witness {
     drawn: u64,
@@ -29,6 +29,25 @@ impl Pass for Witness {
         (self.drawn, self.device) = (self.drawn + 1, context.device_number);
         assert!(
             self.kept.replace(context.device.clone()).is_none_or(|kept| kept == *context.device)
+        );
+        let (picture, usage) = (context.target.texture(), wgpu::TextureUsages::COPY_DST);
+        let (size, format, dimension) =
+            (wgpu::Extent3d::default(), picture.format(), picture.dimension());
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension,
+            format,
+            usage,
+            view_formats: &[],
+        };
+        let copy = context.device.create_texture(&descriptor);
+        context.encoder.copy_texture_to_texture(
+            picture.as_image_copy(),
+            copy.as_image_copy(),
+            size,
         );
         if self.strikes > 0 {
             self.strikes -= 1;
@@ -58,6 +77,7 @@ fn main() -> Result<()> {
         match &*argument {
             "--pipelined" => app.set_pipelined(true),
             "--small" => window = window.size(UVec2::new(200, 100)),
+            "--dressed" => dress(&mut app)?,
             "--linger" => lingers = true,
             "--unusual" => {
                 window = window.title("Odd").fullscreen(true).vsync(false).cursor(Cursor::Confined);
@@ -101,6 +121,25 @@ fn stage() -> Result<App> {
         typed.0 += input.text()
     })?;
     Ok(app)
+}
+
+/// Shows the same picture by a detour: a material makes the square too bright, under MSAA and HDR,
+/// and an effect undoes that.
+fn dress(app: &mut App) -> Result<()> {
+    let mut material = |color| {
+        app.get_mut::<Materials>()?
+            .add(&format!("fn shade(in: Surface) -> vec4<f32> {{ return {color}; }}"))
+            .map_err(Error::from)
+    };
+    let (bright, undo) = (
+        material("vec4(4.0, 0.0, 0.0, 1.0)")?,
+        material("vec4(0.0, in.color.r / 4.0, in.color.b, 1.0)")?,
+    );
+    app.scene_mut().spawn().sprite(Sprite::solid(Color::WHITE, 40.0).material(bright));
+    app.scene_mut().camera_mut().msaa = true;
+    app.get_mut::<Effects>()?.set_hdr(true);
+    app.get_mut::<Effects>()?.push(Effect::new(undo))?;
+    Ok(())
 }
 
 fn obey(

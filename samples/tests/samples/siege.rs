@@ -407,3 +407,14 @@ fn a_gamepad_drags_a_box_and_sends_what_it_holds() {
         "{order:?}"
     );
 }
+
+#[test]
+fn it_takes_at_most_twenty_draws_beside_its_effects() {
+    let mut game = Game::new(4000);
+    game.overlook();
+    for _ in 0..10 {
+        game.wait(12);
+        let Stats { draw_calls, effect_draws, .. } = *game.app.get().unwrap();
+        assert!(draw_calls <= 20 && effect_draws == 6, "{draw_calls} and {effect_draws}");
+    }
+}

@@ -1,6 +1,7 @@
 //! A real window on an X server or a compositor of the test's own, with real key presses and clicks.
 
 mod desktop;
+mod pixels;
 mod puppet;
 mod replay;
 mod saves;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::cast_slice;
 use frameweave_jobs::{Entry, Key, Workers};
-use frameweave_render::{Fonts, Meshes, Textures};
+use frameweave_render::{Effects, Fonts, Materials, Meshes, Textures};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::HashKind::{Frame, Step};
@@ -39,13 +39,18 @@ pub(super) static BUILT_IN: LazyLock<Vec<Arc<HashPart>>> = LazyLock::new(|| Colu
         .also_reading(Columns::TRANSFORM.keys()),
     resource(&[Step], |time: &Time, hasher| time.step_state().hash(hasher)),
     resource(&[Frame], |time: &Time, hasher| time.frame_state().hash(hasher)),
-    resource(&[Frame], |input: &Input, hasher| input.state().hash(hasher)),
+    resource(&[Frame], |input: &Input, hasher| {
+        input.state().hash(hasher);
+        input.further_state().inspect(|state| state.hash(hasher));
+    }),
     resource(&[Frame], |director: &Director, hasher| director.state().hash(hasher)),
     resource(&[Frame], |main_loop: &Loop, hasher| disabled_jobs(main_loop.plan.get(""), hasher)),
     resource(&[Frame], |viewport: &Viewport, hasher| {
         (viewport.pixels.to_array(), viewport.scale().to_bits()).hash(hasher);
     }),
     resource(&[Frame], Textures::hash_contents),
+    resource_if_used(Materials::hash_contents),
+    resource_if_used(Effects::hash_contents),
     resource(&[Frame], Meshes::hash_contents),
     resource(&[Frame], Fonts::hash_contents),
     resource(&[Frame], |lines: &DebugLines, hasher| hasher.write_u64(lines.hash_waiting())),
@@ -77,6 +82,16 @@ fn resource<T: Send + Sync + 'static>(
         feed(&*Read::from(from)?, &mut hasher);
         Ok(hasher.finish())
     })
+}
+
+/// A part of the frame's hash, which is 0 if `feed` writes nothing.
+fn resource_if_used<T: Send + Sync + 'static>(feed: fn(&T, &mut StateHasher)) -> HashPart {
+    let HashPart { name, access, is_users, kinds, digest } = resource(&[Frame], feed);
+    let empty = StateHasher::new().finish();
+    let digest = Box::new(move |from: &_, scope, workers: Workers<'_>| {
+        digest(from, scope, workers).map(|hash| if hash == empty { 0 } else { hash })
+    });
+    HashPart { name, access, is_users, kinds, digest }
 }
 
 /// A part of every scene. `digest` must not read a column without `also_reading` it.

@@ -143,7 +143,7 @@ impl Items<'_> {
         if visibility.instance_sets & bit != 0 {
             let (set, own, world) = (&scene.instance_sets.borrow()[&node], own(), world());
             let instances = match &set.members {
-                Members::Batch(batch) => &batch.instances[..],
+                Members::Batch(batch) => batch.drawn(),
                 Members::Text(_) => &[],
             };
             for (index, slot) in self.instance_sets.slots_of(node).enumerate() {

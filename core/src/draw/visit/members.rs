@@ -1,7 +1,7 @@
 //! Staging the members of an instance set: their materials, and their instance data for the GPU.
 
 use frameweave_render::{Color, Material, Packet};
-use glam::Affine3A;
+use glam::{Affine3A, Vec4};
 
 use crate::scene::{InstanceSet, Members, NO_QUAD, PAGE, Scene, Shape};
 
@@ -25,6 +25,7 @@ pub(super) struct MemberRun<'a> {
     world: Affine3A,
     tint: Color,
     clip: u32,
+    numbers: Vec4,
     first_member: usize,
     first_slot: usize,
     packet: &'a Packet,
@@ -44,6 +45,7 @@ impl<'a> MemberRun<'a> {
             world: scene.drawn_worlds()[node].unpack(),
             tint: scene.inherited[node].tint,
             clip: scene.clips.number_for(node),
+            numbers: scene.numbers.get(node),
             first_member,
             first_slot,
             packet,
@@ -56,17 +58,18 @@ impl<'a> MemberRun<'a> {
         let run = self.first_member..self.first_member + materials.len();
         match (&set.members, self.own) {
             (Members::Text(text), _) => {
-                self.stage_each(&text.glyphs[run], materials, Shape::of_glyph, |glyph| {
+                let shape = |glyph: &_| Shape::of_glyph(glyph, text.label.get_material());
+                self.stage_each(&text.glyphs[run], materials, shape, |glyph| {
                     Affine3A::from_translation(glyph.origin.extend(0.0))
                 })
             }
             (Members::Batch(batch), Shape::Sprite(sprite)) => {
                 let shape = |it: &_| Shape::Sprite(sprite.for_instance(it));
-                self.stage_each(&batch.instances[run], materials, shape, |it| it.to_affine())
+                self.stage_each(&batch.drawn()[run], materials, shape, |it| it.to_affine())
             }
             (Members::Batch(batch), Shape::Mesh(mesh)) => {
                 let shape = |it: &_| Shape::Mesh(mesh.for_instance(it));
-                self.stage_each(&batch.instances[run], materials, shape, |it| it.to_affine())
+                self.stage_each(&batch.drawn()[run], materials, shape, |it| it.to_affine())
             }
             (Members::Batch(_), Shape::Empty) => MemberChanges::default(),
         }
@@ -98,6 +101,13 @@ impl<'a> MemberRun<'a> {
                 self.in_pages(members, quad, |first, quads| writer.quads(first, quads));
                 let look = |member: &M| shape(member).look(tint);
                 self.in_pages(members, look, |first, looks| writer.looks(first, looks));
+                if materials.first().is_some_and(|material| material.is_shaded()) {
+                    self.in_pages(
+                        members,
+                        |_| self.numbers,
+                        |first, numbers| writer.numbers(first, numbers),
+                    );
+                }
                 if changes.has_meshes {
                     let axis = |member: &M| (world.matrix3 * local(member).z_axis).into();
                     self.in_pages(members, axis, |first, axes| writer.z_axes(first, axes));

@@ -35,6 +35,8 @@ struct PageState {
     /// Has a shape of its own to draw.
     drawable: u64,
     meshes: u64,
+    /// Has a shader of its own, which reads its numbers.
+    shaded: u64,
     /// Is a batch, so its shape is drawn only as its instances.
     batches: u64,
 
@@ -199,6 +201,7 @@ impl Visit {
             drawn.background = camera.background;
             drawn.order = camera.order;
             drawn.batching = camera.batching;
+            (drawn.target, drawn.msaa, drawn.snaps) = (camera.target, camera.msaa, camera.snaps());
             drawn.shows_lines = camera.mask.shares(Mask::WORLD);
             scene.clip_areas(camera, viewport, &mut drawn.clips, &mut self.clip_scratch);
             self.views[number].follow_camera(camera, drawn.view_projection, self.pages.len());

@@ -249,6 +249,9 @@ impl CameraPass<'_> {
             for index in ones(due.pages) {
                 self.stage_z_axes(first + index, axes_due[index], writer);
             }
+            for index in ones(due.pages).filter(|&index| states[index].shaded != 0) {
+                self.stage_numbers(first + index, &states[index], visibilities[index].seen, writer);
+            }
             for index in ones(due.pages) {
                 self.stage_looks(
                     first + index,
@@ -265,7 +268,7 @@ impl CameraPass<'_> {
     /// mirror a mesh, which changes its material.
     fn restyle(&self, page: usize, state: &mut PageState, materials: &mut [Material; PAGE]) {
         let changed = state.restyled | state.moved & state.meshes;
-        let (mut shaped, mut meshes, mut new_material) = (0, 0, 0);
+        let (mut shaped, mut meshes, mut shaded, mut new_material) = (0, 0, 0, 0);
         state.same_outline &= !changed;
         for offset in ones(changed) {
             let slot = page * PAGE + offset;
@@ -276,6 +279,7 @@ impl CameraPass<'_> {
             new_material |= u64::from(is_new) << offset;
             shaped |= u64::from(!matches!(shape, Shape::Empty)) << offset;
             meshes |= u64::from(material.is_mesh()) << offset;
+            shaded |= u64::from(material.is_shaded()) << offset;
             if let Some(outline) = shape.outline()
                 && (state.same_outline == 0 || outline == state.outline)
             {
@@ -285,6 +289,7 @@ impl CameraPass<'_> {
         state.drawable = state.drawable & !changed | shaped & !state.batches;
         state.reordered |= new_material;
         state.meshes = state.meshes & !changed | meshes;
+        state.shaded = state.shaded & !changed | shaded;
         state.stale_quads |= state.moved | state.restyled;
         state.stale_looks |= state.restyled;
     }

@@ -45,6 +45,22 @@ impl CameraPass<'_> {
         }
     }
 
+    /// They go with the looks, so this comes before [`stage_looks`](Self::stage_looks).
+    pub(super) fn stage_numbers(
+        &self,
+        page: usize,
+        state: &PageState,
+        seen: u64,
+        writer: &mut Writer,
+    ) {
+        let (due, first) = (widened(widened(state.stale_looks & seen) & state.shaded), page * PAGE);
+        let numbers = |offset: usize| self.scene.numbers.get(first + offset);
+        match due {
+            u64::MAX => writer.numbers(first as u32, &std::array::from_fn::<_, PAGE, _>(numbers)),
+            _ => ones(due).for_each(|it| writer.numbers_of((first + it) as u32, numbers(it))),
+        }
+    }
+
     pub(super) fn stage_looks(
         &self,
         page: usize,

@@ -6,7 +6,7 @@ mod mask;
 pub(super) mod param;
 mod viewport;
 
-use frameweave_render::{Area, Color, math};
+use frameweave_render::{Area, Color, Target, math};
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 pub(crate) use frustum::{Frustum, SpreadPlanes};
@@ -70,6 +70,13 @@ pub struct Camera {
     pub culling: bool,
     /// Whether neighbours share draw calls. It changes the cost, never the picture.
     pub batching: bool,
+    /// A texture that it draws to in place of the view. Its area is then a part of that.
+    pub target: Option<Target>,
+    /// Whether it takes four samples of each pixel, which smooths the edges of meshes and sprites.
+    pub msaa: bool,
+    /// Whether it and the corners of its sprites keep to whole pixels, for pixel art. A perspective
+    /// camera ignores this.
+    pub snap: bool,
 }
 
 /// The half-line under a pixel.
@@ -100,6 +107,9 @@ impl Camera {
             enabled: true,
             culling: true,
             batching: true,
+            target: None,
+            msaa: false,
+            snap: false,
         }
     }
 
@@ -165,7 +175,7 @@ impl Camera {
     pub(crate) fn view_projection(&self, viewport: &Viewport) -> Mat4 {
         let Self { near, far, .. } = *self;
         let scale = 2.0 * self.scale(viewport) / self.pixels(viewport).size().max(Vec2::ONE);
-        let shift = self.anchor * 2.0 - 1.0;
+        let shift = self.anchor_on_pixel(viewport) * 2.0 - 1.0;
         let (z, w) = match self.projection {
             Projection::Orthographic => {
                 (Vec4::Z / (far - near), Vec4::new(shift.x, shift.y, far / (far - near), 1.0))
@@ -177,7 +187,32 @@ impl Camera {
         };
         Mat4::from_cols(Vec4::X * scale.x, Vec4::Y * scale.y, z, w)
             * Mat4::from_quat(self.rotation.inverse())
-            * Mat4::from_translation(-self.position)
+            * Mat4::from_translation(-self.snapped_position(viewport))
+    }
+
+    pub(crate) fn snaps(&self) -> bool {
+        self.snap && self.projection == Projection::Orthographic
+    }
+
+    /// If the camera did not snap too, still sprites would move a pixel in different frames.
+    fn snapped_position(&self, viewport: &Viewport) -> Vec3 {
+        let snapped =
+            (self.position.truncate() * self.scale(viewport)).round() / self.scale(viewport);
+        if self.snaps() && snapped.is_finite() {
+            snapped.extend(self.position.z)
+        } else {
+            self.position
+        }
+    }
+
+    /// An orthographic camera looks at a corner of a pixel, or whole coordinates would fall between
+    /// pixels in a view with an odd side. The spare pixel goes right, or below.
+    fn anchor_on_pixel(&self, viewport: &Viewport) -> Vec2 {
+        let size = self.pixels(viewport).size().max(Vec2::ONE);
+        let exact = self.anchor * size;
+        let corner = Vec2::new((exact.x - 0.5).ceil(), (exact.y + 0.5).floor());
+        let is_as_given = self.projection != Projection::Orthographic || corner == exact;
+        if is_as_given { self.anchor } else { corner / size }
     }
 
     /// The rectangle that the camera draws to, in whole pixels from the top left.
@@ -191,13 +226,14 @@ impl Camera {
     /// The pixels per unit that the camera would have if it were orthographic and at zoom 1.
     pub(crate) fn density(&self, viewport: &Viewport) -> f32 {
         let room = self.whole_area(viewport).size().max(Vec2::ONE);
-        self.fit.map_or(viewport.scale(), |fit| (room / fit).min_element())
+        let scale = self.target.map_or(viewport.scale(), |it| it.scale(viewport.scale()));
+        self.fit.map_or(scale, |fit| (room / fit).min_element())
     }
 
     fn whole_area(&self, viewport: &Viewport) -> Rect {
+        let size = self.target.map_or(viewport.pixels, |it| it.size(viewport.pixels)).as_vec2();
         let pixel = |share: Vec2| {
-            (Vec2::new(share.x, 1.0 - share.y).clamp(Vec2::ZERO, Vec2::ONE) * viewport.size())
-                .round()
+            (Vec2::new(share.x, 1.0 - share.y).clamp(Vec2::ZERO, Vec2::ONE) * size).round()
         };
         Rect::new(pixel(self.area.min), pixel(self.area.max))
     }
@@ -217,8 +253,9 @@ impl Camera {
 
     /// The pixel that the camera looks straight at.
     fn focus(&self, viewport: &Viewport) -> Vec2 {
-        let pixels = self.pixels(viewport);
-        pixels.min + pixels.size() * Vec2::new(self.anchor.x, 1.0 - self.anchor.y)
+        let (pixels, anchor) = (self.pixels(viewport), self.anchor_on_pixel(viewport));
+        let focus = pixels.min + pixels.size() * Vec2::new(anchor.x, 1.0 - anchor.y);
+        if self.projection == Projection::Orthographic { focus.round() } else { focus }
     }
 
     /// Pixels per unit. For a perspective camera, this is measured one unit ahead.

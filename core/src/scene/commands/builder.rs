@@ -147,6 +147,11 @@ impl<'a, const IS_NEW: bool> NodeBuilder<'a, IS_NEW> {
         self.set(Setting::Clip(rect.into()), None)
     }
 
+    /// See [`NodeEdit::numbers`](crate::NodeEdit::numbers).
+    pub fn numbers(self, numbers: glam::Vec4) -> Self {
+        self.set(Setting::Numbers(numbers.into()), None)
+    }
+
     /// See [`NodeEdit::tint`](crate::NodeEdit::tint).
     pub fn tint(self, tint: Color) -> Self {
         self.set(Setting::Tint(tint), None)

@@ -7,7 +7,7 @@ use frameweave_jobs::{Key, Workers};
 
 use crate::error::{Error, Result};
 use crate::id::NodeId;
-use crate::scene::drawable::{Instance, InstanceSet, Members};
+use crate::scene::drawable::{Batch, Instance, InstanceSet, Members};
 use crate::scene::{Scene, Slots};
 use crate::schedule::{Needs, Param, ResourceId, Source};
 
@@ -46,6 +46,28 @@ impl Batches<'_> {
         count: usize,
         instance: impl Fn(usize) -> Instance + Sync,
     ) -> Result<()> {
+        self.fill_as(false, node, count, instance)
+    }
+
+    /// As [`fill`](Self::fill), in a fixed step. Each instance is then drawn between its place in the
+    /// last step and this one, going by its index, as an [interpolated](crate::NodeEdit::interpolated)
+    /// node is. Outside a step it is a plain fill.
+    pub fn fill_interpolated(
+        &mut self,
+        node: NodeId,
+        count: usize,
+        instance: impl Fn(usize) -> Instance + Sync,
+    ) -> Result<()> {
+        self.fill_as(self.slots.in_step, node, count, instance)
+    }
+
+    fn fill_as(
+        &mut self,
+        is_blended: bool,
+        node: NodeId,
+        count: usize,
+        instance: impl Fn(usize) -> Instance + Sync,
+    ) -> Result<()> {
         let set = self.instance_sets.get_mut(&self.slots.living(node)?);
         let Some(InstanceSet { members: Members::Batch(batch), revision }) = set else {
             return Err(Error::NotABatch { node });
@@ -54,6 +76,7 @@ impl Batches<'_> {
             return Err(Error::TooManyInstances { count });
         }
         *revision += 1;
+        batch.set_blended(is_blended);
         batch.fill(self.workers, count, instance);
         Ok(())
     }
@@ -68,6 +91,18 @@ impl Scene {
         instance: impl Fn(usize) -> Instance + Sync,
     ) -> Result<()> {
         self.batches(Workers::SERIAL).fill(node, count, instance)
+    }
+
+    /// Calls `change` on each batch that is drawn between two steps.
+    pub(in crate::scene) fn for_each_blended(&mut self, mut change: impl FnMut(&mut Batch)) {
+        for InstanceSet { members, revision } in self.instance_sets.get_mut().values_mut() {
+            if let Members::Batch(batch) = members
+                && batch.is_blended
+            {
+                *revision += 1;
+                change(batch);
+            }
+        }
     }
 
     fn batches<'a>(&'a self, workers: Workers<'a>) -> Batches<'a> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::sprite::{pack_region, unpack_region};
 use super::{Mesh, Sprite};
 use crate::scene::hash::words::{Words, color_words, float_bits};
+use crate::scene::interpolation::between;
 use crate::scene::transform::Transform;
 
 /// One copy of a node's sprite or mesh, placed in that node's space. See
@@ -86,8 +87,23 @@ impl Instance {
 
     #[inline(always)]
     pub(crate) fn to_affine(self) -> Affine3A {
-        let rotation = Quat::from_array(self.rotation);
-        Transform { translation: self.position, rotation, scale: self.scale }.to_affine()
+        self.transform().to_affine()
+    }
+
+    /// `later`, but placed `fraction` of the way there from here.
+    pub(super) fn towards(self, later: Self, fraction: f32) -> Self {
+        let Transform { translation, rotation, scale } =
+            between(self.transform(), later.transform(), fraction);
+        Self { position: translation, rotation: rotation.to_array(), scale, ..later }
+    }
+
+    #[inline(always)]
+    fn transform(self) -> Transform {
+        Transform {
+            translation: self.position,
+            rotation: Quat::from_array(self.rotation),
+            scale: self.scale,
+        }
     }
 }
 

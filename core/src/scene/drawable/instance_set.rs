@@ -25,6 +25,14 @@ pub(crate) enum Members {
 pub(crate) struct Batch {
     pub(crate) instances: Vec<Instance>,
     bounds: Bounds,
+    /// Whether it is the slices of its node's sprite, which can then be pressed.
+    pub(crate) is_panel: bool,
+    /// Whether the last fixed step filled it, and asked for it to be drawn on its way from `previous`.
+    pub(crate) is_blended: bool,
+    pub(crate) previous: Vec<Instance>,
+    previous_bounds: Bounds,
+    /// The blend for this frame, or nothing.
+    blend: Vec<Instance>,
 }
 
 /// The bounding box of a batch's positions, and its largest scale.
@@ -46,6 +54,31 @@ pub(crate) struct Text {
 }
 
 impl Batch {
+    /// The instances as they are drawn.
+    pub(crate) fn drawn(&self) -> &[Instance] {
+        if self.is_blended && !self.blend.is_empty() { &self.blend } else { &self.instances }
+    }
+
+    /// Says whether the fill that follows is to be blended with the last step's.
+    pub(crate) fn set_blended(&mut self, is_blended: bool) {
+        if !std::mem::replace(&mut self.is_blended, is_blended) && is_blended {
+            std::mem::swap(&mut self.previous, &mut self.instances);
+            self.previous_bounds = self.bounds;
+        }
+        self.blend.clear();
+    }
+
+    /// An instance that the last step lacked is drawn as it is.
+    pub(crate) fn interpolate(&mut self, workers: Workers<'_>, fraction: f32) {
+        let Self { instances, previous, blend, .. } = self;
+        blend.resize(instances.len(), Instance::at(Vec3::ZERO));
+        workers.for_each((&instances[..], &mut blend[..]), CHUNK, |first, (instances, blend)| {
+            for ((&now, drawn), index) in instances.iter().zip(blend).zip(first..) {
+                *drawn = previous.get(index).map_or(now, |then| then.towards(now, fraction));
+            }
+        });
+    }
+
     pub(crate) fn fill(
         &mut self,
         workers: Workers<'_>,
@@ -63,7 +96,7 @@ impl Batch {
             })
         };
         let bounds = workers.reduce(&mut instances[..], CHUNK, fill, Bounds::and);
-        *self = Self { instances, bounds: bounds.unwrap_or_default() };
+        (self.instances, self.bounds) = (instances, bounds.unwrap_or_default());
     }
 }
 
@@ -131,7 +164,9 @@ impl InstanceSet {
     /// is the node's shape.
     pub(crate) fn cube(&self, own: Shape, world: Affine3A) -> Option<Vec4> {
         let (min, max) = match &self.members {
-            Members::Batch(Batch { bounds, .. }) => {
+            Members::Batch(batch) => {
+                let earlier = if batch.is_blended { batch.previous_bounds } else { Bounds::NONE };
+                let bounds = batch.bounds.and(earlier);
                 let (low, high) = own.extent()?;
                 let reach = low.abs().max(high.abs()).length() * bounds.scale.max_element();
                 (Vec3::from(bounds.min) - reach, Vec3::from(bounds.max) + reach)

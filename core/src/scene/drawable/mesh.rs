@@ -1,8 +1,9 @@
 //! Triangles with a colour or texture.
 
-use frameweave_render::{Blend, Color, Filter, Material, MeshId, TextureId, Wrap};
+use frameweave_render::{Blend, Color, Filter, Material, MaterialId, MeshId, TextureId, Wrap};
 use serde::{Deserialize, Serialize};
 
+use super::switches::Switches;
 use crate::scene::hash::words::{Words, color_words};
 
 /// Geometry from [`Meshes`](crate::Meshes), with a surface. It is lit, and tested for depth.
@@ -22,8 +23,9 @@ pub struct Mesh {
     pub(super) color: Color,
     blend: Blend,
     sampler: Sampler,
-    unlit: bool,
-    two_sided: bool,
+    /// Whether it is two-sided, and whether it is unlit.
+    switches: Switches,
+    pub(super) material: MaterialId,
 }
 
 impl Mesh {
@@ -35,8 +37,8 @@ impl Mesh {
             color: Color::WHITE,
             blend: Blend::Opaque,
             sampler: Sampler::new(Filter::Linear, [Wrap::Repeat; 2]),
-            unlit: false,
-            two_sided: false,
+            switches: Switches::default(),
+            material: MaterialId::PLAIN,
         }
     }
 
@@ -69,12 +71,22 @@ impl Mesh {
 
     /// Whether it ignores the scene's light.
     pub fn unlit(self, unlit: bool) -> Self {
-        Self { unlit, ..self }
+        Self { switches: (self.is_two_sided(), unlit).into(), ..self }
     }
 
     /// Whether its triangles show from behind too. Their front is where they wind anticlockwise.
     pub fn two_sided(self, two_sided: bool) -> Self {
-        Self { two_sided, ..self }
+        Self { switches: (two_sided, self.is_unlit()).into(), ..self }
+    }
+
+    /// The shader that it is drawn with, which gets its colour after the light.
+    pub fn material(self, material: MaterialId) -> Self {
+        Self { material, ..self }
+    }
+
+    /// The shader that it is drawn with.
+    pub fn get_material(&self) -> MaterialId {
+        self.material
     }
 
     /// Its triangles.
@@ -109,22 +121,23 @@ impl Mesh {
 
     /// Whether it ignores the scene's light.
     pub fn is_unlit(&self) -> bool {
-        self.unlit
+        self.switches.get().1
     }
 
     /// Whether its triangles show from behind too.
     pub fn is_two_sided(&self) -> bool {
-        self.two_sided
+        self.switches.get().0
     }
 
     #[inline]
-    pub(super) fn material(&self, tint: Color) -> Material {
+    pub(super) fn draw_state(&self, tint: Color) -> Material {
         let fades = self.blend == Blend::Opaque && (self.color * tint).alpha() < 1.0;
         let blend = if fades { Blend::Alpha } else { self.blend };
         Material::mesh(self.geometry, self.texture, blend, self.sampler.filter())
             .wrapped(self.sampler.wrap())
-            .unlit(self.unlit)
-            .two_sided(self.two_sided)
+            .unlit(self.is_unlit())
+            .two_sided(self.is_two_sided())
+            .shaded(self.material)
     }
 }
 
@@ -133,11 +146,22 @@ impl Words for Mesh {
 
     #[inline]
     fn words(&self) -> Self::Row {
-        let Self { geometry, texture, color, blend, sampler, unlit, two_sided } = *self;
+        let Self { geometry, texture, color, blend, sampler, switches, material } = *self;
         let [red_green, blue_alpha] = color_words(color);
-        let sides = u8::from(unlit) << 1 | u8::from(two_sided);
-        let switches = u32::from_le_bytes([b'M', blend as u8, sampler.0, sides]);
-        [switches, texture.bits(), geometry.bits(), red_green, blue_alpha, 0, 0, 0, 0, 0]
+
+        let switches = u32::from_le_bytes([b'M', blend as u8, sampler.0, switches.0]);
+        [
+            switches,
+            texture.bits(),
+            geometry.bits(),
+            red_green,
+            blue_alpha,
+            material.bits().into(),
+            0,
+            0,
+            0,
+            0,
+        ]
     }
 }
 

@@ -5,10 +5,13 @@ pub(crate) mod draw_key;
 mod instance;
 mod instance_set;
 mod mesh;
+mod nine_slice;
+pub(super) mod numbers;
 mod outline;
 mod sprite;
+mod switches;
 
-use frameweave_render::{Color, Glyph, Look, Material, Quad, math};
+use frameweave_render::{Color, Glyph, Look, Material, MaterialId, Quad, math};
 use glam::{Affine3A, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
@@ -39,8 +42,8 @@ pub(crate) const NO_QUAD: Quad = Quad { x: Vec3::ZERO, y: Vec3::ZERO, origin: Ve
 
 impl Shape {
     #[inline]
-    pub(crate) fn of_glyph(glyph: &Glyph) -> Self {
-        Self::Sprite(Sprite::of_glyph(glyph))
+    pub(crate) fn of_glyph(glyph: &Glyph, material: MaterialId) -> Self {
+        Self::Sprite(Sprite::of_glyph(glyph).material(material))
     }
 
     /// The shape's quad in world space, as the GPU takes it, and its bounding cube as a centre and
@@ -67,7 +70,8 @@ impl Shape {
     #[inline]
     pub(crate) fn look(&self, tint: Color) -> Look {
         match self {
-            Self::Sprite(sprite) => Look { color: sprite.color * tint, region: sprite.region },
+            Self::Sprite(sprite) => Look { color: sprite.color * tint, region: sprite.region }
+                .of_texture(sprite.texture),
             Self::Mesh(mesh) => Look { color: mesh.color * tint, region: [0; 4] },
             Self::Empty => Look { color: tint, region: [0; 4] },
         }
@@ -78,9 +82,10 @@ impl Shape {
     #[inline]
     pub(crate) fn material(&self, tint: Color, world: impl FnOnce() -> Affine3A) -> Material {
         match self {
-            Self::Sprite(sprite) => Material::sprite(sprite.texture, sprite.blend, sprite.filter),
+            Self::Sprite(sprite) => Material::sprite(sprite.texture, sprite.blend, sprite.filter)
+                .shaded(sprite.material),
             Self::Mesh(mesh) => {
-                mesh.material(tint).mirrored(math::affine_determinant(world()) < 0.0)
+                mesh.draw_state(tint).mirrored(math::affine_determinant(world()) < 0.0)
             }
             Self::Empty => Material::default(),
         }

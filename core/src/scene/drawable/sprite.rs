@@ -1,10 +1,11 @@
 //! Textured rectangles.
 
-use frameweave_render::{Blend, Color, Filter, Glyph, TextureId};
+use frameweave_render::{Blend, Color, Filter, Glyph, MaterialId, TextureId};
 use glam::{BVec2, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::Outline;
+use super::switches::Switches;
 use crate::scene::camera::Rect;
 use crate::scene::hash::words::{Words, color_words, float_bits};
 
@@ -28,11 +29,13 @@ pub struct Sprite {
     pub(super) texture: TextureId,
     /// The size and anchor with any flip already applied, so that drawing need not read `flipped`.
     pub(super) outline: Outline,
-    flipped: BVec2,
+    flipped: Switches,
     pub(super) color: Color,
     pub(super) region: [u16; 4],
     pub(super) blend: Blend,
     pub(super) filter: Filter,
+    #[serde(default)]
+    pub(super) material: MaterialId,
 }
 
 impl Sprite {
@@ -42,11 +45,12 @@ impl Sprite {
         Self {
             texture,
             outline: Outline { size, anchor: Vec2::splat(0.5) },
-            flipped: BVec2::FALSE,
+            flipped: Switches::default(),
             color: Color::WHITE,
             region: [0; 4],
             blend: Blend::Alpha,
             filter: Filter::Linear,
+            material: MaterialId::PLAIN,
         }
     }
 
@@ -57,7 +61,7 @@ impl Sprite {
 
     /// Its width and height.
     pub fn size(self, size: Vec2) -> Self {
-        let size = Vec2::select(self.flipped, -size, size);
+        let size = Vec2::select(self.flips(), -size, size);
         Self { outline: Outline { size, ..self.outline }, ..self }
     }
 
@@ -68,7 +72,7 @@ impl Sprite {
 
     /// The point that lies on the node, from (0, 0) at the bottom left to (1, 1).
     pub fn anchor(self, anchor: Vec2) -> Self {
-        let anchor = Vec2::select(self.flipped, 1.0 - anchor, anchor);
+        let anchor = Vec2::select(self.flips(), 1.0 - anchor, anchor);
         Self { outline: Outline { anchor, ..self.outline }, ..self }
     }
 
@@ -81,12 +85,12 @@ impl Sprite {
     /// Whether the picture is mirrored left to right, and top to bottom. The rectangle stays put.
     pub fn flip(self, x: bool, y: bool) -> Self {
         let flipped = BVec2::new(x, y);
-        let (turns, Outline { size, anchor }) = (flipped ^ self.flipped, self.outline);
+        let (turns, Outline { size, anchor }) = (flipped ^ self.flips(), self.outline);
         let outline = Outline {
             size: Vec2::select(turns, -size, size),
             anchor: Vec2::select(turns, 1.0 - anchor, anchor),
         };
-        Self { outline, flipped, ..self }
+        Self { outline, flipped: (x, y).into(), ..self }
     }
 
     /// How it mixes with what is behind it. The default is [`Blend::Alpha`].
@@ -99,6 +103,17 @@ impl Sprite {
         Self { filter, ..self }
     }
 
+    /// The shader that it is drawn with.
+    pub fn material(self, material: MaterialId) -> Self {
+        Self { material, ..self }
+    }
+
+    /// The shader that it is drawn with.
+    #[inline]
+    pub fn get_material(&self) -> MaterialId {
+        self.material
+    }
+
     /// Its texture.
     #[inline]
     pub fn texture(&self) -> TextureId {
@@ -108,7 +123,7 @@ impl Sprite {
     /// Its width and height, whether or not it is flipped.
     #[inline]
     pub fn get_size(&self) -> Vec2 {
-        Vec2::select(self.flipped, -self.outline.size, self.outline.size)
+        Vec2::select(self.flips(), -self.outline.size, self.outline.size)
     }
 
     /// The colour that multiplies its texture.
@@ -120,7 +135,7 @@ impl Sprite {
     /// The point that lies on the node. A flip may round its last bits.
     #[inline]
     pub fn get_anchor(&self) -> Vec2 {
-        Vec2::select(self.flipped, 1.0 - self.outline.anchor, self.outline.anchor)
+        Vec2::select(self.flips(), 1.0 - self.outline.anchor, self.outline.anchor)
     }
 
     /// The corner and size of the texels that it shows, or `None` for the whole texture.
@@ -132,7 +147,7 @@ impl Sprite {
     /// Whether it is mirrored left to right, and top to bottom.
     #[inline]
     pub fn get_flip(&self) -> (bool, bool) {
-        (self.flipped.x, self.flipped.y)
+        self.flipped.get()
     }
 
     /// How it mixes with what is behind it.
@@ -145,6 +160,12 @@ impl Sprite {
     #[inline]
     pub fn get_filter(&self) -> Filter {
         self.filter
+    }
+
+    #[inline]
+    fn flips(&self) -> BVec2 {
+        let (x, y) = self.flipped.get();
+        BVec2::new(x, y)
     }
 
     /// The sprite that draws a glyph, anchored at its bottom left.
@@ -184,11 +205,11 @@ impl Words for Sprite {
             region,
             blend,
             filter,
+            material,
         } = *self;
         let [a, b, c, d] = [size.x, size.y, anchor.x, anchor.y].map(float_bits);
         let ([e, f], [g, h]) = (color_words(color), bytemuck::cast::<_, [u32; 2]>(region));
-        let switches =
-            u32::from_le_bytes([b'S', blend as u8, filter as u8, flipped.bitmask() as u8]);
-        [switches, texture.bits(), a, b, c, d, e, f, g, h]
+        let switches = u32::from_le_bytes([b'S', blend as u8, filter as u8, flipped.0]);
+        [switches, texture.bits() ^ u32::from(material.bits()) << 24, a, b, c, d, e, f, g, h]
     }
 }

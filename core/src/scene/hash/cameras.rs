@@ -36,6 +36,9 @@ fn hash_camera(camera: &Camera, hasher: &mut StateHasher) {
         enabled,
         culling,
         batching,
+        target,
+        msaa,
+        snap,
     } = *camera;
     let field_of_view = match projection {
         Projection::Orthographic => None,
@@ -46,4 +49,7 @@ fn hash_camera(camera: &Camera, hasher: &mut StateHasher) {
     (field_of_view, [zoom, near, far].map(float_bits)).hash(hasher);
     ([area.min, area.max, anchor].map(point), fit.map(point)).hash(hasher);
     (background, mask, order, enabled, culling, batching).hash(hasher);
+    if (target, msaa, snap) != Default::default() {
+        (target, msaa, snap).hash(hasher);
+    }
 }

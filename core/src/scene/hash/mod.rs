@@ -118,7 +118,9 @@ impl Scene {
         scope: HashScope,
         workers: Workers<'_>,
     ) -> u64 {
-        self.columns.hash(columns, &self.slots, scope, workers)
+        let has_numbers = columns == Columns::APPEARANCE;
+        let numbers = if has_numbers { self.numbers.hash(&self.slots, workers) } else { 0 };
+        self.columns.hash(columns, &self.slots, scope, workers).wrapping_add(numbers)
     }
 
     /// Which nodes have which types of behaviour. A type counts by its place among those in use,
@@ -167,7 +169,13 @@ impl Scene {
                 slot.hash(&mut hasher);
                 match &set.members {
                     Members::Text(text) => text.label.hash_contents(&mut hasher),
-                    Members::Batch(batch) => hasher.write_u64(hash_all(&batch.instances, workers)),
+                    Members::Batch(batch) => {
+                        hasher.write_u64(hash_all(&batch.instances, workers));
+                        batch
+                            .is_blended
+                            .then(|| hasher.write_u64(hash_all(&batch.previous, workers)));
+                        batch.is_panel.then(|| hasher.write_u8(1));
+                    }
                 }
                 hasher.finish()
             });

@@ -103,9 +103,14 @@ impl FileNodes {
             require(types.insert(Arc::as_ptr(&store.ops)), "a type of behaviour comes twice")?;
             saved.stores.push(store);
         }
-        let Extras { labels, batches, clips } = &extras;
-        let mut with_extras = labels.keys().chain(batches.keys()).chain(clips.keys());
-        require(with_extras.all(|&index| saved.has(index)), "a label, batch or clip has no node")?;
+        let Extras { labels, batches, clips, numbers, panels } = &extras;
+        let mut with_extras = labels
+            .keys()
+            .chain(batches.keys())
+            .chain(clips.keys())
+            .chain(panels)
+            .chain(numbers.iter().map(|it| &it.0));
+        require(with_extras.all(|&index| saved.has(index)), "a part of a look has no node")?;
         require(
             batches.values().all(|it| it.len() <= Scene::MAX_INSTANCES),
             "a batch is too long",

@@ -62,6 +62,11 @@ pub(crate) struct Extras {
     pub(super) labels: BTreeMap<u32, Label>,
     pub(super) batches: BTreeMap<u32, Vec<Instance>>,
     pub(super) clips: BTreeMap<u32, Rect>,
+    #[serde(default)]
+    pub(super) numbers: Vec<(u32, [f32; 4])>,
+    /// The batches that are the slices of a sprite.
+    #[serde(default)]
+    pub(super) panels: Vec<u32>,
 }
 
 impl Links {
@@ -212,11 +217,18 @@ impl Scene {
                     _ = extras.labels.insert(index, it.label.clone())
                 }
                 (Some(index), Members::Batch(it)) => {
-                    _ = extras.batches.insert(index, it.instances.clone())
+                    extras.panels.extend(it.is_panel.then_some(index));
+                    extras.batches.insert(index, it.instances.clone());
                 }
                 (None, _) => {}
             }
         }
+        let with_numbers = self.numbers.set_slots(&self.slots);
+        extras.numbers.extend(
+            with_numbers.filter_map(|slot| {
+                Some((index_of(&(slot as u32))?, self.numbers.get(slot).into()))
+            }),
+        );
         extras
             .clips
             .extend(self.clips.rects.iter().filter_map(|(slot, &it)| Some((index_of(slot)?, it))));

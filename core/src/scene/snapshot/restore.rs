@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use frameweave_jobs::Workers;
+use glam::Vec4;
 
 use super::nodes::{Changes, EVERYTHING, Extras, LINKS, SavedNodes, merged};
 use crate::id::{NodeIndex, NodeKind};
@@ -186,13 +187,19 @@ impl Scene {
         SavedPlace { parent: parent.unwrap_or(NONE), ..place }
     }
 
-    fn restore_extras(&mut self, Extras { labels, batches, clips }: &Extras) {
+    fn restore_extras(&mut self, Extras { labels, batches, clips, numbers, panels }: &Extras) {
         let simulated = |slot: &u32| {
             Some(self.slots.id(*slot)).filter(|node| !node.is_cosmetic()).map(|node| (*slot, node))
         };
         let with_members =
             Vec::from_iter(self.instance_sets.get_mut().keys().filter_map(simulated));
         let with_clips = Vec::from_iter(self.clips.rects.keys().filter_map(simulated));
+        let with_numbers =
+            self.numbers.set_slots(&self.slots).filter_map(|it| simulated(&(it as u32)));
+        Vec::from_iter(with_numbers)
+            .into_iter()
+            .for_each(|(slot, _)| self.set_numbers(slot, Vec4::ZERO));
+        numbers.iter().for_each(|&(index, it)| _ = self.edit_saved(index).numbers(it.into()));
         for (slot, node) in with_members {
             if !labels.contains_key(&node.index.0) && !batches.contains_key(&node.index.0) {
                 self.set_members(slot, None);
@@ -205,7 +212,7 @@ impl Scene {
         for (&index, instances) in batches {
             let node = self.edit_saved(index).change(|scene, slot| {
                 let members = scene.instance_sets.get_mut().get(&slot).map(|set| &set.members);
-                if !matches!(members, Some(Members::Batch(_))) {
+                if !matches!(members, Some(Members::Batch(Batch { is_panel: false, .. }))) {
                     scene.set_members(slot, Some(Members::Batch(Batch::default())));
                 }
             });
@@ -213,6 +220,7 @@ impl Scene {
             self.fill_batch(node, instances.len(), |it| instances[it])
                 .expect("it is a batch that fits");
         }
+        panels.iter().for_each(|&index| _ = self.edit_saved(index).change(Scene::mark_as_panel));
     }
 
     fn edit_saved(&mut self, index: u32) -> NodeEdit<'_> {

@@ -139,6 +139,21 @@ impl<'a> NodeMut<'a> {
         self.restyle::<Style>(|style| style.tint != tint).tint = tint;
     }
 
+    /// See [`NodeEdit::numbers`](crate::NodeEdit::numbers).
+    #[inline]
+    pub fn set_numbers(&mut self, numbers: glam::Vec4) {
+        let (all, slot) = (&self.row.scene().numbers, self.row.slot() as usize);
+        self.restyle::<Shape>(|_| !all.are(slot, numbers));
+        all.set(slot, numbers);
+    }
+
+    /// What it gives its material.
+    #[inline]
+    pub fn numbers(&self) -> glam::Vec4 {
+        self.read::<Shape>("APPEARANCE");
+        self.row.scene().numbers.get(self.row.slot() as usize)
+    }
+
     /// See [`NodeEdit::visible`](crate::NodeEdit::visible).
     #[inline]
     pub fn set_visible(&mut self, visible: bool) {

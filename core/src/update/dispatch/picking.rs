@@ -39,6 +39,7 @@ pub(super) fn hits(
     let extents = match scene.instance_sets.borrow().get(&(slot as u32)).map(|set| &set.members) {
         None => [shape, None],
         Some(Members::Text(text)) => [shape, Some(text.extent)],
+        Some(Members::Batch(batch)) if batch.is_panel => [shape, None],
         Some(Members::Batch(_)) => return false,
     };
     let world = scene.drawn_worlds()[slot].unpack();
@@ -57,7 +58,10 @@ fn slot_of(scene: &Scene, node: NodeId) -> usize {
 
 fn cameras_of(scene: &Scene, slot: usize) -> impl Iterator<Item = ((i32, u64), &Camera)> {
     let style = scene.inherited[slot];
-    scene.cameras.enabled().filter(move |(_, camera)| style.shows_in(camera.mask))
+    scene
+        .cameras
+        .enabled()
+        .filter(move |(_, camera)| style.shows_in(camera.mask) && camera.target.is_none())
 }
 
 /// The distance along the ray to its first hit on a box, which is given in the node's local space.

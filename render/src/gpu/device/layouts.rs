@@ -2,12 +2,16 @@
 
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-/// The layouts of bind groups 0, 1 and 2 in `bindings.wgsl`.
-#[derive(Debug)]
+use crate::{Materials, TextureId};
+
+/// The layouts of the bind groups in `bindings.wgsl` and `material.wgsl`.
+#[derive(Clone, Debug)]
 pub(crate) struct Layouts {
     pub(crate) view: wgpu::BindGroupLayout,
     pub(crate) segment: wgpu::BindGroupLayout,
     pub(crate) texture: wgpu::BindGroupLayout,
+    pub(crate) texture_set: wgpu::BindGroupLayout,
+    pub(crate) material: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
@@ -20,10 +24,24 @@ impl Layouts {
             multisampled: false,
         };
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let uniform = buffer(BufferBindingType::Uniform);
+        let with_textures = |stages, first: [_; 3], count| {
+            layout(stages, &[&first[..], &vec![texture; count]].concat())
+        };
         Self {
-            view: layout(ShaderStages::VERTEX_FRAGMENT, &[buffer(BufferBindingType::Uniform)]),
-            segment: layout(ShaderStages::VERTEX, &[storage; 3]),
-            texture: layout(ShaderStages::VERTEX_FRAGMENT, &[texture, sampler, sampler]),
+            view: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform]),
+            segment: layout(ShaderStages::VERTEX, &[storage; 4]),
+            texture: with_textures(ShaderStages::VERTEX_FRAGMENT, [uniform, sampler, sampler], 1),
+            texture_set: with_textures(
+                ShaderStages::VERTEX_FRAGMENT,
+                [uniform, sampler, sampler],
+                TextureId::PER_DRAW,
+            ),
+            material: with_textures(
+                ShaderStages::FRAGMENT,
+                [uniform, uniform, sampler],
+                Materials::TEXTURES,
+            ),
         }
     }
 }

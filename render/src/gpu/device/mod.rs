@@ -164,10 +164,10 @@ impl Gpu {
     }
 
     /// Makes a bind group of `resources`, numbered in order from 0.
-    pub(crate) fn bind<const N: usize>(
+    pub(crate) fn bind<'a>(
         &self,
         layout: &wgpu::BindGroupLayout,
-        resources: [wgpu::BindingResource<'_>; N],
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
@@ -181,16 +181,33 @@ impl Gpu {
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-        })
+        self.device.create_texture(&texture_descriptor(size, format, usage))
+    }
+
+    /// A buffer of uniforms that holds `value`.
+    pub(crate) fn uniforms<T: bytemuck::Pod>(&self, value: T) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let buffer = self.buffer("uniforms", size_of::<T>() as u64, usage);
+        self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&value));
+        buffer
+    }
+}
+
+/// One level with one sample.
+pub(crate) fn texture_descriptor(
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
     }
 }
 

@@ -1,24 +1,52 @@
-//! One frame's target, and the render passes on it. Views share a render pass where they can.
+//! One picture, and the render passes on it. Views share a render pass where they can.
 
 use frameweave_jobs::contain_panic;
 use glam::UVec2;
 use wgpu::{LoadOp, StoreOp};
 
+use super::pipeline::Attachments;
 use crate::gpu::device::Gpu;
+use crate::gpu::upload::bindings::{Bound, size_of_view};
 use crate::raw::{InsertedPass, PassContext, PassPlace, Passes};
 use crate::{Area, Color, Error, Result, View};
 
 /// A render pass that is being recorded.
 pub(super) struct OpenRenderPass {
     pub(super) pass: wgpu::RenderPass<'static>,
-    pub(super) has_depth: bool,
+    pub(super) attachments: Attachments,
+}
+
+/// A texture to draw on.
+#[derive(Clone, Debug)]
+pub(super) struct Sheet {
+    pub(super) view: wgpu::TextureView,
+    pub(super) format: wgpu::TextureFormat,
+    /// `None` if shaders cannot read it.
+    pub(super) group: Option<wgpu::BindGroup>,
+}
+
+impl Sheet {
+    pub(super) fn of(texture: &wgpu::Texture, format: wgpu::TextureFormat) -> Self {
+        let view = wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() };
+        Self { view: texture.create_view(&view), format, group: None }
+    }
+
+    pub(super) fn attachments(&self, has_depth: bool) -> Attachments {
+        Attachments { format: self.format, samples: self.view.texture().sample_count(), has_depth }
+    }
+}
+
+impl From<Bound> for Sheet {
+    fn from(Bound { view, group }: Bound) -> Self {
+        Self { format: view.texture().format(), view, group: Some(group) }
+    }
 }
 
 pub(super) struct Canvas<'a> {
     gpu: &'a Gpu,
     encoder: &'a mut wgpu::CommandEncoder,
-    target: wgpu::TextureView,
-    format: wgpu::TextureFormat,
+    /// The picture so far.
+    pub(super) sheet: Sheet,
     pub(super) whole: Area,
     /// The colour that the first render pass will clear to. It is `None` once that pass has begun.
     clear: Option<Color>,
@@ -28,19 +56,12 @@ pub(super) struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(
-        gpu: &'a Gpu,
-        encoder: &'a mut wgpu::CommandEncoder,
-        texture: &wgpu::Texture,
-        format: wgpu::TextureFormat,
-    ) -> Self {
-        let view = wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() };
+    pub(super) fn new(gpu: &'a Gpu, encoder: &'a mut wgpu::CommandEncoder, sheet: Sheet) -> Self {
         Self {
             gpu,
             encoder,
-            target: texture.create_view(&view),
-            format,
-            whole: Area { min: UVec2::ZERO, max: UVec2::new(texture.width(), texture.height()) },
+            whole: Area { min: UVec2::ZERO, max: size_of_view(&sheet.view) },
+            sheet,
             clear: Some(Color::TRANSPARENT),
             open: None,
             outcome: Ok(()),
@@ -61,9 +82,15 @@ impl<'a> Canvas<'a> {
     }
 
     /// Returns the open render pass, beginning one if needed. With `depth`, it always begins a new
-    /// one, which clears that depth texture.
-    pub(super) fn render_pass(&mut self, depth: Option<&wgpu::TextureView>) -> &mut OpenRenderPass {
-        self.open.take_if(|_| depth.is_some());
+    /// one, which clears that depth texture. With `samples` it draws on those, and resolves them.
+    pub(super) fn render_pass(
+        &mut self,
+        depth: Option<&wgpu::TextureView>,
+        samples: Option<&Sheet>,
+    ) -> &mut OpenRenderPass {
+        self.open
+            .take_if(|open| depth.is_some() || samples.is_some() || open.attachments.samples > 1);
+        let drawn = samples.unwrap_or(&self.sheet);
         self.open.get_or_insert_with(|| {
             let load = self.clear.take().map_or(LoadOp::Load, |color| {
                 let [r, g, b, a] = color.linear().map(f64::from);
@@ -72,9 +99,9 @@ impl<'a> Canvas<'a> {
             let pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some("views"),
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: &self.target,
+                    view: &drawn.view,
                     depth_slice: None,
-                    resolve_target: None,
+                    resolve_target: samples.map(|_| &self.sheet.view),
                     ops: wgpu::Operations { load, store: StoreOp::Store },
                 })],
                 depth_stencil_attachment: depth.map(|view| {
@@ -89,7 +116,35 @@ impl<'a> Canvas<'a> {
                 }),
                 ..Default::default()
             });
-            OpenRenderPass { pass: pass.forget_lifetime(), has_depth: depth.is_some() }
+            OpenRenderPass {
+                pass: pass.forget_lifetime(),
+                attachments: drawn.attachments(depth.is_some()),
+            }
+        })
+    }
+
+    /// Whether nothing but the colour to clear to has been drawn.
+    pub(super) fn is_blank(&self) -> bool {
+        self.clear.is_some()
+    }
+
+    /// Finishes the picture so far, and begins a pass that replaces all of `other`.
+    pub(super) fn pass_over(&mut self, other: &Sheet) -> wgpu::RenderPass<'_> {
+        self.end_render_pass();
+        let ops = wgpu::Operations {
+            load: LoadOp::Clear(wgpu::Color::TRANSPARENT),
+            store: StoreOp::Store,
+        };
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &other.view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        };
+        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("effect"),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
         })
     }
 
@@ -135,8 +190,8 @@ impl<'a> Canvas<'a> {
                 device,
                 queue,
                 encoder: &mut encoder,
-                target: &self.target,
-                format: self.format,
+                target: &self.sheet.view,
+                format: self.sheet.format,
                 size: self.whole.max,
                 view_projection: view.map(|view| view.view_projection),
                 area: view.map_or(self.whole, |view| view.area.within(self.whole)),
@@ -154,7 +209,7 @@ impl<'a> Canvas<'a> {
     /// Ends the open render pass. If the target is not cleared yet, an empty pass clears it first.
     fn end_render_pass(&mut self) {
         if self.clear.is_some() {
-            self.render_pass(None);
+            self.render_pass(None, None);
         }
         self.open = None;
     }

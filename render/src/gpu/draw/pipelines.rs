@@ -8,16 +8,33 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread::{self, JoinHandle};
 
-use super::pipeline::{PipelineKey, PipelineMaker};
-use crate::Backend;
-use crate::gpu::device::Gpu;
+use super::pipeline::{Attachments, PipelineKey, PipelineMaker};
+use crate::{Backend, MaterialId};
 
-type Slot = Arc<OnceLock<wgpu::RenderPipeline>>;
+/// A pipeline, and all that it takes to make it.
+#[derive(Debug)]
+struct Order {
+    key: PipelineKey,
+    source: Option<Arc<str>>,
+    made: OnceLock<wgpu::RenderPipeline>,
+}
+
+impl Order {
+    fn wait(&self, maker: &PipelineMaker) -> &wgpu::RenderPipeline {
+        self.made.get_or_init(|| maker.make(self.key, self.source.as_deref()))
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Pipelines {
     maker: Arc<PipelineMaker>,
-    slots: HashMap<PipelineKey, Slot>,
+    sources: HashMap<MaterialId, Arc<str>>,
+    orders: HashMap<PipelineKey, Arc<Order>>,
+    /// Those of shaders that have been replaced, which draw until their successors are ready.
+    outdated: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    /// Those for which the likely pipelines have been ordered.
+    expected: Vec<Attachments>,
+    is_for_a_window: bool,
     compiler: Option<Compiler>,
     /// Whether the frame being drawn waits for what it lacks, as the first one does.
     must_be_whole: bool,
@@ -25,7 +42,7 @@ pub(crate) struct Pipelines {
 
 #[derive(Debug)]
 struct Compiler {
-    queue: mpsc::Sender<(PipelineKey, Slot)>,
+    queue: mpsc::Sender<Arc<Order>>,
     /// It guards no other data.
     is_cancelled: Arc<AtomicBool>,
     thread: JoinHandle<()>,
@@ -33,13 +50,14 @@ struct Compiler {
 
 impl Compiler {
     fn start(maker: Arc<PipelineMaker>) -> Option<Self> {
-        let (queue, wanted) = mpsc::channel::<(PipelineKey, Slot)>();
+        let (queue, orders) = mpsc::channel::<Arc<Order>>();
         let is_cancelled = Arc::<AtomicBool>::default();
         let flag = is_cancelled.clone();
         let compile = move || {
-            for (key, slot) in wanted.iter().take_while(|_| !flag.load(Relaxed)) {
-                slot.get_or_init(|| maker.make(key));
-            }
+            orders
+                .iter()
+                .take_while(|_| !flag.load(Relaxed))
+                .for_each(|order| _ = order.wait(&maker));
         };
         let thread = thread::Builder::new().name("pipelines".into()).spawn(compile).ok()?;
         Some(Self { queue, is_cancelled, thread })
@@ -47,18 +65,22 @@ impl Compiler {
 }
 
 impl Pipelines {
-    pub(super) fn new(gpu: &Gpu, maker: PipelineMaker, is_for_a_window: bool) -> Self {
+    pub(super) fn new(maker: PipelineMaker, is_for_a_window: bool) -> Self {
         let maker = Arc::new(maker);
         // GL has one context, for which a second thread would only make this one wait.
-        let has_thread = is_for_a_window && gpu.backend != Backend::Gl;
+        let has_thread = is_for_a_window && maker.gpu.backend != Backend::Gl;
         let compiler = has_thread.then(|| Compiler::start(maker.clone())).flatten();
-        let mut pipelines =
-            Self { maker, slots: HashMap::new(), compiler, must_be_whole: !has_thread };
-        if is_for_a_window {
-            PipelineKey::likely().for_each(|key| _ = pipelines.get(key));
+        let (sources, orders, outdated, expected) = Default::default();
+        Self {
+            maker,
+            sources,
+            orders,
+            outdated,
+            expected,
+            is_for_a_window,
+            compiler,
+            must_be_whole: true,
         }
-        pipelines.complete_next_frame();
-        pipelines
     }
 
     pub(crate) fn complete_next_frame(&mut self) {
@@ -69,18 +91,58 @@ impl Pipelines {
         self.must_be_whole = false;
     }
 
+    /// Takes a material's first shader, or a new one.
+    pub(crate) fn set_shader(&mut self, shader: MaterialId, source: &Arc<str>) {
+        self.sources.insert(shader, source.clone());
+        let old = Vec::from_iter(self.orders.extract_if(|key, _| key.shader == shader));
+        self.outdated
+            .extend(old.iter().filter_map(|(key, order)| Some((*key, order.made.get()?.clone()))));
+        let likely =
+            Vec::from_iter(self.expected.iter().flat_map(|&it| PipelineKey::likely(shader, it)));
+        old.into_iter().map(|(key, _)| key).chain(likely).for_each(|key| self.prepare(key));
+    }
+
+    /// Says that views are drawn with these attachments.
+    pub(super) fn expect(&mut self, attachments: Attachments) {
+        if self.is_for_a_window && !self.expected.contains(&attachments) {
+            self.expected.push(attachments);
+            let shaders =
+                Vec::from_iter([MaterialId::PLAIN].into_iter().chain(self.sources.keys().copied()));
+            let keys =
+                shaders.into_iter().flat_map(|shader| PipelineKey::likely(shader, attachments));
+            keys.for_each(|key| self.prepare(key));
+        }
+    }
+
+    /// In a window, has a pipeline made ahead of need.
+    pub(super) fn prepare(&mut self, key: PipelineKey) {
+        if self.is_for_a_window {
+            self.order(key);
+            _ = self.compiler.is_none().then(|| self.orders[&key].wait(&self.maker));
+        }
+    }
+
     /// `None` while it is being compiled.
     pub(super) fn get(&mut self, key: PipelineKey) -> Option<&wgpu::RenderPipeline> {
-        let compiler = self.compiler.as_ref().filter(|_| !self.must_be_whole);
-        let slot = self.slots.entry(key).or_insert_with(|| {
-            let slot = Slot::default();
-            compiler.iter().for_each(|it| _ = it.queue.send((key, slot.clone())));
-            slot
-        });
-        match compiler {
-            Some(_) => slot.get(),
-            None => Some(slot.get_or_init(|| self.maker.make(key))),
+        if self.compiler.is_none() || self.must_be_whole {
+            return Some(self.wait_for(key));
         }
+        self.order(key);
+        self.orders[&key].made.get().or_else(|| self.outdated.get(&key))
+    }
+
+    pub(super) fn wait_for(&mut self, key: PipelineKey) -> &wgpu::RenderPipeline {
+        self.order(key);
+        self.orders[&key].wait(&self.maker)
+    }
+
+    fn order(&mut self, key: PipelineKey) {
+        self.orders.entry(key).or_insert_with(|| {
+            let source = self.sources.get(&key.shader).cloned();
+            let order = Arc::new(Order { key, source, made: OnceLock::new() });
+            self.compiler.iter().for_each(|compiler| _ = compiler.queue.send(order.clone()));
+            order
+        });
     }
 }
 

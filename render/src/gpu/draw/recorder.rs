@@ -3,20 +3,18 @@
 use std::mem::replace;
 
 use super::canvas::OpenRenderPass;
-use super::pipeline::{DrawKind, PipelineKey};
-use super::pipelines::Pipelines;
-use crate::gpu::upload::meshes::GpuMeshes;
+use super::painter::Painter;
+use super::pipeline::{Attachments, DrawKind, PipelineKey};
 use crate::gpu::upload::packet_buffers::ViewBuffers;
 use crate::gpu::upload::segmented_buffer::SegmentedBuffer;
-use crate::gpu::upload::textures::GpuTextures;
 use crate::packet::draw_call::DrawState;
 use crate::{Area, View};
 
 /// Records into a render pass, and sets only the state that changes.
 pub(super) struct DrawRecorder<'a> {
     pass: &'a mut wgpu::RenderPass<'static>,
-    has_depth: bool,
-    pipelines: &'a mut Pipelines,
+    attachments: Attachments,
+    painter: &'a mut Painter,
     area: Area,
     key: Option<PipelineKey>,
     scissor: Option<Area>,
@@ -25,19 +23,19 @@ pub(super) struct DrawRecorder<'a> {
 impl<'a> DrawRecorder<'a> {
     /// Starts a view, whose `area` is inside the target and not empty.
     pub(super) fn new(
-        OpenRenderPass { pass, has_depth }: &'a mut OpenRenderPass,
-        pipelines: &'a mut Pipelines,
+        OpenRenderPass { pass, attachments }: &'a mut OpenRenderPass,
+        painter: &'a mut Painter,
         view: &ViewBuffers,
         area: Area,
     ) -> Self {
         let (corner, size) = (area.min.as_vec2(), area.size().as_vec2());
         pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
         pass.set_bind_group(0, &view.bindings, &[]);
-        Self { pass, has_depth: *has_depth, pipelines, area, key: None, scissor: None }
+        Self { pass, attachments: *attachments, painter, area, key: None, scissor: None }
     }
 
     pub(super) fn background(&mut self) {
-        if self.set(PipelineKey::plain(DrawKind::Background, self.has_depth), self.area) {
+        if self.set(PipelineKey::plain(DrawKind::Background, self.attachments), self.area) {
             self.pass.draw(0..4, 0..1);
         }
     }
@@ -49,24 +47,35 @@ impl<'a> DrawRecorder<'a> {
         view: &View,
         order: &SegmentedBuffer,
         segments: &[wgpu::BindGroup],
-        textures: &GpuTextures,
-        meshes: &GpuMeshes,
     ) {
         let (mut start, mut bound_segment, mut bound_mesh, mut bound_order) = (0, None, 0, None);
-        for call in &view.draw_calls {
+        let mut sets = view.texture_sets.iter().peekable();
+        for (index, call) in view.draw_calls.iter().enumerate() {
             let DrawState { material, segment } = call.state;
             let instances = replace(&mut start, call.end)..call.end;
-            // A call is skipped if its texture or mesh is only reserved, freed or not fully
-            // uploaded.
-            let Some(texture) = textures.get(material.texture) else { continue };
-            let Some(slots) = segments.get(segment as usize) else { continue };
-            let mesh = meshes.get(material.mesh_number());
+            let set = sets.next_if(|(of, _)| *of == index).map(|(_, set)| set);
+            let shader = self.painter.materials.known(material.shader());
+            let key = PipelineKey::of(material, set.is_some(), self.attachments).shaded(shader);
             let scissor = self.clip(view, material.clip());
-            if mesh.is_some() != material.is_mesh() || scissor.is_empty() {
+            if scissor.is_empty() || !self.set(key, scissor) {
                 continue;
             }
 
-            if !self.set(PipelineKey::of(material, self.has_depth), scissor) {
+            // A call is skipped if its texture or mesh is only reserved, freed or not fully
+            // uploaded.
+            let Painter { gpu, layouts, textures, meshes, materials, .. } = &mut *self.painter;
+            if let Some(group) = materials.group(shader, gpu, layouts, &textures.bindings) {
+                self.pass.set_bind_group(3, group, &[]);
+            }
+            let texture = match set {
+                Some(set) => Some(textures.bindings.of_set(set)),
+                None => textures.bindings.get(material.texture()).map(|bound| &bound.group),
+            };
+            let (Some(texture), Some(slots)) = (texture, segments.get(segment as usize)) else {
+                continue;
+            };
+            let mesh = meshes.get(material.mesh_number());
+            if mesh.is_some() != material.is_mesh() {
                 continue;
             }
             if bound_segment.replace(segment) != Some(segment) {
@@ -93,7 +102,7 @@ impl<'a> DrawRecorder<'a> {
 
     pub(super) fn lines(&mut self, lines: &SegmentedBuffer, count: u32) {
         for (buffer, instances) in lines.locate(0..count) {
-            if !self.set(PipelineKey::plain(DrawKind::Line, self.has_depth), self.area) {
+            if !self.set(PipelineKey::plain(DrawKind::Line, self.attachments), self.area) {
                 return;
             }
             self.pass.set_vertex_buffer(0, buffer.slice(..));
@@ -112,7 +121,7 @@ impl<'a> DrawRecorder<'a> {
     /// Returns false if the pipeline is not ready.
     fn set(&mut self, key: PipelineKey, scissor: Area) -> bool {
         if self.key != Some(key) {
-            let Some(pipeline) = self.pipelines.get(key) else { return false };
+            let Some(pipeline) = self.painter.pipelines.get(key) else { return false };
             self.pass.set_pipeline(pipeline);
             self.key = Some(key);
         }

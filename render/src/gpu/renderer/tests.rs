@@ -158,6 +158,6 @@ fn a_texture_that_the_device_fails_to_make_is_one_error_and_is_left_out() {
     assert!(matches!(renderer.upload(&mut textures), Err(Error::Device { .. })));
     assert!(!renderer.is_lost());
     renderer.upload(&mut textures).unwrap();
-    let is_shown = [refused, small].map(|id| renderer.painter.textures.get(id).is_some());
+    let is_shown = [refused, small].map(|id| renderer.painter.textures.bindings.get(id).is_some());
     assert_eq!(is_shown, [false, true]);
 }

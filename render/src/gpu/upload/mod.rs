@@ -4,6 +4,8 @@
 //! of changes. `packet.rs` copies what workers wrote into the blocks of `staging_pool.rs` to the
 //! buffers of `packet_buffers.rs`, and has `scatter.rs` write the slots that lie apart.
 
+pub(crate) mod bindings;
+pub(crate) mod materials;
 pub(crate) mod meshes;
 pub(crate) mod packet;
 pub(crate) mod packet_buffers;

@@ -19,11 +19,11 @@ pub(crate) fn grow_buffers(
         return Err(Error::TooManySlots { slots: packet.slots });
     }
     let slots = u64::from(packet.slots);
-    let [quads, looks, axes] = Table::ALL.map(|table| {
+    let [quads, looks, axes, numbers] = Table::ALL.map(|table| {
         let ends = packet.writers.reserve(0).iter().map(|writer| writer.staged.written_end(table));
         ends.max().unwrap_or(0)
     });
-    let written = quads.max(looks).max(axes);
+    let written = quads.max(looks).max(axes).max(numbers);
     // A write past the last slot is refused here. It would otherwise land in spare capacity, or
     // fail with an obscure error from wgpu.
     if written > slots {
@@ -33,6 +33,7 @@ pub(crate) fn grow_buffers(
     let kept = packet.buffers.take().and_then(|buffers| buffers.downcast().ok());
     let mut buffers = kept.unwrap_or_else(|| Box::new(PacketBuffers::new(gpu)));
     buffers.has_z_axes |= axes > 0;
+    buffers.has_numbers |= numbers > 0;
     buffers.grow(gpu, layouts, encoder, slots);
     for (table, records) in Table::ALL.into_iter().zip(&mut buffers.records) {
         records.grow(gpu, encoder, records_to_scatter(packet, table, scatter).unwrap_or(0));

@@ -20,6 +20,7 @@ pub(crate) struct Uniforms {
     to_sun: Vec4,
     sun: [f32; 4],
     ambient: [f32; 4],
+    snap: Vec4,
 }
 
 impl Uniforms {
@@ -30,6 +31,7 @@ impl Uniforms {
             to_sun: -light.direction.normalize_or_zero().extend(0.0),
             sun: light.color.linear(),
             ambient: light.ambient.linear(),
+            snap: (view.area.size() * u32::from(view.snaps)).as_vec2().extend(0.0).extend(0.0),
         }
     }
 }
@@ -58,11 +60,14 @@ pub(crate) struct PacketBuffers {
     quads: SegmentedBuffer,
     looks: SegmentedBuffer,
     z_axes: SegmentedBuffer,
+    numbers: SegmentedBuffer,
     /// By [`Table`]: the records that this frame scatters.
-    pub(crate) records: [SegmentedBuffer; 3],
+    pub(crate) records: [SegmentedBuffer; Table::ALL.len()],
     /// Whether a z axis was ever written. Until then their buffer does not grow.
     pub(crate) has_z_axes: bool,
-    /// For each segment, a bind group of the quads, looks and z axes.
+    /// Likewise for materials' numbers.
+    pub(crate) has_numbers: bool,
+    /// For each segment, a bind group of the tables.
     pub(crate) segments: Vec<wgpu::BindGroup>,
     pub(crate) lines: SegmentedBuffer,
     /// The buffers of each view, by its index.
@@ -75,11 +80,13 @@ impl PacketBuffers {
             quads: SegmentedBuffer::new::<Quad>(gpu, "quads", BufferUsages::STORAGE),
             looks: SegmentedBuffer::new::<Look>(gpu, "looks", BufferUsages::STORAGE),
             z_axes: SegmentedBuffer::new::<Vec3>(gpu, "z axes", BufferUsages::STORAGE),
+            numbers: SegmentedBuffer::new::<Vec4>(gpu, "numbers", BufferUsages::STORAGE),
             records: Table::ALL.map(|table| {
                 let bytes = table.record_words() * size_of::<u32>();
                 SegmentedBuffer::of_bytes(gpu, "records", BufferUsages::STORAGE, bytes)
             }),
             has_z_axes: false,
+            has_numbers: false,
             segments: Vec::new(),
             lines: SegmentedBuffer::new::<Line>(gpu, "lines", BufferUsages::VERTEX),
             views: Vec::new(),
@@ -101,7 +108,8 @@ impl PacketBuffers {
     ) {
         let grew = self.quads.grow(gpu, encoder, slots)
             | self.looks.grow(gpu, encoder, slots)
-            | (self.has_z_axes && self.z_axes.grow(gpu, encoder, slots));
+            | (self.has_z_axes && self.z_axes.grow(gpu, encoder, slots))
+            | (self.has_numbers && self.numbers.grow(gpu, encoder, slots));
         if grew || self.segments.is_empty() {
             self.bind_segments(gpu, layouts);
         }
@@ -112,6 +120,7 @@ impl PacketBuffers {
             BufferId::Table(Table::Quads) => &self.quads,
             BufferId::Table(Table::Looks) => &self.looks,
             BufferId::Table(Table::ZAxes) => &self.z_axes,
+            BufferId::Table(Table::Numbers) => &self.numbers,
             BufferId::Records(table) => &self.records[table as usize],
             BufferId::Order(view) => &self.views[view as usize].order,
             BufferId::Uniforms(view) => &self.views[view as usize].uniforms,
@@ -121,9 +130,9 @@ impl PacketBuffers {
 
     fn bind_segments(&mut self, gpu: &Gpu, layouts: &Layouts) {
         let bind = |index| {
-            // The z axes may have fewer segments, if no mesh was written. Nothing reads them then,
+            // The last two may have fewer segments, if none was written. Nothing reads them then,
             // so their first segment fills the binding.
-            let resources = [&self.quads, &self.looks, &self.z_axes].map(|buffer| {
+            let resources = [&self.quads, &self.looks, &self.z_axes, &self.numbers].map(|buffer| {
                 buffer.segments.get(index).unwrap_or(&buffer.segments[0]).as_entire_binding()
             });
             gpu.bind(&layouts.segment, resources)

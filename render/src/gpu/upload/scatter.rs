@@ -12,7 +12,7 @@ const WORKGROUP: u64 = 64;
 #[derive(Debug)]
 pub(crate) struct Scatter {
     /// By [`Table`]. Each is made when it is first needed.
-    pipelines: [Option<(wgpu::ComputePipeline, wgpu::BindGroupLayout)>; 3],
+    pipelines: [Option<(wgpu::ComputePipeline, wgpu::BindGroupLayout)>; Table::ALL.len()],
     /// The most that one dispatch can take. It is 0 on a device with no compute shaders.
     most_records: u64,
 }

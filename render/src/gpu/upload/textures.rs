@@ -1,14 +1,15 @@
 //! Images on the GPU. They keep straight alpha, so that an opaque material can ignore it.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use wgpu::{AddressMode, BindingResource, TextureUsages};
+use wgpu::TextureUsages;
 
+use super::bindings::Bindings;
 use super::staging_pool::StagingPool;
-use crate::gpu::device::Gpu;
+use crate::gpu::device::layouts::Layouts;
+use crate::gpu::device::{Gpu, texture_descriptor};
 use crate::packet::staging::BlockSource;
 use crate::text::{AtlasPage, PAGE_SIDE};
 use crate::{Error, Image, Result, TextureId, Textures};
@@ -28,10 +29,7 @@ struct PartialUpload {
 
 #[derive(Debug)]
 pub(crate) struct GpuTextures {
-    layout: wgpu::BindGroupLayout,
-    /// A clamping sampler for sprites, and a repeating one for meshes.
-    samplers: [wgpu::Sampler; 2],
-    bindings: BTreeMap<TextureId, wgpu::BindGroup>,
+    pub(crate) bindings: Bindings,
     /// A token shared with the store that these textures came from. A store without it is a
     /// different one, or has served another renderer since.
     renderer_token: Arc<()>,
@@ -40,32 +38,17 @@ pub(crate) struct GpuTextures {
 }
 
 impl GpuTextures {
-    pub(crate) fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
-        let samplers = [AddressMode::ClampToEdge, AddressMode::Repeat].map(|address_mode| {
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: address_mode,
-                address_mode_v: address_mode,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            })
-        });
+    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         let mut this = Self {
-            layout: layout.clone(),
-            samplers,
-            bindings: BTreeMap::new(),
+            bindings: Bindings::new(gpu, layouts),
             renderer_token: Arc::default(),
             partial: None,
             glyph_pages: Vec::new(),
         };
-        let white = new_texture(gpu, UVec2::ONE);
+        let white = new_texture(gpu, UVec2::ONE, 0);
         gpu.queue.write_texture(white.as_image_copy(), &[255; 4], Default::default(), white.size());
-        this.bind(gpu, TextureId::WHITE, &white);
+        this.bindings.insert(TextureId::WHITE, &white);
         this
-    }
-
-    pub(crate) fn get(&self, id: TextureId) -> Option<&wgpu::BindGroup> {
-        self.bindings.get(&id)
     }
 
     /// Uploads waiting images until the budget is spent, and returns the bytes sent.
@@ -117,7 +100,8 @@ impl GpuTextures {
                 partial.row += rows as u32;
                 (used, sent) = (used + rows * pitch, sent + rows * width);
                 if let Some(whole) = self.partial.take_if(|partial| partial.row == size.y) {
-                    self.bind(gpu, whole.id, &whole.texture);
+                    sent += whole.write_mipmaps(gpu);
+                    self.bindings.insert(whole.id, &whole.texture);
                     more = self.start_next(gpu, textures);
                 }
             }
@@ -136,8 +120,8 @@ impl GpuTextures {
         for (number, page) in pages.iter_mut().enumerate() {
             let mut rows = std::mem::take(&mut page.changed_rows);
             if number == self.glyph_pages.len() {
-                let texture = new_texture(gpu, UVec2::splat(PAGE_SIDE));
-                self.bind(gpu, TextureId::glyph_page(number as u32), &texture);
+                let texture = new_texture(gpu, UVec2::splat(PAGE_SIDE), 0);
+                self.bindings.insert(TextureId::glyph_page(number as u32), &texture);
                 self.glyph_pages.push(texture);
                 rows = 0..PAGE_SIDE;
             }
@@ -168,11 +152,10 @@ impl GpuTextures {
             textures.waiting.extend(textures.images.keys());
             self.renderer_token = Arc::default();
             textures.renderer_token = Some(self.renderer_token.clone());
-            self.bindings
-                .retain(|id, _| *id == TextureId::WHITE || *id >= TextureId::glyph_page(0));
+            self.bindings.retain(|id| id == TextureId::WHITE || id >= TextureId::glyph_page(0));
         }
         for id in textures.freed.drain(..) {
-            self.bindings.remove(&id);
+            self.bindings.remove(id);
         }
         self.partial.take_if(|partial| Some(partial.id) != textures.uploading);
     }
@@ -189,7 +172,7 @@ impl GpuTextures {
             if size.max_element() > limit {
                 return Err(Error::TextureTooLarge { width: size.x, height: size.y, limit });
             }
-            let texture = new_texture(gpu, size);
+            let texture = new_texture(gpu, size, image.mipmaps.len());
             // A texture that could not be allocated must never be bound.
             gpu.check()?;
             self.partial = Some(PartialUpload { id, image, texture, row: 0 });
@@ -197,17 +180,27 @@ impl GpuTextures {
         }
         Ok(true)
     }
+}
 
-    /// Makes `texture` the one that is drawn for `id`.
-    fn bind(&mut self, gpu: &Gpu, id: TextureId, texture: &wgpu::Texture) {
-        let view = texture.create_view(&Default::default());
-        let [clamp, repeat] = self.samplers.each_ref().map(BindingResource::Sampler);
-        let resources = [BindingResource::TextureView(&view), clamp, repeat];
-        self.bindings.insert(id, gpu.bind(&self.layout, resources));
+impl PartialUpload {
+    /// They go with the last slice, whatever the budget. Returns their bytes.
+    fn write_mipmaps(&self, gpu: &Gpu) -> usize {
+        for (mip_level, bytes) in (1..).zip(&self.image.mipmaps) {
+            let size = self.texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
+            let layout = wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some(size.width * 4),
+                ..Default::default()
+            };
+            let to = wgpu::TexelCopyTextureInfo { mip_level, ..self.texture.as_image_copy() };
+            gpu.queue.write_texture(to, bytes, layout, size);
+        }
+        self.image.mipmaps.iter().map(Vec::len).sum()
     }
 }
 
-fn new_texture(gpu: &Gpu, size: UVec2) -> wgpu::Texture {
+fn new_texture(gpu: &Gpu, size: UVec2, mipmaps: usize) -> wgpu::Texture {
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-    gpu.texture(size, wgpu::TextureFormat::Rgba8UnormSrgb, usage)
+    let plain = texture_descriptor(size, wgpu::TextureFormat::Rgba8UnormSrgb, usage);
+    gpu.device
+        .create_texture(&wgpu::TextureDescriptor { mip_level_count: 1 + mipmaps as u32, ..plain })
 }

@@ -40,7 +40,8 @@ impl Surface {
             .create_surface(window.window.clone())
             .map_err(|error| Error::NoAdapter { backend, cause: error.to_string() })?;
         let gpu = Gpu::open(&instance, Some(&surface), backend)?;
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let wgpu::SurfaceCapabilities { formats, usages, .. } =
+            surface.get_capabilities(&gpu.adapter);
         let wanted = [
             TextureFormat::Bgra8UnormSrgb,
             TextureFormat::Rgba8UnormSrgb,
@@ -55,6 +56,8 @@ impl Surface {
             return Err(Error::Surface { cause });
         };
         config.format = format;
+        // For users' passes that copy the picture.
+        config.usage |= usages & wgpu::TextureUsages::COPY_SRC;
         config.present_mode = PresentMode::AutoVsync;
         if !format.is_srgb() {
             config.view_formats.push(format.add_srgb_suffix());

@@ -35,7 +35,7 @@ impl Orbit {
     /// `PreLateUpdate/camera`.
     pub(crate) fn install(self, app: &mut App, background: Color) -> Result<()> {
         let mut camera = Camera::perspective(FIELD_OF_VIEW);
-        camera.background = background;
+        (camera.background, camera.msaa) = (background, true);
         *app.scene_mut().camera_mut() = camera;
         app.insert(self);
         app.add_job(Phase::PreUpdate, "controls", control)?;

@@ -11,12 +11,13 @@ use crate::scenes::setup::Setup;
 use builder::{Builder, Kit};
 
 pub(crate) fn city(app: &mut App, setup: &mut Setup) -> Result<()> {
-    let windows = setup.texture(app, 32, |x, y| {
+    let windows = setup.image(32, |x, y| {
         let is_window = (2..7).contains(&(x % 8)) && (2..6).contains(&(y % 8));
         let is_lit = Random::new(1, u64::from(x / 8 + y / 8 * 4)).below(4) == 0;
         let window = if is_lit { 0xfff2b8 } else { 0x6f7f9c };
         Color::hex(if is_window { window } else { 0xdcd8d4 }).to_srgb8()
     })?;
+    let windows = app.get_mut::<Textures>()?.add(windows.with_mipmaps());
     let [cube, sphere] = {
         let mut meshes = app.get_mut::<Meshes>()?;
         [Geometry::cube(), Geometry::sphere()].map(|geometry| Mesh::new(meshes.add(geometry)))

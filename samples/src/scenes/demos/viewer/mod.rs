@@ -64,7 +64,7 @@ pub(crate) fn viewer(app: &mut App, setup: &mut Setup) -> Result<()> {
 fn add_meshes(app: &mut App, model: &Model) -> Result<Vec<Mesh>> {
     let textures: Vec<_> = {
         let mut textures = app.get_mut::<Textures>()?;
-        model.images.iter().map(|image| textures.add(image.clone())).collect()
+        model.images.iter().map(|image| textures.add(image.clone().with_mipmaps())).collect()
     };
     let mut meshes = app.get_mut::<Meshes>()?;
     let surfaces = model.surfaces.iter();

@@ -58,7 +58,8 @@ pub(super) mod z {
     pub(crate) const AIR: f32 = 20_000.0;
     pub(crate) const SPARKS: f32 = 20_001.0;
     pub(crate) const BARS: f32 = 20_002.0;
-    pub(crate) const PLATES: f32 = 20_003.0;
-    pub(crate) const LABELS: f32 = 20_004.0;
-    pub(crate) const MENU: f32 = 20_005.0;
+    pub(crate) const FOG: f32 = 20_003.0;
+    pub(crate) const PLATES: f32 = 20_004.0;
+    pub(crate) const LABELS: f32 = 20_005.0;
+    pub(crate) const MENU: f32 = 20_006.0;
 }

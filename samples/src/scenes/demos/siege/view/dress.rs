@@ -5,6 +5,7 @@ use frameweave::prelude::*;
 use super::banner::{Banner, Goal, Marker, Tally};
 use super::bar::Bar;
 use super::figure::{Figure, Grip};
+use super::looks::{self, Lookout};
 use super::minimap::{self, Minimap};
 use super::sparks::{Mourner, Sparks};
 use super::town::{Ring, Structure};
@@ -12,13 +13,19 @@ use crate::scenes::demos::siege::art::{Art, z};
 use crate::scenes::demos::siege::battle::{Commander, Flag, Gate, Soldier, Tower, Weapon};
 use crate::scenes::demos::siege::troops::Kind;
 
+/// How far a commander clears the fog.
+const SIGHT: f32 = 900.0;
+
 pub(super) fn soldiers(
     mut soldiers: Query<(NodeId, &Soldier, Without<Figure>)>,
     mut weapons: Query<(NodeId, &Weapon, Without<Grip>)>,
     commands: Commands,
 ) {
     soldiers.for_each(|(node, soldier, ())| {
-        commands.change(node).behaviour(Figure::new(Some(soldier.kind))).behaviour(Sparks);
+        commands
+            .change(node)
+            .behaviour(Figure::new(Some(soldier.kind)))
+            .behaviour(Sparks::default());
         let height = if soldier.kind == Kind::Knight { 32.0 } else { 23.0 };
         commands
             .create()
@@ -49,6 +56,8 @@ pub(super) fn commanders(
             .label(label(12.0))
             .behaviour(Banner { company });
         part(z::PLATES).under(node).mask(minimap::LAYER).behaviour(Marker { company });
+        let sight = art.effects.smudge.size(Vec2::splat(2.0 * SIGHT));
+        part(0.0).under(node).mask(looks::SIGHT).sprite(sight).behaviour(Lookout { company });
         part(z::MARKS).under(company).behaviour(Goal);
         part(z::LABELS)
             .sprite(art.effects.smudge)

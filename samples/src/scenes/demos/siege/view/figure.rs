@@ -2,6 +2,7 @@
 
 use frameweave::prelude::*;
 
+use super::looks::Looks;
 use crate::scenes::demos::siege::art::{Art, z};
 use crate::scenes::demos::siege::battle::{Aim, Blessed, Burning, Motion, SECOND, Stunned, Weapon};
 use crate::scenes::demos::siege::troops::{Kind, Side};
@@ -30,6 +31,7 @@ impl Behaviour for Figure {
 
     fn uses(uses: &mut Uses) {
         uses.resource::<Art>();
+        uses.resource::<Looks>();
         uses.own::<Side>();
         uses.own::<Motion>();
         uses.own::<Aim>();
@@ -61,7 +63,11 @@ impl Behaviour for Figure {
             (_, _, Some(_)) => 0xffffb8,
             _ => 0xffffff,
         };
-        node.set_sprite(pose.flip(self.faces_left, false).color(Color::hex(color)));
+        node.set_sprite(
+            pose.flip(self.faces_left, false)
+                .color(Color::hex(color))
+                .material(frame.get::<Looks>().skin),
+        );
         node.set_global_z(z::standing(node.position().y));
     }
 }
@@ -74,6 +80,7 @@ impl Behaviour for Grip {
 
     fn uses(uses: &mut Uses) {
         uses.resource::<Art>();
+        uses.resource::<Looks>();
         uses.own::<Weapon>();
         uses.any::<Side>();
     }
@@ -85,7 +92,9 @@ impl Behaviour for Grip {
             return;
         };
         let frames = frame.get::<Art>().army(side).weapon(weapon.arms);
-        node.set_sprite(frames[(weapon.readiness() * 2.99) as usize]);
+        node.set_sprite(
+            frames[(weapon.readiness() * 2.99) as usize].material(frame.get::<Looks>().skin),
+        );
         node.set_global_z(z::standing(place.translation.y));
     }
 }

@@ -9,6 +9,7 @@ mod camera;
 mod dress;
 mod figure;
 mod hud;
+mod looks;
 mod menu;
 mod minimap;
 mod player;
@@ -26,7 +27,8 @@ use crate::scenes::setup::Setup;
 pub use player::Player;
 
 pub(super) fn install(app: &mut App, setup: &mut Setup, map: &Map, art: &Art) -> Result<()> {
-    scenery::spawn(&mut app.scene_mut(), map, art)?;
+    let looks = looks::install(app, map)?;
+    scenery::spawn(&mut app.scene_mut(), map, art, looks.skin)?;
     app.scene_mut().add_camera(Camera::screen());
     camera::install(app, map);
     minimap::install(app, setup, map)?;

@@ -8,7 +8,7 @@ use crate::scenes::demos::siege::map::{Layout, Map, PLOT, Plot, centre_of, rando
 use crate::scenes::demos::siege::troops::Side;
 use crate::scenes::setup::point;
 
-pub(super) fn spawn(scene: &mut Scene, map: &Map, art: &Art) -> Result<()> {
+pub(super) fn spawn(scene: &mut Scene, map: &Map, art: &Art, skin: MaterialId) -> Result<()> {
     tiles(scene, map.layout, art)?;
     let props: Vec<_> = map
         .layout
@@ -19,7 +19,7 @@ pub(super) fn spawn(scene: &mut Scene, map: &Map, art: &Art) -> Result<()> {
     scene.spawn_many(props.len(), |index, node| {
         let (at, sprite) = props[index];
         // What is drawn from its middle is sorted by a point nearer to its front.
-        node.cosmetic().at(at).sprite(sprite).global_z(z::standing(at.y - 4.0))
+        node.cosmetic().at(at).sprite(sprite.material(skin)).global_z(z::standing(at.y - 4.0))
     })
 }
 

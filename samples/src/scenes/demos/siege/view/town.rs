@@ -2,6 +2,7 @@
 
 use frameweave::prelude::*;
 
+use super::looks::Looks;
 use crate::scenes::demos::siege::art::{Art, side_color, z};
 use crate::scenes::demos::siege::battle::{Flag, Gate, Health};
 use crate::scenes::demos::siege::map::Map;
@@ -40,6 +41,7 @@ impl Behaviour for Structure {
 
     fn uses(uses: &mut Uses) {
         uses.resource::<Art>();
+        uses.resource::<Looks>();
         uses.resource::<Map>();
         uses.own::<Gate>();
         uses.own::<Health>();
@@ -49,7 +51,7 @@ impl Behaviour for Structure {
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
         let Some(sprite) = self.sprite(node, frame) else { return };
         let is_wreckage = node.get::<Health>().is_some_and(|health| health.points == 0);
-        node.set_sprite(sprite);
+        node.set_sprite(sprite.material(frame.get::<Looks>().skin));
         node.set_global_z(if is_wreckage { z::FALLEN } else { z::standing(node.position().y) });
     }
 }

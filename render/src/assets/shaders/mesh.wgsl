@@ -7,6 +7,8 @@ struct MeshVaryings {
     @location(0) uv: vec2<f32>,
     @location(1) color: vec4<f32>,
     @location(2) normal: vec3<f32>,
+    @location(3) world: vec3<f32>,
+    @location(4) @interpolate(flat, either) numbers: vec4<f32>,
 }
 
 // Divides by the largest component before normalising, because the squared length could leave the
@@ -25,7 +27,7 @@ fn mesh_vertex(
     @location(4) color: vec4<f32>,
 ) -> MeshVaryings {
     if slot == GAP {
-        return MeshVaryings(vec4(0.0, 0.0, 0.0, 1.0), vec2(0.0), vec4(0.0), vec3(0.0));
+        return MeshVaryings(vec4(0.0, 0.0, 0.0, 1.0), vec2(0.0), vec4(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
     }
     let index = slot % SEGMENT_SLOTS;
     let quad = quads[index];
@@ -42,6 +44,8 @@ fn mesh_vertex(
         uv,
         color * color_of(looks[index]),
         normalize_or_zero(cofactors * normal) * handedness,
+        world,
+        numbers_of(index),
     );
 }
 
@@ -52,7 +56,7 @@ const WRAP_MIRROR = 2u;
 // Applies a wrap mode to one coordinate of a texture that is `texels` long. Clamping and mirroring
 // both stop at the outermost texel centres, so that the repeating sampler never mixes in the
 // opposite edge.
-fn wrap(coordinate: f32, mode: u32, texels: u32) -> f32 {
+fn wrap_coordinate(coordinate: f32, mode: u32, texels: u32) -> f32 {
     let margin = 0.5 / f32(texels);
     if mode == WRAP_CLAMP {
         return clamp(coordinate, margin, 1.0 - margin);
@@ -63,20 +67,28 @@ fn wrap(coordinate: f32, mode: u32, texels: u32) -> f32 {
     return coordinate;
 }
 
+fn mesh_texel(unwrapped: vec2<f32>) -> vec4<f32> {
+    let size = image_size(0);
+    let uv = vec2(wrap_coordinate(unwrapped.x, WRAP_U, size.x), wrap_coordinate(unwrapped.y, WRAP_V, size.y));
+    if NEAREST {
+        return load_texel(uv * vec2<f32>(size), 0);
+    }
+    let sampled = textureSampleGrad(image_0, image_sampler, uv, dpdx(unwrapped), dpdy(unwrapped));
+    // Mipmaps were made without the colour of invisible texels.
+    if image_has_mipmaps() {
+        return premultiply(sampled);
+    }
+    return without_fringe(sampled, uv * vec2<f32>(size));
+}
+
 @fragment
 fn mesh_fragment(in: MeshVaryings, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
-    let size = textureDimensions(image);
-    let uv = vec2(wrap(in.uv.x, WRAP_U, size.x), wrap(in.uv.y, WRAP_V, size.y));
-    var color = premultiply(in.color);
-    if NEAREST {
-        color *= nearest(uv, true);
-    } else {
-        color *= without_fringe(textureSample(image, repeating, uv), uv, true);
-    }
+    image_region = vec4(0.0, 0.0, vec2<f32>(image_size(0)));
+    var color = premultiply(in.color) * mesh_texel(in.uv);
+    let normal = normalize_or_zero(select(-in.normal, in.normal, front));
     if LIT {
-        let normal = normalize_or_zero(select(-in.normal, in.normal, front));
         let light = view.ambient.rgb + view.sun.rgb * max(dot(normal, view.to_sun.xyz), 0.0);
         color *= vec4(min(light, vec3(1.0)), 1.0);
     }
-    return cut_out(color);
+    return apply_material(Surface(color, in.uv, in.position.xy, in.world, normal, in.numbers));
 }
