@@ -166,8 +166,8 @@ fn the_step_hash_is_the_same_at_any_frame_rate_and_wherever_the_camera_goes() {
 fn all_of_the_battle_is_hashed() {
     let mut game = Game::new(UNITS);
     game.wait(120);
-    let cosmetic = "Art Banner Fading Figure Flipbook Marker Marquee Menu Minimap Pin Player Pointed \
-        Readout Ring Structure Tally View";
+    let cosmetic =
+        "Banner Fading Figure Flipbook Lookout Marker Pin Readout Ring Sparks Structure Tally";
     let mut unhashed = game.app.unhashed_types();
     unhashed.retain(|name| cosmetic.split(' ').all(|cosmetic| cosmetic != name));
     assert_eq!(unhashed, [""; 0]);
@@ -372,8 +372,8 @@ fn figures_are_drawn_from_the_top_down_and_all_comes_from_four_atlases() {
         _ => None,
     };
     let textures: HashSet<_> = order.iter().filter_map(texture).collect();
-    // The other two are the minimap's chart, and the white of plain rectangles.
-    assert_eq!(textures.len(), 4 + 2);
+    // The others are the minimap's chart, the fog, and the white of plain rectangles.
+    assert_eq!(textures.len(), 4 + 3);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::scenes::demos::siege::battle::{Commander, Flag, Gate, Soldier, Tower,
 use crate::scenes::demos::siege::troops::Kind;
 
 /// How far a commander clears the fog.
-const SIGHT: f32 = 900.0;
+const SIGHT: f32 = 640.0;
 
 pub(super) fn soldiers(
     mut soldiers: Query<(NodeId, &Soldier, Without<Figure>)>,

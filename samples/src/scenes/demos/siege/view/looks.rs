@@ -11,19 +11,20 @@ use crate::scenes::demos::siege::map::Map;
 /// The mask of the nodes that clear the fog.
 pub(super) const SIGHT: Mask = Mask::layer::<2>();
 
-/// `numbers.x` flashes a sprite white, and `numbers.y` burns it away.
+/// `numbers.x` makes a sprite flash, and `numbers.y` burns it away.
 const SKIN: &str = "fn shade(in: Surface) -> vec4<f32> {
     let cell = floor(in.world.xy / 1.5);
     let grain = fract(52.98 * fract(dot(cell, vec2(0.0671, 0.00584)) + cell.y * cell.x * 0.013));
     let left = grain + 0.2 - 1.2 * in.numbers.y;
     let ember = select(0.0, 1.0 - saturate(left / 0.2), in.numbers.y > 0.0);
-    let color = mix(mix(in.color.rgb, vec3(1.3), in.numbers.x), vec3(3.0, 1.0, 0.2), ember);
+    let flashed = in.color.rgb + (in.color.rgb * 1.5 + 0.15) * in.numbers.x * in.numbers.x;
+    let color = mix(flashed, vec3(4.0, 1.2, 0.2), ember);
     return vec4(color, in.color.a * step(0.0, left));
 }";
 
 /// Brighter than white, so that it blooms.
 const FIRE: &str = "fn shade(in: Surface) -> vec4<f32> {
-    return vec4(in.color.rgb * 3.0, in.color.a);
+    return vec4(in.color.rgb * vec3(9.0, 5.0, 2.5), in.color.a);
 }";
 
 /// Its texture is opaque wherever the player's army can see.
