@@ -60,6 +60,12 @@ need_gamepad_headers() {
     pkg-config --exists libudev 2>/dev/null || missing+=(libudev-dev)
 }
 
+need_sound_headers() {
+    is_linux || return 0
+    has_command pkg-config || missing+=(pkg-config)
+    pkg-config --exists alsa 2>/dev/null || missing+=(libasound2-dev)
+}
+
 install_missing() {
     ((${#missing[@]})) || return 0
     if ! grep -Eqs '^ID(_LIKE)?=.*(debian|ubuntu)' /etc/os-release; then

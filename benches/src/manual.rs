@@ -10,6 +10,15 @@ struct Snapshots;
 #[doc = include_str!("../../docs/materials.md")]
 struct Materials;
 
+#[doc = include_str!("../../docs/plugins.md")]
+struct Plugins;
+
+#[doc = include_str!("../../docs/physics.md")]
+struct Physics;
+
+#[doc = include_str!("../../docs/sound.md")]
+struct Sound;
+
 #[doc = include_str!("../../docs/guide.md")]
 struct Guide;
 

@@ -26,7 +26,7 @@ fn main() -> Result<()> {
         app.get_mut::<Effects>()?.push(effect)?;
     }
     app.get_mut::<Effects>()?.set_hdr(true);
-    Fade::install(&mut app)?;
+    app.add_plugin(Fade::default())?;
     app.add_job(
         Phase::Update,
         "next",

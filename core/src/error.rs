@@ -228,6 +228,15 @@ pub enum Error {
     /// A connection could not be made, or has ended. The app can go on alone.
     #[error("cannot play over the network: {cause}")]
     Network { cause: String },
+    /// A [`Plugin`](crate::Plugin) was refused, or failed.
+    #[error("cannot add the plugin {name:?}: {cause}")]
+    Plugin { name: &'static str, cause: BoxError },
+    /// A sound's file or samples were refused.
+    #[error("cannot read a sound: {cause}")]
+    Sound { cause: String },
+    /// A glTF or GLB file was refused.
+    #[error("cannot open the model {}: {cause}", path.display())]
+    Model { path: PathBuf, cause: String },
 }
 
 /// Prints the message, because a `main` that returns an error prints it with `Debug`.

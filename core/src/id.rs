@@ -69,11 +69,11 @@ impl Hash for AppTag {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
-/// Names a scene. An app uses the same id twice only if it goes back to a snapshot.
+/// Names one of an app's scenes. A later scene has a higher one.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub(crate) struct SceneId(pub(crate) u32);
+pub struct SceneId(pub(crate) u32);
 
 /// Whether a node is a part of the simulation, or only of the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -32,6 +32,7 @@ mod events;
 mod id;
 mod input;
 mod limits;
+mod plugins;
 mod scene;
 mod schedule;
 mod time;
@@ -42,7 +43,7 @@ mod window;
 
 #[cfg(feature = "net")]
 pub use app::net::Link;
-pub use app::{App, AppHandle, Cursor, Recording, Save, Snapshot, WindowSettings};
+pub use app::{App, AppHandle, Cursor, Plugin, Recording, Save, Snapshot, WindowSettings};
 pub use draw::{DebugLines, Stats};
 pub use error::{Error, Result};
 pub use events::{
@@ -62,25 +63,32 @@ pub use frameweave_render::{
 pub use glam;
 #[doc(no_inline)]
 pub use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
-pub use id::NodeId;
+pub use id::{NodeId, SceneId};
 pub use input::{
     Button, Control, Gamepad, Input, InputEvent, Key, PadAxis, PadButton, PlayerInput, Players,
     PointerPhase, Touch,
 };
+#[cfg(feature = "gltf")]
+pub use plugins::model;
+#[cfg(feature = "physics")]
+pub use plugins::physics;
+#[cfg(feature = "sound")]
+pub use plugins::sound;
+pub use plugins::{Flipbook, effects, tween};
 pub use scene::{
     Batches, Camera, CameraId, Cameras, Change, Column, ColumnMut, Columns, Commands, Despawned,
     GlobalZ, Inbox, Instance, Mask, Mesh, NodeBuilder, NodeColumn, NodeEdit, Projection, Ray, Rect,
-    Saveable, Scene, Shape, Sprite, StateHasher, StepTask, Style, Transform, Viewport,
+    Saveable, Scene, Scenes, Shape, Sprite, StateHasher, StepTask, Style, Transform, Viewport,
     WorldTransforms,
 };
 pub use schedule::{
     ConditionFn, Entry, FinishFn, Group, Job, JobFn, Loop, Params, Phase, PostFn, Read, Write,
 };
 pub use time::{Clock, Time, Timer, TimerId};
+pub use tools::DeterminismCheck;
 #[cfg(feature = "overlay")]
 pub use tools::overlay;
 pub use tools::profile;
-pub use tools::{DeterminismCheck, Flipbook, effects};
 pub use update::{
     Behaviour, Behaviours, BehavioursMut, Director, DirectorEdit, EditFn, Feed, Frame, NodeMut,
     Query, Reads, Remote, Status, Task, Tasks, Term, TextureLoaded, Uses, Without,

@@ -16,10 +16,8 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
-mod gltf_loader;
 mod scenes;
 
-pub use gltf_loader::{Model, ModelError};
 #[doc(hidden)]
 pub use scenes::{Bullet, Bullets, Hull, Round, Screen, Side, siege};
 pub use scenes::{FRAME, Sample, Settings, VIEW};

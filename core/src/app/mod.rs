@@ -1,6 +1,6 @@
 //! `App`, which puts the other folders together. Start with `frame.rs`, the frame written out.
 //!
-//! It uses every folder but `window/` and `tools/`.
+//! It uses every folder but `window/`, `tools/` and `plugins/`.
 //!
 //! A call on `App` reaches the engine (`engine.rs`) through a cell that refuses a frame inside a
 //! frame (`engine_cell.rs`). The engine compiles the loop if it has changed (`compiler.rs`), takes
@@ -25,6 +25,7 @@ mod loops;
 pub(crate) mod net;
 mod observe;
 mod pacing;
+mod plugin;
 mod readers;
 mod remedies;
 mod removal;
@@ -62,6 +63,7 @@ use threads::PoolChoice;
 pub(crate) use threads::{Threads, core_count};
 
 pub(crate) use hash::{HashPart, parts};
+pub use plugin::Plugin;
 pub use replay::Recording;
 pub use snapshot::{Save, Snapshot};
 pub use window_settings::{Cursor, WindowSettings};

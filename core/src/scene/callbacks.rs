@@ -91,6 +91,25 @@ impl Scene {
         self.app_state.events.push(event);
     }
 
+    /// The serials of the last timer, step timer and listener, of this scene and of the app.
+    pub(crate) fn last_callback_serials(&self) -> [[u64; 3]; 2] {
+        [&self.callbacks, &self.app_state.callbacks].map(|it| {
+            [it.timers.last_serial(), it.step_timers.last_serial(), it.listeners.last_serial]
+        })
+    }
+
+    /// Ends the timers and listeners that were added since those serials were the last.
+    pub(crate) fn end_callbacks_after(&mut self, serials: [[u64; 3]; 2]) {
+        let both = [&mut self.callbacks, &mut self.app_state.callbacks];
+        for (it, [timer, step_timer, listener]) in both.into_iter().zip(serials) {
+            (timer + 1..=it.timers.last_serial()).for_each(|serial| _ = it.timers.cancel(serial));
+            (step_timer + 1..=it.step_timers.last_serial())
+                .for_each(|serial| _ = it.step_timers.cancel(serial));
+            (listener + 1..=it.listeners.last_serial)
+                .for_each(|serial| _ = it.listeners.remove(serial));
+        }
+    }
+
     /// The callbacks of `owner`, which is the app if `None`. Returns `None` if it is another scene.
     pub(crate) fn callbacks_of(&mut self, owner: Option<SceneId>) -> Option<&mut Callbacks> {
         owner.is_none_or(|owner| owner == self.id()).then(|| self.own_or_apps_callbacks(owner))

@@ -102,6 +102,7 @@ use prefetch::prefetch_row;
 pub(crate) use slots::Slots;
 pub use snapshot::Saveable;
 pub(crate) use snapshot::{FileNodes, SavedNodes, StoreOps, Values, decode, require};
+pub use stack::Scenes;
 pub(crate) use stack::Stack;
 pub use step_tasks::StepTask;
 pub(crate) use step_tasks::{StartedTask, StepTasks, started};

@@ -158,22 +158,36 @@ impl Loop {
     }
 
     /// Makes a library's insertions as one: all of them, or on an error none. It copies the loop
-    /// to do so.
+    /// to do so. A [`Plugin`](crate::Plugin) is a unit that also adds resources and listeners.
     pub fn add_unit(
         &mut self,
         name: &str,
         add: impl FnOnce(&mut Loop) -> Result<()>,
     ) -> Result<()> {
-        if self.units.contains_key(name) {
-            return Err(JobsError::DuplicatePath { path: name.to_owned() }.into());
-        }
-        let before: HashSet<_> = self.paths().collect();
         self.edit_copy(|edited| {
+            let before = edited.open_unit(name)?;
             add(edited)?;
-            let added = edited.paths().filter(|path| !before.contains(path)).collect();
-            edited.units.insert(name.to_owned(), added);
+            edited.close_unit(name, &before);
             Ok(())
         })
+    }
+
+    pub(crate) fn has_unit(&self, name: &str) -> bool {
+        self.units.contains_key(name)
+    }
+
+    /// Takes the name, and returns the paths that are not the unit's.
+    pub(crate) fn open_unit(&mut self, name: &str) -> Result<HashSet<String>> {
+        if self.has_unit(name) {
+            return Err(JobsError::DuplicatePath { path: name.to_owned() }.into());
+        }
+        self.units.insert(name.to_owned(), Vec::new());
+        Ok(self.paths().collect())
+    }
+
+    pub(crate) fn close_unit(&mut self, name: &str, before: &HashSet<String>) {
+        let added = self.paths().filter(|path| !before.contains(path)).collect();
+        self.units.insert(name.to_owned(), added);
     }
 
     /// Takes out all that [`add_unit`](Self::add_unit) added under `name`.

@@ -1,5 +1,5 @@
 //! Tools that watch or drive an app from outside: the determinism check, the bench, the tuner and
-//! the overlay. `effects/` and `flipbook.rs` are ready-made parts that use only the public API.
+//! the overlay.
 //!
 //! They may use any other folder, and none uses them. `lib.rs` gives them their public paths.
 //!
@@ -7,11 +7,8 @@
 //! counts. `overlay/` sees input before the app does, and draws over the picture.
 
 mod check;
-pub mod effects;
-mod flipbook;
 #[cfg(feature = "overlay")]
 pub mod overlay;
 pub mod profile;
 
 pub use check::DeterminismCheck;
-pub use flipbook::Flipbook;

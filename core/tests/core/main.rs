@@ -64,10 +64,10 @@ mod picking;
 mod pipelining;
 #[cfg(feature = "gpu")]
 mod pixels;
+mod plugins;
 mod pointers;
 mod portable;
 mod profile;
-#[cfg(feature = "gpu")]
 #[cfg(feature = "gpu")]
 mod quiet_scenes;
 #[cfg(feature = "gpu")]

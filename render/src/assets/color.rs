@@ -78,17 +78,18 @@ impl Color {
     /// The opacity, from 0 to 1.
     #[inline]
     pub fn alpha(self) -> f32 {
-        self.linear()[3]
+        self.to_linear()[3]
     }
 
     /// The colour as an image file would hold it: sRGB, then alpha.
     pub fn to_srgb8(self) -> [u8; 4] {
-        let [red, green, blue, alpha] = self.linear();
+        let [red, green, blue, alpha] = self.to_linear();
         [to_srgb(red), to_srgb(green), to_srgb(blue), alpha].map(to_byte)
     }
 
+    /// The channels as [`from_linear`](Self::from_linear) takes them.
     #[inline]
-    pub(crate) fn linear(self) -> [f32; 4] {
+    pub fn to_linear(self) -> [f32; 4] {
         self.0.map(|channel| f32::from(channel) / f32::from(FULL))
     }
 }

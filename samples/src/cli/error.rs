@@ -10,8 +10,9 @@ use super::interrupt;
 pub(super) enum Error {
     #[error(transparent)]
     App(#[from] frameweave::Error),
-    #[error(transparent)]
-    Scene(#[from] frameweave_samples::ModelError),
+    #[cfg(not(all(feature = "gltf", feature = "net")))]
+    #[error("{flag} needs a build with the feature `{feature}`")]
+    LeftOut { flag: &'static str, feature: &'static str },
     #[error("cannot write the results: {0}")]
     Print(#[from] io::Error),
     #[error(
@@ -23,7 +24,7 @@ pub(super) enum Error {
     Replay(PathBuf, String),
     #[error("cannot load `{}`: {}", .0.display(), .1)]
     Load(PathBuf, String),
-    #[error("`{0}` cannot be saved, loaded or rolled back; `siege` and `game` can")]
+    #[error("`{0}` cannot be saved, loaded or rolled back; `siege`, `game` and `playground` can")]
     NoSnapshots(&'static str),
     #[error("`{0}` is not for two players; `siege` is")]
     OnePlayer(&'static str),

@@ -1,12 +1,11 @@
 //! The flags that hand a user's own files to a sample.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{ArgPredicate, OsStr};
 use clap::error::ErrorKind;
-use frameweave_samples::{Model, Sample, Settings};
+use frameweave_samples::{Sample, Settings};
 
 use super::Error;
 use super::console::notice;
@@ -46,17 +45,29 @@ impl InputFiles {
             let message = format!("--scene is for the sample `{VIEWER}`; name that, or none\n");
             clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
         }
-        let model = Model::open(path)?;
-        let ignored: Vec<_> = model.ignored().collect();
-        if !ignored.is_empty() {
-            notice!("Ignored in {}: {}.", path.display(), ignored.join("; "));
-        }
-        Ok(Settings { scene: Some(Arc::new(model)), ..settings })
+        with_model(settings, path)
     }
+}
+
+#[cfg(feature = "gltf")]
+fn with_model(settings: Settings, path: &Path) -> Result<Settings, Error> {
+    let model = frameweave::model::Model::open(path)?;
+    let ignored: Vec<_> = model.ignored().collect();
+    if !ignored.is_empty() {
+        notice!("Ignored in {}: {}.", path.display(), ignored.join("; "));
+    }
+    Ok(Settings { scene: Some(model.into()), ..settings })
+}
+
+#[cfg(not(feature = "gltf"))]
+fn with_model(_: Settings, _: &Path) -> Result<Settings, Error> {
+    Err(Error::LeftOut { flag: "--scene", feature: "gltf" })
 }
 
 /// Every file that a sample with these settings is made from.
 pub(super) fn paths(settings: &Settings) -> Vec<&Path> {
-    let of_scene = settings.scene.iter().flat_map(|model| model.files());
-    of_scene.chain(settings.texture.as_deref()).collect()
+    let paths = settings.texture.as_deref().into_iter();
+    #[cfg(feature = "gltf")]
+    let paths = settings.scene.iter().flat_map(|model| model.files()).chain(paths);
+    paths.collect()
 }

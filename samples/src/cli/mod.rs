@@ -18,7 +18,6 @@ mod input_source;
 mod interrupt;
 mod network;
 mod output_file;
-
 mod profiling;
 mod progress;
 mod results;

@@ -3,10 +3,9 @@
 use std::net::{IpAddr, SocketAddr};
 
 use clap::Args;
-use frameweave::{App, Link};
-use frameweave_samples::{Sample, siege};
+use frameweave::App;
+use frameweave_samples::Sample;
 
-use super::console::notice;
 use super::{Error, values};
 
 #[derive(Args)]
@@ -48,14 +47,29 @@ impl Network {
     }
 
     /// Connects, if that was asked for. The app ends once both players agree on `steps` steps.
-    pub(super) fn start(&self, app: &mut App, steps: Option<u32>) -> frameweave::Result<()> {
+    #[cfg(feature = "net")]
+    pub(super) fn start(&self, app: &mut App, steps: Option<u32>) -> Result<(), Error> {
+        use frameweave::Link;
+        use frameweave_samples::siege;
+
+        use super::console::notice;
+
         let Self { connect: Some(peer), port: Some(port), player: Some(player), .. } = *self else {
             return Ok(());
         };
-        let link = Link::new(player, port, peer).delay(self.delay).rollback(self.predict);
+        let link = Link::new(player, port, peer).delay(self.delay).predict(self.predict);
         let link = self.bind.map_or(link, |address| link.bind(address));
         siege::connect(app, steps.map_or(link, |steps| link.end_after(steps.into())))?;
         notice!("Playing from {} against {peer}", link.addresses().0);
         Ok(())
+    }
+
+    #[cfg(not(feature = "net"))]
+    pub(super) fn start(&self, _: &mut App, _: Option<u32>) -> Result<(), Error> {
+        if self.is_on() {
+            Err(Error::LeftOut { flag: "--connect", feature: "net" })
+        } else {
+            Ok(())
+        }
     }
 }

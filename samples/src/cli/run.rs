@@ -61,6 +61,9 @@ pub(super) struct Run {
     /// Leave out the statistics and controls that F1 hides and shows in a window
     #[arg(long)]
     no_overlay: bool,
+    /// Play no sound in a window; a headless run never does
+    #[arg(long)]
+    mute: bool,
     /// Graphics API; noop draws nothing, and is always headless
     #[arg(long, default_value = "auto", value_parser = values::backend())]
     backend: Backend,
@@ -115,7 +118,7 @@ impl Run {
         interrupt::listen();
         let first_step = app.get::<Time>()?.step();
         let started = self.start(&mut app, recording);
-        let ran = started.map_err(Error::from).and_then(|()| self.run_frames(&mut app, &mut times));
+        let ran = started.and_then(|()| self.run_frames(&mut app, &mut times));
 
         // A first frame that fails is recorded all the same, and is worth keeping.
         if let Some(record) = record.as_ref().filter(|_| times.frames == 0)
@@ -149,6 +152,10 @@ impl Run {
 
     fn build(&self, settings: &Settings) -> frameweave::Result<App> {
         let mut app = self.sample().build(settings)?;
+        #[cfg(feature = "sound")]
+        if !self.mute && !self.is_headless() {
+            self.sample().add_sound(&mut app, frameweave::sound::Audio::new)?;
+        }
         if self.serial {
             app.set_serial();
         } else if let Some(workers) = self.workers {
@@ -160,7 +167,7 @@ impl Run {
         Ok(app)
     }
 
-    fn start(&self, app: &mut App, recording: Option<Recording>) -> frameweave::Result<()> {
+    fn start(&self, app: &mut App, recording: Option<Recording>) -> Result<(), Error> {
         self.input_source.start(app, recording, self.header())?;
         self.saves.rollback.map_or(Ok(()), |steps| app.check_rollback(steps))?;
         self.network.start(app, self.frames_wanted())

@@ -1,6 +1,6 @@
 //! The sample scenes: `demos` to look at and play, and `benchmarks` to time.
 //!
-//! A scene uses only Frameweave's public API and the glTF loader. It prints nothing and takes no
+//! A scene uses only Frameweave's public API. It prints nothing and takes no
 //! time or randomness from the system, so the same settings and input give the same frames.
 //!
 //! [`Sample::build`] turns [`Settings`] into a `Setup` and a new app, and hands both to the scene's

@@ -1,15 +1,21 @@
 //! The list of samples, and what can be chosen about one.
 
 use std::path::PathBuf;
+#[cfg(feature = "gltf")]
 use std::sync::Arc;
 use std::time::Duration;
 
+#[cfg(feature = "gltf")]
+use frameweave::model::Model;
+#[cfg(feature = "sound")]
+use frameweave::sound::Audio;
 use frameweave::{App, Image, Result};
 
 use super::benchmarks::{boids, churn, forest, swarm};
+#[cfg(feature = "physics")]
+use super::demos::playground;
 use super::demos::{city, galaxy, gallery, game, orbit, particles, siege, viewer};
 use super::setup::Setup;
-use crate::gltf_loader::Model;
 
 /// The delta of each frame in a run that does not follow the clock: 1/60 s.
 pub const FRAME: Duration = Duration::from_nanos(16_666_667);
@@ -24,6 +30,7 @@ pub struct Settings {
     /// An image to draw in place of the sample's first texture.
     pub texture: Option<PathBuf>,
     /// What `viewer` shows in place of its own model.
+    #[cfg(feature = "gltf")]
     pub scene: Option<Arc<Model>>,
     /// See [`App::set_pipelined`].
     pub pipelined: bool,
@@ -56,6 +63,15 @@ impl Sample {
         Self::new("game", 20_000, "A shooter; --nodes is the most bullets", game::game)
             .controls(game::CONTROLS)
             .with_snapshots(),
+        #[cfg(feature = "physics")]
+        Self::new(
+            "playground",
+            1_500,
+            "Rigid bodies to drag, topple and blow up",
+            playground::playground,
+        )
+        .controls(playground::CONTROLS)
+        .with_snapshots(),
         Self::new("particles", 500_000, "Three liquids; no nodes, one batch", particles::particles)
             .controls(particles::CONTROLS),
         Self::new("city", 100_000, "3D; turning rings of blocks, and a minimap", city::city)
@@ -101,10 +117,28 @@ impl Sample {
     pub fn build(&self, settings: &Settings) -> Result<App> {
         let image = settings.texture.as_ref().map(Image::open).transpose()?;
         let (nodes, seed) = (settings.nodes.unwrap_or(self.nodes), settings.seed);
-        let mut setup = Setup { nodes, seed, image, model: settings.scene.clone() };
+        let mut setup = Setup {
+            nodes,
+            seed,
+            image,
+            #[cfg(feature = "gltf")]
+            model: settings.scene.clone(),
+        };
         let mut app = App::new();
         app.set_pipelined(settings.pipelined);
         (self.populate)(&mut app, &mut setup)?;
         Ok(app)
+    }
+
+    /// Gives an app of this sample its sounds, if it has any. They change no hash.
+    #[cfg(feature = "sound")]
+    pub fn add_sound(&self, app: &mut App, audio: impl FnOnce() -> Audio) -> Result<()> {
+        let add = match self.name {
+            "game" => game::add_sounds,
+            "siege" => siege::add_sounds,
+            _ => return Ok(()),
+        };
+        app.add_plugin(audio())?;
+        add(app)
     }
 }

@@ -1,13 +1,14 @@
 //! What a scene is built from: a node count, seeded numbers and textures.
 
 use std::f32::consts::TAU;
+#[cfg(feature = "gltf")]
 use std::sync::Arc;
 
+#[cfg(feature = "gltf")]
+use frameweave::model::Model;
 use frameweave::{
     App, Color, Image, Random, Result, Sprite, TextureId, Textures, UVec2, Vec2, math,
 };
-
-use crate::gltf_loader::Model;
 
 /// The size of the view that the scenes are laid out for.
 pub const VIEW: UVec2 = UVec2::new(1280, 720);
@@ -21,6 +22,7 @@ pub(crate) struct Setup {
     /// The image from `--texture`. The sample's first texture takes it.
     pub(crate) image: Option<Image>,
     /// The model from `--scene`. The viewer takes it.
+    #[cfg(feature = "gltf")]
     pub(crate) model: Option<Arc<Model>>,
 }
 

@@ -16,7 +16,8 @@ fn samples() -> impl Iterator<Item = &'static Sample> {
 }
 
 fn prepare(name: &str, workers: Option<usize>, jitter: Option<Duration>) -> App {
-    let mut app = build(name, NODES);
+    // Rapier works on one thread, and so many bodies would only take longer.
+    let mut app = build(name, if name == "playground" { 200 } else { NODES });
     match workers {
         Some(workers) => app.set_workers(workers).unwrap(),
         None => app.set_serial(),

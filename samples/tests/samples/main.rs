@@ -11,6 +11,7 @@ mod network;
 #[cfg(target_os = "linux")]
 mod output_files;
 mod particles;
+mod playground;
 mod profile;
 mod replay;
 mod saves;
@@ -18,6 +19,7 @@ mod scenes;
 mod siege;
 #[cfg(target_os = "linux")]
 mod signals;
+mod sounds;
 mod variables;
 mod viewer;
 #[cfg(target_os = "linux")]

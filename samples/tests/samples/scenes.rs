@@ -20,8 +20,8 @@ fn running(name: &str, nodes: usize) -> App {
 
 #[test]
 fn every_sample_has_the_nodes_asked_for() {
-    // In the games, the number counts bullets or soldiers.
-    let is_game = |sample: &Sample| ["game", "siege"].contains(&sample.name);
+    // In the games, the number counts bullets, soldiers or loose bodies.
+    let is_game = |sample: &Sample| ["game", "siege", "playground"].contains(&sample.name);
     for Sample { name, .. } in Sample::ALL.iter().filter(|sample| !is_game(sample)) {
         for nodes in [0, 1, 2, 100, 342, 1000] {
             let expected = match *name {

@@ -1,8 +1,9 @@
-//! Long runs that must neither hang nor grow: of frames, of panics, of whole apps and of locks.
+//! Long runs that must neither hang nor grow: of frames, plugins, panics, whole apps and locks.
 
 mod gauge;
 mod locks;
 mod panics;
+mod plugins;
 mod world;
 
 use std::process::ExitCode;
@@ -21,8 +22,8 @@ use world::World;
 /// and each arena may keep some 8 MB of a dropped app.
 const ARENAS: usize = 64 << 20;
 
-/// Runs 1,000,000 frames, 10,000 panics, 1,000 apps and 300,000 frames with a shared lock, and
-/// fails if one hangs or if memory or threads grow.
+/// Runs 1,000,000 frames, 200,000 with plugins, 10,000 panics, 1,000 apps and 300,000 frames with a
+/// shared lock, and fails if one hangs or if memory or threads grow.
 #[derive(Parser)]
 struct Options {
     /// How much of each run to make; under 5, memory would have no time to settle
@@ -39,6 +40,7 @@ struct Options {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Frames,
+    Plugins,
     Panics,
     Apps,
     /// Always on 2, 4 and 16 workers
@@ -59,6 +61,13 @@ fn main() -> ExitCode {
             let mut world = World::new(app(workers)?, &picture)?;
             watch("frames", 10_000 * percent, slack, |_| world.step(FRAME))?;
             println!("{}", world.summary()?);
+        }
+        if includes(Part::Plugins) {
+            let mut rain = plugins::Rain::new(app(workers)?)?;
+            watch("plugins", 2000 * percent, slack, |frame| rain.step(frame))?;
+            if rain.frames_heard < 1000 * percent {
+                return Err(format!("only {} frames had a sound", rain.frames_heard).into());
+            }
         }
         if includes(Part::Panics) {
             let mut minefield = Minefield::new(app(workers)?)?;

@@ -11,13 +11,13 @@ pub struct Link {
     pub(super) local: SocketAddr,
     pub(super) peer: SocketAddr,
     pub(super) delay: usize,
-    pub(super) rollback: usize,
+    pub(super) predict: usize,
     pub(super) patience: Duration,
     pub(super) steps: Option<u64>,
 }
 
 impl Link {
-    /// The most steps of [`delay`](Self::delay), and of [`rollback`](Self::rollback).
+    /// The most steps of [`delay`](Self::delay), and of [`predict`](Self::predict).
     pub const MAX_STEPS: usize = 30;
 
     /// Plays as `player`, which is 0 or 1, from a UDP `port` on loopback, against `peer`.
@@ -25,7 +25,7 @@ impl Link {
         let loopback: IpAddr =
             if peer.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() };
         let (local, patience) = (SocketAddr::new(loopback, port), Duration::from_secs(30));
-        Self { player, local, peer, delay: 2, rollback: 8, patience, steps: None }
+        Self { player, local, peer, delay: 2, predict: 8, patience, steps: None }
     }
 
     /// Binds this address in place of loopback, to reach another machine.
@@ -41,8 +41,8 @@ impl Link {
 
     /// Runs up to this many steps on a guess of the other player's input, and again if that was
     /// wrong. The default is 8. With 0 it is lockstep: each step waits, and no snapshot is taken.
-    pub fn rollback(self, steps: usize) -> Self {
-        Self { rollback: steps, ..self }
+    pub fn predict(self, steps: usize) -> Self {
+        Self { predict: steps, ..self }
     }
 
     /// Gives up when the other player has been silent for this long. The default is 30 seconds.
@@ -70,9 +70,9 @@ impl Link {
         self.delay
     }
 
-    /// What [`rollback`](Self::rollback) has set.
-    pub fn get_rollback(&self) -> usize {
-        self.rollback
+    /// What [`predict`](Self::predict) has set.
+    pub fn get_predict(&self) -> usize {
+        self.predict
     }
 
     /// What [`patience`](Self::patience) has set.

@@ -39,7 +39,7 @@ impl App {
     /// # Errors
     ///
     /// If the address cannot be bound, the app has not [two players](Self::add_players) of type `I`,
-    /// or rollback is on and a [snapshot](Self::snapshot) is refused.
+    /// or prediction is on and a [snapshot](Self::snapshot) is refused.
     pub fn connect<I: PlayerInput>(&mut self, link: Link) -> Result<()> {
         self.cell.enter()?.watched(|engine| {
             if engine.connection.is_some() || engine.input_source.is_replaying() {

@@ -59,7 +59,7 @@ impl<I: PlayerInput> Session<I> {
     pub(super) fn start(link: Link, engine: &mut Engine) -> Result<Self> {
         within("the player", link.player as f64, 0.0, 1.0)?;
         within("the delay of input", link.delay as f64, 0.0, Link::MAX_STEPS as f64)?;
-        within("the steps of rollback", link.rollback as f64, 0.0, Link::MAX_STEPS as f64)?;
+        within("the steps to predict", link.predict as f64, 0.0, Link::MAX_STEPS as f64)?;
         if engine.resources.find_mut::<Players<I>>().is_none_or(|players| players.count() != 2) {
             return Err(failure(
                 "call `App::add_players` first, with this type of input and 2 players",
@@ -73,7 +73,7 @@ impl<I: PlayerInput> Session<I> {
         let build = || {
             SessionBuilder::new()
                 .with_input_delay(link.delay)
-                .with_max_prediction_window(link.rollback)
+                .with_max_prediction_window(link.predict)
                 .with_disconnect_timeout(link.patience.min(Duration::from_secs(86_400)))
                 .with_fps(rate)?
                 .add_player(PlayerType::Local, link.player)?
@@ -82,8 +82,8 @@ impl<I: PlayerInput> Session<I> {
         };
         let ggrs = build().map_err(failure)?;
         engine.start()?;
-        if link.rollback > 0 {
-            engine.call(Call::Keep(engine.snapshots.kept.max(link.rollback + 2)))?;
+        if link.predict > 0 {
+            engine.call(Call::Keep(engine.snapshots.kept.max(link.predict + 2)))?;
         }
         let mut ledger = Ledger::default();
         ledger.record(0, step_shares(&engine.resources, engine.threads.workers())?);

@@ -79,7 +79,7 @@ fn bloom_spreads_what_is_over_its_threshold_and_nothing_else() {
 fn a_fade_switches_scenes_in_its_black_frame_even_in_a_pause() {
     let mut app = studio(2);
     app.scene_mut().camera_mut().background = Color::RED;
-    Fade::install(&mut app).unwrap();
+    app.add_plugin(Fade::default()).unwrap();
     app.get_mut::<Director>().unwrap().pause();
     let switch = |director: &mut Director| {
         director.replace(|scene| scene.camera_mut().background = Color::BLUE)

@@ -93,7 +93,7 @@ impl<'a> Canvas<'a> {
         let drawn = samples.unwrap_or(&self.sheet);
         self.open.get_or_insert_with(|| {
             let load = self.clear.take().map_or(LoadOp::Load, |color| {
-                let [r, g, b, a] = color.linear().map(f64::from);
+                let [r, g, b, a] = color.to_linear().map(f64::from);
                 LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a })
             });
             let pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

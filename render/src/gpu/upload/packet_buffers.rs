@@ -27,10 +27,10 @@ impl Uniforms {
     pub(crate) fn new(view: &View, light: &Light) -> Self {
         Self {
             view_projection: view.view_projection,
-            background: view.background.linear(),
+            background: view.background.to_linear(),
             to_sun: -light.direction.normalize_or_zero().extend(0.0),
-            sun: light.color.linear(),
-            ambient: light.ambient.linear(),
+            sun: light.color.to_linear(),
+            ambient: light.ambient.to_linear(),
             snap: (view.area.size() * u32::from(view.snaps)).as_vec2().extend(0.0).extend(0.0),
         }
     }

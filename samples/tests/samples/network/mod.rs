@@ -116,7 +116,7 @@ fn orders_take_effect_after_the_delay_in_lockstep_and_with_rollback_and_can_be_r
             (player == 0).then(|| app.record(file.path(), &()).unwrap());
         };
         let mut both =
-            Match::new(|link| link.delay(delay).rollback(rollback).end_after(150), prepare);
+            Match::new(|link| link.delay(delay).predict(rollback).end_after(150), prepare);
         both.play().into_iter().for_each(Result::unwrap);
         assert_eq!(both.apps.each_mut().map(|app| app.step_hash()), [alone.step_hash(); 2]);
 
@@ -135,7 +135,7 @@ fn a_planted_desync_is_named_by_its_step_and_its_type_on_both_sides() {
         let prepare = |player, app: &mut App| {
             (player == 1).then(|| app.add_job(Phase::FixedUpdate, "cheat", cheat).unwrap());
         };
-        for outcome in Match::new(|link| link.rollback(rollback), prepare).play() {
+        for outcome in Match::new(|link| link.predict(rollback), prepare).play() {
             let Err(Error::Desync { step, parts, .. }) = outcome else { panic!("{outcome:?}") };
             assert!(
                 step == 37 && parts.contains("Score") && !parts.contains(','),

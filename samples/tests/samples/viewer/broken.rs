@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use frameweave_samples::Model;
+use frameweave::model::Model;
 use serde_json::{Value, json};
 
 use super::file::{File, data_uri};

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use frameweave_samples::Model;
+use frameweave::model::Model;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use serde_json::{Value, json};

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use base64::prelude::*;
+use frameweave::model::Model;
 use frameweave::prelude::*;
-use frameweave_samples::{Model, ModelError, Sample, Settings};
+use frameweave_samples::{Sample, Settings};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -117,7 +118,7 @@ impl File {
         path
     }
 
-    pub(super) fn open(&self) -> Result<Model, ModelError> {
+    pub(super) fn open(&self) -> Result<Model> {
         Model::open(self.write("scene.gltf", &self.gltf()))
     }
 

@@ -4,5 +4,6 @@ mod broken;
 mod command;
 mod exporters;
 mod file;
+mod library;
 mod nodes;
 mod pixels;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use frameweave::model::Model;
 use frameweave::prelude::*;
-use frameweave_samples::Model;
 use serde_json::json;
 
 use super::file::{File, SQUARE, data_uri, show};

@@ -13,6 +13,8 @@ mod round;
 mod scenery;
 mod screens;
 mod ship;
+#[cfg(feature = "sound")]
+mod sounds;
 mod view;
 
 use frameweave::prelude::*;
@@ -23,6 +25,8 @@ pub use bullets::{Bullet, Bullets, Side};
 pub use collision::Hull;
 pub use round::Round;
 pub use screens::Screen;
+#[cfg(feature = "sound")]
+pub(crate) use sounds::add_sounds;
 
 pub(crate) const CONTROLS: &str = "arrows or WASD fly and Space fires, or hold the mouse button to \
     do both; Shift slows; Escape pauses. On a gamepad the left stick flies, South fires and Start pauses";

@@ -32,7 +32,7 @@ const GRACE: f32 = 2.5;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Ship {
     pub(super) position: Vec2,
-    is_firing: bool,
+    pub(super) is_firing: bool,
     reload: f32,
     grace: f32,
 }

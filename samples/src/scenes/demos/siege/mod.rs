@@ -12,7 +12,6 @@ mod map;
 mod troops;
 mod view;
 
-use frameweave::Link;
 use frameweave::prelude::*;
 
 use crate::scenes::FRAME;
@@ -23,6 +22,8 @@ pub use battle::{
 };
 pub use troops::Side;
 pub use view::Player;
+#[cfg(feature = "sound")]
+pub(crate) use view::sounds::add_sounds;
 
 pub(crate) const CONTROLS: &str = "drag to select companies, right-click to send them, R releases \
     them; Space calls a barrage; arrows or WASD pan and the wheel zooms; Escape opens the menu. On a \
@@ -44,7 +45,8 @@ pub(crate) fn siege(app: &mut App, setup: &mut Setup) -> Result<()> {
 }
 
 /// Plays against another app that has the same battle. Player 0 leads the attackers.
-pub fn connect(app: &mut App, link: Link) -> Result<()> {
+#[cfg(feature = "net")]
+pub fn connect(app: &mut App, link: frameweave::Link) -> Result<()> {
     app.connect::<Order>(link)?;
     app.get_mut::<Player>()?.keep_to(Side::BOTH[link.player()]);
     Ok(())

@@ -16,6 +16,8 @@ mod player;
 mod reticle;
 mod scenery;
 mod screen;
+#[cfg(feature = "sound")]
+pub(super) mod sounds;
 mod sparks;
 mod town;
 

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use frameweave::glam::{Affine2, Mat2};
-use frameweave::{Blend, Color, Filter, Image, Wrap, math};
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, MagFilter, WrappingMode};
@@ -12,6 +10,8 @@ use gltf::json::{self, Index};
 
 use super::source::{Budget, Source, lookup, valid};
 use super::{Appearance, Ignored, LoadResult};
+use crate::glam::{Affine2, Mat2};
+use crate::{Blend, Color, Filter, Image, Wrap, math};
 
 const MAX_PIXELS: u64 = 1 << 28;
 /// The alpha at and above which [`Blend::Cutout`] draws a fragment.

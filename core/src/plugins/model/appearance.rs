@@ -1,22 +1,22 @@
 //! How a surface looks, before any app has given ids to its mesh and texture.
 
-use frameweave::{Blend, Color, Filter, Mesh, MeshId, TextureId, Wrap};
+use crate::{Blend, Color, Filter, Mesh, MeshId, TextureId, Wrap};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Appearance {
-    pub(crate) color: Color,
+pub(super) struct Appearance {
+    pub(super) color: Color,
     /// An index into the model's images.
-    pub(crate) image: Option<usize>,
-    pub(crate) filter: Filter,
+    pub(super) image: Option<usize>,
+    pub(super) filter: Filter,
     /// Along u and along v.
-    pub(crate) wrap: [Wrap; 2],
-    pub(crate) blend: Blend,
-    pub(crate) unlit: bool,
-    pub(crate) two_sided: bool,
+    pub(super) wrap: [Wrap; 2],
+    pub(super) blend: Blend,
+    pub(super) unlit: bool,
+    pub(super) two_sided: bool,
 }
 
 impl Appearance {
-    pub(crate) const PLAIN: Self = Self {
+    pub(super) const PLAIN: Self = Self {
         color: Color::WHITE,
         image: None,
         filter: Filter::Linear,
@@ -27,7 +27,7 @@ impl Appearance {
     };
 
     /// A mesh with this appearance. `textures` has an id for each of the model's images.
-    pub(crate) fn mesh(&self, geometry: MeshId, textures: &[TextureId]) -> Mesh {
+    pub(super) fn mesh(&self, geometry: MeshId, textures: &[TextureId]) -> Mesh {
         Mesh::new(geometry)
             .color(self.color)
             .texture(self.image.map_or(TextureId::WHITE, |image| textures[image]))

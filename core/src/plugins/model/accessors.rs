@@ -15,9 +15,9 @@ const MAX_NUMBERS: u64 = 1 << 28;
 
 /// A decoded accessor: elements of `width` numbers each.
 #[derive(Clone, Debug)]
-pub(crate) struct Floats {
-    pub(crate) numbers: Arc<[f32]>,
-    pub(crate) width: usize,
+pub(super) struct Floats {
+    pub(super) numbers: Arc<[f32]>,
+    pub(super) width: usize,
 }
 
 impl Floats {

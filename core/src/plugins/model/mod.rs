@@ -1,15 +1,26 @@
-//! Reads a glTF or GLB file into a [`Model`].
+//! Models from glTF and GLB files, with their hierarchy, base colours, textures and node animations.
 //!
-//! This folder uses Frameweave's value types and nothing else of this crate. It never touches an
-//! app, and reads only the given file and the local files that it names.
+//! ```no_run
+//! use frameweave::model::{Model, ModelLoaded};
+//! use frameweave::prelude::*;
 //!
-//! `source` loads the JSON and the buffers, through `glb`, `json` and `uri`, and `accessors` decodes
-//! the arrays in them. `animations` turns those into tracks. `hierarchy` then walks the default
-//! scene, and calls `primitives` and `materials` for each mesh in it. Last, `bounds` measures the
-//! result. Each step notes in `ignored` what it leaves out.
-//!
-//! The `gltf` crate only parses the JSON. Its own readers panic on a broken file, so the modules
-//! here check each index and offset themselves.
+//! let mut app = App::new();
+//! Model::load(&mut *app.get_mut::<Tasks>()?, "windmill.glb")?;
+//! app.listen(0, |loaded: &Event<ModelLoaded>, mut scene: Write<Scene>| -> Result<()> {
+//!     let Ok(prefab) = &loaded.result else { return Ok(()) };
+//!     let root = scene.spawn_cosmetic().id();
+//!     prefab.spawn_under(&mut scene, root)
+//! })?;
+//! # Ok::<(), Error>(())
+//! ```
+
+// `source` loads the JSON and the buffers, through `glb`, `json` and `uri`, and `accessors` decodes
+// the arrays in them. `animations` turns those into tracks. `hierarchy` then walks the default
+// scene, and calls `primitives` and `materials` for each mesh in it. Last, `bounds` measures the
+// result. Each step notes in `ignored` what it leaves out. `prefab` puts a model into an app.
+//
+// The `gltf` crate only parses the JSON. Its own readers panic on a broken file, so the modules
+// here check each index and offset themselves.
 
 mod accessors;
 mod animations;
@@ -20,6 +31,7 @@ mod hierarchy;
 mod ignored;
 mod json;
 mod materials;
+mod prefab;
 mod primitives;
 mod source;
 mod track;
@@ -29,16 +41,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use frameweave::{Geometry, Image, Transform, Vec3};
-
+use crate::{Error, Geometry, Image, Result, Transform, Vec3};
 use accessors::Accessors;
-pub(crate) use accessors::Floats;
-pub(crate) use appearance::Appearance;
-pub(crate) use bounds::Sphere;
+use appearance::Appearance;
+use bounds::Sphere;
 use ignored::Ignored;
 use materials::Materials;
+pub use prefab::{ModelLoaded, Prefab};
 use source::Source;
-pub(crate) use track::{Property, Track};
+use track::Track;
 
 /// A value, or what is wrong with the file.
 type LoadResult<T> = Result<T, String>;
@@ -46,41 +57,43 @@ type LoadResult<T> = Result<T, String>;
 /// An axis-aligned box, as its minimum and maximum corners.
 type Aabb = (Vec3, Vec3);
 
-/// A scene for the `viewer` sample. It is read once, and any number of apps can show it.
+/// The default scene of a file, in memory. Any number of apps can show it.
 #[derive(Debug)]
 pub struct Model {
     /// Parents come before their children.
-    pub(crate) parts: Vec<Part>,
-    pub(crate) surfaces: Vec<(Geometry, Appearance)>,
-    pub(crate) images: Vec<Image>,
-    /// A sphere around everything that is drawn, in every pose of its animation.
-    pub(crate) bounds: Sphere,
-    pub(crate) ignored: BTreeSet<String>,
-    pub(crate) files: BTreeSet<PathBuf>,
+    parts: Arc<[Part]>,
+    surfaces: Vec<(Geometry, Appearance)>,
+    images: Vec<Image>,
+    bounds: Sphere,
+    ignored: BTreeSet<String>,
+    files: BTreeSet<PathBuf>,
 }
 
 /// One node of a model. Each copy of the model spawns a scene node for it.
 #[derive(Debug, Default)]
-pub(crate) struct Part {
-    pub(crate) parent: Option<usize>,
-    pub(crate) transform: Transform,
-    pub(crate) surface: Option<usize>,
-    pub(crate) tracks: Option<Arc<[Track]>>,
-}
-
-/// Why a file could not be read as a [`Model`].
-#[derive(Debug, thiserror::Error)]
-#[error("cannot open the scene {}: {cause}", path.display())]
-pub struct ModelError {
-    path: PathBuf,
-    cause: String,
+struct Part {
+    parent: Option<usize>,
+    transform: Transform,
+    surface: Option<usize>,
+    tracks: Option<Arc<[Track]>>,
 }
 
 impl Model {
-    /// Reads the default scene of a glTF or GLB file, and the local files that it names.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, ModelError> {
+    /// Reads a glTF or GLB file, and the local files that it names. [`load`](Self::load) does so in
+    /// the background.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::read(path).map_err(|cause| ModelError { path: path.into(), cause })
+        Self::read(path).map_err(|cause| Error::Model { path: path.into(), cause })
+    }
+
+    /// The centre and radius of a sphere around all that it draws, in any pose of its animations.
+    pub fn bounds(&self) -> (Vec3, f32) {
+        (self.bounds.centre, self.bounds.radius)
+    }
+
+    /// How many nodes a copy of it has.
+    pub fn node_count(&self) -> usize {
+        self.parts.len()
     }
 
     /// What the file holds that is not shown, such as `skins`.
@@ -118,9 +131,9 @@ impl Model {
         let bounds = bounds::of(&parts, &boxes)?;
         let files = source.linked_files().chain([path.into()]).collect();
         Ok(Self {
-            parts,
+            parts: parts.into(),
             surfaces,
-            images: materials.images,
+            images: materials.images.into_iter().map(Image::with_mipmaps).collect(),
             bounds,
             ignored: ignored.take(),
             files,

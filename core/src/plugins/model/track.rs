@@ -2,34 +2,34 @@
 
 use std::sync::Arc;
 
-use frameweave::glam::Vec4;
-use frameweave::{Quat, Transform, math};
 use gltf::json::animation::Interpolation;
 
 use super::accessors::Floats;
+use crate::glam::Vec4;
+use crate::{Quat, Transform, math};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Property {
+pub(super) enum Property {
     Translation,
     Rotation,
     Scale,
 }
 
 #[derive(Debug)]
-pub(crate) struct Track {
-    pub(crate) property: Property,
-    pub(crate) interpolation: Interpolation,
+pub(super) struct Track {
+    pub(super) property: Property,
+    pub(super) interpolation: Interpolation,
     /// The times of the keys, in seconds and in ascending order. There is at least one.
-    pub(crate) times: Arc<[f32]>,
+    pub(super) times: Arc<[f32]>,
     /// One value for each time. A spline has three: the in-tangent, the value and the out-tangent.
-    pub(crate) values: Floats,
+    pub(super) values: Floats,
     /// The length of the track's animation in seconds, after which it loops.
-    pub(crate) period: f32,
+    pub(super) period: f32,
 }
 
 impl Track {
     #[inline]
-    pub(crate) fn apply(&self, seconds: f64, transform: &mut Transform) {
+    pub(super) fn apply(&self, seconds: f64, transform: &mut Transform) {
         let period = f64::from(self.period);
         let value = self.at(if period > 0.0 { (seconds % period) as f32 } else { 0.0 });
         match self.property {

@@ -1,9 +1,8 @@
 //! A model's bounding sphere.
 
-use frameweave::glam::BVec3;
-use frameweave::{Affine3A, Transform, Vec3};
-
 use super::{Aabb, LoadResult, Part};
+use crate::glam::BVec3;
+use crate::{Affine3A, Transform, Vec3};
 
 /// The number of poses in which an animated model is measured. It is prime, so that the poses do
 /// not line up with evenly spaced keys.
@@ -13,9 +12,9 @@ const POSES: u32 = 23;
 const MAX_COORDINATE: f32 = 1e15;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sphere {
-    pub(crate) centre: Vec3,
-    pub(crate) radius: f32,
+pub(super) struct Sphere {
+    pub(super) centre: Vec3,
+    pub(super) radius: f32,
 }
 
 pub(super) fn around(points: impl Iterator<Item = Vec3>) -> Aabb {

@@ -1,6 +1,5 @@
 //! From one of glTF's primitives to a list of triangles.
 
-use frameweave::{Color, Geometry, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 
@@ -8,6 +7,7 @@ use super::accessors::Floats;
 use super::materials::remap_alpha;
 use super::source::valid;
 use super::{Aabb, Accessors, Appearance, Ignored, LoadResult, Materials, bounds};
+use crate::{Color, Geometry, Vec3};
 
 /// The numbers in a vertex: its position, normal, uv and colour.
 const NUMBERS_A_VERTEX: usize = 12;

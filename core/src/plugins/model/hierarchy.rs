@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use frameweave::glam::{Mat3, Mat4, Vec4};
-use frameweave::{Quat, Transform, Vec3, math};
 use gltf::json::{Index, Mesh, Node, Root};
 
 use super::source::{Budget, lookup};
 use super::track::unit_rotation;
 use super::{Ignored, LoadResult, Part, Track};
+use crate::glam::{Mat3, Mat4, Vec4};
+use crate::{Quat, Transform, Vec3, math};
 
 const MAX_PARTS: u64 = 1 << 22;
 
