@@ -203,7 +203,7 @@ impl Drop for Resources {
 /// A resource's type, and its access key.
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceId {
-    type_id: TypeId,
+    pub(crate) type_id: TypeId,
     pub(crate) key: Key,
 }
 

@@ -116,8 +116,8 @@ impl Physics {
     /// whether the top one has changed.
     fn follow(&mut self, scenes: &Scenes<'_>) -> bool {
         let scene = Some(scenes.top());
-        let is_other = self.top.scene.is_some() && self.top.scene != scene;
-        if is_other {
+        let is_other = self.top.scene != scene;
+        if is_other && self.top.scene.is_some() {
             let next = match self.covered.iter().position(|space| space.scene == scene) {
                 Some(index) => self.covered.remove(index),
                 None => self.top.with_same_settings(),
@@ -125,7 +125,8 @@ impl Physics {
             self.covered.push(std::mem::replace(&mut self.top, next));
         }
         self.covered.retain(|space| space.scene.is_some_and(|scene| scenes.contains(scene)));
-        std::mem::replace(&mut self.top.scene, scene) != scene
+        self.top.scene = scene;
+        is_other
     }
 }
 

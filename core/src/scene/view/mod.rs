@@ -192,7 +192,7 @@ impl<'a> View<'a> {
 
     /// A live node's behaviour, from a store that is shared. The outer `None` means that the
     /// request did not ask for that store on any node.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn behaviour<B: 'static>(self, node: NodeId) -> Option<Option<&'a B>> {
         let is_it =
             |part: &&Part<'_>| part.wanted.id == TypeId::of::<B>() && part.wanted.of_any_node;

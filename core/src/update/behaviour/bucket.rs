@@ -157,7 +157,7 @@ impl Runner {
             let behaviour = (self.request.parts[0].name)().to_string();
             return Err(Error::ConflictingUses { behaviour, cause });
         }
-        let declared = self.declared.iter().map(|&id| Ok(from.cell(id)?.borrow()));
+        let declared = self.declared.iter().map(|&id| Ok((id.type_id, from.cell(id)?.borrow())));
         Ok(Call {
             runner: self,
             declared: declared.collect::<Result<_>>()?,

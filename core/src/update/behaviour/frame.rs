@@ -14,7 +14,8 @@ use crate::scene::{Commands, View};
 use crate::schedule::AnyValue;
 use crate::time::Time;
 
-pub(super) type Borrowed<'a> = AtomicRef<'a, AnyValue>;
+/// A resource, and its type, which spares a search a dynamic call for each that it passes.
+pub(super) type Borrowed<'a> = (TypeId, AtomicRef<'a, AnyValue>);
 
 /// Which of a behaviour's methods a bucket runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,7 +58,8 @@ impl<'a> Frame<'a> {
     #[inline]
     #[track_caller]
     pub fn get<T: 'static>(&self) -> &T {
-        match self.declared.iter().find_map(|resource| resource.downcast_ref()) {
+        let found = self.declared.iter().find(|(id, _)| *id == TypeId::of::<T>());
+        match found.and_then(|(_, resource)| resource.downcast_ref()) {
             Some(resource) => resource,
             None => undeclared("resource", Key::of::<T>()),
         }
