@@ -109,11 +109,11 @@ pub mod prelude {
         Despawned, DeterminismCheck, Director, DirectorEdit, Effect, Effects, Error, Event, Events,
         Feed, Filter, FontId, Fonts, Frame, Geometry, GlobalZ, Group, Image, Inbox, Input,
         InputEvent, Instance, Job, Key, Label, Light, ListenerId, Loop, Mask, MaterialId,
-        Materials, Mesh, MeshId, Meshes, NodeBuilder, NodeEdit, NodeId, NodeMut, PadButton, Phase,
-        Place, Players, Pointer, PointerId, PointerPhase, Priority, Projection, Quat, Query,
-        Random, Ray, Read, Reads, Recording, Rect, Remote, Result, Scene, Scratch, Shape, Sorter,
-        Sprite, Stats, Status, StepTask, Style, Task, Tasks, TextureId, TextureLoaded, Textures,
-        Time, Timer, TimerId, Touch, Transform, UVec2, Uses, Vec2, Vec3, Vec4, Viewport,
-        WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
+        Materials, Mesh, MeshId, Meshes, NodeBuilder, NodeEdit, NodeId, NodeMut, PadAxis,
+        PadButton, Phase, Place, Players, Pointer, PointerId, PointerPhase, Priority, Projection,
+        Quat, Query, Random, Ray, Read, Reads, Recording, Rect, Remote, Result, Scene, Scratch,
+        Shape, Sorter, Sprite, Stats, Status, StepTask, Style, Task, Tasks, TextureId,
+        TextureLoaded, Textures, Time, Timer, TimerId, Touch, Transform, UVec2, Uses, Vec2, Vec3,
+        Vec4, Viewport, WindowSettings, Without, Workers, WorldTransforms, Wrap, Write,
     };
 }

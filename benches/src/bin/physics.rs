@@ -29,8 +29,11 @@ fn bodies(count: usize) -> impl Iterator<Item = (Vec2, RigidBodyBuilder, Collide
     }))
 }
 
-fn measure(count: usize) -> Result {
+fn measure(count: usize, is_serial: bool) -> Result {
     let (mut app, mut alone) = (App::new(), PhysicsWorld::new());
+    if is_serial {
+        app.set_serial();
+    }
     app.add_plugin(Physics::new(100.0))?;
     alone.gravity *= 100.0;
     (alone.integration_parameters.length_unit, alone.integration_parameters.dt) = (100.0, 0.02);
@@ -57,12 +60,17 @@ fn measure(count: usize) -> Result {
     }
     let ratio = ours.div_duration_f64(theirs);
     let [ours, theirs] = [ours, theirs].map(|sum| sum / STEPS as u32);
+    let mode = if is_serial { "serial" } else { "on workers" };
     println!(
-        "{count} bodies: ours {ours:.2?}, rapier alone {theirs:.2?}, ratio {ratio:.2} (target: 1.15 or less)"
+        "{count} bodies, {mode}: ours {ours:.2?}, rapier alone {theirs:.2?}, ratio {ratio:.2} (target: 1.15 or less)"
     );
     Ok(())
 }
 
 fn main() -> ExitCode {
-    run(|| [1000, 5000].into_iter().try_for_each(measure))
+    run(|| {
+        [1000, 5000]
+            .into_iter()
+            .try_for_each(|count| measure(count, true).and(measure(count, false)))
+    })
 }

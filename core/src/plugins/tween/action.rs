@@ -1,4 +1,4 @@
-//! Actions as trees, and playing a span of time of one.
+//! Actions as trees.
 //!
 //! An action holds no state, so nodes can share it. Its times are whole microseconds, so that one
 //! frame ends exactly where the next begins, and nothing is played twice or missed.
@@ -8,22 +8,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Ease;
-use super::change::{Change, Origins};
-use crate::{Color, Frame, NodeMut, Quat, Vec2, Vec3, math};
+use super::change::Change;
+use crate::{Color, Quat, Vec2, Vec3, math};
 
 pub(super) type Micros = i64;
 
 /// Longer than any game, and far from overflow.
-const FOREVER: Micros = 1 << 60;
+pub(super) const FOREVER: Micros = 1 << 60;
 /// The least time that one round of a repeat takes, which bounds the rounds in a frame.
 const SHORTEST_ROUND: Micros = 1000;
-
-/// The time after `from`, up to and including `to`, counted from an action's start.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub(super) from: Micros,
-    pub(super) to: Micros,
-}
 
 /// What a tween does. Clones share their parts.
 ///
@@ -39,7 +32,7 @@ pub struct Action {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-enum Kind {
+pub(super) enum Kind {
     Change {
         change: Change,
         ease: Ease,
@@ -176,59 +169,13 @@ impl Action {
         self.length
     }
 
-    /// Plays what falls in `span`, which must overlap the action.
-    #[inline]
-    pub(super) fn play(
-        &self,
-        span: Span,
-        origins: &mut Origins,
-        node: &mut NodeMut,
-        frame: &Frame,
-    ) {
-        let Kind::Change { change, ease, .. } = &self.kind else {
-            return self.play_parts(span, origins, node, frame);
-        };
-        if span.from < 0 {
-            change.begin(origins, node, frame);
-        }
-        let done_at = |time| ease.at(time as f32 / self.length.max(1) as f32);
-        let done = if span.to >= self.length { 1.0 } else { done_at(span.to) };
-        change.apply(|| done_at(span.from), done, origins, node);
+    pub(super) fn kind(&self) -> &Kind {
+        &self.kind
     }
 
-    fn play_parts(&self, span: Span, origins: &mut Origins, node: &mut NodeMut, frame: &Frame) {
-        let mut play_from = |start: Micros, part: &Self| {
-            if span.from - start < part.length {
-                part.play(
-                    Span { from: span.from - start, to: span.to - start },
-                    origins,
-                    node,
-                    frame,
-                );
-            }
-        };
-        match &self.kind {
-            Kind::Change { .. } => {}
-            Kind::Sequence(parts) => {
-                let mut start = 0;
-                for part in parts.iter() {
-                    play_from(start, part);
-                    start += part.length;
-                    if start > span.to {
-                        break;
-                    }
-                }
-            }
-            Kind::Together(parts) => parts.iter().for_each(|part| play_from(0, part)),
-            Kind::Repeat(round, _) => {
-                let length = round.length.max(SHORTEST_ROUND);
-                let mut start = span.from.max(0) / length * length;
-                while start <= span.to && start < self.length {
-                    play_from(start, round);
-                    start += length;
-                }
-            }
-        }
+    /// How long it takes as one round of a repeat.
+    pub(super) fn round_length(&self) -> Micros {
+        self.length.max(SHORTEST_ROUND)
     }
 }
 
@@ -240,7 +187,7 @@ impl From<Kind> for Action {
             Kind::Sequence(parts) => parts.iter().fold(0, |sum, it| it.length.saturating_add(sum)),
             Kind::Together(parts) => parts.iter().map(Self::length).max().unwrap_or(0),
             Kind::Repeat(round, times) => {
-                round.length.max(SHORTEST_ROUND).saturating_mul(times.map_or(FOREVER, Micros::from))
+                round.round_length().saturating_mul(times.map_or(FOREVER, Micros::from))
             }
         };
         Self { kind, length: length.clamp(0, FOREVER) }

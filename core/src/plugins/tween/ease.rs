@@ -27,16 +27,23 @@ pub enum Ease {
 impl Ease {
     /// The share of the change that is done after a share of its time. It is exactly 0 up to 0, and
     /// exactly 1 from 1.
-    #[inline]
+    #[inline(always)]
     pub fn at(self, time: f32) -> f32 {
-        if time <= 0.0 || time >= 1.0 {
-            return time.clamp(0.0, 1.0);
-        }
+        let time = time.clamp(0.0, 1.0);
+        // The commonest curves are exact at their ends as they are, and are kept in line.
         match self {
             Self::Linear => time,
             Self::QuadIn => quad(time),
             Self::QuadOut => out(quad, time),
             Self::QuadInOut => in_out(quad, time),
+            _ => self.rarer_at(time),
+        }
+    }
+
+    fn rarer_at(self, time: f32) -> f32 {
+        match self {
+            _ if time == 0.0 || time == 1.0 => time,
+            Self::Linear | Self::QuadIn | Self::QuadOut | Self::QuadInOut => self.at(time),
             Self::CubicIn => cubic(time),
             Self::CubicOut => out(cubic, time),
             Self::CubicInOut => in_out(cubic, time),

@@ -21,14 +21,14 @@
 mod action;
 mod change;
 mod ease;
+mod playing;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{App, Behaviour, Columns, Frame, NodeId, NodeMut, Plugin, Result};
 pub use action::Action;
-use action::{Micros, Span};
-use change::Origins;
 pub use ease::Ease;
+use playing::Playing;
 
 const TOUCHES: Columns = Columns::TRANSFORM.union(Columns::APPEARANCE);
 
@@ -95,7 +95,7 @@ impl StepTween {
 impl Behaviour for Tween {
     const TOUCHES: Columns = TOUCHES;
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
         self.0.advance(node, frame);
     }
@@ -104,39 +104,8 @@ impl Behaviour for Tween {
 impl Behaviour for StepTween {
     const TOUCHES: Columns = TOUCHES;
 
-    #[inline]
+    #[inline(always)]
     fn fixed_update(&mut self, node: &mut NodeMut, frame: &Frame) {
         self.0.advance(node, frame);
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Playing {
-    action: Action,
-    /// How much has been played. It is -1 before the start, so that what is due at 0 is still to come.
-    played: Micros,
-    origins: Origins,
-}
-
-impl Playing {
-    fn new(action: Action) -> Self {
-        Self { action, played: -1, origins: Origins::default() }
-    }
-
-    #[inline]
-    fn is_finished(&self) -> bool {
-        self.played >= self.action.length()
-    }
-
-    #[inline]
-    fn advance(&mut self, node: &mut NodeMut, frame: &Frame) {
-        if !self.is_finished() {
-            // Rounded up, so that an action of n steps' length never needs one more.
-            let delta = (frame.time().delta() * 1e6 + 0.9) as Micros;
-            let span =
-                Span { from: self.played.max(-1), to: self.played.max(0).saturating_add(delta) };
-            self.played = span.to;
-            self.action.play(span, &mut self.origins, node, frame);
-        }
     }
 }

@@ -169,3 +169,18 @@ fn dancers(mut app: App) -> App {
 fn step_tweens_have_one_future_on_any_workers_and_platform_and_through_snapshots() {
     assert_eq!(has_one_future(dancers, 40), 0xd26f_1c4e_d994_7544);
 }
+
+#[test]
+fn twenty_levels_of_actions_come_back_from_a_save() {
+    let nest = |action: Action, level| match level % 2 {
+        0 => action.then(Action::wait(0.0)),
+        _ => action.with(Action::wait(0.0)),
+    };
+    let action = (0..20).fold(Action::move_to(Vec2::X, 1.0), nest);
+    let build = |mut app: App| {
+        app.add_plugin(Tweens).unwrap();
+        app.scene_mut().spawn().behaviour(StepTween::new(action.clone()));
+        app
+    };
+    assert_ne!(has_one_future(build, 10), has_one_future(build, 5));
+}

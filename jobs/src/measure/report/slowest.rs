@@ -51,7 +51,7 @@ fn cause(total: Total, usual: Total, excess: Nanos) -> String {
     } else if explains(|it| it.cost.wide) {
         "its chunks took longer, or were more".into()
     } else {
-        "fewer workers helped it".into()
+        "fewer workers helped it, or it shares a pass with slower buckets".into()
     }
 }
 
