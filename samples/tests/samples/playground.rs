@@ -45,3 +45,17 @@ fn a_brick_follows_the_mouse_and_a_blast_throws_others_while_each_step_is_rolled
         loose.all(|(_, body)| body.translation().x.abs() < 640.0 && body.translation().y > -345.0)
     );
 }
+
+/// The world in a save is in rapier's own format, so a new rapier that fails this needs a migration.
+#[test]
+fn a_save_of_version_1_with_bodies_joints_and_tweens_goes_on_as_the_unbroken_run() {
+    let path =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/recordings/playground-version-1.save");
+    let (mut loaded, mut unbroken) = (build("playground", 3), build("playground", 3));
+    loaded.load(&frameweave::Save::open(path).unwrap()).unwrap();
+    let steps = loaded.get::<Time>().unwrap().step();
+    assert_eq!(steps, 58);
+    loaded.run_fixed_steps(30).unwrap();
+    unbroken.run_fixed_steps(steps + 30).unwrap();
+    assert_eq!(loaded.step_hash(), unbroken.step_hash());
+}
