@@ -72,3 +72,8 @@ impl<F: FnMut(&mut NodeMut, &Frame) + Send + Sync + 'static> Behaviour for OnUpd
         self.0(node, frame);
     }
 }
+
+/// An empty file that is closed, since Windows may refuse to replace an open one.
+pub(crate) fn scratch_path() -> tempfile::TempPath {
+    tempfile::NamedTempFile::new().unwrap().into_temp_path()
+}

@@ -2,7 +2,7 @@ use frameweave::prelude::*;
 use frameweave::{RenderError, Save};
 
 use super::*;
-use crate::apps::{on_update, square};
+use crate::apps::{on_update, scratch_path, square};
 
 #[test]
 fn sprites_meshes_labels_and_batches_get_their_nodes_numbers() {
@@ -105,7 +105,7 @@ fn a_bad_shader_is_refused_with_the_line_in_its_own_text() {
 
 #[test]
 fn a_file_is_reloaded_and_a_bad_one_leaves_the_old_shader() {
-    let (mut app, file) = (studio(0), tempfile::NamedTempFile::new().unwrap());
+    let (mut app, file) = (studio(0), scratch_path());
     let write = |color: &str| {
         let text =
             format!("\u{feff}fn shade(in: Surface) -> vec4<f32> {{\r\n return {color};\r\n}}");
@@ -162,12 +162,12 @@ fn materials_and_numbers_are_in_the_hash_in_snapshots_and_in_saves() {
         let material = shader(&mut app, "in.numbers");
         (app, material)
     };
-    let ((mut app, material), file) = (build(), tempfile::NamedTempFile::new().unwrap());
+    let ((mut app, material), file) = (build(), scratch_path());
     let node = app.scene_mut().spawn().sprite(square().material(material)).numbers(Vec4::ONE).id();
     let other = app.scene_mut().spawn().at(Vec2::X * 20.0).sprite(square().material(material)).id();
     run(&mut app, 1);
     let (snapshot, hashes) = (app.snapshot().unwrap(), (app.state_hash(), app.step_hash()));
-    app.save(file.path(), &()).unwrap();
+    app.save(&file, &()).unwrap();
     app.scene_mut().edit(other).unwrap().numbers(Vec4::ONE);
     assert!(app.state_hash() != hashes.0 && app.step_hash() == hashes.1);
     app.scene_mut().despawn(node).unwrap();
@@ -177,7 +177,7 @@ fn materials_and_numbers_are_in_the_hash_in_snapshots_and_in_saves() {
 
     app.restore(&snapshot).unwrap();
     let (mut loaded, _) = build();
-    loaded.load(&Save::open(file.path()).unwrap()).unwrap();
+    loaded.load(&Save::open(&file).unwrap()).unwrap();
     for app in [&mut app, &mut loaded] {
         assert_eq!(draw(app, [(0, 0), (20, 0)]), [WHITE, BLACK]);
     }

@@ -11,7 +11,7 @@ use frameweave::{Save, Snapshot};
 use super::dice::Dice;
 use super::seeds::{Counts, for_each_seed, is_large};
 use super::turns::reschedule;
-use crate::apps::{STEP, app_on};
+use crate::apps::{STEP, app_on, scratch_path};
 use crate::snapshots::village::{self, Chronicle, describe};
 
 /// Enough to be copied on the workers, and to be compacted when they go.
@@ -124,7 +124,7 @@ impl Twins {
 #[test]
 fn an_app_that_goes_back_goes_on_as_if_it_had_never_left() {
     let counts = for_each_seed(32, |seed, counts| {
-        let (mut dice, file) = (Dice::new(seed), tempfile::NamedTempFile::new().unwrap());
+        let (mut dice, file) = (Dice::new(seed), scratch_path());
         let (app, twin) = (subject(seed, &mut dice), village::found(app_on(0), seed));
         let mut twins = Twins { app, twin, dice, taken: Vec::new(), switched_at: None };
         let mut crowds = Vec::new();
@@ -148,10 +148,10 @@ fn an_app_that_goes_back_goes_on_as_if_it_had_never_left() {
                 switch_scenes(twin, choice);
                 *switched_at = Some(step_of(app));
             } else if dice.one_in(20) && (turn > 30 || !is_large(seed)) {
-                app.save(file.path(), &()).unwrap();
+                app.save(&file, &()).unwrap();
                 (*app, *taken) = (subject(!seed, dice), Vec::new());
                 app.run_fixed_steps(dice.below(3) as u64 * 10).unwrap();
-                app.load(&Save::open(file.path()).unwrap()).unwrap();
+                app.load(&Save::open(&file).unwrap()).unwrap();
                 counts.add("loads", true);
             } else if dice.one_in(4) {
                 let snapshot = app.snapshot().unwrap();

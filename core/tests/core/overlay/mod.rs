@@ -8,9 +8,8 @@ use frameweave::overlay::{Overlay, egui};
 use frameweave::prelude::*;
 use frameweave::profile::{Detail, Timeline};
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
-use crate::apps::{Log, app_on, every_mode, on_update, run, square};
+use crate::apps::{Log, app_on, every_mode, on_update, run, scratch_path, square};
 use desk::{BESIDE, Desk, LEFT_DOWN, LEFT_UP};
 
 struct Gravity(i32);
@@ -222,7 +221,7 @@ fn a_run_that_was_paused_and_stepped_replays_without_the_overlay() -> Result<()>
         app.scene_mut().spawn().sprite(square()).behaviour(drift);
         app
     };
-    let (mut live, mut replayed, file) = (build(), build(), NamedTempFile::new().unwrap());
+    let (mut live, mut replayed, file) = (build(), build(), scratch_path());
     live.record(&file, &())?;
     let mut desk = Desk::new(live, Overlay::new().unfolded(true));
     ["Pause", "Step", "Serial", "Resume"].into_iter().for_each(|label| desk.click(label));

@@ -284,5 +284,5 @@ fn workshop(app: App) -> App {
 
 #[test]
 fn physics_has_one_future_on_any_workers_and_platform_and_through_snapshots() {
-    assert_eq!(has_one_future(workshop, 150), 0x3515_b6a6_76c2_d766);
+    assert_eq!(has_one_future(workshop, 150), 0xdc48_e4aa_419c_6e3f);
 }

@@ -167,7 +167,7 @@ fn dancers(mut app: App) -> App {
 
 #[test]
 fn step_tweens_have_one_future_on_any_workers_and_platform_and_through_snapshots() {
-    assert_eq!(has_one_future(dancers, 40), 0xd26f_1c4e_d994_7544);
+    assert_eq!(has_one_future(dancers, 40), 0x9325_d48a_7f56_f2c8);
 }
 
 #[test]

@@ -8,7 +8,7 @@ pub(crate) mod village;
 use frameweave::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::apps::{Log, STEP, app_on, every_mode, position, run, square};
+use crate::apps::{Log, STEP, app_on, every_mode, position, run, scratch_path, square};
 
 /// Moves its node this far along x in each step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,9 +167,9 @@ fn a_step_knows_that_it_is_a_rerun_and_frames_hear_of_it_once() {
 
 #[test]
 fn a_recording_holds_rewinds_and_the_hosts_steps() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = scratch_path();
     let mut app = village::found(app_on(0), 3);
-    app.record(file.path(), &()).unwrap();
+    app.record(&file, &()).unwrap();
     app.keep_snapshots(9).unwrap();
     for back in 0..6 {
         run(&mut app, 7);
@@ -179,7 +179,7 @@ fn a_recording_holds_rewinds_and_the_hosts_steps() {
     app.stop_recording();
 
     let mut replay = village::found(app_on(3), 3);
-    replay.replay(Recording::open(file.path()).unwrap()).unwrap();
+    replay.replay(Recording::open(&file).unwrap()).unwrap();
     while replay.step(STEP).unwrap() != Status::Ended {}
     assert_eq!(village::describe(&replay), village::describe(&app));
 }

@@ -6,14 +6,13 @@ use std::path::Path;
 use frameweave::Save;
 use frameweave::prelude::*;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use super::{Speed, village, with_runner};
-use crate::apps::{app_on, position, run};
+use crate::apps::{app_on, position, run, scratch_path};
 
-fn saved(app: &mut App) -> NamedTempFile {
-    let file = NamedTempFile::new().unwrap();
-    app.save(file.path(), &("level", 3)).unwrap();
+fn saved(app: &mut App) -> tempfile::TempPath {
+    let file = scratch_path();
+    app.save(&file, &("level", 3)).unwrap();
     file
 }
 
@@ -33,10 +32,10 @@ fn village_at_the_inn() -> App {
 
 #[test]
 fn a_save_of_version_1_goes_on_as_the_unbroken_game_does() {
-    let fixture = NamedTempFile::new().unwrap();
+    let fixture = scratch_path();
     let (mut unbroken, mut loaded) = (village_at_the_inn(), village::found(app_on(2), 99));
-    fs::write(fixture.path(), include_bytes!("village-version-1.save")).unwrap();
-    let save = Save::open(fixture.path()).unwrap();
+    fs::write(&fixture, include_bytes!("village-version-1.save")).unwrap();
+    let save = Save::open(&fixture).unwrap();
     assert_eq!(save.metadata::<(String, u8)>().unwrap(), ("level".into(), 3));
     loaded.load(&save).unwrap();
     for _ in 0..2 {
@@ -53,7 +52,7 @@ fn a_save_of_version_1_goes_on_as_the_unbroken_game_does() {
 #[test]
 fn a_bad_file_is_refused_with_its_cause_and_leaves_the_app_as_it_was() {
     let file = saved(&mut village_at_the_inn());
-    let good = fs::read(file.path()).unwrap();
+    let good = fs::read(&file).unwrap();
     let with = |at: usize, bytes: &[u8]| [&good[..at], bytes, &good[at + bytes.len()..]].concat();
     let (mut app, _) = with_runner(app_on(0));
     run(&mut app, 2);
@@ -68,8 +67,8 @@ fn a_bad_file_is_refused_with_its_cause_and_leaves_the_app_as_it_was() {
         (with(18, &(2_u64 << 30).to_le_bytes()), "too large"),
         (good.clone(), "which this program has not registered"),
     ] {
-        fs::write(file.path(), bytes).unwrap();
-        let message = load(&mut app, file.path()).unwrap_err().to_string();
+        fs::write(&file, bytes).unwrap();
+        let message = load(&mut app, &file).unwrap_err().to_string();
         assert!(message.contains(cause) && message.contains("cannot load"), "{message}");
         assert_eq!(app.state_hash(), before);
     }
@@ -89,13 +88,13 @@ fn a_changed_type_is_refused_until_it_has_a_migration() {
     let file = saved(&mut old);
     let mut careless = app_on(0);
     careless.register_behaviour::<Velocity>("speed").unwrap();
-    let message = load(&mut careless, file.path()).unwrap_err().to_string();
+    let message = load(&mut careless, &file).unwrap_err().to_string();
     assert!(message.contains("\"speed\" does not fit") && message.contains("migrate"), "{message}");
 
     let mut new = app_on(0);
     new.register_behaviour::<Velocity>("velocity").unwrap();
     new.migrate("speed", |Speed(x)| Velocity { x, y: 0.0 });
-    load(&mut new, file.path()).unwrap();
+    load(&mut new, &file).unwrap();
     let runner = new.scene().children(None).unwrap().next().unwrap();
     assert_eq!(position(&new, runner).x, 8.0);
     assert_eq!(
@@ -108,9 +107,9 @@ fn a_changed_type_is_refused_until_it_has_a_migration() {
 fn a_save_that_is_refused_leaves_the_older_file() {
     let (mut app, _) = with_runner(app_on(0));
     let file = saved(&mut app);
-    let older = fs::read(file.path()).unwrap();
+    let older = fs::read(&file).unwrap();
     app.get_mut::<Director>().unwrap().push(|_| {});
     run(&mut app, 1);
-    assert!(app.save(file.path(), &()).unwrap_err().to_string().contains("set_name"));
-    assert_eq!(fs::read(file.path()).unwrap(), older);
+    assert!(app.save(&file, &()).unwrap_err().to_string().contains("set_name"));
+    assert_eq!(fs::read(&file).unwrap(), older);
 }
