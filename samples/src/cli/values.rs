@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use frameweave::{Backend, Link, MAX_WORKERS, Scene, UVec2};
+use frameweave::{Backend, MAX_WORKERS, Scene, UVec2};
 use frameweave_samples::Sample;
 
 /// The side of the largest texture that every adapter can draw to.
@@ -71,7 +71,12 @@ pub(super) fn player(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn link_steps(text: &str) -> Result<usize, String> {
-    within(text, 0..=Link::MAX_STEPS)
+    #[cfg(feature = "net")]
+    const MOST: usize = frameweave::Link::MAX_STEPS;
+    // `--connect` is refused then, which says more than a limit would.
+    #[cfg(not(feature = "net"))]
+    const MOST: usize = usize::MAX;
+    within(text, 0..=MOST)
 }
 
 pub(super) fn fps(text: &str) -> Result<f64, String> {

@@ -22,6 +22,7 @@ pub struct Player {
 }
 
 impl Player {
+    #[cfg(feature = "net")]
     pub(crate) fn keep_to(&mut self, side: Side) {
         *self = Self { side, selected: 0, has_opponent: true };
     }
