@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 type Result<T = ()> = frameweave_benches::Result<T>;
 
 const SAMPLE_RATE: u32 = 6000;
-const FRAMES_PER_SWITCH: u64 = 100;
+/// Four turns divide the frames between two readings of memory, so each reading has as many scenes.
+const FRAMES_PER_TURN: u64 = 50;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Knock(SoundId);
@@ -62,10 +63,10 @@ impl Rain {
 
     pub(crate) fn step(&mut self, frame: u64) -> Result {
         let app = &mut self.app;
-        match (frame % FRAMES_PER_SWITCH, frame / FRAMES_PER_SWITCH % 3) {
+        match (frame % FRAMES_PER_TURN, frame / FRAMES_PER_TURN % 4) {
             (0, 0) => app.get_mut::<Director>()?.push(floor),
             (0, 1) => app.get_mut::<Director>()?.pop(),
-            (0, _) => app.get_mut::<Director>()?.replace(floor),
+            (0, 2) => app.get_mut::<Director>()?.replace(floor),
             (40, _) => app.check_rollback(2)?,
             (45, _) => app.check_rollback(0)?,
             _ => {}
