@@ -113,7 +113,7 @@ fn what_cannot_be_saved_or_loaded_says_why_and_leaves_the_files() {
         ("--load a --seed 1", 2, "--seed"),
         ("--load a --record a", 1, "would overwrite"),
         ("--load a --save a --record b", 1, "would overwrite"),
-        ("swarm --save a", 1, "`siege` and `game` can"),
+        ("swarm --save a", 1, "`siege`, `game` and `playground` can"),
         ("game --save nowhere/a", 1, "nowhere"),
         ("game --rollback 0", 2, "--rollback"),
     ] {
