@@ -42,7 +42,13 @@ pub(crate) fn position(app: &App, id: NodeId) -> Vec2 {
     app.scene().world(id).unwrap().translation.truncate()
 }
 
-/// Values noted by jobs and behaviours, outside the graph's knowledge.
+/// Makes a request of the director, for the next frame.
+pub(crate) fn direct(app: &mut App, request: impl FnOnce(&mut Director)) {
+    request(&mut app.get_mut().unwrap());
+}
+
+/// Values noted by jobs and behaviours, outside the graph's knowledge. So they come in a fixed order
+/// only from those that conflict in what they declare.
 #[derive(Clone)]
 pub(crate) struct Log<T>(Arc<Mutex<Vec<T>>>);
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use frameweave::JobFn;
 use frameweave::prelude::*;
 
-use crate::apps::{Log, STEP, app_on, every_mode, run};
+use crate::apps::{Log, STEP, app_on, direct, every_mode, run};
 use crate::warnings::on_warning;
 
 struct Ping(u32);
@@ -24,10 +24,6 @@ fn send(app: &mut App, values: std::ops::Range<u32>) {
         app.scene_mut().send(Ping(value));
         run(app, 1);
     }
-}
-
-fn direct(app: &mut App, change: impl FnOnce(&mut Director)) {
-    change(&mut app.get_mut().unwrap());
 }
 
 fn scale(app: &mut App, scale: f64) {

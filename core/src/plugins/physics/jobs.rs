@@ -16,6 +16,14 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Listed(Vec<NodeId>);
 
+impl Listed {
+    fn fill(&mut self, nodes: impl Iterator<Item = NodeId>) -> &[NodeId] {
+        self.0.clear();
+        self.0.extend(nodes);
+        &self.0
+    }
+}
+
 /// Takes out the bodies that have gone, and puts in the new ones. It adds all that it can before it
 /// fails for one that it cannot.
 pub(super) fn add_bodies(
@@ -24,29 +32,24 @@ pub(super) fn add_bodies(
     (mut physics, mut listed, commands): (Write<Physics>, Write<Listed>, Commands),
 ) -> Result<(), String> {
     let Physics { top, covered } = &mut *physics;
-    let (mut has_new, mut outcome, mut joints) = (false, Ok(()), Vec::new());
     for change in changes.iter() {
-        match change {
-            Change::Added(_) => has_new = true,
-            Change::Removed(node) => {
-                covered.iter_mut().chain([&mut *top]).for_each(|it| it.remove(node))
-            }
+        if let Change::Removed(node) = change {
+            covered.iter_mut().chain([&mut *top]).for_each(|it| it.remove(node));
         }
     }
-    // A scene that comes to the top may have got bodies while it had no steps.
-    if !physics.follow(&scenes) && !has_new {
-        return Ok(());
-    }
+    physics.follow(&scenes);
+    // The feed cannot name the new bodies, since it does not see one that is assigned over another.
     let space = &mut physics.top;
     let is_new = |node, body: &Body| match body.state {
         State::New(_) => true,
         State::InWorld(handle) => space.node_with(handle) != Some(node),
         State::Refused => false,
     };
-    listed.0.clear();
-    listed.0.extend(bodies.iter().filter(|&(node, body, _)| is_new(node, body)).map(|it| it.0));
-    for &node in &listed.0 {
+    let new = bodies.iter().filter(|&(node, body, _)| is_new(node, body));
+    let (mut outcome, mut joints) = (Ok(()), Vec::new());
+    for &node in listed.fill(new.map(|it| it.0)) {
         let Some((_, body, transform)) = bodies.get_mut(node) else { continue };
+        space.remove(node);
         let cause = match mem::replace(&mut body.state, State::Refused) {
             State::New(mut blueprint)
                 if worlds.get(node).is_some_and(|it| agree(transform, it)) =>
@@ -84,9 +87,8 @@ pub(super) fn steer_bodies(
     mut bodies: Query<(NodeId, &mut Body, &Transform)>,
     (mut physics, mut listed): (Write<Physics>, Write<Listed>),
 ) {
-    listed.0.clear();
-    listed.0.extend(bodies.iter().filter(|(_, body, at)| body.needs_steering(at)).map(|it| it.0));
-    for &node in &listed.0 {
+    let steered = bodies.iter().filter(|(_, body, at)| body.needs_steering(at));
+    for &node in listed.fill(steered.map(|it| it.0)) {
         if let Some((_, body, transform)) = bodies.get_mut(node)
             && let Some(rigid) = body.handle().and_then(|it| physics.top.world.bodies.get_mut(it))
         {
@@ -106,9 +108,8 @@ pub(super) fn move_nodes(
 ) {
     let rigid_of = |body: &Body| physics.top.world.bodies.get(body.handle()?);
     let is_behind = |body| rigid_of(body).is_some_and(|rigid| body.is_behind(rigid));
-    listed.0.clear();
-    listed.0.extend(bodies.iter().filter(|(_, body, _)| is_behind(body)).map(|it| it.0));
-    for &node in &listed.0 {
+    let behind = bodies.iter().filter(|(_, body, _)| is_behind(body));
+    for &node in listed.fill(behind.map(|it| it.0)) {
         if let Some((_, body, transform)) = bodies.get_mut(node)
             && let Some(rigid) = rigid_of(body)
         {

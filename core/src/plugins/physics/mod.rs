@@ -112,12 +112,10 @@ impl Physics {
         Some(RayHit { node: self.node_of(collider), collider, point, normal })
     }
 
-    /// Brings the top scene's world to the top, and drops those of scenes that have ended. Returns
-    /// whether the top one has changed.
-    fn follow(&mut self, scenes: &Scenes<'_>) -> bool {
+    /// Brings the top scene's world to the top, and drops those of scenes that have ended.
+    fn follow(&mut self, scenes: &Scenes<'_>) {
         let scene = Some(scenes.top());
-        let is_other = self.top.scene != scene;
-        if is_other && self.top.scene.is_some() {
+        if self.top.scene != scene && self.top.scene.is_some() {
             let next = match self.covered.iter().position(|space| space.scene == scene) {
                 Some(index) => self.covered.remove(index),
                 None => self.top.with_same_settings(),
@@ -126,7 +124,6 @@ impl Physics {
         }
         self.covered.retain(|space| space.scene.is_some_and(|scene| scenes.contains(scene)));
         self.top.scene = scene;
-        is_other
     }
 }
 

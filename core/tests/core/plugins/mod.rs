@@ -11,7 +11,7 @@ mod tweens;
 use frameweave::prelude::*;
 use frameweave::{Plugin, Save, Scenes};
 
-use crate::apps::{Log, every_mode, run};
+use crate::apps::{Log, direct, every_mode, run};
 
 /// Asserts that `steps` steps end in one hash, however the app is run, and returns that hash.
 fn has_one_future(build: impl Fn(App) -> App, steps: u64) -> u64 {
@@ -39,14 +39,15 @@ fn has_one_future(build: impl Fn(App) -> App, steps: u64) -> u64 {
 }
 
 /// Makes a request, and lets it take effect in a frame in which no time passes.
-fn direct(app: &mut App, request: impl FnOnce(&mut Director)) {
-    request(&mut app.get_mut::<Director>().unwrap());
+fn direct_at_once(app: &mut App, request: impl FnOnce(&mut Director)) {
+    direct(app, request);
     app.step(std::time::Duration::ZERO).unwrap();
 }
 
 struct Ping;
 
-/// Adds one of each thing, and then fails if it is told to.
+/// Adds one of each thing, and then fails if it is told to. The graph cannot see that they share a
+/// log, so each also writes a resource, which keeps them in the loop's order.
 struct Engine(Log<&'static str>, bool);
 
 impl Plugin for Engine {
@@ -57,9 +58,9 @@ impl Plugin for Engine {
         app.insert(7_u32);
         app.register_resource::<u32>("fuel")?;
         let [job, timer, listener] = [(); 3].map(|()| log.clone());
-        app.add_job(Phase::Update, "run", move |_: Read<u32>| job.push("job"))?;
-        app.add_timer(Timer::after_steps(1), move || timer.push("timer"))?;
-        app.listen(0, move |_: &Event<Ping>| listener.push("listener"))?;
+        app.add_job(Phase::Update, "run", move |_: Write<u32>| job.push("job"))?;
+        app.add_timer(Timer::after_steps(1), move |_: Write<u32>| timer.push("timer"))?;
+        app.listen(0, move |_: &Event<Ping>, _: Write<u32>| listener.push("listener"))?;
         if fails { app.get::<i64>().map(drop) } else { Ok(()) }
     }
 }
@@ -106,17 +107,20 @@ fn a_plugin_is_refused_twice_and_without_what_it_needs() {
 
 #[test]
 fn a_plugin_that_fails_leaves_nothing_running_and_can_be_added_again() {
-    let (mut app, log) = (App::new(), Log::new());
-    let error = app.add_plugin(Engine(log.clone(), true)).unwrap_err().to_string();
-    assert!(error.contains(r#""engine": there is no resource `i64`"#), "{error}");
-    app.scene_mut().send(Ping);
-    run(&mut app, 2);
-    assert!(log.take().is_empty() && app.get::<u32>().is_err());
+    for mut app in every_mode() {
+        let log = Log::new();
+        let error = app.add_plugin(Engine(log.clone(), true)).unwrap_err().to_string();
+        assert!(error.contains(r#""engine": there is no resource `i64`"#), "{error}");
+        app.scene_mut().send(Ping);
+        run(&mut app, 2);
+        assert!(log.take().is_empty() && app.get::<u32>().is_err());
 
-    app.add_plugin(Engine(log.clone(), false)).unwrap();
-    app.scene_mut().send(Ping);
-    run(&mut app, 2);
-    assert_eq!(log.take(), ["listener", "job", "timer", "job"]);
+        app.add_plugin(Engine(log.clone(), false)).unwrap();
+        app.scene_mut().send(Ping);
+        run(&mut app, 2);
+        // The timer fires in the first frame's fixed step, which comes before `Update`.
+        assert_eq!(log.take(), ["listener", "timer", "job", "job"]);
+    }
 }
 
 #[test]
@@ -142,7 +146,7 @@ fn scenes_tells_which_are_on_top_covered_and_ended() {
     let requests: [fn(&mut Director); 4] =
         [|_| {}, |it| it.push(|_| {}), |it| it.replace(|_| {}), Director::pop];
     for request in requests {
-        direct(&mut app, request);
+        direct_at_once(&mut app, request);
     }
     assert_eq!(log.take(), ["T", "cT", "c-T", "T--"]);
 }

@@ -9,7 +9,7 @@ use frameweave::physics::{
 use frameweave::prelude::*;
 use frameweave::tween::{Action, StepTween, Tweens};
 
-use super::{direct, has_one_future};
+use super::{direct_at_once, has_one_future};
 use crate::apps::{Log, STEP, position, run};
 
 /// In units a second squared, with 100 units in a metre.
@@ -166,6 +166,18 @@ fn contacts_come_sorted_as_events_and_to_each_node_and_a_despawn_ends_them() {
 }
 
 #[test]
+fn a_body_that_is_assigned_over_another_takes_its_place() {
+    let mut app = with_physics(App::new());
+    floor(&mut app.scene_mut());
+    let node = spawn(&mut app, Vec2::Y * 10.0, ball());
+    run(&mut app, 5);
+    *app.scene_mut().behaviour_mut::<Body>(node).unwrap() =
+        Body::new(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(4.0));
+    run(&mut app, 50);
+    assert_eq!((bodies(&app), position(&app, node).y.round()), (2, 4.0));
+}
+
+#[test]
 fn a_ray_gives_the_nearest_node_and_only_within_its_length() {
     let mut app = with_physics(App::new());
     let floor = floor(&mut app.scene_mut());
@@ -190,13 +202,13 @@ fn each_scene_has_a_world_that_waits_while_it_is_covered_or_paused() {
         run(app, 5);
         [falling, spawn(app, Vec2::X * 99.0, ball())]
     });
-    direct(&mut app, |it| it.push(|scene| _ = floor(scene)));
+    direct_at_once(&mut app, |it| it.push(|scene| _ = floor(scene)));
     run(&mut app, 30);
     assert_eq!(bodies(&app), 1);
-    direct(&mut app, Director::pop);
-    direct(&mut app, Director::pause);
+    direct_at_once(&mut app, Director::pop);
+    direct_at_once(&mut app, Director::pause);
     run(&mut app, 5);
-    direct(&mut app, Director::resume);
+    direct_at_once(&mut app, Director::resume);
     run(&mut app, 40);
     run(&mut twin, 40);
     assert_eq!(balls[0].map(|it| position(&app, it)), balls[1].map(|it| position(&twin, it)));

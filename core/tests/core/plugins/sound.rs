@@ -4,7 +4,7 @@
 use frameweave::prelude::*;
 use frameweave::sound::{Audio, Cue, Sound, SoundId};
 
-use crate::apps::{STEP, every_mode, run};
+use crate::apps::{STEP, direct, every_mode, run};
 
 const RATE: u32 = 1000;
 
@@ -29,7 +29,7 @@ fn after(app: &mut App, cue: Cue) -> i32 {
 }
 
 fn after_directing(app: &mut App, request: impl FnOnce(&mut Director)) -> i32 {
-    request(&mut app.get_mut::<Director>().unwrap());
+    direct(app, request);
     heard(app)[0]
 }
 
@@ -145,4 +145,23 @@ fn a_cue_outlasts_a_failed_frame_and_an_unknown_sound_fails_one() {
     app.scene_mut().send(Cue::play(with_levels(App::new(), [0.0; 2]).1[1]));
     assert!(app.step(STEP).unwrap_err().to_string().contains("SoundId(1) has not been added"));
     assert_eq!(heard(&mut app)[0], 100);
+}
+
+#[test]
+fn a_sound_that_loads_in_the_background_does_not_stand_in_a_snapshots_way() {
+    let (mut app, []) = with_levels(App::new(), []);
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    let load = move |_: &_| {
+        _ = held.recv();
+        Sound::from_samples(RATE, [0.5; 3000])
+    };
+    let play = |sound: Result<Sound>, mut audio: Write<Audio>, commands: Commands| {
+        sound.map(|sound| commands.send(Cue::play(audio.add(sound))))
+    };
+    app.get_mut::<Tasks>().unwrap().spawn(load, play).unwrap();
+    app.check_rollback(2).unwrap();
+    run(&mut app, 5);
+    drop(release);
+    let first = std::iter::repeat_with(|| heard(&mut app)[0]).find(|&level| level != 0);
+    assert_eq!(first, Some(500));
 }

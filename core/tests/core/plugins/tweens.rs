@@ -6,7 +6,7 @@ use std::time::Duration;
 use frameweave::prelude::*;
 use frameweave::tween::{Action, Ease, Signal, StepTween, Tween, Tweens};
 
-use super::{direct, has_one_future};
+use super::{direct_at_once, has_one_future};
 use crate::apps::{Log, position, run};
 
 fn playing(action: Action) -> (App, NodeId) {
@@ -126,10 +126,10 @@ fn each_kind_follows_its_own_clock_and_both_wait_in_a_pause_or_under_a_scene() {
     assert_eq!(places(&app), [13.0, 12.0]);
 
     for request in [Director::pause, |it: &mut Director| it.push(|_| {}), Director::resume] {
-        direct(&mut app, request);
+        direct_at_once(&mut app, request);
         run(&mut app, 3);
     }
-    direct(&mut app, Director::pop);
+    direct_at_once(&mut app, Director::pop);
     assert_eq!(places(&app), [13.0, 12.0]);
     wait(&mut app, 10);
     assert_eq!(places(&app), [14.0, 14.0]);
