@@ -103,6 +103,7 @@ fn the_bottleneck_is_the_serial_job_on_the_path_and_not_the_longest() {
     assert_eq!((report.work, report.critical_time), (ms(142), ms(10)));
     assert_eq!((report.serial_share(), report.worker_use), (10.0 / 142.0, 1.0));
     assert!(report.verdict().starts_with("`collide` limits scaling: it takes 6.000 ms of the 10"));
+    assert!(report.verdict().ends_with("The most work, 46% of all, is in `draw`."), "{report}");
     // `audio` takes one core from `move` for as long as both run. The rest follows in a row.
     assert_at_best(&report, |cores| {
         let moving = (71.0 / cores).min(64.0 / (cores - 1.0));

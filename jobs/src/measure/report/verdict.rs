@@ -26,8 +26,13 @@ impl Report {
             milliseconds(*span),
             milliseconds(self.limits.iter().map(|limit| limit.span).sum()),
         );
-        let rest =
-            [Some(self.advice(limit)), self.gain_in_words(), self.waiting(), self.stalling()];
+        let rest = [
+            Some(self.advice(limit)),
+            self.gain_in_words(),
+            self.most_work(path),
+            self.waiting(),
+            self.stalling(),
+        ];
         rest.into_iter().flatten().fold(finding, |text, sentence| text + " " + &sentence)
     }
 
@@ -68,6 +73,17 @@ impl Report {
             format!(" Next is `{path}`, with {span:.3} ms.")
         });
         Some(format!("Spread over all cores, it would take the speed-up {changes}.{next}"))
+    }
+
+    /// On few cores, the job with the most work matters more than the one that limits scaling.
+    fn most_work(&self, bottleneck: &str) -> Option<String> {
+        let jobs = self.jobs.iter().filter(|job| !self.left_out.contains(&job.path));
+        let total: Duration = jobs.clone().map(|job| job.total_work).sum();
+        let job = jobs.max_by_key(|job| job.total_work)?;
+        (job.path != bottleneck && !total.is_zero()).then(|| {
+            let share = job.total_work.div_duration_f64(total) * 100.0;
+            format!("The most work, {share:.0}% of all, is in `{}`.", on_one_line(&job.path))
+        })
     }
 
     fn waiting(&self) -> Option<String> {
