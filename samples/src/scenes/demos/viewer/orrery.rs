@@ -15,30 +15,16 @@ const PLANETS: [(f32, f32, f32, u32); 4] = [
     (4.5, 0.9, 23.0, 0xe2b8ff),
 ];
 
-/// Turns its node about y, through a key at each quarter of a turn.
-struct Pivot {
-    period: f32,
-    keys: [Quat; 5],
-}
-
-impl Pivot {
-    /// The period also sets the starting angle, so that the planets do not start in line.
-    fn new(period: f32) -> Self {
-        let key = |quarter| math::quat_from_rotation_y(quarter as f32 * 0.25 * TAU + period * 2.0);
-        Self { period, keys: std::array::from_fn(key) }
-    }
-}
+/// Turns its node about y, once in so many seconds.
+struct Pivot(f32);
 
 impl Behaviour for Pivot {
     const TOUCHES: Columns = Columns::TRANSFORM;
 
     fn update(&mut self, node: &mut NodeMut, frame: &Frame) {
-        let seconds = (frame.time().elapsed().as_secs_f64() % f64::from(self.period)) as f32;
-        let span = self.period / 4.0;
-        let key = ((seconds / span) as usize).min(3);
-        let share = (seconds - key as f32 * span) / span;
-        node.transform_mut().rotation =
-            math::quat_normalize(math::quat_slerp(self.keys[key], self.keys[key + 1], share));
+        let turns = (frame.time().elapsed().as_secs_f64() / f64::from(self.0)).fract() as f32;
+        // The period also sets the starting angle, so that the planets do not start in line.
+        node.transform_mut().rotation = math::quat_from_rotation_y(turns * TAU + self.0 * 2.0);
     }
 }
 
@@ -62,12 +48,12 @@ pub(super) fn orrery(app: &mut App, image: Option<Image>) -> Result<Exhibit> {
         piece(scene, root, sun, Vec3::ZERO, Vec3::splat(1.4))?;
         piece(scene, root, haze, Vec3::ZERO, Vec3::splat(1.8))?;
         for ((distance, width, lap, _), globe) in PLANETS.into_iter().zip(globes) {
-            let arm = scene.spawn_under(root)?.behaviour(Pivot::new(lap)).id();
+            let arm = scene.spawn_under(root)?.behaviour(Pivot(lap)).id();
             let (at, drop) = (|x, y| Vec3::new(x, y, 0.0), 0.8 + distance * 0.2);
             piece(scene, arm, rod, at(distance / 2.0, -drop), Vec3::new(distance, 0.06, 0.06))?;
             piece(scene, arm, rod, at(distance, -drop / 2.0), Vec3::new(0.06, drop, 0.06))?;
             let planet = scene.spawn_under(arm)?.at(Vec2::new(distance, 0.0));
-            let planet = planet.behaviour(Pivot::new(lap / 4.0)).id();
+            let planet = planet.behaviour(Pivot(lap / 4.0)).id();
             piece(scene, planet, globe, Vec3::ZERO, Vec3::splat(width))?;
             piece(scene, planet, stone, at(width * 0.85, 0.1), Vec3::splat(width / 4.0))?;
         }
