@@ -45,6 +45,9 @@ impl Model {
 
     /// Reads a file in the background, adds it to the app, and then sends [`ModelLoaded`]. A failure,
     /// and all that is [ignored](Self::ignored), is also logged.
+    ///
+    /// In an app that takes snapshots, give [`ModelLoaded`] and the task's result, `Result<Model>`, to
+    /// [`App::mark_cosmetic`].
     #[track_caller]
     pub fn load(tasks: &mut Tasks, path: impl Into<PathBuf>) -> Result<Task> {
         let path = path.into();
