@@ -69,7 +69,7 @@ impl Hash for AppTag {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
-/// Names one of an app's scenes. A later scene has a higher one.
+/// Names one of an app's scenes. The default is the first scene's, and later ones are higher.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]

@@ -14,7 +14,7 @@ use crate::{Error, Geometry, Result};
 
 /// Names a mesh in [`Meshes`]. It carries the mesh's bounds, so that culling needs no lookup.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "(u32, Vec3, f32)", try_from = "(u32, Vec3, f32)")]
+#[serde(into = "SavedId", try_from = "SavedId")]
 pub struct MeshId {
     number: u32,
     centre: Vec3,
@@ -30,16 +30,21 @@ impl Hash for MeshId {
     }
 }
 
-impl From<MeshId> for (u32, Vec3, f32) {
+/// A [`MeshId`] in a file, which must be checked.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct SavedId((u32, Vec3, f32));
+
+impl From<MeshId> for SavedId {
     fn from(MeshId { number, centre, reach }: MeshId) -> Self {
-        (number, centre, reach)
+        Self((number, centre, reach))
     }
 }
 
-impl TryFrom<(u32, Vec3, f32)> for MeshId {
+impl TryFrom<SavedId> for MeshId {
     type Error = &'static str;
 
-    fn try_from((number, centre, reach): (u32, Vec3, f32)) -> Result<Self, Self::Error> {
+    fn try_from(SavedId((number, centre, reach)): SavedId) -> Result<Self, Self::Error> {
         let is_valid = (1..=Self::MAX_NUMBER).contains(&number) && !centre.extend(reach).is_nan();
         is_valid.then_some(Self { number, centre, reach }).ok_or("no mesh can have this id")
     }
