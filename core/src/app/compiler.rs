@@ -11,7 +11,7 @@ use super::readers::readers_in;
 use crate::error::{Error, Result};
 use crate::events::EventHistory;
 use crate::id::SceneId;
-use crate::scene::{Scene, Stack};
+use crate::scene::{AppState, Scene, Stack};
 use crate::schedule::{Loop, Phase, Read, Resources, Version, Write, keys, list_resources};
 use crate::time::Time;
 use crate::update::{Scheduler, fuse_buckets};
@@ -52,11 +52,12 @@ impl Compiler {
             (&mut *Write::<Scene>::from(resources)?, &mut *Write::<Loop>::from(resources)?);
         let mut compiled = Write::<Version>::from(resources)?;
         main_loop.compare_with(&compiled);
-        if let Some(access) = scene.requests.access.take()
-            && !scene.app_state.allowed.covers(&access)
-        {
-            scene.app_state.allowed.include(&access);
-            main_loop.is_edited = true;
+        let AppState { allowed, wanted, .. } = &mut scene.app_state;
+        for access in wanted.take().into_iter().chain(scene.requests.access.take()) {
+            if !allowed.covers(&access) {
+                allowed.include(&access);
+                main_loop.is_edited = true;
+            }
         }
         self.scheduler.sync(scene, main_loop)?;
         self.restore_scene_groups(main_loop);

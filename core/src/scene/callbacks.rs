@@ -175,10 +175,15 @@ impl Scene {
         node.map(|node| self.slots.living(node)).transpose()?;
         let access = needs_of::<P>().access;
         let is_allowed = self.app_state.allowed.covers(&access);
-        if !is_allowed {
-            self.requests.access.get_or_insert_default().include(&access);
-        }
         let owner = node.map(|_| self.id()).or(owner);
+        if !is_allowed {
+            let wanted = if owner.is_some() {
+                &mut self.requests.access
+            } else {
+                &mut self.app_state.wanted
+            };
+            wanted.get_or_insert_default().include(&access);
+        }
         // A resource that the scene has just inserted arrives with the next frame, and may be one that
         // the callback takes.
         Ok((owner, is_allowed && self.requests.resources.is_empty()))

@@ -22,6 +22,9 @@ pub(crate) struct AppState {
     pub(crate) step_tasks: StepTasks,
     /// The access that the compiled graph grants to timers and listeners.
     pub(crate) allowed: Access,
+    /// Further access that was asked for between frames. It is not among the top scene's
+    /// [`Requests`], since a restart or a restore may end that scene before the next compile.
+    pub(crate) wanted: Option<Access>,
 }
 
 /// What a scene has asked for that needs a new graph. It gets it at the start of the next frame.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use frameweave::prelude::*;
 
-use crate::apps::{Log, STEP, every_mode, on_update, position, run, square};
+use crate::apps::{Log, STEP, app_on, every_mode, on_update, position, run, square};
 
 fn director(app: &mut App) -> impl DerefMut<Target = Director> {
     app.get_mut::<Director>().unwrap()
@@ -257,4 +257,30 @@ fn a_scenes_refused_job_is_named_with_the_cause() {
     app.scene_mut().add_job(Phase::Update, Job::new("needy", |_: Read<u8>| {}));
     let message = format!("{:?}", app.step(Duration::ZERO).unwrap_err());
     assert!(message.contains("`needy`") && message.contains("no resource `u8`"), "{message}");
+}
+
+#[test]
+fn the_apps_new_listener_waits_for_a_job_though_the_top_scene_ends_before_the_next_frame() {
+    for restarts in [true, false] {
+        let mut app = app_on(4);
+        app.insert(1_u32);
+        app.mark_cosmetic::<u32>();
+        let slow = |mut number: Write<u32>| {
+            std::thread::sleep(Duration::from_millis(20));
+            *number *= 10;
+        };
+        app.add_job(Phase::PostLateUpdate, "slow", slow).unwrap();
+        let snapshot = app.snapshot().unwrap();
+        director(&mut app).push(|_| {});
+        run(&mut app, 1);
+
+        app.listen(0, |_: &Event<AfterDraw>, mut number: Write<u32>| *number += 1).unwrap();
+        if restarts {
+            director(&mut app).restart(|_| {});
+        } else {
+            app.restore(&snapshot).unwrap();
+        }
+        run(&mut app, 1);
+        assert_eq!(*app.get::<u32>().unwrap(), 101);
+    }
 }

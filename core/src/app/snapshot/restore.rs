@@ -92,7 +92,7 @@ impl Snapshots {
         let workers = workers_for(&top, workers);
         top.update_transforms(workers);
 
-        let Scene { app_state, callbacks, requests, .. } = &mut *top;
+        let Scene { app_state, callbacks, .. } = &mut *top;
         let tasks = &mut app_state.step_tasks;
         let mut restorer = Restorer { registry, cosmetic, tasks, access: Access::new() };
         let of_scenes =
@@ -102,7 +102,7 @@ impl Snapshots {
         }
         restorer.restore(&mut app_state.callbacks, &state.app.callbacks);
         if !app_state.allowed.covers(&restorer.access) {
-            requests.access.get_or_insert_default().include(&restorer.access);
+            app_state.wanted.get_or_insert_default().include(&restorer.access);
         }
         Ok(())
     }
