@@ -64,22 +64,6 @@ pub enum Error {
         "texture {id} cannot be changed: it was released, is built in, is drawn to or is of another store"
     )]
     NoTexture { id: u32 },
-    /// A material's shader cannot be read, or does not compile. `line` counts from 1 in its own text.
-    #[error("the shader{} was refused{}: {cause}",
-        path.as_ref().map(|path| format!(" {}", path.display())).unwrap_or_default(),
-        line.map(|line| format!(" at line {line}")).unwrap_or_default())]
-    Shader { path: Option<PathBuf>, line: Option<u32>, cause: String },
-    /// A material's id is not one that can be changed.
-    #[error("material {id} cannot be changed: it is built in, or is of another store")]
-    NoMaterial { id: u8 },
-    /// There is no room for one more of something.
-    #[error("there can be at most {limit} {what}")]
-    TooMany { what: &'static str, limit: usize },
-    /// What is drawn to a target shows that target, directly or through others.
-    #[error(
-        "the targets {textures:?} cannot be drawn: one needs its own picture; keep what shows a target off the layers of its camera"
-    )]
-    TargetCycle { textures: Vec<u32> },
     /// Positions, indices and attributes do not make a mesh.
     #[error("cannot make the mesh: {cause}")]
     Geometry { cause: String },
@@ -101,6 +85,22 @@ pub enum Error {
     /// The device reported an error, or was lost.
     #[error("the graphics device failed: {cause}")]
     Device { cause: String },
+    /// A material's shader cannot be read, or does not compile. `line` counts from 1 in its own text.
+    #[error("the shader{} was refused{}: {cause}",
+        path.as_ref().map(|path| format!(" {}", path.display())).unwrap_or_default(),
+        line.map(|line| format!(" at line {line}")).unwrap_or_default())]
+    Shader { path: Option<PathBuf>, line: Option<u32>, cause: String },
+    /// A material's id is not one that can be changed.
+    #[error("material {id} cannot be changed: it is built in, or is of another store")]
+    NoMaterial { id: u8 },
+    /// There is no room for one more of something.
+    #[error("there can be at most {limit} {what}")]
+    TooMany { what: &'static str, limit: usize },
+    /// What is drawn to a target shows that target, directly or through others.
+    #[error(
+        "the targets {textures:?} cannot be drawn: one needs its own picture; keep what shows a target off the layers of its camera"
+    )]
+    TargetCycle { textures: Vec<u32> },
 }
 
 /// The message, since this is what a `main` that returns the error prints.

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use frameweave_jobs::{Error as JobsError, Key, Place, Plan};
@@ -51,6 +52,10 @@ pub struct Loop {
     pub(crate) new_state: Vec<AnyValue>,
     landmarks: &'static Landmarks,
 }
+
+// Released programs may rely on these. Only `new_state` lacks them, and the loop never looks inside it.
+impl UnwindSafe for Loop {}
+impl RefUnwindSafe for Loop {}
 
 /// Names one compiled state of a loop. Only its own clones are the same version. The resource of
 /// this type is the version that the app's graphs are made from.

@@ -1,6 +1,7 @@
 //! The parameters through which a job reaches all behaviours of one type.
 
 use std::any::TypeId;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use atomic_refcell::{AtomicRef, AtomicRefMut};
 use frameweave_jobs::Key;
@@ -20,6 +21,11 @@ pub struct Behaviours<'a, B>(&'a Slots, Borrowed<'a, B, AtomicRef<'a, Vec<AnyVec
 /// A job's exclusive borrow of all behaviours of one type. [`Query`](crate::Query) does this and
 /// more.
 pub struct BehavioursMut<'a, B>(&'a Slots, Borrowed<'a, B, AtomicRefMut<'a, Vec<AnyVec>>>);
+
+// Released programs may rely on these. The store hides that it holds only values of `B`.
+impl<B: RefUnwindSafe> UnwindSafe for Behaviours<'_, B> {}
+impl<B: RefUnwindSafe> RefUnwindSafe for Behaviours<'_, B> {}
+impl<B: RefUnwindSafe> RefUnwindSafe for BehavioursMut<'_, B> {}
 
 impl<B> Behaviours<'_, B> {
     /// A node's behaviour, unless it has none or is gone.
