@@ -58,3 +58,8 @@ pub(super) fn add_to_scene(scene: &mut Scene, kind: usize, songs: &Songs) -> Str
     adders[kind](scene.spawn().behaviour(Reserved), songs.clone());
     format!("behaviour {kind}")
 }
+
+/// Whether [`add_to_scene`] has been given this scene.
+pub(super) fn are_in(scene: &mut Scene) -> bool {
+    !scene.query::<&Canary<0>>().unwrap().is_empty()
+}

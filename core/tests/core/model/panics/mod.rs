@@ -68,7 +68,8 @@ fn play(seed: u64, counts: &mut Counts) {
         } else if turn.drive != Drive::Stopped {
             assert_eq!(unreported, None, "{turn:?} hid a panic");
         }
-        if !exits.take().is_empty() {
+        // A restart before the first frame ends a scene that has not entered, and so does not exit.
+        if !exits.take().is_empty() || !canaries::are_in(&mut app.scene_mut()) {
             canaries.truncate(of_the_app);
         }
         let sung = songs.take();
