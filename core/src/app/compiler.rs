@@ -7,7 +7,7 @@ use std::mem;
 use frameweave_jobs::{Access, Entry, Graph, Group, Place, Plan};
 
 use super::loops::runs_with_fixed_steps;
-use super::readers::readers_in;
+use super::readers::{readers_in, waiting_step_jobs};
 use crate::error::{Error, Result};
 use crate::events::EventHistory;
 use crate::id::SceneId;
@@ -35,6 +35,8 @@ pub(crate) struct Compiler {
     scheduler: Scheduler,
     /// By scene, and then by path.
     scene_groups: BTreeMap<SceneId, BTreeMap<String, SceneGroup>>,
+    /// The scene that was on top at the last call of `prepare`.
+    top_scene: SceneId,
 }
 
 impl Compiler {
@@ -68,9 +70,12 @@ impl Compiler {
         let mut history = Write::<EventHistory>::from(resources)?;
         scene.app_state.events.new_readers.drain(..).for_each(|it| history.track_callback(it));
 
-        let is_outdated = main_loop.is_edited;
+        let (is_outdated, stack) = (main_loop.is_edited, Read::<Stack>::from(resources)?);
+        let has_switched = mem::replace(&mut self.top_scene, scene.id()) != scene.id();
+        if is_outdated || (has_switched && waiting_step_jobs(&stack).next().is_some()) {
+            history.track_loop(readers_in(&main_loop.plan, &stack));
+        }
         if is_outdated {
-            history.track_loop(readers_in(&main_loop.plan));
             *compiled = main_loop.new_version();
         }
         Ok(is_outdated)

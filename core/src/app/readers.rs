@@ -2,19 +2,20 @@
 
 use std::collections::HashSet;
 
-use frameweave_jobs::Plan;
+use frameweave_jobs::{Entry, Plan};
 
 use super::FrameExtent;
 use crate::events::{Cadence, EventHistory, FrameReport, Reader, ReaderOwner};
 use crate::id::SceneId;
-use crate::scene::Scene;
+use crate::scene::{Scene, Stack};
 use crate::schedule::{Binding, Phase, Resources};
 use crate::time::Time;
 
-/// The readers among the parameters of the plan's jobs and conditions.
-pub(super) fn readers_in(plan: &Plan<Resources>) -> Vec<Reader> {
+/// The readers among the parameters of the plan's jobs and conditions, and of the jobs that wait.
+pub(super) fn readers_in(plan: &Plan<Resources>, stack: &Stack) -> Vec<Reader> {
     let (mut readers, mut disabled) = (Vec::new(), HashSet::new());
-    for (path, entry) in plan.walk() {
+    let waiting = waiting_step_jobs(stack).flat_map(|job| job.walk(Phase::FixedUpdate.name()));
+    for (path, entry) in plan.walk().chain(waiting) {
         let is_enabled = entry.is_enabled()
             && path.rsplit_once('/').is_none_or(|(group, _)| !disabled.contains(group));
         if let Some(Binding { shared, gate, .. }) = entry.tag() {
@@ -31,6 +32,13 @@ pub(super) fn readers_in(plan: &Plan<Resources>) -> Vec<Reader> {
         }
     }
     readers
+}
+
+/// The jobs of `FixedUpdate` whose scenes were covered before they could enter the loop. Whether they
+/// could depends on where the frames fell, so events must wait for them as if they had.
+pub(super) fn waiting_step_jobs(stack: &Stack) -> impl Iterator<Item = &Entry<Resources>> {
+    let jobs = stack.covered.iter().flat_map(|scene| &scene.requests.jobs);
+    jobs.filter(|(phase, _)| *phase == Phase::FixedUpdate).map(|(_, job)| &job.entry)
 }
 
 fn cadence_at(path: &str) -> Cadence {

@@ -281,3 +281,34 @@ fn a_new_scene_hears_what_it_sends_while_it_is_built_and_entered() {
         }
     }
 }
+
+#[test]
+fn events_wait_for_a_job_that_was_added_in_the_step_that_covered_its_scene() {
+    struct Count(u64);
+
+    for has_frames in [true, false] {
+        let (mut app, log) = (App::new(), Log::new());
+        let seen = log.clone();
+        let play = move |time: Read<Time>, mut scene: Write<Scene>, mut all: Write<Director>| {
+            scene.send(Count(time.step()));
+            if time.step() == 1 {
+                let seen = seen.clone();
+                let read = move |all: Events<Count>| all.iter().for_each(|it| seen.push(it.0));
+                scene.add_job(Phase::FixedUpdate, Job::new("read", read));
+                all.push(|_| {});
+            } else if time.step() == 4 {
+                all.pop();
+            }
+        };
+        app.add_job(Phase::FixedUpdate, "play", play).unwrap();
+        for _ in 0..5 {
+            if has_frames {
+                run(&mut app, 1);
+            } else {
+                app.run_fixed_steps(1).unwrap();
+                app.step(Duration::ZERO).unwrap();
+            }
+        }
+        assert_eq!(log.take(), [1, 2, 3, 4], "with frames: {has_frames}");
+    }
+}
