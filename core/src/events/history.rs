@@ -93,6 +93,11 @@ impl EventHistory {
         for log in &mut self.logs.all {
             (log.step_start, log.last_step) = (log.end, log.end..log.end);
         }
+        self.keep_last_step();
+    }
+
+    /// Stores the last step's events for a while, for readers that may be added.
+    pub(super) fn keep_last_step(&mut self) {
         self.frames_to_keep_step = PATIENT_FRAMES;
     }
 

@@ -70,6 +70,7 @@ impl EventHistory {
         places: &Places,
         readers: &[(String, StepReader)],
     ) {
+        self.keep_last_step();
         let log = self.logs.of(TypeId::of::<E>());
         events.iter().for_each(|event| log.push(event.clone()));
         let end = log.end;

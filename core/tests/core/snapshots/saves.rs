@@ -8,7 +8,7 @@ use frameweave::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Speed, village, with_runner};
-use crate::apps::{app_on, position, run, scratch_path};
+use crate::apps::{Log, app_on, position, run, scratch_path};
 
 fn saved(app: &mut App) -> tempfile::TempPath {
     let file = scratch_path();
@@ -28,6 +28,30 @@ fn village_at_the_inn() -> App {
     app.step(std::time::Duration::ZERO).unwrap();
     app.run_fixed_steps(80).unwrap();
     app
+}
+
+#[test]
+fn a_job_that_is_added_some_frames_after_a_load_reads_the_last_steps_events() {
+    let build = || {
+        let mut app = App::new();
+        app.register_event::<u64>("step").unwrap();
+        let send = |time: Read<Time>, commands: Commands| commands.send(time.step());
+        app.add_job(Phase::FixedUpdate, "send", send).unwrap();
+        app
+    };
+    let (mut first, mut app, log) = (build(), build(), Log::new());
+    first.run_fixed_steps(7).unwrap();
+    load(&mut app, &saved(&mut first)).unwrap();
+    // Events age in these frames, since no step is awaited.
+    app.get_mut::<Director>().unwrap().pause();
+    run(&mut app, 5);
+    app.get_mut::<Director>().unwrap().resume();
+
+    let seen = log.clone();
+    let read = move |steps: Events<u64>| steps.iter().for_each(|&step| seen.push(step));
+    app.add_job(Phase::FixedUpdate, "read", read).unwrap();
+    app.run_fixed_steps(1).unwrap();
+    assert_eq!(log.take(), [7]);
 }
 
 #[test]
