@@ -48,10 +48,12 @@ pub(super) fn for_each_seed(cases: u32, test: impl Fn(u64, &mut Counts)) -> Opti
     let config = Config { cases, rng_seed: RngSeed::Fixed(7), ..Config::default() };
     // The last digit, in base `LARGE_EVERY`, counts up. So even a short run has one large seed.
     let (counts, index) = (RefCell::default(), Cell::new(0));
-    let seeds = (0..u64::MAX / LARGE_EVERY)
-        .prop_map(move |high| high * LARGE_EVERY + index.replace(index.get() + 1) % LARGE_EVERY);
+    let seed = |high| high * LARGE_EVERY + index.get() % LARGE_EVERY;
+    let seeds = (0..u64::MAX / LARGE_EVERY).prop_map(seed);
     proptest!(Config { failure_persistence: None, ..config }, |(seed in seeds.no_shrink())| {
         test(seed, &mut counts.borrow_mut());
+        // It counts only after a success, since proptest makes a seed again to print it.
+        index.set(index.get() + 1);
     });
     println!("{:?}", counts.borrow());
     Some(counts.into_inner())
